@@ -1,0 +1,21 @@
+"""The one family of errors that guesscost raises."""
+
+
+class GuesscostError(Exception):
+    """The work cannot go on. The message is one line that names the cause and the mend."""
+
+
+class InputError(GuesscostError, ValueError):
+    """The input makes no sense."""
+
+
+class LimitError(InputError):
+    """The input makes sense, but is past a stated limit."""
+
+
+def quoted(thing: object) -> str:
+    """A user's input for a message: short, on one line, with control characters escaped."""
+    if isinstance(thing, int) and thing.bit_length() > 2000:
+        return "a number of more than 600 digits"  # str() refuses the very long ones.
+    text = str(thing)
+    return repr(text if len(text) <= 40 else f"{text[:24]}...{text[-12:]}")

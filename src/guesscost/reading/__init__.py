@@ -1,0 +1,1 @@
+"""Text and files as people write them: numbers, formulas and cost tables."""

@@ -1,0 +1,122 @@
+"""The full O(n^3) table, for costs that differ by answer and for the mean.
+
+Each cell is the least, over x, of a term in (lo, x) joined with a term in (x, hi): by max for the
+worst case, by + for the mean. That is a matrix product, which cubic.c tiles and vectorises.
+"""
+
+import operator
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+from guesscost.problem import Problem
+from guesscost.progress import report
+from guesscost.solvers import native
+from guesscost.solvers.inputs import Columns, as_game, columns, worst_bound
+from guesscost.strategy import Strategy, best_of
+
+MOST_VALUES = {"d": 8193, "w": 4097, "": 500}  # For doubles, 128-bit integers and Python's own.
+TILE = 64  # As in cubic.c.
+
+
+class Cubic(Strategy):
+    method = "cubic"
+
+    @staticmethod
+    def suits(problem: Problem, mean: bool) -> bool:
+        count = problem._values.count
+        if count > max(MOST_VALUES.values()):
+            return False
+        code = _type_code(problem, mean)
+        cell = {"d": 8, "w": 16, "": 64}[code]
+        return count <= MOST_VALUES[code] and native.has_memory((count + TILE) ** 2 * cell)
+
+    def __init__(self, problem: Problem, mean: bool) -> None:
+        self._mean, self._count = mean, problem._values.count
+        self._columns = columns(problem, mean, as_floats=_rough(problem, mean))
+        self._join: Callable[[Any, Any], Any] = operator.add if mean else max
+        self._stride = self._count + 1
+        code = _type_code(problem, mean)
+        self._read = self._fill_compiled(code) if code else self._fill()
+
+    def _below(self, lo: int, x: int, cost: float) -> float:
+        """The term in (lo, x), given C(lo, x)."""
+        lower, _, hit, starts, ends = self._columns
+        if self._mean:
+            return cost + lower[x] * (ends[x] - starts[lo]) + hit[x]
+        return max(lower[x] + cost, hit[x]) if lo < x else hit[x]
+
+    def _above(self, x: int, hi: int, cost: float) -> float:
+        """The term in (x, hi), given C(x + 1, hi)."""
+        _, higher, _, starts, ends = self._columns
+        if self._mean:
+            return cost + higher[x] * (ends[hi] - starts[x + 1])
+        return higher[x] + cost if x + 1 < hi else 0
+
+    def _fill(self) -> Callable[[slice], Sequence[float]]:
+        count, stride = self._count, self._stride
+        table: list[float] = [0] * stride**2
+        aboves: list[list[float]] = [[] for _ in range(stride)]  # By hi, with x falling.
+        for lo in reversed(range(count)):
+            report("Solving", (1 - lo / count) ** 3)
+            belows = []
+            for hi in range(lo + 1, count + 1):
+                belows.append(self._below(lo, hi - 1, table[lo * stride + hi - 1]))
+                aboves[hi].append(self._above(lo, hi, table[(lo + 1) * stride + hi]))
+                table[lo * stride + hi] = min(map(self._join, belows, reversed(aboves[hi])))
+        return table.__getitem__
+
+    def _fill_compiled(self, code: str) -> Callable[[slice], Sequence[float]]:
+        tiles, wide = self._count // TILE + 1, code == "w"
+        side = tiles * TILE
+        self._stride = side + 8  # An odd number of cache lines keeps rows off the same cache sets.
+        words = native.zeros(side * self._stride * (1 + wide), "Q" if wide else "d", dense=False)
+        padded = [x for column in self._columns for x in column + [0] * (side + 1 - len(column))]
+        fill = partial(
+            native.kernels.cubic_tile, words, native.packed(padded, code), side, wide, self._mean
+        )
+        with ThreadPoolExecutor(native.cores()) as pool:
+            # The tiles of one diagonal depend only on earlier diagonals.
+            each = pool.map if tiles > 4 else map
+            for distance in range(tiles):
+                report("Solving", (distance / tiles) ** 2 * (3 - 2 * distance / tiles))
+                list(each(fill, range(tiles - distance), range(distance, tiles)))
+        if not wide:
+            return lambda cells: words[cells].tolist()
+        lows, highs = words[::2], words[1::2]
+        return lambda cells: [b << 64 | a for a, b in zip(lows[cells], highs[cells], strict=True)]
+
+    def options(self, lo: int, hi: int) -> list[float]:
+        """What the range costs after each first guess; for the mean, weighted and not divided."""
+        stride = self._stride
+        left = self._read(slice(lo * stride + lo, lo * stride + hi))
+        right = self._read(slice((lo + 1) * stride + hi, hi * stride + hi + 1, stride))
+        return [
+            self._join(self._below(lo, x, below), self._above(x, hi, above))
+            for x, below, above in zip(range(lo, hi), left, right, strict=True)
+        ]
+
+    def guess(self, lo: int, hi: int, spent: int = 0) -> int:
+        return lo + best_of(self.options(lo, hi))
+
+    def worst(self, lo: int, hi: int) -> int | None:
+        cell = lo * self._stride + hi
+        return None if self._mean else int(self._read(slice(cell, cell + 1))[0])
+
+
+def _rough(problem: Problem, mean: bool) -> bool:
+    """A mean of numbers that are already rounded loses nothing by floating point."""
+    return mean and (problem._prices.rounded or bool(problem._weights and problem._weights.rounded))
+
+
+def _type_code(problem: Problem, mean: bool) -> str:
+    if not native.enabled:
+        return ""
+    bound = worst_bound(problem._prices if mean else as_game(problem))
+    if mean:
+        weights = problem._weights
+        bound = (bound + 1) * (sum(weights.items) if weights else problem._values.count + 1)
+    if bound <= 2**53 or _rough(problem, mean):  # Doubles hold whole numbers exactly up to 2^53.
+        return "d"
+    return "w" if bound < native.WIDE_LIMIT else ""

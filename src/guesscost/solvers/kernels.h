@@ -1,0 +1,56 @@
+/* What the kernels share. Each is the twin of the Python file of its name, which explains the
+ * method and sizes every buffer. They need GCC or Clang on a 64-bit little-endian machine; where
+ * the build fails, the package installs without them. */
+#define Py_LIMITED_API 0x030B0000
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+#include <math.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "128-bit numbers are exchanged with Python in little-endian order"
+#endif
+
+/* Python's buffers are only sure to be aligned to 8 bytes. */
+typedef __int128 wide __attribute__((aligned(8)));
+typedef Py_ssize_t index_t;
+
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+#define INLINE static inline __attribute__((always_inline))
+/* A buffer that is released however the function returns. */
+#define BUFFER(name) Py_buffer name __attribute__((cleanup(PyBuffer_Release))) = {0}
+#define ITEMS(buffer, type) ((buffer).len / (index_t)sizeof(type))
+
+enum { BASELINE, AVX2, AVX512 };
+extern int instruction_set;
+
+/* Define `name(job)`, which runs `body(job)` as compiled for the best instruction set at hand. */
+#ifdef __x86_64__
+#define DISPATCHED(name, body, type)                                                       \
+    __attribute__((target("avx512f,avx512vl,avx512bw,avx512dq"))) static void name##_512(  \
+        type *job) { body(job); }                                                          \
+    __attribute__((target("avx2"))) static void name##_256(type *job) { body(job); }       \
+    static void name(type *job) {                                                          \
+        if (instruction_set == AVX512) name##_512(job);                                    \
+        else if (instruction_set == AVX2) name##_256(job);                                 \
+        else body(job);                                                                    \
+    }
+#else
+#define DISPATCHED(name, body, type) \
+    static void name(type *job) { body(job); }
+#endif
+
+int wide_from_python(PyObject *number, void *result); /* A converter for "O&". */
+PyObject *wide_to_python(wide number);
+
+#define KERNELS(each)                                                                   \
+    each(ramp_cost) each(ramp_root) each(prefix_fill) each(quadratic_start)           \
+    each(quadratic_panel) each(quadratic_sides) each(cubic_tile)                        \
+    each(budget_row) each(budget_guess) each(band_level)
+#define KERNEL(name) PyObject *py_##name(PyObject *Py_UNUSED(module), PyObject *args)
+#define DECLARE(name) KERNEL(name);
+KERNELS(DECLARE)

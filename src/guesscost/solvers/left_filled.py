@@ -1,0 +1,57 @@
+"""Left-filled trees: the cheapest shape of a given depth when costs rise in a straight line.
+
+Start from a perfect tree of `depth` paid levels. It has 2^depth slots at the bottom. Put one
+more paid guess in each of the slots 0..last. The dearest path then leads to slot `last`, and
+the bits of `last` are its turns (1 is right).
+
+Sizes here are in slots. A path costs the price at the range's upper end once per guess, less a
+*discount*: the slots to the right of each guess, summed. `roots` is 1 if the tree hangs to the
+right of one more guess, which is then part of every path. docs/algorithm.md derives each formula.
+"""
+
+from collections.abc import Iterator
+
+
+def perfect_discount(depth: int, roots: int) -> int:
+    """The discount on the rightmost path of a perfect tree."""
+    return ((roots + 1) << depth) - 1
+
+
+def best_discount(depth: int, roots: int) -> int:
+    """The greatest discount of any left-filled tree over a perfect one of this depth."""
+    if depth <= roots:
+        return perfect_discount(depth + 1, roots)
+    return ((depth + roots) << depth) + (2 << roots) - 1
+
+
+def last_slot(depth: int, roots: int, spare: int, coarse: int = 0) -> tuple[int, int]:
+    """The highest last slot that gives up at most `spare` of the best discount, and what is left.
+
+    O(depth). A right turn at `bit` gives up ((bit + 1 - rights) << bit) - (2 << rights). Bits up
+    to `coarse` are not tried, which saves time and gives a tree that fits but may not be widest.
+    """
+    rights, bit, last = roots, depth - 1, 0
+    refund = 2 << rights
+    spare += refund  # Carried in `spare` to keep it out of the comparison in this hot loop.
+    while bit > rights and bit > coarse:
+        loss = (bit + 1 - rights) << bit
+        if loss <= spare:
+            refund += refund
+            spare += refund - loss
+            last += 1 << bit
+            rights += 1
+        bit -= 1
+    # From bit `rights` down, a right turn gives up nothing.
+    return last + (1 << min(bit, rights) + 1) - 1, spare - refund
+
+
+def rooted_shapes(depth: int) -> Iterator[tuple[int, int]]:
+    """(last slot, discount) of each rooted tree that `last_slot` can name, from cheap to dear."""
+    pending = [(depth - 1, 1, 0, best_discount(depth, 1))]
+    while pending:
+        bit, rights, last, discount = pending.pop()
+        while bit > rights:
+            loss = ((bit + 1 - rights) << bit) - (2 << rights)
+            pending.append((bit - 1, rights + 1, last + (1 << bit), discount - loss))
+            bit -= 1
+        yield last + (1 << bit + 1) - 1, discount

@@ -1,0 +1,202 @@
+"""A good plan for up to a million values: the cubic table, cut to a band, at every scale.
+
+Level 0 solves all short ranges. Each further level keeps about half of the guesses, the cheapest
+of their neighbourhoods, and so reaches ranges twice as long. A range that an earlier level solved
+takes its cost from there. A range may also be scanned from either end, which is best where one
+answer is far cheaper than the other. Floating point only steers the choice: the plan is priced
+exactly afterwards.
+"""
+
+import math
+import operator
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain, pairwise
+from typing import Any, NamedTuple
+
+from guesscost.problem import Problem
+from guesscost.progress import report
+from guesscost.solvers import native
+from guesscost.solvers.inputs import Columns, columns
+from guesscost.strategy import Strategy, in_tie_order
+
+MOST_VALUES_IN_PYTHON = 20_000
+BYTES_PER_VALUE = 700
+SCAN_UP, SCAN_DOWN = 65535, 65534  # In place of a first guess, as in near_optimal.c.
+
+
+def first_band(count: int) -> int:
+    """The longest range of level 0: as long as a second or so of work allows."""
+    return max(16, math.isqrt((3 * 10**8 if native.enabled else 10**6) // count))
+
+
+class NearOptimal(Strategy):
+    method = "near-optimal"
+    exact = False
+
+    def __init__(self, problem: Problem, mean: bool, first_band: int) -> None:
+        count = problem._values.count
+        numbers = columns(problem, mean, as_floats=True)
+        solve_level: Any = _solve_level
+        inputs: Any = numbers
+        if native.enabled:
+            solve_level, inputs = native.kernels.band_level, array("d")
+            for column in numbers:
+                inputs += array("d", column + [0] * (count + 1 - len(column)))
+        self._levels: list[tuple[Sequence[int], int, memoryview]] = []
+        finer, finer_costs = array("i"), native.zeros(0, "d")
+        for level, kept in enumerate(_thinned(numbers, mean and problem._weights is not None)):
+            report("Solving", level / count.bit_length() * 2)
+            # Half the guesses and a band wider by the root of two: each level takes equally long.
+            band = min(len(kept), round(first_band * math.sqrt(count / len(kept))))
+            guesses, cells = array("i", kept), (band + 1) * (len(kept) + 1)
+            costs, roots = native.zeros(cells, "d"), native.zeros(cells, "H")
+            solve_level(inputs, mean, guesses, costs, roots, finer, finer_costs)
+            self._levels.append((guesses, band, roots))
+            finer, finer_costs = guesses, costs
+            if band == len(kept):
+                break
+        self._width, (_, self._band, self._roots) = count + 1, self._levels[0]
+
+    def guess(self, lo: int, hi: int, spent: int = 0) -> int:
+        if hi - lo <= self._band:
+            return lo + self._roots[(hi - lo) * self._width + lo]
+        for guesses, band, roots in self._levels[1:]:
+            first = bisect_left(guesses, lo)
+            length = bisect_left(guesses, hi, first) - first
+            if length <= band:
+                root = roots[length * (len(guesses) + 1) + first]
+                return (
+                    lo
+                    if root == SCAN_UP
+                    else hi - 1
+                    if root == SCAN_DOWN
+                    else guesses[first + root]
+                )
+        raise AssertionError("the last level spans every range")
+
+
+def _thinned(numbers: Columns, weighted: bool) -> Iterator[Sequence[int]]:
+    """The guesses of each level: the cheapest in each bucket, as the buckets double."""
+    count = len(numbers.lower)
+    kept: Sequence[int] = range(count)
+    yield kept
+    prices = list(map(operator.add, numbers.lower, numbers.higher))
+    # Buckets are narrow where outcomes are likely, and where a few values are most of the price.
+    measures: list[Sequence[float]] = [numbers.ends] if weighted else []
+    cheaper = list(map(min, numbers.lower, numbers.higher))
+    if max(cheaper) * count > 20 * sum(cheaper):
+        measures.append(list(accumulate(cheaper, initial=0)))
+    places: Sequence[int] = range(count)
+    for measure in measures:
+        scale = count / measure[-1]
+        places = [int(x + scale * sum_) >> 1 for x, sum_ in zip(places, measure, strict=False)]
+    stay: list[float] = []
+    if weighted:  # A guess beside a very likely outcome stays longer.
+        scale = count / numbers.ends[-1] / 4
+        stay = [
+            (end - start) * scale
+            for start, end in zip(numbers.starts, numbers.ends[1:], strict=False)
+        ]
+    for shift in range(1, 64):
+        thinner: list[int] = []
+        bucket, pair, seen = -1, 1 << shift, 0
+        for x in kept:
+            if stay and stay[x] > pair:
+                thinner.append(x)
+                bucket = -1
+            elif places[x] >> shift != bucket or seen == 4:
+                thinner.append(x)
+                bucket, seen = places[x] >> shift, 1
+            else:
+                seen += 1
+                if prices[x] <= prices[thinner[-1]]:
+                    thinner[-1] = x
+        yield (kept := thinner)
+
+
+def _solve_level(
+    numbers: Columns,
+    mean: bool,
+    guesses: Sequence[int],
+    costs: Any,
+    roots: memoryview,
+    finer: Sequence[int],
+    finer_costs: Any,
+) -> None:
+    """Fill in the cost and first guess of each run of guesses, at [length * width + first].
+
+    A run stands for all values between the guesses on either side of it.
+    """
+    width, finer_width = len(guesses) + 1, len(finer) + 1
+    los = [0, *(x + 1 for x in guesses)]
+    his = [*guesses, len(numbers.lower)]
+    finer_los, finer_his = ([bisect_left(finer, end) for end in ends] for ends in (los, his))
+    lower, higher, hit = ([column[x] for x in guesses] for column in numbers[:3])
+    starts = [numbers.starts[lo] for lo in los] if mean else []
+    ends = [numbers.ends[hi] for hi in his] if mean else []
+    blocks = [_scan(numbers, mean, lo, hi) for lo, hi in pairwise(his)] if finer else []
+    scans = [_scan(numbers, mean, *leaf) for leaf in zip(los, his, strict=True)] if finer else []
+    for length in range(len(costs) // width):
+        order = list(chain(*in_tie_order(0, length))) if length else []
+        for first in range(width - length):
+            cell, last = length * width + first, first + length
+            solved = (finer_his[last] - finer_los[first]) * finer_width + finer_los[first]
+            if finer and length:
+                scans[first] = _joined(scans[first], blocks[last - 1], mean)
+            if solved < len(finer_costs):
+                costs[cell] = finer_costs[solved]
+                continue
+            best = math.inf if length else 0.0 if mean else -math.inf
+            for offset in order:
+                x = first + offset
+                below, above = costs[offset * width + first], costs[(last - x - 1) * width + x + 1]
+                if mean:
+                    below += lower[x] * (ends[x] - starts[first]) + hit[x]
+                    cost = below + (above + higher[x] * (ends[last] - starts[x + 1]))
+                else:
+                    cost = max(below + lower[x], above + higher[x], hit[x])
+                if cost < best:
+                    best, roots[cell] = cost, offset
+            if finer:
+                up, down = scans[first].up, scans[first].down
+                if mean:  # A threshold search has one more outcome, at the far end of the scan.
+                    up += scans[first].higher * (ends[last] - numbers.starts[his[last]])
+                    down += scans[first].lower * (numbers.ends[los[first]] - starts[first])
+                for cost, root in (up, SCAN_UP), (down, SCAN_DOWN):
+                    if cost < best:
+                        best, roots[cell] = cost, root
+            costs[cell] = best
+
+
+class _Scan(NamedTuple):
+    """What it costs to try a stretch of values one by one, from below and from above."""
+
+    up: float = 0
+    down: float = 0
+    higher: float = 0  # The price of passing right through it, upward
+    lower: float = 0  # and downward.
+    weight_up: float = 0  # The weight of the outcomes at which a scan stops within it.
+    weight_down: float = 0
+
+
+def _joined(a: _Scan, b: _Scan, mean: bool) -> _Scan:
+    """The scan of stretch a with stretch b above it."""
+    up = a.up + a.higher * b.weight_up + b.up if mean else max(a.up, a.higher + b.up)
+    down = b.down + b.lower * a.weight_down + a.down if mean else max(b.down, b.lower + a.down)
+    return _Scan(up, down, *map(operator.add, a[2:], b[2:]))
+
+
+def _scan(numbers: Columns, mean: bool, lo: int, hi: int) -> _Scan:
+    lower, higher, hit, starts, ends = numbers
+    scan = _Scan()
+    for x in range(lo, hi):
+        if mean:
+            up = lower[x] * (ends[x] - starts[x]) + hit[x]
+            down = higher[x] * (ends[x + 1] - starts[x + 1]) + hit[x]
+            weights = starts[x + 1] - starts[x], ends[x + 1] - ends[x]
+        else:
+            up, down, weights = hit[x], hit[x], (0, 0)
+        scan = _joined(scan, _Scan(up, down, higher[x], lower[x], *weights), mean)
+    return scan

@@ -1,0 +1,57 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from guesscost.solvers import native
+
+ROOT = Path(__file__).parent.parent
+COMMAND = [sys.executable, "-m", "guesscost"]
+
+
+@pytest.fixture(params=["C", "Python"])
+def twins(request, monkeypatch):
+    """Run a test with the C kernels, and again with their Python twins."""
+    if request.param == "Python":
+        monkeypatch.setattr(native, "enabled", False)
+    elif not native.enabled:
+        pytest.skip("the C kernels are not built")
+
+
+@pytest.fixture
+def kernels():
+    if not native.enabled:
+        pytest.skip("the C kernels are not built")
+
+
+@pytest.fixture
+def published():
+    """The folder of published answers, which are not ours to ship."""
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the published answers are not beside the checkout")
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+
+
+def cli(*args, stdin="", code=0, **more):
+    """Run the real command, check its exit code, and return the finished process."""
+    done = subprocess.run(
+        [*COMMAND, *map(str, args)],
+        input=stdin,
+        capture_output=True,
+        text=True,
+        timeout=120,
+        **more,
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == code, done.stdout + done.stderr
+    return done

@@ -1,0 +1,163 @@
+"""The table-free solver for costs a*x + b."""
+
+import random
+from functools import cache
+
+import numpy as np
+import pytest
+from oracle import Case, by_tie_rule, cubic_table, quadratic_row
+
+from guesscost import Game, Threshold, min_cost, min_costs, solve
+from guesscost.solvers import linear, prefix
+
+KINDS = [Game, Threshold]
+
+
+def worst(kind, values, **costs):
+    return solve(kind(values, **costs), objective="worst")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_range_within_0_to_300(twins, kind):
+    table = cubic_table(range(301), kind is Game)
+    plan = worst(kind, range(301))
+    assert (plan.method, plan.exact) == ("table-free", True)
+    for lo in range(301):
+        for hi in range(lo + 1, 302):
+            assert plan.cost(lo, hi - 1) == table[lo, hi]
+            costs = np.arange(lo, hi) + np.maximum(table[lo, lo:hi], table[lo + 1 : hi + 1, hi])
+            assert plan.guess(lo, hi - 1) == by_tie_rule(dict(enumerate(costs.tolist(), lo)))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("a", "b"), [(1, 1), (1, 37), (1, 2500), (1, 10**6), (1, 10**40), (7, 3), (1000, 1)]
+)
+def test_long_ranges_against_the_quadratic_table(kind, a, b):
+    expected = quadratic_row([a * x + b for x in range(1200)], kind is Game)
+    plan = worst(kind, range(1200), cost=f"{a}*x + {b}")
+    assert [plan.cost(0, high) for high in range(1200)] == expected[1:]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_exact_test_does_not_need_the_quick_one(kind, monkeypatch):
+    monkeypatch.setattr(linear.Ramp, "_spare", lambda *_: -1)
+    expected = quadratic_row(range(1, 401), kind is Game)
+    ramp = linear.Ramp(1, 1, 2 if kind is Game else 1)
+    assert [ramp.cost(n) for n in range(1, 401)] == expected[1:]
+
+
+@pytest.mark.parametrize("threshold", [False, True])
+@pytest.mark.parametrize("prices", [range(1, 151), range(150, 0, -1), range(5000, 5300, 2)])
+def test_playing_every_secret(twins, threshold, prices):
+    case = Case(threshold, list(prices), list(prices), [3] * 150)
+    plan = solve(case.problem(), objective="worst")
+    assert plan.method == "table-free"
+    assert plan.worst_cost == cubic_table(prices, not threshold)[0, 150] + 3 * (not threshold)
+    assert case.play(plan) == (plan.worst_cost, plan.mean_cost)
+    assert case.play(plan.bisect) == (plan.bisect.worst_cost, plan.bisect.mean_cost)
+
+
+@pytest.mark.parametrize(
+    ("n", "game", "threshold"),
+    [
+        (10**6, 15787026, 16749203),
+        (10**9, 25185825311, 26097424926),
+        (10**18, 53960757718747709498, 54946545117880123448),
+    ],
+)
+def test_large_values(twins, n, game, threshold):
+    assert (min_cost(n), worst(Threshold, n).worst_cost) == (game, threshold)
+
+
+def test_the_twins_agree_up_to_the_edge_of_128_bits(kernels):
+    rng = random.Random(1)
+    for bits in [*range(2, 111, 3), *[111] * 6]:
+        slope = rng.choice([1, rng.getrandbits(bits // 2) + 1])
+        count = max(rng.getrandbits(bits) // slope, 1)
+        numbers = (slope, rng.choice([0, 1, rng.getrandbits(bits)]), rng.choice([1, 2]))
+        python, compiled = linear.Ramp(*numbers), linear.ramp(*numbers, count)
+        assert isinstance(compiled, linear.CompiledRamp)
+        cost = python.cost(count)
+        assert compiled.cost(count) == cost
+        assert compiled.root(count // 3, count, cost) == python.root(count // 3, count, cost)
+
+
+def test_the_recurrence_holds_at_the_root_of_1e50():
+    plan = solve(Game(10**50))
+    x = plan.first_guess
+    fresh = solve(Game(10**50))
+    assert plan.worst_cost == x + max(fresh.cost(1, x - 1), fresh.cost(x + 1, 10**50))
+    assert plan.worst_cost < plan.bisect.worst_cost
+
+
+@pytest.mark.parametrize("secret", [1, 10**18, 123456789123456789])
+def test_a_whole_game_at_1e18(secret):
+    plan = solve(Game(10**18))
+    search = plan.start()
+    while not search.done:
+        x = search.guess
+        search.tell("hit" if x == secret else "higher" if x < secret else "lower")
+    assert search.steps[-1].guess == secret
+    assert search.spent == sum(step.guess for step in search.steps[:-1]) <= plan.worst_cost
+
+
+def restricted(allowed):
+    @cache
+    def cost(lo, hi):
+        guesses = allowed(lo, hi) if lo < hi else []
+        return min((x + max(cost(lo, x - 1), cost(x + 1, hi)) for x in guesses), default=0)
+
+    return cost
+
+
+def test_always_the_middle_is_wrong():
+    assert (restricted(lambda lo, hi: [(lo + hi) // 2])(1, 4), min_cost(4)) == (5, 4)
+
+
+def test_only_perfect_right_subtrees_is_wrong():
+    def perfect(lo, hi):
+        return [x for k in range(1, 9) if (x := hi - (2**k - 1)) >= lo]
+
+    assert (restricted(perfect)(1, 124), min_cost(124)) == (557, 555)
+
+
+def test_only_from_the_middle_up_is_wrong():
+    upper_half = restricted(lambda lo, hi: range((lo + hi) // 2, hi + 1))
+    assert (upper_half(8, 20), solve(Game("8..20")).worst_cost) == (50, 49)
+
+
+def test_knuths_monotone_roots_are_wrong():
+    @cache
+    def best(lo, hi):
+        if lo >= hi:
+            return 0, lo
+        ends = sorted((best(lo, hi - 1)[1], best(lo + 1, hi)[1]))
+        guesses = range(ends[0], ends[1] + 1)
+        return min((x + max(best(lo, x - 1)[0], best(x + 1, hi)[0]), x) for x in guesses)
+
+    assert min_cost(20) == 49 < best(1, 20)[0]
+
+
+def test_the_table_equals_single_solves(twins):
+    table = list(min_costs(200_000))
+    assert table[:3000] == [min_cost(n) for n in range(1, 3001)]
+    assert all(table[n - 1] == min_cost(n) for n in range(3001, 200_000, 997))
+    assert (sum(table[:100]), sum(table)) == (17575, 260511850222)  # Project Euler 328
+
+
+def test_a_long_table_drops_its_start_and_stays_right(kernels):
+    n = 0
+    for block, total in prefix.blocks(20_000_000):
+        n += len(block)
+        assert block[-1] == min_cost(n)
+        assert n > 10**6 or sum(block) == total
+    assert n == 20_000_000
+
+
+def test_an_unproven_block_is_solved_singly(monkeypatch):
+    expected = list(min_costs(300))
+    monkeypatch.setattr(prefix, "_none_deeper", lambda *_: False)
+    monkeypatch.setattr(prefix.native, "enabled", False)
+    monkeypatch.setattr(prefix, "_fill", lambda *_: (0, 0, 0, 0))  # Leaves every entry zero.
+    assert list(min_costs(300)) == expected
