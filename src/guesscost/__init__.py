@@ -1,5 +1,60 @@
-from guesscost.plan import *
-from guesscost.problem import *
-from guesscost.errors import *
+"""The cheapest way to search an ordered range when every guess has a price.
+
+>>> import guesscost
+>>> guesscost.min_cost(10)
+16
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from guesscost.costs import Points
+from guesscost.errors import GuesscostError, InputError, LimitError
+from guesscost.plan import Plan, min_cost, min_costs, solve
+from guesscost.problem import Game, Threshold
+from guesscost.search import Search
 
 __version__ = "0.1.0"
+__all__ = [
+    "Command",
+    "Game",
+    "GuesscostError",
+    "InputError",
+    "LimitError",
+    "Plan",
+    "Points",
+    "Search",
+    "Threshold",
+    "explain",
+    "find_threshold",
+    "min_cost",
+    "min_costs",
+    "replay",
+    "solve",
+    "tree",
+]
+
+# Imported on use, so that solving does not wait for them.
+_LAZY = {
+    "Command": "running.command",
+    "explain": "explanation",
+    "find_threshold": "running.driver",
+    "replay": "replaying",
+    "tree": "trees",
+}
+
+if TYPE_CHECKING:
+    from guesscost.explanation import explain
+    from guesscost.replaying import replay
+    from guesscost.running.command import Command
+    from guesscost.running.driver import find_threshold
+    from guesscost.trees import tree
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'guesscost' has no attribute {name!r}")
+        return getattr(import_module(f"guesscost.{_LAZY[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

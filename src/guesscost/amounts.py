@@ -45,7 +45,7 @@ def to_amount(number: object) -> Amount:
         exact = simplest(Fraction(decimal))
     else:
         raise InputError(f"{quoted(number)} is not a number")
-    if abs(exact) > LARGEST or exact.denominator > LARGEST:
+    if not -LARGEST <= exact <= LARGEST or exact.denominator > LARGEST:
         raise LimitError(f"a number is past the limit of {MOST_DIGITS} digits; use another unit")
     return exact
 
@@ -75,7 +75,7 @@ def in_full(amount: Amount) -> str:
         return repr(amount)
     places = decimal_places(amount)
     if places is None:
-        return repr(float(amount)) if abs(amount) < 10**15 else f"{to_decimal(amount, 2):f}"
+        return repr(float(amount)) if -(10**15) < amount < 10**15 else f"{to_decimal(amount, 2):f}"
     return f"{to_decimal(amount, places):f}"
 
 
@@ -89,6 +89,10 @@ def show(amount: Amount) -> str:
         return str(amount)
     if isinstance(amount, Fraction) and decimal_places(amount) is not None:
         return in_full(amount)
+    return roughly(amount)
+
+
+def roughly(amount: Amount) -> str:
     return f"~{float(amount):.6g}" if amount < 10**5 else f"~{to_decimal(Fraction(amount), 1):f}"
 
 

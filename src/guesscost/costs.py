@@ -103,7 +103,9 @@ def _read(given: Cost, values: Values, spare: int) -> Series:
         raise InputError(f"a {type(given).__name__} gives no amounts in order; use a list")
     listed = isinstance(given, Iterable) and getattr(given, "ndim", 1) > 0
     if not (listed or callable(given) or isinstance(given, Points)):
-        number = given[()] if hasattr(given, "ndim") and hasattr(given, "__getitem__") else given
+        number: Any = given
+        if hasattr(number, "ndim") and hasattr(number, "__getitem__"):
+            number = number[()]  # An array without dimensions holds one number.
         return Series.straight(
             values.count, 0, to_exact(number), rounded=isinstance(to_amount(number), float)
         )

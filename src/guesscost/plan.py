@@ -7,15 +7,17 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from guesscost import pricing
+from guesscost import pricing, progress
 from guesscost.amounts import Amount, in_full, simplest, to_exact
 from guesscost.errors import InputError, LimitError, quoted
-from guesscost.problem import Game, Number, Problem
+from guesscost.problem import Game, Number, Problem, Side
 from guesscost.search import Search
 from guesscost.series import MOST_LISTED
 from guesscost.solvers.choice import choose
 from guesscost.strategy import Bisection, Strategy
 from guesscost.values import read_amount
+
+LONGEST_GAME = 100_000  # If one answer is all but free, the best plan is a scan.
 
 
 class Plan:
@@ -59,10 +61,7 @@ class Plan:
     @property
     def mean_cost(self) -> Amount | None:
         """The mean cost under the prior, or None where the problem is too large to price it."""
-        if self._mean is None:
-            return None
-        mean = self._money(self._mean)
-        return float(mean) if self.rounded else mean
+        return self._mean_money(self._mean)
 
     @property
     def first_guess(self) -> Any:
@@ -82,6 +81,14 @@ class Plan:
     def cost(self, low: Any = None, high: Any = None, spent: Number = 0) -> Amount:
         """The most that the plan goes on to pay when low..high remains, ends included."""
         return self._money(self._worst(*self._indexes(low, high), self._units(spent)))
+
+    def dearest_answer(self, guess: Any, low: Any = None, high: Any = None) -> str:
+        """The answer to a guess within low..high that leaves the best player the most to pay."""
+        lo, hi = self._indexes(low, high)
+        index = self._values.index(guess)
+        if not lo <= index < hi:
+            raise InputError(f"{quoted(guess)} is ruled out; guess in {self._values.span(lo, hi)}")
+        return self._problem._answer(self._safest._dearest_side(index, lo, hi))
 
     def start(self) -> Search:
         """Begin a search that follows this plan."""
@@ -117,23 +124,55 @@ class Plan:
         tally = self._tally(lo, hi, spent)
         return tally.worst, tally.dearest
 
-    def _worst_from(self, guess: int, lo: int, hi: int, spent: int = 0) -> int:
-        """The worst case of a range if this guess comes first and the plan takes over."""
+    def _worst_by_side(self, guess: int, lo: int, hi: int, spent: int = 0) -> dict[Side, int]:
+        """The worst case after each answer, its price included, if the plan then takes over."""
         prices = self._problem._prices
-        return max(
-            prices.of(side, guess) + self._worst(*rest, spent + prices.of(side, guess))
+        return {
+            side: prices.of(side, guess) + self._worst(*rest, spent + prices.of(side, guess))
             for side, rest in self._problem._sides(lo, hi, guess).items()
-        )
+        }
+
+    def _dearest_side(self, guess: int, lo: int, hi: int) -> Side:
+        """Among equals the game goes on, and upward, where paths are shorter if costs rise."""
+        costs = self._worst_by_side(guess, lo, hi)
+        return max(costs, key=lambda side: (costs[side], side != "hit", side == "higher"))
+
+    def _played(self, outcome: int | None = None) -> Search:
+        """The finished search for an outcome, or else for the dearest one."""
+        problem, search = self._problem, self.start()
+        if outcome is None and self._strategy.worst(0, 1) is None:
+            outcome = self._dearest(0, self._values.count)[1]
+        with progress.task("Playing") as report:
+            while (guess := search._next) is not None:
+                lo, hi = search._range
+                if len(search._moves) > LONGEST_GAME and self._values.count > MOST_LISTED:
+                    raise LimitError(f"this game passes {LONGEST_GAME} guesses; narrow the range")
+                report(1 - (hi - lo).bit_length() / self._values.count.bit_length())
+                if outcome is None:
+                    side = self._dearest_side(guess, lo, hi)
+                else:
+                    side = problem._side_of(outcome, guess)
+                search._tell(guess, problem._answer(side))
+        return search
 
     @cached_property
     def _mean(self) -> Fraction | None:
-        problem, count = self._problem, self._values.count
-        if count > self._strategy.mean_limit:
-            return None
-        by_length = self._strategy.repeats(count - 1, count) or count > MOST_LISTED
+        count = self._values.count
+        return self._mean_over(0, count) if count <= self._strategy.mean_limit else None
+
+    def _mean_over(self, lo: int, hi: int, spent: int = 0) -> Fraction:
+        problem = self._problem
+        if lo == hi:
+            return Fraction(0)
+        by_length = self._strategy.repeats(hi - 1, hi) or hi > MOST_LISTED
         if by_length and pricing.straight(problem) and not problem._weights:
-            return pricing.mean_by_length(problem, self._strategy)
-        return self._tally(0, count).mean
+            return pricing.mean_by_length(problem, self._strategy, lo, hi)
+        return self._tally(lo, hi, spent).mean
+
+    def _mean_money(self, units: Fraction | None) -> Amount | None:
+        if units is None:
+            return None
+        return float(self._money(units)) if self.rounded else self._money(units)
 
     @cached_property
     def _safest(self) -> "Plan":
@@ -187,6 +226,11 @@ def min_costs(n: int) -> Iterator[int]:
     from guesscost.solvers.prefix import blocks
 
     return chain.from_iterable(block for block, _ in blocks(whole_count(n)))
+
+
+def require_plan(plan: object) -> None:
+    if not isinstance(plan, Plan):
+        raise InputError("this takes a plan; make one first, as in solve(Game(100))")
 
 
 def whole_count(n: Number) -> int:

@@ -60,15 +60,15 @@ def straight(problem: Problem) -> bool:
     return bool(prices.lower.line and prices.higher.line and prices.hit.line)
 
 
-def mean_by_length(problem: Problem, strategy: Strategy) -> Fraction:
+def mean_by_length(problem: Problem, strategy: Strategy, first: int, end: int) -> Fraction:
     """The uniform mean under straight prices, playing one range for each length that repeats."""
-    count, gaps = problem._values.count, problem._gaps
+    gaps = problem._gaps
     totals: dict[object, tuple[int, int]] = {}  # The outcomes of a range sum to a * lo + b.
 
     def key(lo: int, hi: int) -> object:
         return hi - lo if strategy.repeats(lo, hi) else (lo, hi)
 
-    pending: list[tuple[int, int, int | None]] = [(0, count, None)]
+    pending: list[tuple[int, int, int | None]] = [(first, end, None)]
     while pending:
         lo, hi, x = pending.pop()
         if x is None:
@@ -83,7 +83,8 @@ def mean_by_length(problem: Problem, strategy: Strategy) -> Fraction:
             slope += a + outcomes * getattr(problem._prices, side).line[0]
             total += a * low + b + outcomes * problem._prices.of(side, x)
         totals[key(lo, hi)] = (slope, total - slope * lo)
-    return Fraction(totals[key(0, count)][1], count + gaps)
+    slope, total = totals[key(first, end)]
+    return Fraction(slope * first + total, end - first + gaps)
 
 
 def bisection_worst(problem: Problem, lo: int, hi: int) -> tuple[int, int]:

@@ -121,6 +121,23 @@ class Problem:
             return "hit"
         return "lower" if outcome <= guess else "higher"
 
+    def _weight(self, lo: int, hi: int) -> int:
+        """The prior's weight on the outcomes of a range."""
+        end = hi + self._gaps
+        return sum(self._weights.items[lo:end]) if self._weights else end - lo
+
+    def _describe(self, outcome: int) -> str:
+        """An outcome in words."""
+        values = self._values
+        if not self._gaps:
+            return f"the secret is {values.text(outcome)}"
+        below, above = self._answer("higher"), self._answer("lower")
+        if outcome in (0, values.count):
+            return "all pass" if (below if outcome else above) == "pass" else "none pass"
+        verbs = {"pass": "passes", "fail": "fails"}
+        low, high = values.text(outcome - 1), values.text(outcome)
+        return f"{low} {verbs[below]} and {high} {verbs[above]}"
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__} on {self._values}>"
 

@@ -21,7 +21,7 @@ def around_skips(
 
     def promise(stretch: tuple[int, int]) -> tuple[Fraction, int]:
         a, b = stretch
-        weight = sum(problem._weights.items[a : b + 1]) if problem._weights else b - a + 1
+        weight = problem._weight(a, b)
         # The more skips in a row, the less likely a testable value lies between two of them.
         return Fraction(weight, 1 if a == lo or b == hi else len(skipped) ** 2), b - a
 

@@ -72,7 +72,7 @@ class Stepped(Values):
             raise InputError(f"the range {show(low)}..{show(high)} is empty; {mend}")
         self.low, self.step = low, step
         self.count = (high - low) // step + 1
-        if max(abs(low), abs(high), self.count - 1) > 10**VALUE_DIGITS:
+        if max(-low, high, self.count - 1) > 10**VALUE_DIGITS:
             raise LimitError(f"the range is past the limit; keep it within 1e{VALUE_DIGITS}")
         self.x = Series.straight(self.count, step, low)
         places = decimal_places(Fraction(1, self.x.scale))

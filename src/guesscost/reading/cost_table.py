@@ -31,7 +31,7 @@ def read_cost_table(path: str | os.PathLike[str]) -> CostTable:
 def read_values(path: str | os.PathLike[str]) -> list[str]:
     """One value a line. Numbers come back in their plain spelling."""
     with _naming(path):
-        lines = {}
+        lines: dict[int, str] = {}
         for number, line in enumerate(read_text(path).split("\n"), 1):
             text = line.strip()
             if re.fullmatch(r'"([^"]|"")*"', text):

@@ -17,13 +17,28 @@ from guesscost.reading.formula import COMPARISONS, Term
 from guesscost.series import FINEST_SCALE, Series
 
 _ON_ONE_SCALE: dict[str, Callable[[Any, Any], Any]] = {
-    **{"+": operator.add, "-": operator.sub, "%": operator.mod, "//": operator.floordiv},
-    **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
-    **{"==": operator.eq, "!=": operator.ne, "min": min, "max": max},
+    "+": operator.add,
+    "-": operator.sub,
+    "%": operator.mod,
+    "//": operator.floordiv,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "min": min,
+    "max": max,
 }
 _ON_FLOATS: dict[str, Callable[..., float]] = {
-    **{"exp": math.exp, "sqrt": math.sqrt, "^": math.pow, "*": operator.mul},
-    **{"log": math.log, "ln": math.log, "log2": math.log2, "log10": math.log10},
+    "exp": math.exp,
+    "sqrt": math.sqrt,
+    "^": math.pow,
+    "*": operator.mul,
+    "log": math.log,
+    "ln": math.log,
+    "log2": math.log2,
+    "log10": math.log10,
     "/": operator.truediv,
 }
 

@@ -13,7 +13,7 @@ from typing import Any
 from guesscost.problem import Problem
 from guesscost.progress import report
 from guesscost.solvers import native
-from guesscost.solvers.inputs import Columns, as_game, columns, worst_bound
+from guesscost.solvers.inputs import as_game, columns, worst_bound
 from guesscost.strategy import Strategy, best_of
 
 MOST_VALUES = {"d": 8193, "w": 4097, "": 500}  # For doubles, 128-bit integers and Python's own.

@@ -67,13 +67,9 @@ class NearOptimal(Strategy):
             length = bisect_left(guesses, hi, first) - first
             if length <= band:
                 root = roots[length * (len(guesses) + 1) + first]
-                return (
-                    lo
-                    if root == SCAN_UP
-                    else hi - 1
-                    if root == SCAN_DOWN
-                    else guesses[first + root]
-                )
+                if root >= SCAN_DOWN:
+                    return lo if root == SCAN_UP else hi - 1
+                return guesses[first + root]
         raise AssertionError("the last level spans every range")
 
 

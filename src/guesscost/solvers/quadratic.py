@@ -2,7 +2,6 @@
 
 With L(x) = C(lo, x) rising and R(x) = C(x + 1, hi) falling, the dearer side switches once, at a
 crossing that moves one way as either end does. A sliding-window minimum serves each side of it.
-The bound is in Cicalese, Jacobs, Laber and Valentim, Theoretical Computer Science 459 (2012).
 """
 
 from collections import deque

@@ -1,4 +1,4 @@
-"""Lower the mean while keeping a guarantee. The guarantee is exact; the mean is not proven least."""
+"""Lower the mean within a budget. The guarantee is exact; the mean is not proven least."""
 
 from collections.abc import Iterable
 from functools import cache

@@ -1,0 +1,3 @@
+from guesscost.cli import main
+
+main()

@@ -1,0 +1,89 @@
+"""The command line: a thin layer over the library, with one command a file."""
+
+import os
+import sys
+from contextlib import suppress
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from guesscost import __version__
+from guesscost.errors import GuesscostError, InputError
+
+COMMANDS = ("solve", "explain", "replay", "play", "tree", "table", "run")
+INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    """Imports only the command that is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"guesscost.cli.{cmd_name}"), cmd_name)
+        return command
+
+
+def _version(context: click.Context, _: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        from guesscost.solvers.native import description
+
+        click.echo(f"guesscost {__version__} ({description()})")
+        context.exit()
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_version,
+    help="Show the version, and whether the C kernels are in use.",
+)
+def guesscost() -> None:
+    """The cheapest way to search an ordered range when every guess has a price.
+
+    I pick a number from 1 to N. Each wrong guess x costs you x, and I say higher or lower. How
+    much money guarantees a win?
+
+    \b
+    Examples:
+      guesscost solve 1e18
+      guesscost explain 10
+      guesscost play 100
+      guesscost run 1..4096 --pass-cost 10 --fail-cost 0.2 -- ./try.sh {}
+    """
+
+
+def main() -> NoReturn:
+    """Run the command. Every error is caught here, and becomes one line."""
+    for stream in (sys.stdin, sys.stdout):
+        with suppress(AttributeError, OSError):
+            stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        code = guesscost.main(sys.argv[1:] or ["--help"], "guesscost", standalone_mode=False)
+    except click.UsageError as error:
+        path = error.ctx.command_path if error.ctx else "guesscost"
+        _fail(f"{error.format_message().rstrip('.')}; see '{path} --help'", 2)
+    except GuesscostError as error:
+        _fail(str(error), 2 if isinstance(error, InputError) else 1)
+    except (click.Abort, KeyboardInterrupt):
+        sys.exit(INTERRUPTED)
+    except MemoryError:
+        _fail("there is not enough memory; use fewer values, or a larger --step", 1)
+    except OSError as error:
+        # Python would try to write the rest once more on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        _fail(f"cannot write the output: {error.strerror}; send it elsewhere", 1)
+    sys.exit(code or 0)
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    with suppress(OSError):
+        click.echo(f"guesscost: {' '.join(message.splitlines())}", err=True)
+    sys.exit(code)

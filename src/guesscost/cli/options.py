@@ -1,0 +1,103 @@
+"""The options that describe a problem, shared by the commands."""
+
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from guesscost.errors import InputError
+from guesscost.plan import Plan, solve
+from guesscost.problem import Game, Problem, Threshold
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_GAME_ONLY = ("low_cost", "high_cost", "hit_cost")
+_THRESHOLD_ONLY = ("pass_cost", "fail_cost", "passing")
+_OPTIONS: dict[str, tuple[str | list[str], str]] = {
+    "--step": ("S", "Take every S-th value; decimals stay exact."),
+    "--values": ("A,B,...", "Numbers or labels in order, instead of a range."),
+    "--values-from": ("FILE", "The same from a file, one a line; - is standard input."),
+    "--cost": ("F", "A formula in x, such as '5 + 0.01*x^2'. Default: x, or 1 for labels."),
+    "--low-cost": ("F", "The cost of a guess that is too low."),
+    "--high-cost": ("F", "The cost of a guess that is too high."),
+    "--hit-cost": ("F", "The cost of the right guess. Default: 0."),
+    "--threshold": ("", "Search for where passing ends; every probe is paid."),
+    "--pass-cost": ("F", "The cost of a probe that passes."),
+    "--fail-cost": ("F", "The cost of a probe that fails."),
+    "--passing": (["low", "high"], "Which end passes. Default: low."),
+    "--costs": ("FILE", "A CSV or TSV table of costs; with a range, measured points."),
+    "--objective": (["worst", "mean"], "Default: worst for the game, mean for a threshold."),
+    "--prior": (["uniform", "log"], "How likely each outcome is. Default: uniform."),
+    "--budget": ("B", "Keep the worst case within B, and lower the mean."),
+    "--method": (["auto", "textbook"], "textbook is the plain memoised recursion."),
+}
+
+
+class RangeCommand(click.Command):
+    """Takes -5..5 for a range, where click would see an option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options = [param for param in self.params if isinstance(param, click.Option)]
+        valued = {name for option in options if not option.is_flag for name in option.opts}
+        shielded = [
+            f" {arg}" if re.match(r"-[\d.]", arg) and before not in valued else arg
+            for before, arg in zip(["", *args], args, strict=False)
+        ]
+        return super().parse_args(ctx, shielded)
+
+
+def problem_options(function: Function) -> Function:
+    """Adds the range, the problem's options and --json. Pass all but `as_json` to `make_plan`."""
+    help_json = "Print one JSON document, and nothing else, on standard output."
+    function = click.option("--json", "as_json", is_flag=True, help=help_json)(function)
+    for name, (form, text) in reversed(_OPTIONS.items()):
+        if isinstance(form, list):
+            option = click.option(name, type=click.Choice(form), help=text)
+        elif form:
+            option = click.option(name, metavar=form, help=text)
+        else:
+            option = click.option(name, is_flag=True, help=text)
+        function = option(function)
+    return click.argument("span", metavar="[N | LO..HI]", required=False)(function)
+
+
+def split_list(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",")] if text.strip() else []
+
+
+def make_problem(options: dict[str, Any]) -> Problem:
+    given = {name: value for name, value in options.items() if value not in (None, False)}
+    if len(given.keys() & {"span", "values", "values_from"}) > 1:
+        raise InputError("the values are given twice; use one of a range, --values, --values-from")
+    values = split_list(given["values"]) if "values" in given else given.get("span")
+    threshold = given.keys() & {"threshold", *_THRESHOLD_ONLY}
+    if given.keys() & {"costs", "values_from"}:
+        from guesscost.reading.cost_table import read_cost_table, read_values
+
+        if "values_from" in given:
+            values = read_values(given["values_from"])
+        if "costs" in given:
+            given["costs"] = read_cost_table(given["costs"])
+            threshold |= given["costs"].columns.keys() & set(_THRESHOLD_ONLY)
+    for name in _GAME_ONLY:
+        if threshold and name in given:
+            raise InputError(
+                f"--{name.replace('_', '-')} is for the game, and this is a threshold search; "
+                "use --pass-cost and --fail-cost"
+            )
+    names = ("cost", "costs", "prior", "step", *_GAME_ONLY, *_THRESHOLD_ONLY)
+    kind = Threshold if threshold else Game
+    return kind(
+        values.strip() if isinstance(values, str) else values,
+        **{name: given[name] for name in names if name in given},
+    )
+
+
+def make_plan(options: dict[str, Any], problem: Problem | None = None) -> Plan:
+    return solve(
+        problem or make_problem(options),
+        objective=options["objective"],
+        budget=options["budget"],
+        method=options["method"] or "auto",
+    )

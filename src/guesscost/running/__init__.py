@@ -1,0 +1,1 @@
+"""Threshold searches carried out for real."""
