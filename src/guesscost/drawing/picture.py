@@ -18,8 +18,9 @@ try:
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.collections import LineCollection
     from matplotlib.figure import Figure
+    from matplotlib.lines import Line2D
     from matplotlib.text import Text
-    from matplotlib.ticker import MaxNLocator
+    from matplotlib.ticker import FuncFormatter, MaxNLocator
     from matplotlib.transforms import Bbox
 except ImportError:
     raise GuesscostError(
@@ -56,6 +57,7 @@ def draw(tree: "Tree") -> Figure:
     top.set(xlim=(-margin, count - 1 + margin), ylim=(levels + 0.5, 0.5))
     _draw_tree(top, tree)
     _draw_costs(bottom, plan)
+    _add_legend(bottom, wide=plan.bisect.worst_cost < 10**6)
     _mark_values(bottom, plan)
     for axes in (top, bottom):
         axes.spines[["top", "right"]].set_visible(False)
@@ -85,7 +87,7 @@ def _draw_tree(axes: Axes, tree: "Tree") -> None:
     axes.add_collection(LineCollection(edges[False], colors=PLAN, linewidths=1 if sparse else 0.5))
     axes.add_collection(LineCollection(edges[True], colors=DEAREST, linewidths=3.5))
     axes.plot(*zip(*places, strict=True), "o", color=PLAN, markersize=3 if sparse else 1)
-    axes.set_ylabel("turn (thick: dearest path)" if places[-1][1] > 4 else "turn")
+    axes.set_ylabel("turn")
     axes.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.tick_params(bottom=False)
 
@@ -114,6 +116,9 @@ def _label_nodes(axes: Axes, tree: "Tree") -> None:
             bbox={"boxstyle": "round,pad=0.2", "fc": "white", "ec": colour, "lw": 0.6 + marked},
         )
         box = _box(label)
+        if box.x0 < frame.x0 or box.x1 > frame.x1:
+            label.set_horizontalalignment("left" if box.x0 < frame.x0 else "right")
+            box = _box(label)
         if box.count_overlaps(taken) or box.x0 < frame.x0 or box.x1 > frame.x1:
             label.remove()
         else:
@@ -149,8 +154,9 @@ def _draw_costs(axes: Axes, plan: Plan) -> None:
             [float(plan._money(cost)) for cost in costs],
             color=colour,
             linestyle=dashes,
-            linewidth=1.6 if each is plan else 1,
+            linewidth=(1.6 if each is plan else 1) / (1 if len(outcomes) <= 200 else 2.5),
             marker=marker if count <= 40 else "",
+            clip_on=False,
             label=_shortened(f"{name}: at most {show(each.worst_cost)}{mean}", 70),
         )
     axes.axhline(float(plan.worst_cost), color=DEAREST, linestyle=":", label="the guarantee")
@@ -158,16 +164,25 @@ def _draw_costs(axes: Axes, plan: Plan) -> None:
     noun = "boundary" if problem._gaps else "secret"
     axes.set_xlabel(noun + f" ({SAMPLES + 1} samples)" * sampled)
     axes.set_ylabel("total cost")
-    wide = plan.bisect.worst_cost < 10**6
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda cost, _: f"{cost:g}"))
+
+
+def _add_legend(axes: Axes, wide: bool) -> None:
+    path = Line2D([], [], color=DEAREST, linewidth=3.5, label="the dearest path")
     axes.legend(
-        loc="lower left", bbox_to_anchor=(0, 1), ncols=3 if wide else 1, frameon=False, fontsize=8
+        handles=[path, *axes.get_lines()[::-1]],
+        loc="lower left",
+        bbox_to_anchor=(0, 1),
+        ncols=2 if wide else 1,
+        frameon=False,
+        fontsize=8,
     )
 
 
 def _mark_values(axes: Axes, plan: Plan) -> None:
     """Ticks at round values, as many as fit side by side."""
     values = plan._values
-    longest = max(len(values.text(i)) for i in (0, values.count // 2, values.count - 1))
+    longest = max(len(values.text((values.count - 1) * i // SAMPLES)) for i in range(SAMPLES + 1))
     room = (55 if values.count <= 15 else 95) // (min(longest, LONGEST_LABEL) + 2)
     most = room if values.count <= 30 else min(room, 10)
     strides = (digit * 10**power for power in range(102) for digit in (1, 2, 5))
