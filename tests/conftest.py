@@ -1,5 +1,7 @@
+import json
 import subprocess
 import sys
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -55,3 +57,8 @@ def cli(*args, stdin="", code=0, **more):
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == code, done.stdout + done.stderr
     return done
+
+
+def document(*args, **more):
+    """The command's JSON, with decimals kept exact. Anything else on standard output fails."""
+    return json.loads(cli(args[0], "--json", *args[1:], **more).stdout, parse_float=Decimal)

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from guesscost.amounts import Exact
+from guesscost.amounts import Exact, counted
 from guesscost.errors import InputError, LimitError, quoted
 from guesscost.reading.numbers import MINUS, read_number
 
@@ -149,5 +149,6 @@ class _Parser:
         least, most = FUNCTIONS[name]
         if not least <= len(parts) <= most:
             needed = f"at least {least}" if len(parts) < least else f"at most {most}"
-            raise InputError(f"{name} at column {column} has {len(parts)} arguments; give {needed}")
+            given = counted(len(parts), "argument")
+            raise InputError(f"{name} at column {column} has {given}; give {needed}")
         return Term(name, column, tuple(parts))

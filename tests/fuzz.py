@@ -1,0 +1,48 @@
+"""Fuzz targets for the parsers. test_fuzz.py runs them briefly; for a coverage-guided run:
+
+pip install atheris && python tests/fuzz.py formula|table|range -max_total_time=60
+"""
+
+import sys
+from contextlib import nullcontext
+
+if __name__ == "__main__":
+    import atheris
+
+with atheris.instrument_imports(include=["guesscost"]) if __name__ == "__main__" else nullcontext():
+    from guesscost import Game, InputError, Threshold, solve
+    from guesscost.reading import cost_table, evaluation, text  # noqa: F401
+
+SEEDS = {
+    "formula": [b"5 + 0.01*x^2", b"1 if x % 5 == 0 else max(30, x//2)", b"log(x+3, 2)/sqrt(2)"],
+    "table": [
+        b'Title\n\nvalue,pass_cost,fail_cost,weight\n1,"$1,200.5",3,1\n2,4,5e1,2\n',
+        b"sep=;\nbuild;cost (s)\nv1;1.200,5\nv2;3 s\nTotal;9\n",
+        "1\t2\n3\t4\n".encode("utf-16"),
+    ],
+    "range": [b"1_000..10^18", b"-0.5..1,000e-1", b"2**64"],
+}
+
+
+def problem_from(kind, data):
+    if kind == "table":
+        return Threshold(costs=cost_table.parse_cost_table(text.decode(data)))
+    typed = data.decode(errors="surrogateescape")
+    return Game("-1..2", step="0.5", cost=typed) if kind == "formula" else Game(typed, cost=1)
+
+
+def accepts(kind, data):
+    """Any input is solved or refused in one line. Other exceptions are faults."""
+    try:
+        plan = solve(problem_from(kind, data))
+    except InputError as error:
+        assert str(error).isprintable() and len(str(error)) < 1000
+        return False
+    assert plan.worst_cost >= 0
+    return True
+
+
+if __name__ == "__main__":
+    target = sys.argv.pop(1)
+    atheris.Setup(sys.argv, lambda data: accepts(target, data))
+    atheris.Fuzz()
