@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import time
 from decimal import Decimal
 from pathlib import Path
 
@@ -62,3 +63,10 @@ def cli(*args, stdin="", code=0, **more):
 def document(*args, **more):
     """The command's JSON, with decimals kept exact. Anything else on standard output fails."""
     return json.loads(cli(args[0], "--json", *args[1:], **more).stdout, parse_float=Decimal)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)

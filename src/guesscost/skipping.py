@@ -36,5 +36,6 @@ def around_skips(
         return planned
     lower, higher = problem._prices[:2]
     nearest = min(max(planned, first), last)
-    near = range(max(first, nearest - REACH), min(last, nearest + REACH) + 1)
+    reach = min(REACH, (b - a) // 4)  # Going further for a low price would end in a scan.
+    near = range(max(first, nearest - reach), min(last, nearest + reach) + 1)
     return min(near, key=lambda x: (lower[x] + higher[x], abs(x - nearest)))

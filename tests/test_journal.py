@@ -1,0 +1,183 @@
+"""Nothing recorded is lost, and nothing is invented."""
+
+import json
+import os
+import random
+import resource
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+from subprocess import DEVNULL
+
+import pytest
+from conftest import COMMAND, ROOT, cli, document, wait_until
+
+from guesscost import GuesscostError, InputError, find_threshold
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="journals need a POSIX system")
+
+JOURNAL = Path("j")
+
+
+def search(calls, values=100, **more):
+    def probe(x):
+        calls.append(x)
+        return x < 42
+
+    return find_threshold(probe, values, journal=JOURNAL, **more)
+
+
+def ended(data):
+    records = []
+    for line in data.splitlines():
+        with suppress(ValueError):
+            records.append(json.loads(line))
+    return [int(record["value"]) for record in records if record.get("event") == "end"]
+
+
+def test_a_version_1_journal_opens_whole():
+    JOURNAL.write_bytes((ROOT / "tests" / "journals" / "version-1.jsonl").read_bytes())
+    options = ["0.80..0.98", "--step", "0.01", "--pass-cost", "10*x^2", "--fail-cost", "0.2"]
+    result = document("run", *options, "--journal", JOURNAL)
+    assert (result["status"], str(result["spent"])) == ("found", "16.204")
+    assert [(str(probe["value"]), probe["outcome"]) for probe in result["probes"]] == [
+        ("0.98", "skip"),
+        ("0.80", "pass"),
+        ("0.81", "fail"),
+    ]
+
+
+def test_a_version_1_journal_of_labels_opens_whole():
+    JOURNAL.write_bytes((ROOT / "tests" / "journals" / "version-1-labels.jsonl").read_bytes())
+    args = ["--values", "a,b,é", "--passing", "high", "--journal", JOURNAL]
+    result = document("run", *args, "--", "test", "{}", "=", "é")
+    assert (result["passed"], result["failed"]) == ("é", "b")
+    assert not list(Path("j.logs").glob("*.log"))
+
+
+def test_a_journal_cut_at_any_byte_resumes():
+    everything = []
+    search(everything, 6 * 7)
+    whole = JOURNAL.read_bytes()
+    for length in range(len(whole) + 1):
+        JOURNAL.write_bytes(whole[:length] + b"\0" * (length % 2) * 9)
+        done, calls = ended(JOURNAL.read_bytes()), []
+        assert search(calls, 6 * 7)[:3] == ("found", 41, 42)
+        assert done + calls == everything == ended(JOURNAL.read_bytes())
+
+
+def test_each_record_is_synced_before_the_work_goes_on(monkeypatch):
+    events = []
+    monkeypatch.setattr(os, "fsync", lambda _: events.append(JOURNAL.read_text().count("\n")))
+    find_threshold(lambda x: events.append("probe") or True, 3, cost=1, journal=JOURNAL)
+    assert events == [1, 1, 2, "probe", 3, 4, "probe", 5]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "changes", "message"),
+    [
+        (bytes, {"values": 101}, "different search"),
+        (bytes, {"passing": "high"}, "different search"),
+        (bytes, {"fail_cost": 2}, "different search"),
+        (lambda data: data.replace(b'journal": 1', b'journal": 2'), {}, "newer version"),
+        (lambda data: data.replace(b'"end"', b'"e', 1), {}, "damaged at line 3"),
+        (lambda data: b"my notes", {}, "other kind of file"),
+        (lambda data: b'{"a": 1}\n', {}, "other kind of file"),
+    ],
+)
+def test_a_refused_journal_is_left_untouched(spoil, changes, message):
+    search([])
+    JOURNAL.write_bytes(before := spoil(JOURNAL.read_bytes() + b'{"torn'))
+    calls = []
+    with pytest.raises(InputError, match=message):
+        search(calls, **changes)
+    assert (JOURNAL.read_bytes(), calls) == (before, [])
+
+
+def test_a_journal_in_use_is_refused():
+    args = ["run", "9", "--journal", "j"]
+    with subprocess.Popen([*COMMAND, *args], stdin=subprocess.PIPE):
+        wait_until(lambda: JOURNAL.exists() and b"start" in JOURNAL.read_bytes())
+        before = JOURNAL.read_bytes()
+        assert "in use" in cli(*args, code=2).stderr
+        assert JOURNAL.read_bytes() == before
+
+
+def test_spoilt_journals_are_read_or_refused():
+    search([])
+    whole, rng, refused = JOURNAL.read_bytes(), random.Random(1), 0
+    pieces = [
+        b"",
+        b"null",
+        b"[]",
+        b"-",
+        b"1e999",
+        b"NaN",
+        b'"',
+        b"\n",
+        b"\xff",
+        b'{"event":"undo"}',
+    ]
+    for _ in range(400):
+        at = rng.randrange(len(whole))
+        JOURNAL.write_bytes(whole[:at] + rng.choice(pieces) + whole[at + rng.randint(0, 9) :])
+        try:
+            assert search([]).probes
+        except GuesscostError:
+            refused += 1
+    assert 0 < refused < 400
+
+
+@pytest.mark.parametrize(("rule", "outcome"), [("retry", "pass"), ("fail",) * 2, ("skip",) * 2])
+def test_a_probe_that_never_ended(rule, outcome):
+    search([], 1)
+    JOURNAL.write_bytes(b"".join(JOURNAL.read_bytes().splitlines(keepends=True)[:2]))
+    for _ in range(2):
+        assert [probe.outcome for probe in search([], 1, unfinished=rule).probes] == [outcome]
+
+
+def test_without_the_flag_nothing_stale_is_reused():
+    first, second = (document("run", 1, "--", "mkdir", "once", code=3) for _ in range(2))
+    assert (first["status"], second["status"]) == ("all_pass", "none_pass")
+    assert Path(first["journal"]).parent == Path("state/guesscost").resolve()
+
+
+def test_no_probe_runs_without_a_journal():
+    done = cli("run", 9, "--journal", "no/folder", "--", "touch", "ran", code=1)
+    assert "cannot write the journal" in done.stderr and not Path("ran").exists()
+
+
+def test_a_disk_that_fills_up_loses_no_verdict():
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (600, 600))
+
+    args = ["run", 1000, "--cost", 1, "--journal", JOURNAL, "--", "test", "{}", "-lt", 42]
+    cut = document(*args, code=1, preexec_fn=small_disk)
+    assert cut["status"] == "aborted" and "cannot write the journal" in cut["reason"]
+    kept, result = ended(JOURNAL.read_bytes()), document(*args)
+    assert kept and [probe["value"] for probe in result["probes"]][: len(kept)] == kept
+    assert (result["passed"], result["failed"]) == (41, 42)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_sigkill_at_random_moments(seed):
+    rng, ran, kills = random.Random(seed), Path("ran"), 0
+    script = "echo {} >> ran; sleep 0.01; [ {} -lt 42 ]"
+    args = ["run", "200", "--cost", "1", "--journal", "j", "--", "sh", "-c", script]
+    began = time.monotonic()
+    expected = [probe["value"] for probe in document(*args)["probes"]]
+    duration = time.monotonic() - began
+    while kills < 25:
+        JOURNAL.unlink()
+        ran.write_text("")
+        process = subprocess.Popen([*COMMAND, *args], stdout=DEVNULL, stderr=DEVNULL)
+        time.sleep(rng.uniform(0.3, 1) * duration)
+        process.kill()
+        kills += process.wait() == -9
+        done = ended(JOURNAL.read_bytes()) if JOURNAL.exists() else []
+        result = document(*args)
+        assert (result["passed"], result["failed"]) == (41, 42)
+        assert [probe["value"] for probe in result["probes"]] == expected
+        repeated = expected[: len(done) + 1] + expected[len(done) :]
+        assert list(map(int, ran.read_text().split())) in (expected, repeated)
