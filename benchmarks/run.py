@@ -1,0 +1,182 @@
+"""Measure guesscost beside its baselines and peers, and print the tables of docs/performance.md."""
+
+import argparse
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from measure import GUESSCOST, agree, duration, heading, inside, once, process, row, shown
+
+TABLES_SOURCE = Path(__file__).with_name("tables.c").resolve()
+
+
+def sizes(options):
+    heading("The game by size", "n", "`min_cost(n)`", "Cubic table in C", "Quadratic table in C")
+    times = {}
+    for n in ["10", "10**3", "2 * 10**4", *(f"10**{p}" for p in (6, 9, 12, 18, 30, 50, 100))]:
+        ours, size = inside(f"min_cost({n})"), eval(n)
+        tables = [
+            process("./tables", kind, size, runs=3) if size <= most else None
+            for kind, most in (("cubic", 1000), ("quadratic", 20_000))
+        ]
+        for table in filter(None, tables):
+            agree(ours, table)
+        times[size] = ours.seconds
+        row(n.replace("**", "^").replace(" * ", "·"), *map(shown, [ours, *tables]))
+    growth = (times[10**18] / times[10**9]) ** (1 / 9)
+    print(f"\nFrom 10^9 to 10^18, ten times n takes {growth:.2f} times as long.")
+    rng = random.Random(1)
+    others = [inside(f"min_cost({rng.randrange(10**99, 10**100)})", 1).seconds for _ in range(10)]
+    print(f"Ten random n of 100 digits take {duration(min(others))} to {duration(max(others))}.")
+    os.environ["GUESSCOST_NO_KERNELS"] = "1"
+    print(f"Without the C kernels, 10^18 takes {duration(inside('min_cost(10**18)').seconds)}.")
+    del os.environ["GUESSCOST_NO_KERNELS"]
+
+
+def rivals(options):
+    def compare(job, ours, rival, theirs):
+        row(job, shown(ours), rival, shown(theirs), f"{theirs.seconds / ours.seconds:.3g}")
+
+    def against_table(job, problem, method, *args):
+        plan = f"(plan := solve({problem})).method, plan.worst_cost"
+        ours, theirs = inside(f"'%s %d' % ({plan})", 3), process("./tables", *args, runs=3)
+        agree(ours, theirs)
+        assert ours.output.startswith(method), ours.output
+        compare(job, ours, f"plain {method} table in C", theirs)
+
+    heading("Beside other solvers", "Job", "guesscost", "Rival", "Its time", "Times faster")
+    rng = random.Random(1)
+    Path("random").write_text("\n".join(str(rng.randint(1, 10**6)) for _ in range(20_000)))
+    Path("squares").write_text("\n".join(str(x * x) for x in range(1, 20_001)))
+    listed = "Game(20000, cost=list(map(int, open('random'))))"
+    against_table("20,000 random costs", listed, "quadratic", "quadratic", 20_000, "random")
+    squares = "Game(20000, cost='x^2')"
+    against_table("20,000 costs x²", squares, "quadratic", "quadratic", 20_000, "squares")
+    # The two answers differ only where it cannot matter, which forces the cubic method.
+    uneven = "Game(2500, low_cost='x if x < 2500 else 1')"
+    against_table("2500 costs by answer", uneven, "cubic", "cubic", 2500)
+    if options.digits_peer:
+        with open("digits", "w") as file:
+            file.write("1\n")
+            file.writelines(rng.choice("123456789") for _ in range(10**6))
+        script = (
+            "from guesscost import *; input(); costs = list(map(int, input()));"
+            "print(solve(Threshold(len(costs), cost=costs), objective='worst').worst_cost)"
+        )
+        ours = process(sys.executable, "-c", script, stdin="digits")
+        agree(ours, theirs := process(options.digits_peer, stdin="digits"))
+        compare("10^6 digit costs, whole process", ours, "digits peer", theirs)
+    if options.linear_peer:
+        ours, theirs = process(GUESSCOST, "table", "1e7", "--sum"), process(options.linear_peer)
+        agree(ours, theirs)
+        compare("`table 1e7 --sum`, whole process", ours, "linear peer", theirs)
+        compare("`min_cost(10**18)`", inside("min_cost(10**18)"), "linear peer at 10^7", theirs)
+
+
+def commands(options):
+    heading("Whole commands", "Command", "Time, memory", "Times bare Python")
+    bare = process(sys.executable, "-c", "pass", runs=31)
+    row("`python -c pass`", shown(bare), 1)
+    for line, runs in {
+        "solve 10 --json": 31,
+        "solve 1e18": 11,
+        "solve 1e100": 3,
+        "explain 1e18": 5,
+        "replay 1e18 --secret 1": 5,
+        "tree 20000 --json": 5,
+        "solve 4096 --threshold": 3,
+        "solve 1e6 --threshold": 3,
+        "solve 1e6 --cost x^2": 3,
+    }.items():
+        measure = process(GUESSCOST, *line.split(), runs=runs)
+        row(f"`{line}`", shown(measure), f"{measure.seconds / bare.seconds:.3g}")
+    moves = play_moves()
+    print(
+        f"\nIn `play 1e18 --opponent`, following the hints, the slowest of {len(moves)} replies "
+        f"takes {duration(max(moves))}."
+    )
+
+
+def play_moves():
+    def reply():
+        text = b""
+        while not text.endswith(b"Your guess? ") and (more := os.read(game.stdout.fileno(), 4096)):
+            text += more
+        return text
+
+    def timed(line):
+        began = time.perf_counter()
+        os.write(game.stdin.fileno(), line + b"\n")
+        text = reply()
+        moves.append(time.perf_counter() - began)
+        return text
+
+    moves, pipe = [], subprocess.PIPE
+    with subprocess.Popen(
+        [GUESSCOST, "play", "1e18", "--opponent"], stdin=pipe, stdout=pipe
+    ) as game:
+        text = reply()
+        while text.endswith(b"? "):
+            text = timed(timed(b"hint").split(b"Guess ")[1].split(b":")[0])
+    return moves
+
+
+def runner(options):
+    heading("Real searches", "Search", "`guesscost run`", "Baseline", "Its time", "Ratio")
+    subprocess.run(["git", "init", "-q", "history"], check=True)
+    commit = (
+        "commit refs/heads/line\ncommitter example <example@example.invalid> %d +0000\ndata 0\n"
+    )
+    stream = "".join(commit % number for number in range(4097))
+    subprocess.run(["git", "fast-import", "--quiet"], input=stream.encode(), cwd="history")
+    gits = []
+    for _ in range(5):
+        once(["git", "bisect", "start", "line", "line~4096"], cwd="history")
+        gits.append(once(["git", "bisect", "run", "true"], cwd="history").seconds)
+    twelve, sixty = (
+        process(GUESSCOST, "run", 2**bits - 1, "--cost", 1, "--", "true", codes=[3]).seconds
+        for bits in (12, 60)
+    )
+    ours, theirs = twelve / 12, sorted(gits)[2] / 12
+    job = "per probe, for 12 probes of `true`"
+    row(job, duration(ours), "`git bisect run`", duration(theirs), f"{ours / theirs:.2f}")
+
+    ours = theirs = 0
+    boundaries = random.Random(1).sample(range(2, 1001), 20)
+    for boundary in boundaries:
+        script = f"if [ {{}} -lt {boundary} ]; then sleep 0.05; else sleep 0.5; exit 1; fi"
+        costs = ["--pass-cost", 1, "--fail-cost", 10]
+        ours += once([GUESSCOST, "run", 1000, *costs, "--", "sh", "-c", script]).seconds
+        low, high, began = 1, 1000, time.perf_counter()
+        while low <= high:
+            x = (low + high) // 2
+            failed = subprocess.call(["sh", "-c", script.format(x)])
+            low, high = (low, x - 1) if failed else (x + 1, high)
+        theirs += time.perf_counter() - began
+    job = f"{len(boundaries)} random boundaries in 1..1000; pass 0.05 s, fail 0.5 s"
+    row(job, duration(ours), "a bare bisection loop", duration(theirs), f"{ours / theirs:.2f}")
+    print(f"\nStart-up aside, a probe adds {duration((sixty - twelve) / 48)}, with two syncs.")
+
+
+def main():
+    parts = {part.__name__: part for part in (sizes, rivals, commands, runner)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts)
+    parser.add_argument("--linear-peer", type=os.path.abspath, help="built for N = 10^7")
+    parser.add_argument("--digits-peer", type=os.path.abspath)
+    options = parser.parse_args()
+    print(f"{once([GUESSCOST, '--version']).output}, Python {sys.version.split()[0]}")
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.environ["XDG_STATE_HOME"] = folder
+        subprocess.run(["cc", "-O3", "-march=native", TABLES_SOURCE, "-o", "tables"], check=True)
+        for name in [options.only] if options.only else parts:
+            parts[name](options)
+
+
+if __name__ == "__main__":
+    main()
