@@ -42,6 +42,12 @@ def process(*args, runs=5, **more):
     return middle([once(args, **more) for _ in range(runs)])
 
 
+def in_turns(*jobs, runs=11):
+    """Close rivals take turns, so that a slow spell of the machine hits them alike."""
+    rounds = [[job() for job in jobs] for _ in range(runs)]
+    return map(middle, zip(*rounds, strict=True))
+
+
 def inside(expression, runs=5, setup=""):
     """The first evaluation of an expression in a fresh Python, after importing guesscost."""
     script = (

@@ -7,9 +7,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from importlib.util import find_spec
 from pathlib import Path
 
-from measure import GUESSCOST, agree, duration, heading, inside, once, process, row, shown
+from measure import GUESSCOST, agree, duration, heading, in_turns, inside, once, process, row, shown
 
 TABLES_SOURCE = Path(__file__).with_name("tables.c").resolve()
 
@@ -63,15 +64,22 @@ def rivals(options):
         with open("digits", "w") as file:
             file.write("1\n")
             file.writelines(rng.choice("123456789") for _ in range(10**6))
-        script = (
-            "from guesscost import *; input(); costs = list(map(int, input()));"
-            "print(solve(Threshold(len(costs), cost=costs), objective='worst').worst_cost)"
+        setup = "costs = list(map(int, open('digits').read().split()[1]))"
+        answer = "solve(Threshold(len(costs), cost=costs), objective='worst').worst_cost"
+        ours, whole, theirs = in_turns(
+            lambda: inside(answer, 1, setup),
+            lambda: once(
+                [sys.executable, "-c", f"from guesscost import *; {setup}; print({answer})"]
+            ),
+            lambda: once([options.digits_peer], stdin="digits"),
         )
-        ours = process(sys.executable, "-c", script, stdin="digits")
-        agree(ours, theirs := process(options.digits_peer, stdin="digits"))
-        compare("10^6 digit costs, whole process", ours, "digits peer", theirs)
+        agree(ours, theirs)
+        compare("10^6 digit costs, from a list", ours, "digits peer", theirs)
+        compare("10^6 digit costs, whole process", whole, "digits peer", theirs)
     if options.linear_peer:
-        ours, theirs = process(GUESSCOST, "table", "1e7", "--sum"), process(options.linear_peer)
+        ours, theirs = in_turns(
+            lambda: once([GUESSCOST, "table", "1e7", "--sum"]), lambda: once([options.linear_peer])
+        )
         agree(ours, theirs)
         compare("`table 1e7 --sum`, whole process", ours, "linear peer", theirs)
         compare("`min_cost(10**18)`", inside("min_cost(10**18)"), "linear peer at 10^7", theirs)
@@ -79,10 +87,14 @@ def rivals(options):
 
 def commands(options):
     heading("Whole commands", "Command", "Time, memory", "Times bare Python")
-    bare = process(sys.executable, "-c", "pass", runs=31)
+    bare, least = in_turns(
+        lambda: once([sys.executable, "-c", "pass"]),
+        lambda: once([GUESSCOST, "solve", 10, "--json"]),
+        runs=51,
+    )
     row("`python -c pass`", shown(bare), 1)
+    row("`solve 10 --json`", shown(least), f"{least.seconds / bare.seconds:.3g}")
     for line, runs in {
-        "solve 10 --json": 31,
         "solve 1e18": 11,
         "solve 1e100": 3,
         "explain 1e18": 5,
@@ -127,7 +139,7 @@ def play_moves():
 
 def runner(options):
     heading("Real searches", "Search", "`guesscost run`", "Baseline", "Its time", "Ratio")
-    subprocess.run(["git", "init", "-q", "history"], check=True)
+    subprocess.run(["git", "init", "-q", "-b", "line", "history"], check=True)
     commit = (
         "commit refs/heads/line\ncommitter example <example@example.invalid> %d +0000\ndata 0\n"
     )
@@ -170,6 +182,8 @@ def main():
     parser.add_argument("--digits-peer", type=os.path.abspath)
     options = parser.parse_args()
     print(f"{once([GUESSCOST, '--version']).output}, Python {sys.version.split()[0]}")
+    # An installed package comes with its bytecode; a checkout may not have it yet.
+    once([sys.executable, "-m", "compileall", Path(find_spec("guesscost").origin).parent])
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ["XDG_STATE_HOME"] = folder

@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 COMMITS, FIRST_BAD = 100, 73
-TEST = 'git rev-parse HEAD >> ../tested; [ "$(cat state)" = good ]'
+TEST = 'git rev-parse --short HEAD >> ../tested; [ "$(cat state)" = good ]'
 
 
 def git(*args):
@@ -27,7 +27,7 @@ def make_repository():
         Path("state").write_text("good" if number < FIRST_BAD else "bad")
         git("add", "state")
         git("commit", "-q", "--allow-empty", "-m", f"Change {number}")
-    return git("rev-list", "--reverse", "HEAD")
+    return git("rev-list", "--reverse", "--abbrev-commit", "HEAD")
 
 
 with tempfile.TemporaryDirectory() as folder:
@@ -46,4 +46,4 @@ with tempfile.TemporaryDirectory() as folder:
     git("bisect", "start", bad, good)
     git("bisect", "run", "sh", "-c", TEST)
     spent = sum(minutes[commit] for commit in Path("../tested").read_text().split())
-    print(f"git bisect names {git('rev-parse', 'bisect/bad')[0]}, at a cost of {spent}.")
+    print(f"git bisect names {git('rev-parse', '--short', 'bisect/bad')[0]}, at a cost of {spent}.")

@@ -11,12 +11,12 @@ CAP = 200  # MB of address space, Python's own included.
 
 
 def allocate(megabytes):
-    bytearray(b"x") * (megabytes << 20)
+    return b"x" * (megabytes << 20)
 
 
 resource.setrlimit(resource.RLIMIT_AS, (CAP << 20, CAP << 20))
 result = guesscost.find_threshold(
-    allocate, range(1, 257), pass_cost="x", fail_cost=5, failures=MemoryError
+    allocate, range(1, CAP + 1), pass_cost="x", fail_cost=5, failures=MemoryError
 )
 print(f"{result.passed} MB fits under a cap of {CAP} MB, and {result.failed} MB does not.")
 print("Tried:", ", ".join(str(probe.value) for probe in result.probes))

@@ -2,6 +2,7 @@
 
 import math
 import random
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from functools import partial
 
@@ -32,8 +33,9 @@ def check(case, plan):
 
 def by_budget(problem):
     game = as_game(problem)
-    strategy = ByBudget(game, 400, max(series.most for series in game[:3]) + 1)
-    assert strategy._fill(400)
+    strategy = ByBudget(game, 400, max(series.most for series in game[:3]) + 2)
+    with ThreadPoolExecutor(3) as pool:
+        assert strategy._fill(400, pool)
     return strategy
 
 
@@ -58,7 +60,10 @@ def test_quadratic(twins):
         check(case, Plan(problem, Quadratic(as_game(problem)), "worst"))
 
 
-def test_by_budget(twins):
+@pytest.mark.parametrize("parts", [1, 3])
+def test_by_budget(twins, parts, monkeypatch):
+    monkeypatch.setattr("guesscost.solvers.by_budget.LEAST_PART", 2)
+    monkeypatch.setattr(native, "cores", lambda: parts)
     for seed in range(200):
         case = free_on_both_sides_or_neither(random_case(seed, most=11, tops=(1, 2, 9)))
         problem = case.problem()

@@ -9,27 +9,67 @@ static Prices prices_in(const Py_buffer *buffer) {
     return (Prices){all, all + count, all + 2 * count, count, count + 1};
 }
 
-static void add_row(Prices prices, int32_t *reach, int32_t *starts, int ring, int budget) {
-    const index_t count = prices.count, width = prices.width;
-    const int place = budget % ring;
-    int32_t *row = reach + budget * width, *inverse = starts + place * width;
-    int any_free = 0;
-    /* These rows stand in for the ones of budgets below zero, which reach nothing. */
-    for (index_t x = 0; x <= count; x++) row[x] = inverse[x] = (int32_t)x;
-    for (index_t x = 0; x < count; x++) {
-        int lower = prices.lower[x], above = budget - prices.higher[x];
+enum { BLOCK = 1024 };
+
+typedef struct {
+    Prices prices;
+    const int32_t *reach, *starts;
+    int ring, budget, first, end;
+    int32_t los[BLOCK], his[BLOCK];
+} Block;
+
+/* The range that each paid guess of a block covers. Without branches, and with the 32-bit indexes
+ * that the limit on cells allows, this becomes vector gathers. The row in the making, which other
+ * threads write to, is never read. */
+INLINE void cover_body(Block *block) {
+    const Prices prices = block->prices;
+    const int32_t *reach = block->reach, *starts = block->starts;
+    const int width = (int)prices.width, ring = block->ring, budget = block->budget;
+    const int place = budget % ring, first = block->first, end = block->end;
+#ifndef __clang__
+#pragma GCC ivdep
+#endif
+    for (int x = first; x < end; x++) {
+        int lower = GREATER(prices.lower[x], 1), above = budget - GREATER(prices.higher[x], 1);
         int before = place - lower + (place < lower ? ring : 0);
-        int32_t lo = starts[before * width + x];
-        int32_t hi = reach[GREATER(above, 0) * width + x + 1];
-        lo = lower > budget ? (int32_t)x : lo;
-        hi = above < 0 ? (int32_t)x + 1 : hi;
-        any_free |= !lower;
-        hi = prices.hit[x] > budget || !lower ? 0 : hi;
-        row[lo] = GREATER(row[lo], hi);
+        int32_t lo = starts[before * width + x], hi = reach[GREATER(above, 0) * width + x + 1];
+        /* A side that cannot be paid for reaches nothing. */
+        block->los[x - first] = lo + (x - lo) * (lower > budget);
+        hi += (x + 1 - hi) * (above < 0);
+        block->his[x - first] = hi * ((prices.hit[x] <= budget) & (prices.lower[x] > 0));
     }
+}
+DISPATCHED(cover, cover_body, Block)
+
+/* The first half of `_add_row`, for the cells from..to of the row. Parts may run side by side. */
+static void add_part(Prices prices, int32_t *reach, int32_t *starts, int ring, int budget,
+                     int from, int to) {
+    int32_t *row = reach + budget * prices.width, *inverse = starts + budget % ring * prices.width;
+    for (int x = from; x < to; x++) inverse[x] = x;
+    if (!budget) {
+        for (int x = from; x < to; x++)
+            row[x] = x + (x < prices.count && prices.lower[x] && !prices.hit[x]);
+        return;
+    }
+    /* What less money reached is kept, so that most guesses improve nothing and store nothing. */
+    memcpy(row + from, row + from - prices.width, (to - from) * sizeof *row);
+    const int end = (int)LESSER(row[to - 1] + 1, prices.count);
+    for (Block block = {prices, reach, starts, ring, budget, from}; block.first < end;) {
+        block.end = LESSER(block.first + BLOCK, end);
+        cover(&block);
+        for (int i = 0, size = block.end - block.first; i < size; i++) {
+            int lo = block.los[i];
+            if (from <= lo && lo < to && block.his[i] > row[lo]) row[lo] = block.his[i];
+        }
+        block.first = block.end;
+    }
+}
+
+static void finish_row(Prices prices, int32_t *row, int32_t *inverse, int budget, int any_free) {
+    const index_t count = prices.count;
     for (index_t lo = 0, furthest = 0; lo <= count; lo++)
         row[lo] = (int32_t)(furthest = GREATER(furthest, row[lo]));
-    for (index_t lo = count - 1, nearest = width; any_free && lo >= 0; lo--) {
+    for (index_t lo = count - 1, nearest = count + 1; any_free && lo >= 0; lo--) {
         if (!prices.lower[lo] && prices.hit[lo] <= budget) nearest = lo;
         if (nearest <= row[lo]) row[lo] = row[nearest + 1];
     }
@@ -38,13 +78,26 @@ static void add_row(Prices prices, int32_t *reach, int32_t *starts, int ring, in
         inverse[hi] = (int32_t)(least = LESSER(least, inverse[hi]));
 }
 
-KERNEL(budget_row) {
+KERNEL(budget_part) {
     BUFFER(price_list); BUFFER(reach); BUFFER(starts);
-    int budget;
-    if (!PyArg_ParseTuple(args, "y*w*w*i", &price_list, &reach, &starts, &budget)) return NULL;
+    int budget, from, to;
+    if (!PyArg_ParseTuple(args, "y*w*w*iii", &price_list, &reach, &starts, &budget, &from, &to))
+        return NULL;
     Prices prices = prices_in(&price_list);
+    int ring = (int)(ITEMS(starts, int32_t) / prices.width);
     Py_BEGIN_ALLOW_THREADS
-    add_row(prices, reach.buf, starts.buf, (int)(ITEMS(starts, int32_t) / prices.width), budget);
+    add_part(prices, reach.buf, starts.buf, ring, budget, from, to);
+    Py_END_ALLOW_THREADS
+    Py_RETURN_NONE;
+}
+
+KERNEL(budget_finish) {
+    BUFFER(price_list); BUFFER(row); BUFFER(inverse);
+    int budget, any_free;
+    if (!PyArg_ParseTuple(args, "y*w*w*ip", &price_list, &row, &inverse, &budget, &any_free))
+        return NULL;
+    Py_BEGIN_ALLOW_THREADS
+    finish_row(prices_in(&price_list), row.buf, inverse.buf, budget, any_free);
     Py_END_ALLOW_THREADS
     Py_RETURN_NONE;
 }

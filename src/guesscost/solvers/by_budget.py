@@ -7,6 +7,7 @@ least lo for each hi, is needed only for the latest rows, and is kept in a ring.
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial
 from itertools import chain
 
@@ -18,6 +19,7 @@ from guesscost.strategy import Strategy, in_tie_order
 
 MOST_CELLS = 200 * 10**6
 MOST_CELLS_IN_PYTHON = 10**7
+LEAST_PART = 100_000  # Fewer values do not pay for a thread.
 
 
 class ByBudget(Strategy):
@@ -35,7 +37,7 @@ class ByBudget(Strategy):
         )
         # A plan runs mostly on the cheapest tenth. A wrong estimate costs only time.
         likely = sample[len(sample) // 10] * count.bit_length() // 2 + 2 * dearest
-        rows, ring = min(most_rows, worst_bound(game) + 1), dearest + 1
+        rows, ring = min(most_rows, worst_bound(game) + 1), max(dearest, 1) + 1
         if likely > most_rows or not native.has_memory(4 * (count + 1) * (rows + ring)):
             return None
         if not (game.lower.least and game.higher.least):
@@ -43,22 +45,25 @@ class ByBudget(Strategy):
             if any(bool(lower) != bool(higher) for lower, higher in pairs):
                 return None  # A guess that is free on one side only makes a row depend on itself.
         strategy = cls(game, rows, ring)
-        return strategy if strategy._fill(rows) else None
+        with ThreadPoolExecutor(native.cores()) as pool:
+            return strategy if strategy._fill(rows, pool) else None
 
     def __init__(self, game: Prices, rows: int, ring: int) -> None:
         self._count = count = game.lower.count
         columns = {series: array("i", series.items) for series in set(game[:3])}
         self._prices = columns[game.lower] + columns[game.higher] + columns[game.hit]
         self._reach = native.zeros(rows * (count + 1), "i")
-        self._ring = ring
+        self._ring, self._any_free = ring, not game.lower.least
         self._guess: Callable[[int, int], int] = self._first_that_fits
 
-    def _fill(self, rows: int) -> bool:
+    def _fill(self, rows: int, pool: Executor) -> bool:
         width = self._count + 1
         starts = native.zeros(self._ring * width, "i")
-        add_row = native.kernels.budget_row if native.enabled else _add_row
         for budget in range(rows):
-            add_row(self._prices, self._reach, starts, budget)
+            if native.enabled:
+                self._add_row_compiled(starts, budget, pool)
+            else:
+                _add_row(self._prices, self._reach, starts, budget)
             reached = self._reach[budget * width]
             report("Solving", reached.bit_length() / width.bit_length())
             if reached == self._count:
@@ -67,6 +72,15 @@ class ByBudget(Strategy):
                     self._guess = partial(native.kernels.budget_guess, self._prices, self._reach)
                 return True
         return False
+
+    def _add_row_compiled(self, starts: memoryview, budget: int, pool: Executor) -> None:
+        width = self._count + 1
+        parts = min(native.cores(), -(-width // LEAST_PART))
+        ends = [width * part // parts for part in range(parts + 1)]
+        add_part = partial(native.kernels.budget_part, self._prices, self._reach, starts, budget)
+        list((pool.map if parts > 1 else map)(add_part, ends, ends[1:]))
+        row, inverse = self._reach[budget * width :], starts[budget % self._ring * width :]
+        native.kernels.budget_finish(self._prices, row, inverse, budget, self._any_free)
 
     def worst(self, lo: int, hi: int) -> int:
         return bisect_left(self._reach[lo :: self._count + 1], hi)

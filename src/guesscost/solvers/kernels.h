@@ -50,7 +50,7 @@ PyObject *wide_to_python(wide number);
 #define KERNELS(each)                                                                   \
     each(ramp_cost) each(ramp_root) each(prefix_fill) each(quadratic_start)           \
     each(quadratic_panel) each(quadratic_sides) each(cubic_tile)                        \
-    each(budget_row) each(budget_guess) each(band_level)
+    each(budget_part) each(budget_finish) each(budget_guess) each(band_level)
 #define KERNEL(name) PyObject *py_##name(PyObject *Py_UNUSED(module), PyObject *args)
 #define DECLARE(name) KERNEL(name);
 KERNELS(DECLARE)
