@@ -1,5 +1,6 @@
 """The command line: a thin layer over the library, with one command a file."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -62,6 +63,7 @@ def guesscost() -> None:
 
 def main() -> NoReturn:
     """Run the command. Every error is caught here, and becomes one line."""
+    gc.freeze()  # Spares a short run the sweeps over everything imported so far.
     for stream in (sys.stdin, sys.stdout):
         with suppress(AttributeError, OSError):
             stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
