@@ -1,0 +1,76 @@
+"""The manual's examples run, and its tables and links are current."""
+
+import doctest
+import importlib
+import os
+import pkgutil
+import re
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from conftest import ROOT
+
+import guesscost
+from guesscost.cli import COMMANDS
+
+PAGES = {
+    path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+}
+MODULES = [module.name for module in pkgutil.walk_packages(guesscost.__path__, "guesscost.")]
+
+
+def blocks(text, language):
+    return "".join(re.findall(rf"```{language}\n(.*?)```", text, re.S))
+
+
+def pages_with(language):
+    pages = sorted(path for path, text in PAGES.items() if blocks(text, language))
+    return pytest.mark.parametrize("page", pages, ids=lambda path: path.name)
+
+
+@pages_with("console")
+def test_commands(page):
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for example in re.split(r"(?m)^\$ ", blocks(PAGES[page], "console"))[1:]:
+        line, _, expected = example.partition("\n")
+        done = subprocess.run(f"{line} 2>&1", shell=True, env=env, stdout=subprocess.PIPE)
+        output = done.stdout.decode()
+        pattern = re.escape(expected).replace(re.escape("...\n"), r"(.*\n)*?")
+        assert re.fullmatch(pattern.replace(re.escape("..."), ".*"), output), f"{line}\n{output}"
+
+
+@pages_with("pycon")
+def test_python(page):
+    examples = doctest.DocTestParser().get_doctest(blocks(PAGES[page], "pycon"), {}, "", None, 0)
+    assert doctest.DocTestRunner().run(examples).failed == 0
+
+
+def test_docstrings():
+    names = ["guesscost", *(name for name in MODULES if "._" not in name)]
+    results = [doctest.testmod(importlib.import_module(name)) for name in names]
+    assert sum(result.attempted for result in results) > 20
+    assert not any(result.failed for result in results)
+
+
+def test_links():
+    for page, text in PAGES.items():
+        for name, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", text):
+            target = page.parent / name
+            assert target.exists(), (page, name)
+            if anchor:
+                assert f"# {anchor.replace('-', ' ')}\n" in PAGES[target].lower(), (page, anchor)
+
+
+def test_every_flag_and_public_name_is_in_the_manual():
+    manual = "".join(PAGES.values())
+    commands = [getattr(importlib.import_module(f"guesscost.cli.{n}"), n) for n in COMMANDS]
+    flags = {flag for each in commands for p in each.params for flag in p.opts if "-" in flag}
+    assert [name for name in [*flags, *guesscost.__all__] if f"`{name}" not in manual] == []
+
+
+def test_the_savings_table_is_current():
+    savings = runpy.run_path(str(ROOT / "benchmarks" / "savings.py"))
+    assert savings["table"]() in PAGES[savings["PAGE"]]
