@@ -61,7 +61,7 @@ def test_links():
             target = page.parent / name
             assert target.exists(), (page, name)
             if anchor:
-                assert f"# {anchor.replace('-', ' ')}\n" in PAGES[target].lower(), (page, anchor)
+                assert f"#-{anchor}\n" in PAGES[target].lower().replace(" ", "-"), (page, anchor)
 
 
 def test_every_flag_and_public_name_is_in_the_manual():
