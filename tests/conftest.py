@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 import time
@@ -11,6 +12,11 @@ from guesscost.solvers import native
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "guesscost"]
+
+# A suite started in the background or under nohup would hand its deafness on to the commands.
+for name in "SIGINT", "SIGHUP":
+    if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_IGN:
+        signal.signal(getattr(signal, name), signal.default_int_handler)
 
 
 @pytest.fixture(params=["C", "Python"])

@@ -121,11 +121,7 @@ def test_what_a_probe_leaves_behind_is_ended():
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_a_signal_ends_the_probe_with_no_verdict(number):
     args = ["run", "9", "--json", "--grace", "0.1", "--", "sh", "-c", STUBBORN + "touch up; wait"]
-    process = subprocess.Popen(
-        [*COMMAND, *args],
-        stdout=subprocess.PIPE,
-        preexec_fn=lambda: [signal.signal(s, signal.SIG_DFL) for s in (1, 2)],
-    )
+    process = subprocess.Popen([*COMMAND, *args], stdout=subprocess.PIPE)
     wait_until(Path("up").exists)
     process.send_signal(number)
     output = process.communicate()[0]
