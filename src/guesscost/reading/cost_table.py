@@ -115,9 +115,8 @@ def _places(layout: Layout) -> dict[str, int]:
             others.append(place)
     if "value" not in places and others and len(places) + len(others) > 1:
         if others[0] > min(places.values(), default=width) or len(others) > 2 - bool(places):
-            raise InputError(
-                f"it is unclear what each column is; head them from {', '.join(NAMES)}"
-            )
+            mend = "head it 'value'" if places else "head it 'value', and the costs 'cost'"
+            raise InputError(f"it is unclear which column has the values; {mend}")
         places["value"] = others.pop(0)
     if places.keys() <= {"value"}:
         if len(others) != 1:
@@ -136,7 +135,8 @@ def _require_one_unit(columns: dict[str, Column], stated: dict[str, list[str]]) 
                 raise column.fault(text, f"{cause}; write one like 12.5, or remove the row")
             for unit in filter(None, [cell.unit] if cell.unit else stated[name]):
                 if (first := seen.setdefault(name == "weight", unit)) != unit:
-                    raise column.fault(text, f"is in {unit}, others in {first}; use one unit")
+                    cause = f"is in {quoted(unit)}, others in {quoted(first)}; use one unit"
+                    raise column.fault(text, cause)
         units = {cell.unit for cell in column.cells.values() if cell}
         if "" in units and not any(stated[name]) and any(map(str.isalpha, units)):
             text = next(text for text, cell in column.cells.items() if cell and cell.unit)
