@@ -110,7 +110,10 @@ class YouGuess(Match):
         what = "a boundary" if self.problem._gaps else "a secret"
         lines = [f"I have picked {what} in {self.values}."]
         if self.outcome is None:
-            lines = [f"Find {what} in {self.values}. I give the dearest answer that can be true."]
+            lines = [
+                f"Find {what} in {self.values}.",
+                "I give the dearest answer that can be true.",
+            ]
         return [
             *lines,
             f"Your purse holds {show(self.plan.worst_cost)}, which is enough if you play well.",

@@ -41,7 +41,7 @@ def find_layout(text: str) -> Layout:
         separator = separator if _fit(text, separator) else ""
     rows = _rows(text, separator, MOST_LISTED + MOST_TITLE_ROWS + 2)
     start, header = _first_data_row(rows)
-    if separator == "," and start and len(rows[start - 1].cells) == 1:
+    if separator == "," and 0 < start < len(rows) and len(rows[start - 1].cells) == 1:
         # Under a lone heading, rows like 1,5 are one number each.
         if column_name(rows[start - 1].cells[0]) in NAMES:
             separator, rows = "", _rows(text, "", len(rows))
