@@ -71,6 +71,6 @@ def test_every_flag_and_public_name_is_in_the_manual():
     assert [name for name in [*flags, *guesscost.__all__] if f"`{name}" not in manual] == []
 
 
-def test_the_savings_table_is_current():
+def test_the_savings_table_is_current(kernels):
     savings = runpy.run_path(str(ROOT / "benchmarks" / "savings.py"))
     assert savings["table"]() in PAGES[savings["PAGE"]]
