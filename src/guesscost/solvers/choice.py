@@ -51,7 +51,7 @@ def _by_table(problem: Problem, mean: bool) -> Strategy:
             f"without the C kernels this problem is limited to {most} values; "
             f"{values.coarser(most)}, or install with a C compiler"
         )
-    needed = values.count * near_optimal.BYTES_PER_VALUE
+    needed = near_optimal.bytes_needed(values.count)
     if not native.has_memory(needed):
         raise LimitError(
             f"this needs about {needed >> 20} MB, which is not free; "

@@ -22,13 +22,18 @@ from guesscost.solvers.inputs import Columns, columns
 from guesscost.strategy import Strategy, in_tie_order
 
 MOST_VALUES_IN_PYTHON = 20_000
-BYTES_PER_VALUE = 700
 SCAN_UP, SCAN_DOWN = 65535, 65534  # In place of a first guess, as in near_optimal.c.
 
 
 def first_band(count: int) -> int:
-    """The longest range of level 0: as long as a second or so of work allows."""
-    return max(16, math.isqrt((3 * 10**8 if native.enabled else 10**6) // count))
+    """The longest range of level 0: as long as a few seconds allow, pricing included."""
+    work = 9 * 10**8 if count <= 200_000 else 3 * 10**8
+    return max(16, math.isqrt((work if native.enabled else 10**6) // count))
+
+
+def bytes_needed(count: int) -> int:
+    """The lists of prices; then two levels of costs and every level of guesses."""
+    return count * (350 + 21 * first_band(count))
 
 
 class NearOptimal(Strategy):
