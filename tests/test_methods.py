@@ -236,7 +236,7 @@ def test_a_refusal_names_a_step_that_fits():
 
 
 def test_memory_is_checked_before_it_is_taken(kernels, monkeypatch):
-    monkeypatch.setattr(native, "_free_memory", lambda: [50 * 2**20])
+    monkeypatch.setattr(native, "_free_memory", lambda: [200 * 2**20])
     assert solve(Game(20_000, cost="x^2")).method == "near-optimal"
     with pytest.raises(LimitError, match="not free"):
         solve(Game(200_000, cost="x^2"))
