@@ -58,6 +58,11 @@ def test_a_result_says_when_it_gains_nothing_or_is_unproven():
     assert "Not proven optimal" in cli("solve", 9000, "--threshold").stdout
 
 
+def test_a_loss_is_not_called_a_gain():
+    text = cli("solve", 100, "--budget", 450).stdout
+    assert "the mean is 4.4% higher" in text and "gain" not in text.split()
+
+
 @pytest.mark.parametrize(
     ("args", "message"),
     [

@@ -170,6 +170,12 @@ def test_a_small_budget_is_named_first_and_gives_a_bracket():
     assert "Budget: " in done.stdout and "3 probes cost 3 as declared" in done.stdout
 
 
+def test_a_budget_that_allows_no_probe_still_gives_a_result():
+    done = cli("run", 9, "--budget", 0, "--", "true", code=4)
+    assert "Budget: another probe could pass the budget of 0." in done.stdout
+    assert "with a larger --budget and --journal" in done.stderr
+
+
 def test_a_conflict_has_its_status_and_code():
     result = run("1 --confirm 1", "mkdir once", code=4)
     assert (result["status"], outcomes(result)) == ("conflict", ["pass", "fail"])

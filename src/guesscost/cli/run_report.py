@@ -122,10 +122,11 @@ class Report:
         if self._as_json:
             more = {"journal": journal and str(journal.path), "plan": summary(self._hunt.plan)}
             say(to_json(result._asdict() | more))
-        elif journal and result.probes:
+        elif journal and (result.probes or result.status != "aborted"):
             say(*self._result_lines(result))
         if journal and result.status in ("aborted", "budget"):
-            _note(f"To go on, run it again with --journal {shlex.quote(str(journal.path))}")
+            larger = "a larger --budget and " * (result.status == "budget")
+            _note(f"To go on, run it again with {larger}--journal {shlex.quote(str(journal.path))}")
 
     def _result_lines(self, result: Result) -> list[str]:
         hunt, plan = self._hunt, self._hunt.plan

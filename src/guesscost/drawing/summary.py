@@ -64,7 +64,7 @@ def _gain(plan: Plan) -> list[str]:
         lines.append("There are too many values to price the plan's mean.")
     if min(changes.values()) > -TRIVIAL_GAIN:
         lines.append("The gain is trivial: plain bisection will do.")
-    elif changes.get(plan.objective, -1) > -TRIVIAL_GAIN:
+    elif -TRIVIAL_GAIN < changes.get(plan.objective, -1) <= 0:
         lines.append(f"The gain on the {MEASURES[plan.objective]} is trivial.")
     return lines
 
