@@ -8,12 +8,13 @@ from guesscost.solvers.near_optimal import NearOptimal, first_band
 N = 4000
 
 
-def gap(problem, objective, as_if):
-    """Planned with no more work for each value than `as_if` values would get."""
-    near = Plan(problem, NearOptimal(problem, objective == "mean", first_band(as_if)), objective)
+def gaps(problem, objective):
+    """Planned with no more work for each value than 10^4 values would get, and then 10^6."""
     best = solve(problem, objective=objective)
     assert best.exact
-    return float(getattr(near, f"{objective}_cost") / getattr(best, f"{objective}_cost")) - 1
+    for band in first_band(10**4), first_band(10**6):
+        near = Plan(problem, NearOptimal(problem, objective == "mean", band), objective)
+        yield float(getattr(near, f"{objective}_cost") / getattr(best, f"{objective}_cost")) - 1
 
 
 def main():
@@ -32,11 +33,9 @@ def main():
             for shape in shapes
             for fail in fail_costs or [shape]
         ]
-        gaps = [
-            max(gap(each, objective, size) for each in problems for objective in ("worst", "mean"))
-            for size in (10**4, 10**6)
-        ]
-        print(f"| {name} | {gaps[0]:.1%} | {gaps[1]:.1%} |")
+        pairs = [list(gaps(each, aim)) for each in problems for aim in ("worst", "mean")]
+        small, large = map(max, zip(*pairs, strict=True))
+        print(f"| {name} | {small:.1%} | {large:.1%} |")
 
 
 if __name__ == "__main__":

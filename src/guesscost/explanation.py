@@ -42,7 +42,7 @@ def explain(plan: Plan, *, every: bool = False) -> Explanation:
     """
     require_plan(plan)
     count = plan._values.count
-    most = MOST_OPTIONS["mean" if plan._strategy.worst(0, 1) is None else plan.objective]
+    most = MOST_OPTIONS[plan.objective if plan._knows_worst else "mean"]
     if every and count > most:
         raise LimitError(f"every first guess can be listed for up to {most} values; drop --all")
     guesses = range(count) if every or count <= LISTED_IN_FULL else telling_guesses(plan)
@@ -59,7 +59,7 @@ def telling_guesses(plan: Plan) -> list[int]:
     count = plan._values.count
     best = plan._strategy.guess(0, count)
     guesses = {best, (count - 1) // 2}
-    slow = plan.objective == "mean" or plan._strategy.worst(0, 1) is None
+    slow = plan.objective == "mean" or not plan._knows_worst
     if count <= 100_000 or not slow or plan._strategy.repeats(0, count):
         guesses |= {0, best - 1, best + 1, count - 1}
     if count <= 20_000 or (not slow and count <= 10**30):

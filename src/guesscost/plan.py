@@ -137,22 +137,32 @@ class Plan:
         costs = self._worst_by_side(guess, lo, hi)
         return max(costs, key=lambda side: (costs[side], side != "hit", side == "higher"))
 
+    @property
+    def _knows_worst(self) -> bool:
+        """Whether the strategy gives the worst case of a range without playing it out."""
+        return self._strategy.worst(0, 1) is not None
+
+    def _dearest_outcome(self) -> int | None:
+        """None where it is quicker to take the dearest side of each guess in turn."""
+        return None if self._knows_worst else self._dearest(0, self._values.count)[1]
+
+    def _side_toward(self, outcome: int | None, guess: int, lo: int, hi: int) -> Side:
+        """The true answer for an outcome; with none, the dearest answer."""
+        if outcome is None:
+            return self._dearest_side(guess, lo, hi)
+        return self._problem._side_of(outcome, guess)
+
     def _played(self, outcome: int | None = None) -> Search:
         """The finished search for an outcome, or else for the dearest one."""
         problem, search = self._problem, self.start()
-        if outcome is None and self._strategy.worst(0, 1) is None:
-            outcome = self._dearest(0, self._values.count)[1]
+        outcome = self._dearest_outcome() if outcome is None else outcome
         with progress.task("Playing") as report:
             while (guess := search._next) is not None:
                 lo, hi = search._range
                 if len(search._moves) > LONGEST_GAME and self._values.count > MOST_LISTED:
                     raise LimitError(f"this game passes {LONGEST_GAME} guesses; narrow the range")
                 report(1 - (hi - lo).bit_length() / self._values.count.bit_length())
-                if outcome is None:
-                    side = self._dearest_side(guess, lo, hi)
-                else:
-                    side = problem._side_of(outcome, guess)
-                search._tell(guess, problem._answer(side))
+                search._tell(guess, problem._answer(self._side_toward(outcome, guess, lo, hi)))
         return search
 
     @cached_property

@@ -136,13 +136,9 @@ class Tree:
     def _dearest(self) -> tuple[set[int], int | None]:
         """The nodes on the dearest path, and its outcome unless it is cut."""
         plan, branches, path = self._plan, self._branches, [0]
-        known = plan._strategy.worst(0, 1) is not None
-        outcome = None if known else plan._dearest(0, plan._values.count)[1]
+        outcome = plan._dearest_outcome()
         while (branch := branches[path[-1]]).at is not None:
-            if outcome is None:
-                side = plan._dearest_side(branch.at, branch.lo, branch.hi)
-            else:
-                side = plan._problem._side_of(outcome, branch.at)
+            side = plan._side_toward(outcome, branch.at, branch.lo, branch.hi)
             if side not in branch.children:
                 return set(path), self._endings(branch)[side][0]
             path.append(branch.children[side])
