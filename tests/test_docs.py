@@ -68,7 +68,8 @@ def test_every_flag_and_public_name_is_in_the_manual():
     manual = "".join(PAGES.values())
     commands = [getattr(importlib.import_module(f"guesscost.cli.{n}"), n) for n in COMMANDS]
     flags = {flag for each in commands for p in each.params for flag in p.opts if "-" in flag}
-    assert [name for name in [*flags, *guesscost.__all__] if f"`{name}" not in manual] == []
+    documented = set(re.findall(r"`([-\w]+)", manual))
+    assert {*flags, *guesscost.__all__} - documented == set()
 
 
 def test_the_savings_table_is_current(kernels):
