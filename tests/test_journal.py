@@ -181,3 +181,20 @@ def test_sigkill_at_random_moments(seed):
         assert [probe["value"] for probe in result["probes"]] == expected
         repeated = expected[: len(done) + 1] + expected[len(done) :]
         assert list(map(int, ran.read_text().split())) in (expected, repeated)
+
+
+@pytest.mark.parametrize("fault", [OSError(28, "No space left on device"), KeyboardInterrupt()])
+def test_half_a_record_is_taken_back(monkeypatch, fault):
+    def write_half_of_the_second_verdict(file, data):
+        if b'"end"' in data and ended(JOURNAL.read_bytes()):
+            write(file, data[: len(data) // 2])
+            raise fault
+        return write(file, data)
+
+    write, calls = os.write, []
+    with monkeypatch.context() as patch, pytest.raises((GuesscostError, KeyboardInterrupt)):
+        patch.setattr(os, "write", write_half_of_the_second_verdict)
+        search(calls)
+    records = [json.loads(line) for line in JOURNAL.read_bytes().splitlines()]
+    assert [record.get("event") for record in records] == [None, "start", "end", "start"]
+    assert search(calls)[:3] == ("found", 41, 42) and calls.count(calls[0]) == 1

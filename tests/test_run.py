@@ -196,3 +196,27 @@ def test_the_library_runs_commands_too():
     result = find_threshold(Command(["test", "{}", "-le", 12]), 30)
     assert result[:3] == ("found", 12, 13)
     assert 0 < sum(probe.seconds for probe in result.probes) < time.monotonic() - began
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"), [(lambda path: None, "No such file"), (Path.touch, "Permission denied")]
+)
+def test_a_probe_that_cannot_start_gives_no_verdict(make, cause):
+    make(Path("try-1"))
+    result = document("run", 1, "--", "./try-{}", code=1)
+    assert (result["status"], result["probes"]) == ("aborted", [])
+    assert f"1 got no verdict (cannot start: {cause}" in result["reason"]
+    assert outcomes(run("1 --on 127=skip", "./none", code=4)) == ["skip"]
+
+
+def test_a_system_that_cannot_fork_is_not_the_probes_fault(monkeypatch):
+    def only_the_guard(args, **more):
+        if args[0] == "true":
+            raise BlockingIOError(11, "Resource temporarily unavailable")
+        return popen(args, **more)
+
+    popen = subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", only_the_guard)
+    result = find_threshold(Command(["true"], on={126: "fail", 127: "fail"}), 9)
+    assert (result.status, result.probes) == ("aborted", [])
+    assert "the system refused" in result.reason
