@@ -247,3 +247,57 @@ def test_decimals_stay_exact_and_roots_say_they_are_rounded():
     assert (plan.worst_cost, plan.rounded) == (Fraction(8, 5), False)
     plan = solve(Game(3, cost=math.sqrt))
     assert (plan.worst_cost, plan.rounded) == (pytest.approx(math.sqrt(2), rel=1e-11), True)
+
+
+def test_a_budget_past_the_cubic_limit(twins):
+    n = 8200 if native.enabled else 520
+    prices = list(range(1, n + 1))
+    case = Case(True, prices, prices)
+    safest, eager = (solve(case.problem(), objective=objective) for objective in OBJECTIVES)
+    budget = (safest.worst_cost + eager.worst_cost) // 2
+    plan = solve(case.problem(), budget=budget)
+    assert (plan.method, plan.exact) == ("near-optimal within a budget", False)
+    assert case.play(plan) == (plan.worst_cost, plan.mean_cost)
+    assert plan.worst_cost <= budget < eager.worst_cost
+    assert plan.mean_cost < safest.mean_cost
+
+
+def test_a_budget_when_neither_objective_is_exact(monkeypatch):
+    monkeypatch.setattr(native, "enabled", False)
+    case = Case(True, shapes(520, 0)["narrow"], shapes(520, 1)["wide"])
+    safest = solve(case.problem(), objective="worst")
+    plan = solve(case.problem(), budget=safest.worst_cost)
+    assert not safest.exact and not plan.exact
+    assert case.play(plan) == (plan.worst_cost, plan.mean_cost)
+    assert plan.worst_cost <= safest.worst_cost and plan.mean_cost <= safest.mean_cost
+    with pytest.raises(InputError, match=f"best found is --budget {safest.worst_cost}$"):
+        solve(case.problem(), budget=safest.worst_cost - 1)
+
+
+def test_a_budget_with_too_many_values_to_blend_the_plans(monkeypatch):
+    monkeypatch.setattr("guesscost.solvers.within_budget.MOST_VALUES", 99)
+    case = Case(False, list(range(1, 101)), list(range(1, 101)))
+    plan = solve(case.problem(), budget=400)
+    assert (plan.method, plan.exact, case.play(plan)[0]) == ("table-free", False, 400)
+
+
+def test_a_budget_with_too_many_values_to_lower_the_mean():
+    plan = solve(Game(10**9), budget=10**11)
+    assert (plan.objective, plan.worst_cost) == ("worst", 25185825311)
+    with pytest.raises(LimitError, match="mean objective"):
+        solve(Game(10**9), budget=10**11, objective="mean")
+
+
+def test_by_budget_gives_up_when_its_estimate_was_too_low(twins):
+    prices = [1] * 200 + [40] * 200
+    problem = Game(400, cost=prices)
+    assert ByBudget.attempt(as_game(problem)) is None
+    plan = solve(problem)
+    assert (plan.method, plan.worst_cost) == ("quadratic", cubic_table(prices, True)[0, 400])
+
+
+def test_by_budget_leaves_a_guess_that_is_free_on_one_side(twins):
+    too_low, too_high = [x % 3 for x in range(200)], [1] * 200
+    case = Case(False, too_low, too_high)
+    plan = solve(case.problem())
+    assert (plan.method, plan.worst_cost) == ("cubic", case.play(plan)[0])
