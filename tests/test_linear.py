@@ -161,3 +161,19 @@ def test_an_unproven_block_is_solved_singly(monkeypatch):
     monkeypatch.setattr(prefix.native, "enabled", False)
     monkeypatch.setattr(prefix, "_fill", lambda *_: (0, 0, 0, 0))  # Leaves every entry zero.
     assert list(min_costs(300)) == expected
+
+
+@pytest.mark.parametrize("last_is_free", [True, False])
+@pytest.mark.parametrize(("slope", "start"), [(1, 0), (1, 1), (1, 9), (3, 1)])
+def test_cover_and_root_for_every_budget(last_is_free, slope, start):
+    """From budgets that pay for no guess at all to those that cover everything."""
+    prices = [slope * x + start for x in range(45)]
+    table = cubic_table(prices, last_is_free).tolist()
+    ramp = linear.Ramp(slope, start, 2 if last_is_free else 1)
+    for hi in range(1, 46):
+        for budget in range(table[0][hi] + prices[-1]):
+            reach = next(lo for lo in range(hi + 1) if table[lo][hi] <= budget)
+            able = [x for x in range(hi) if prices[x] + table[x + 1][hi] <= budget]
+            for lo in range(hi):
+                assert ramp._cover(lo, hi, budget) == max(lo, reach)
+                assert ramp.root(lo, hi, budget) == next((x for x in able if x >= lo), hi)
