@@ -5,9 +5,9 @@ from glob import glob
 from setuptools import Extension, setup
 
 kernels = Extension(
-    "guesscost.solvers._kernels",
-    sources=sorted(glob("src/guesscost/solvers/*.c")),
-    depends=sorted(glob("src/guesscost/solvers/*.h")),
+    "guesscost.solvers.native.kernels",
+    sources=sorted(glob("src/guesscost/solvers/native/*.c")),
+    depends=sorted(glob("src/guesscost/solvers/native/*.h")),
     # A fused multiply-add would round differently from the Python twins.
     extra_compile_args=["-O3", "-ffp-contract=off", "-fvisibility=hidden"],
     py_limited_api=True,

@@ -11,7 +11,8 @@ if __name__ == "__main__":
 
 with atheris.instrument_imports(include=["guesscost"]) if __name__ == "__main__" else nullcontext():
     from guesscost import Game, InputError, Threshold, solve
-    from guesscost.reading import cost_table, evaluation, text  # noqa: F401
+    from guesscost.inputs import evaluation, text  # noqa: F401
+    from guesscost.inputs.tables import cost_table
 
 SEEDS = {
     "formula": [b"5 + 0.01*x^2", b"1 if x % 5 == 0 else max(30, x//2)", b"log(x+3, 2)/sqrt(2)"],

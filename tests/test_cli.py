@@ -172,7 +172,7 @@ def test_long_work_shows_progress_and_ctrl_c_ends_it_quietly():
 )
 def test_a_kernel_can_be_interrupted(kernels, problem):
     script = (
-        "import os, signal; from guesscost import *; from guesscost.progress import listener\n"
+        "import os, signal; from guesscost import *; from guesscost.core.progress import listener\n"
         "listener.set(lambda name, share: share < 1 and os.kill(os.getpid(), signal.SIGINT))\n"
         f"solve({problem})"
     )

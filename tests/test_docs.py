@@ -49,7 +49,7 @@ def test_python(page):
 
 
 def test_docstrings():
-    names = ["guesscost", *(name for name in MODULES if "._" not in name)]
+    names = ["guesscost", *(name for name in MODULES if name != "guesscost.__main__")]
     results = [doctest.testmod(importlib.import_module(name)) for name in names]
     assert sum(result.attempted for result in results) > 20
     assert not any(result.failed for result in results)

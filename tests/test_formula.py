@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 from guesscost import Game, InputError, LimitError, Threshold, solve
-from guesscost.reading.numbers import read_number, read_range
+from guesscost.inputs.numbers import read_number, read_range
 
 
 def costs(formula, values=range(1, 7), **more):

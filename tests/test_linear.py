@@ -8,7 +8,8 @@ import pytest
 from oracle import Case, by_tie_rule, cubic_table, quadratic_row
 
 from guesscost import Game, Threshold, min_cost, min_costs, solve
-from guesscost.solvers import linear, prefix
+from guesscost.solvers.linear import prefix
+from guesscost.solvers.linear import strategy as linear
 
 KINDS = [Game, Threshold]
 

@@ -12,8 +12,8 @@ from oracle import Case, by_tie_rule, cubic_table, random_case
 from guesscost import Game, InputError, LimitError, Plan, Threshold, solve
 from guesscost.solvers import native
 from guesscost.solvers.by_budget import ByBudget
+from guesscost.solvers.columns import as_game
 from guesscost.solvers.cubic import Cubic
-from guesscost.solvers.inputs import as_game
 from guesscost.solvers.near_optimal import NearOptimal, first_band
 from guesscost.solvers.quadratic import Quadratic
 from guesscost.solvers.textbook import Textbook

@@ -15,7 +15,7 @@ from conftest import cli, document
 from oracle import Case, random_case
 
 from guesscost import Game, Threshold, solve, tree
-from guesscost.drawing.picture import draw
+from guesscost.render.picture import draw
 
 AWKWARD = ['a"b', "c\\N", "<i>&amp;", "$x^$", "[bold]é", "%s{}"]
 

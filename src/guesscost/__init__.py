@@ -8,11 +8,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from guesscost.costs import Points
+from guesscost.api.plan import Plan, min_cost, min_costs, solve
+from guesscost.api.problems import Game, Threshold
+from guesscost.api.search import Search
 from guesscost.errors import GuesscostError, InputError, LimitError
-from guesscost.plan import Plan, min_cost, min_costs, solve
-from guesscost.problem import Game, Threshold
-from guesscost.search import Search
+from guesscost.inputs.costs import Points
 
 __version__ = "0.1.0"
 __all__ = [
@@ -36,19 +36,19 @@ __all__ = [
 
 # Imported on use, so that solving does not wait for them.
 _LAZY = {
-    "Command": "running.command",
-    "explain": "explanation",
-    "find_threshold": "running.driver",
-    "replay": "replaying",
-    "tree": "trees",
+    "Command": "running.program",
+    "explain": "reports.explanation",
+    "find_threshold": "running.runner",
+    "replay": "reports.replay",
+    "tree": "api.trees",
 }
 
 if TYPE_CHECKING:
-    from guesscost.explanation import explain
-    from guesscost.replaying import replay
-    from guesscost.running.command import Command
-    from guesscost.running.driver import find_threshold
-    from guesscost.trees import tree
+    from guesscost.api.trees import tree
+    from guesscost.reports.explanation import explain
+    from guesscost.reports.replay import replay
+    from guesscost.running.program import Command
+    from guesscost.running.runner import find_threshold
 else:
 
     def __getattr__(name: str) -> object:

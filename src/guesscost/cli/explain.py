@@ -2,15 +2,15 @@ from typing import Any
 
 import click
 
-from guesscost import explanation
-from guesscost.amounts import Amount, counted, show
+from guesscost.api.plan import Plan
 from guesscost.cli.options import RangeCommand, make_plan, make_problem, problem_options
 from guesscost.cli.terminal import say, strong, working
-from guesscost.drawing.documents import summary, to_json
-from guesscost.drawing.summary import comparison, headline, show_mean
-from guesscost.drawing.text import columns, path_lines
+from guesscost.core.amounts import Amount, counted, show
 from guesscost.errors import LimitError
-from guesscost.plan import Plan
+from guesscost.render.documents import summary, to_json
+from guesscost.render.summary import comparison, headline, show_mean
+from guesscost.render.text import columns, path_lines
+from guesscost.reports import explanation
 
 MOST_SHOWN = 40
 MOST_STEPS = 20

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 import click
 
+from guesscost.api.plan import Plan, solve
+from guesscost.api.problems import Game, Problem, Threshold
 from guesscost.errors import InputError
-from guesscost.plan import Plan, solve
-from guesscost.problem import Game, Problem, Threshold
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -73,7 +73,7 @@ def make_problem(options: dict[str, Any]) -> Problem:
     values = split_list(given["values"]) if "values" in given else given.get("span")
     threshold = given.keys() & {"threshold", *_THRESHOLD_ONLY}
     if given.keys() & {"costs", "values_from"}:
-        from guesscost.reading.cost_table import read_cost_table, read_values
+        from guesscost.inputs.tables.cost_table import read_cost_table, read_values
 
         if "values_from" in given:
             values = read_values(given["values_from"])

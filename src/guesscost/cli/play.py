@@ -3,14 +3,14 @@ from typing import Any
 
 import click
 
-from guesscost.amounts import show
+from guesscost.api.plan import Plan
 from guesscost.cli.options import RangeCommand, make_plan, problem_options
 from guesscost.cli.replay import replay_document, verdict_lines
 from guesscost.cli.terminal import ask, require_input, say, strong, working
-from guesscost.drawing.documents import to_json
+from guesscost.core.amounts import show
 from guesscost.errors import InputError, quoted
-from guesscost.plan import Plan
-from guesscost.replaying import review
+from guesscost.render.documents import to_json
+from guesscost.reports.replay import review
 
 _SPELLINGS = {
     "higher": ("h", "+", ">", "too low"),

@@ -2,15 +2,15 @@ from typing import Any
 
 import click
 
-from guesscost.amounts import show
+from guesscost.api.plan import Plan
+from guesscost.api.search import Search
 from guesscost.cli.options import RangeCommand, make_plan, make_problem, problem_options, split_list
 from guesscost.cli.terminal import say, strong, working
-from guesscost.drawing.documents import to_json
-from guesscost.drawing.summary import caveats
-from guesscost.drawing.text import path_lines
-from guesscost.plan import Plan
-from guesscost.replaying import Replay, played, review, to_outcome
-from guesscost.search import Search
+from guesscost.core.amounts import show
+from guesscost.render.documents import to_json
+from guesscost.render.summary import caveats
+from guesscost.render.text import path_lines
+from guesscost.reports.replay import Replay, played, review, to_outcome
 
 MOST_TERMS = 8
 

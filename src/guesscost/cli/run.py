@@ -9,10 +9,10 @@ from guesscost.cli.options import RangeCommand, make_problem, problem_options
 from guesscost.cli.run_report import Report
 from guesscost.cli.terminal import require_input, working
 from guesscost.errors import GuesscostError, InputError, quoted
-from guesscost.running.command import GRACE, Command
-from guesscost.running.driver import UNFINISHED, Driver
-from guesscost.running.hunt import MAX_SKIPS, Hunt, Rules
 from guesscost.running.journal import new_journal_path
+from guesscost.running.planned import MAX_SKIPS, Hunt, Rules
+from guesscost.running.program import GRACE, Command
+from guesscost.running.runner import UNFINISHED, Driver
 
 EXIT_CODES = {"found": 0, "aborted": 1, "all_pass": 3, "none_pass": 3}
 UNRESOLVED = 4

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import click
 
-from guesscost.amounts import counted, show
 from guesscost.cli.terminal import ask, is_terminal, say, strong
-from guesscost.drawing.documents import summary, to_json
-from guesscost.drawing.summary import comparison, headline, show_mean
+from guesscost.core.amounts import counted, show
 from guesscost.errors import quoted
+from guesscost.render.documents import summary, to_json
+from guesscost.render.summary import comparison, headline, show_mean
 from guesscost.running.children import Verdict
-from guesscost.running.driver import Driver
-from guesscost.running.hunt import Result
+from guesscost.running.planned import Result
+from guesscost.running.runner import Driver
 
 MOST_LISTED = 12
 _COLOURS = {"pass": "green", "fail": "red", "skip": "yellow"}

@@ -4,7 +4,7 @@ import click
 
 from guesscost.cli.options import RangeCommand, make_plan, problem_options
 from guesscost.cli.terminal import say, strong, working
-from guesscost.drawing.documents import summary, to_json
+from guesscost.render.documents import summary, to_json
 
 
 @click.command(cls=RangeCommand)
@@ -24,7 +24,7 @@ def solve(as_json: bool, **options: Any) -> None:
         if as_json:
             lines = [to_json(summary(plan))]
         else:
-            from guesscost.drawing.summary import comparison, headline
+            from guesscost.render.summary import comparison, headline
 
             first = plan._values.text(plan._strategy.guess(0, plan._values.count))
             verb = "Probe" if plan._problem._gaps else "Guess"

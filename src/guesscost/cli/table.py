@@ -3,10 +3,10 @@ from contextlib import nullcontext
 
 import click
 
+from guesscost.api.plan import whole_count
 from guesscost.cli.options import RangeCommand
 from guesscost.cli.terminal import say, working
-from guesscost.plan import whole_count
-from guesscost.solvers.prefix import blocks
+from guesscost.solvers.linear.prefix import blocks
 
 
 @click.command(cls=RangeCommand)

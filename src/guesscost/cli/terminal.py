@@ -9,8 +9,8 @@ from typing import Any, TextIO
 
 import click
 
+from guesscost.core.progress import listener
 from guesscost.errors import InputError
-from guesscost.progress import listener
 
 PATIENCE = 1.0  # Seconds before progress shows.
 

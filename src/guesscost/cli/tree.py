@@ -3,10 +3,10 @@ from typing import Any
 
 import click
 
-from guesscost import trees
+from guesscost.api import trees
 from guesscost.cli.options import RangeCommand, make_plan, make_problem, problem_options
 from guesscost.cli.terminal import say, strong, working
-from guesscost.drawing.text import ASCII_GUIDES
+from guesscost.render.text import ASCII_GUIDES
 
 
 @click.command(cls=RangeCommand)

@@ -15,7 +15,7 @@ from typing import BinaryIO, NamedTuple
 
 from guesscost.errors import GuesscostError, quoted
 from guesscost.running import groups
-from guesscost.running.command import Command
+from guesscost.running.program import Command
 
 TICK = 0.2
 NOT_RUNNABLE, NOT_FOUND = 126, 127

@@ -8,10 +8,10 @@ import operator
 from fractions import Fraction
 from typing import Any
 
-from guesscost.amounts import in_full
-from guesscost.problem import Problem
-from guesscost.series import Series
-from guesscost.values import Values
+from guesscost.api.problems import Problem
+from guesscost.core.amounts import in_full
+from guesscost.core.series import Series
+from guesscost.inputs.values import Values
 
 
 def identity(problem: Problem, command: list[str] | None) -> dict[str, Any]:

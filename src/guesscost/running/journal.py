@@ -12,10 +12,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from guesscost.api.problems import FilePath
 from guesscost.errors import GuesscostError, InputError, quoted
-from guesscost.problem import FilePath
-from guesscost.reading.text import file_name
-from guesscost.running.hunt import OUTCOMES, Hunt
+from guesscost.inputs.text import file_name
+from guesscost.running.planned import OUTCOMES, Hunt
 
 VERSION = 1
 MOST_BYTES = 2**28

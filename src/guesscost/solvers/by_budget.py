@@ -11,11 +11,11 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial
 from itertools import chain
 
-from guesscost.problem import Prices
-from guesscost.progress import report
+from guesscost.api.problems import Prices
+from guesscost.core.progress import report
+from guesscost.core.strategy import Strategy, in_tie_order
 from guesscost.solvers import native
-from guesscost.solvers.inputs import worst_bound
-from guesscost.strategy import Strategy, in_tie_order
+from guesscost.solvers.columns import worst_bound
 
 MOST_CELLS = 200 * 10**6
 MOST_CELLS_IN_PYTHON = 10**7

@@ -3,14 +3,14 @@
 Methods are imported as they are tried, which keeps the plain game's start-up short.
 """
 
-from guesscost.costs import require_listable
+from guesscost.api.problems import Problem
+from guesscost.core.strategy import Strategy
 from guesscost.errors import LimitError
-from guesscost.problem import Problem
+from guesscost.inputs.costs import require_listable
 from guesscost.solvers import native
-from guesscost.solvers.constants import Constants
-from guesscost.solvers.inputs import as_game
-from guesscost.solvers.linear import Linear
-from guesscost.strategy import Strategy
+from guesscost.solvers.columns import as_game
+from guesscost.solvers.constant_prices import Constants
+from guesscost.solvers.linear.strategy import Linear
 
 
 def choose(problem: Problem, mean: bool, method: str) -> Strategy:

@@ -10,11 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
-from guesscost.problem import Problem
-from guesscost.progress import report
+from guesscost.api.problems import Problem
+from guesscost.core.progress import report
+from guesscost.core.strategy import Strategy, best_of
 from guesscost.solvers import native
-from guesscost.solvers.inputs import as_game, columns, worst_bound
-from guesscost.strategy import Strategy, best_of
+from guesscost.solvers.columns import as_game, columns, worst_bound
 
 MOST_VALUES = {"d": 8193, "w": 4097, "": 500}  # For doubles, 128-bit integers and Python's own.
 TILE = 64  # As in cubic.c.

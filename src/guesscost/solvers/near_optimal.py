@@ -15,11 +15,11 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, pairwise
 from typing import Any, NamedTuple
 
-from guesscost.problem import Problem
-from guesscost.progress import report
+from guesscost.api.problems import Problem
+from guesscost.core.progress import report
+from guesscost.core.strategy import Strategy, in_tie_order
 from guesscost.solvers import native
-from guesscost.solvers.inputs import Columns, columns
-from guesscost.strategy import Strategy, in_tie_order
+from guesscost.solvers.columns import Columns, columns
 
 MOST_VALUES_IN_PYTHON = 20_000
 SCAN_UP, SCAN_DOWN = 65535, 65534  # In place of a first guess, as in near_optimal.c.

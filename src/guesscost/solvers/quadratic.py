@@ -9,11 +9,11 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from guesscost.problem import Prices
-from guesscost.progress import report
+from guesscost.api.problems import Prices
+from guesscost.core.progress import report
+from guesscost.core.strategy import Strategy, best_of
 from guesscost.solvers import native
-from guesscost.solvers.inputs import worst_bound
-from guesscost.strategy import Strategy, best_of
+from guesscost.solvers.columns import worst_bound
 
 MOST_VALUES = 30_000
 MOST_VALUES_IN_PYTHON = 3000

@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from guesscost.problem import Problem
-from guesscost.progress import report
-from guesscost.strategy import Strategy, best_of
+from guesscost.api.problems import Problem
+from guesscost.core.progress import report
+from guesscost.core.strategy import Strategy, best_of
 
 MOST_VALUES = 500
 

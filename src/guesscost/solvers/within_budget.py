@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from functools import cache
 
-from guesscost.pricing import outcome_costs
-from guesscost.problem import Problem
+from guesscost.api.problems import Problem
+from guesscost.core.pricing import outcome_costs
+from guesscost.core.strategy import Strategy, in_tie_order
 from guesscost.solvers.cubic import Cubic
 from guesscost.solvers.textbook import Textbook
-from guesscost.strategy import Strategy, in_tie_order
 
 MOST_VALUES = 100_000
 

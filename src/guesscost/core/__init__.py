@@ -1,0 +1,1 @@
+"""The problem and one search of it, in indexes and whole units."""

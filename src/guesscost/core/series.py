@@ -1,0 +1,127 @@
+"""One amount for each value, held as whole numbers so that sums and comparisons are exact."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from guesscost.core.amounts import LARGEST, MOST_DIGITS, TRUSTED_DIGITS, Exact, to_amount
+from guesscost.errors import InputError, LimitError
+
+MOST_LISTED = 10**6 + 1  # The values of 0..10^6.
+FINEST_SCALE = 10**100  # Fractions that need a larger common denominator are rounded.
+SMALLEST_DIGITS = 6  # Rounding leaves even the smallest amount this many digits.
+
+
+class Series:
+    """Amount i is `self[i] / scale`. A straight line is held as `line`, at any length."""
+
+    def __init__(
+        self, count: int, line: tuple[int, int] | None, scale: int = 1, rounded: bool = False
+    ) -> None:
+        self.count = count
+        self.line = line  # (slope, start)
+        self.scale = scale
+        self.rounded = rounded
+
+    @classmethod
+    def straight(cls, count: int, slope: Exact, start: Exact, rounded: bool = False) -> "Series":
+        """The amounts start, start + slope, ..."""
+        scale = math.lcm(slope.denominator, start.denominator)
+        return cls(count, (int(slope * scale), int(start * scale)), scale, rounded)
+
+    @classmethod
+    def listed(cls, items: list[int], scale: int = 1, rounded: bool = False) -> "Series":
+        """The amounts item / scale. Notices if they lie on a line."""
+        start = items[0]
+        slope = items[1] - start if len(items) > 1 else 0
+        on_line = all(item == start + slope * place for place, item in enumerate(items))
+        series = cls(len(items), (slope, start) if on_line else None, scale, rounded)
+        series.items = items
+        return series
+
+    @classmethod
+    def of(cls, numbers: Sequence[Any]) -> "Series":
+        """From numbers of any type: exact if they allow it, else rounded."""
+        if set(map(type, numbers)) == {int}:
+            return cls.listed(list(numbers))
+        known: dict[Any, Exact] = {}
+        scale = 1
+        for number in numbers:
+            if getattr(number, "__hash__", None) is None or number not in known:
+                amount = to_amount(number)
+                if isinstance(amount, float) or scale > FINEST_SCALE:
+                    return cls.rounding([_to_float(number) for number in numbers])
+                known[number] = amount
+                scale = math.lcm(scale, amount.denominator)
+        whole = {key: at.numerator * (scale // at.denominator) for key, at in known.items()}
+        return cls.listed([whole[number] for number in numbers], scale)
+
+    @classmethod
+    def rounding(cls, floats: Sequence[float]) -> "Series":
+        """Floats on one decimal grid, fine enough for the largest and the smallest."""
+        if not all(map(math.isfinite, floats)):
+            raise InputError("a number is not finite")
+        sizes = list(filter(None, map(abs, floats))) or [1.0]
+        largest, smallest = (math.floor(math.log10(pick(sizes))) for pick in (max, min))
+        places = max(TRUSTED_DIGITS - largest, SMALLEST_DIGITS - 1 - smallest, 0)
+        if max(largest, 0) + places > MOST_DIGITS:
+            raise LimitError(f"the numbers span more than {MOST_DIGITS} digits; narrow the range")
+        factor = 10.0**places
+        return cls.listed([round(number * factor) for number in floats], 10**places, True)
+
+    @cached_property
+    def items(self) -> list[int]:
+        """Every amount, times the scale."""
+        assert self.line is not None and self.count <= MOST_LISTED + 1
+        slope, start = self.line
+        if slope == 0:
+            return [start] * self.count
+        return list(range(start, start + slope * self.count, slope))
+
+    @cached_property
+    def least(self) -> int:
+        return min(self[0], self[self.count - 1]) if self.line else min(self.items)
+
+    @cached_property
+    def most(self) -> int:
+        return max(self[0], self[self.count - 1]) if self.line else max(self.items)
+
+    @property
+    def constant(self) -> bool:
+        return self.line is not None and self.line[0] == 0
+
+    @property
+    def too_large(self) -> bool:
+        return self.most > LARGEST * self.scale
+
+    def __getitem__(self, index: int) -> int:
+        return self.line[0] * index + self.line[1] if self.line else self.items[index]
+
+    def same_as(self, other: "Series") -> bool:
+        """Whether two series on one scale are equal."""
+        if self is other or self.line or other.line:
+            return self.line == other.line
+        return self.items == other.items
+
+    def divisor(self) -> Fraction:
+        """The largest amount of which all these are whole multiples."""
+        numbers = self.line or self.items
+        common = math.gcd(*numbers[:100])
+        return Fraction(common if common == 1 else math.gcd(*numbers), self.scale)
+
+    def in_units(self, unit: Fraction) -> "Series":
+        """The amounts as whole multiples of `unit`, which must divide them all."""
+        up, down = (1 / (unit * self.scale)).as_integer_ratio()
+        if up == down == self.scale == 1:
+            return self
+        if self.line:
+            line = (self.line[0] * up // down, self.line[1] * up // down)
+            return Series(self.count, line, 1, self.rounded)
+        items = self.items if up == down else [item * up // down for item in self.items]
+        return Series.listed(items, 1, self.rounded)
+
+
+def _to_float(number: object) -> float:
+    return number if type(number) is float else float(to_amount(number))

@@ -1,0 +1,58 @@
+"""The one interface of every way to search, bisection included."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from guesscost.core.series import MOST_LISTED
+
+
+class Strategy(ABC):
+    """Names the guess for any range of indexes lo <= i < hi."""
+
+    method: str
+    exact = True  # Proven optimal for its objective.
+    mean_limit: float = MOST_LISTED  # The most values for which pricing the mean is quick.
+
+    @abstractmethod
+    def guess(self, lo: int, hi: int, spent: int = 0) -> int:
+        """The guess for a range that is not empty, when `spent` units are already paid."""
+
+    def worst(self, lo: int, hi: int) -> int | None:
+        """The worst case of a range that is not empty, if known without playing it out."""
+        return None
+
+    def repeats(self, lo: int, hi: int) -> bool:
+        """Whether this range is searched just like all others of its length that say so."""
+        return False
+
+
+class Bisection(Strategy):
+    """Guess the lower middle."""
+
+    method = "bisection"
+    exact = False
+    mean_limit = float("inf")
+
+    def guess(self, lo: int, hi: int, spent: int = 0) -> int:
+        return (lo + hi - 1) // 2
+
+    def repeats(self, lo: int, hi: int) -> bool:
+        return True
+
+
+def best_of(costs: Sequence[float]) -> int:
+    """The tie rule: the first of the cheapest from the lower middle on, else the last before it.
+
+    >>> best_of([4, 5, 4, 4]), best_of([1, 1, 2, 2, 2])
+    (2, 1)
+    """
+    least, middle = min(costs), (len(costs) - 1) // 2
+    if least in costs[middle:]:
+        return costs.index(least, middle)
+    return middle - costs[middle::-1].index(least)
+
+
+def in_tie_order(lo: int, hi: int) -> list[range]:
+    """The guesses of a range in the order that the tie rule prefers them, as two runs."""
+    middle = (lo + hi - 1) // 2
+    return [range(middle, hi), range(middle - 1, lo - 1, -1)]

@@ -1,0 +1,169 @@
+"""Turn a cost or a prior, however it was given, into one exact amount per value."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Mapping, Set
+from fractions import Fraction
+from itertools import islice, pairwise
+from typing import Any, SupportsFloat, TypeAlias
+
+from guesscost.core.amounts import MOST_DIGITS, show, to_amount, to_exact
+from guesscost.core.series import FINEST_SCALE, MOST_LISTED, Series
+from guesscost.errors import InputError, LimitError, quoted
+from guesscost.inputs.values import Values
+
+
+class Points:
+    """Measured costs, joined by straight lines and never extrapolated.
+
+    Takes a mapping from value to cost, or (value, cost) pairs, in any order.
+    """
+
+    def __init__(self, points: Mapping[Any, Any] | Iterable[tuple[Any, Any]]) -> None:
+        try:
+            pairs = [(x, y) for x, y in (points.items() if isinstance(points, Mapping) else points)]
+        except (TypeError, ValueError):
+            raise InputError("Points takes (value, cost) pairs or a mapping") from None
+        if not pairs:
+            raise InputError("there are no measured points; give at least one")
+        self._points = sorted((to_exact(x), to_exact(y)) for x, y in pairs)
+        for (x, _), (following, _) in pairwise(self._points):
+            if x == following:
+                raise InputError(f"the point {show(x)} is repeated; give each value one cost")
+
+    def _series(self, values: Values) -> Series:
+        first, last = self._points[0][0], self._points[-1][0]
+        if values.number(0) < first or values.number(values.count - 1) > last:
+            raise InputError(
+                f"the points span {show(first)}..{show(last)} and are never extrapolated; "
+                f"narrow {values} to that, or measure further out"
+            )
+        x = values.x
+        points = self._points if first < last else [*self._points, (first + 1, self._points[0][1])]
+        pieces = []  # (where it ends, slope, intercept), with x on its whole-number scale
+        for (x0, y0), (x1, y1) in pairwise(points):
+            slope = Fraction(y1 - y0) / (x1 - x0)
+            pieces.append((x1 * x.scale, slope / x.scale, y0 - slope * x0))
+        scale = 1
+        for _, slope, start in pieces:
+            if scale <= FINEST_SCALE:
+                scale = math.lcm(scale, slope.denominator, start.denominator)
+        exact = scale <= FINEST_SCALE
+        items: list[Any] = []
+        for end, slope, start in pieces:
+            own = scale if exact else math.lcm(slope.denominator, start.denominator)
+            a, b = int(slope * own), int(start * own)
+            costs = [a * at + b for at in x.items[len(items) : bisect_right(x.items, end)]]
+            items += costs if exact else [cost / own for cost in costs]
+        return Series.listed(items, scale) if exact else Series.rounding(items)
+
+
+Cost: TypeAlias = (
+    str | SupportsFloat | Points | Mapping[Any, Any] | Iterable[Any] | Callable[[Any], Any]
+)
+
+
+def to_series(given: Cost, values: Values, name: str, spare: int = 0) -> Series:
+    """The amounts of the option `name`, none negative. A sequence may have `spare` more items."""
+    try:
+        series = _read(given, values, spare)
+        if series.too_large:
+            raise LimitError(f"a result passes 1e{MOST_DIGITS}; use a larger unit")
+        if series.least < 0:
+            index = _first_negative(series)
+            amount = show(Fraction(series[index], series.scale))
+            where = values.text(min(index, values.count - 1))
+            raise InputError(f"it is {amount} at {where}; make it zero or more at every value")
+    except InputError as error:
+        label = f"{name} {quoted(given)}" if isinstance(given, str) else name
+        raise type(error)(f"{label}: {error}") from None
+    return series
+
+
+def require_listable(values: Values, what: str) -> None:
+    """Refuse more values than can be priced one by one."""
+    if values.count > MOST_LISTED:
+        raise LimitError(
+            f"{what} is limited to a million values, and there are {values.count}; "
+            + values.coarser(MOST_LISTED)
+        )
+
+
+def _first_negative(series: Series) -> int:
+    if series.line:
+        slope, start = series.line
+        return 0 if start < 0 else start // -slope + 1
+    return next(index for index, item in enumerate(series.items) if item < 0)
+
+
+def _read(given: Cost, values: Values, spare: int) -> Series:
+    if isinstance(given, str):
+        return _from_formula(given, values)
+    if isinstance(given, Set | bytes):
+        raise InputError(f"a {type(given).__name__} gives no amounts in order; use a list")
+    listed = isinstance(given, Iterable) and getattr(given, "ndim", 1) > 0
+    if not (listed or callable(given) or isinstance(given, Points)):
+        number: Any = given
+        if hasattr(number, "ndim") and hasattr(number, "__getitem__"):
+            number = number[()]  # An array without dimensions holds one number.
+        return Series.straight(
+            values.count, 0, to_exact(number), rounded=isinstance(to_amount(number), float)
+        )
+    require_listable(values, "a cost or prior given value by value")
+    if isinstance(given, Points):
+        return given._series(values)
+    if isinstance(given, Mapping):
+        return _checked(_look_up(given, values), values)
+    if isinstance(given, Iterable):
+        items = list(islice(given, values.count + spare + 1))
+        if not values.count <= len(items) <= values.count + spare:
+            fault = "too few" if len(items) < values.count else "too many"
+            raise InputError(f"{fault} items; give one for each of the {values.count} values")
+        return _checked(items, values)
+    assert callable(given)
+    return _checked(list(map(given, values.all())), values)
+
+
+def _from_formula(text: str, values: Values) -> Series:
+    if text == "x":  # The default need not load the parser.
+        return values.x
+    from guesscost.inputs.evaluation import as_line, evaluate
+    from guesscost.inputs.formula import parse_formula
+
+    term = parse_formula(text)
+    line = as_line(term)
+    if line and (values.x.line or not line[0]):
+        a, b, rounded = line
+        step = Fraction(values.x.line[0], values.x.scale) if values.x.line else 0
+        return Series.straight(values.count, a * step, a * values.number(0) + b, rounded)
+    require_listable(values, "a formula other than a*x + b")
+    return evaluate(term, values.x)
+
+
+def _look_up(mapping: Mapping[Any, Any], values: Values) -> list[Any]:
+    if values.numeric and any(isinstance(key, float) for key in mapping):
+        # The key 0.1 is meant for the value Decimal("0.1"), which it does not equal.
+        mapping = {to_exact(key): amount for key, amount in mapping.items()}
+        keys: Iterable[Any] = map(values.number, range(values.count))
+    else:
+        keys = values.all()
+    items = []
+    for index, key in enumerate(keys):
+        try:
+            items.append(mapping[key])
+        except KeyError:
+            raise InputError(f"{quoted(values.text(index))} has no entry; add one") from None
+    return items
+
+
+def _checked(items: list[Any], values: Values) -> Series:
+    try:
+        return Series.of(items)
+    except (InputError, TypeError):
+        for index, item in enumerate(items):
+            try:
+                to_amount(item)
+            except InputError as error:
+                where = values.text(min(index, values.count - 1))
+                raise type(error)(f"at the value {where}, {error}") from None
+        raise

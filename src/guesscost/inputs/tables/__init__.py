@@ -1,0 +1,1 @@
+"""Cost tables and lists of values, as people save them."""

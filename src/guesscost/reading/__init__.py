@@ -1,1 +1,0 @@
-"""Text and files as people write them: numbers, formulas and cost tables."""

@@ -1,0 +1,1 @@
+"""What explain, replay and tree compute, as plain records that hold all there is to show."""

@@ -1,0 +1,108 @@
+"""A probe that is a program: its arguments, and what each way of ending means."""
+
+import os
+import re
+import signal
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from guesscost.api.problems import Number
+from guesscost.errors import InputError, quoted
+from guesscost.inputs.values import Values, read_amount
+
+ACTIONS = ("pass", "fail", "skip", "abort")
+GRACE = 5
+_INTERRUPTS = {128 + number for number in (1, 2, 3, 15)}  # SIGHUP, SIGINT, SIGQUIT and SIGTERM.
+_LAST_SIGNAL = 64
+_SHELL = re.compile(r"(a|ba|c|da|fi|k|mk|rba|tc|z)?sh[-.\d]*|su|runuser|flock|script")
+_PLAIN_WORD = re.compile(r"[\w@%+:,./-]+")
+_SECONDS = {"ms": "0.001", "s": "1", "m": "60", "h": "3600", "d": "86400"}
+
+
+class Command:
+    """A program for `find_threshold`. `{}` in an argument and GUESSCOST_VALUE carry the value.
+
+    No shell is started. `on` maps an exit code, a signal's name or "timeout" to "pass", "fail",
+    "skip" or "abort". `grace` is the time between SIGTERM and SIGKILL.
+    """
+
+    def __init__(
+        self,
+        args: Iterable[Any],
+        *,
+        timeout: Number = None,
+        on: Mapping[Any, str] | None = None,
+        grace: Number = GRACE,
+    ) -> None:
+        self._args = [] if isinstance(args, str) else list(map(str, args))
+        if not self._args or not self._args[0] or "\0" in "".join(self._args):
+            raise InputError("the command is no list of arguments; give one like ./try.sh {}")
+        self._timeout = float("inf") if timeout is None else _seconds(timeout, "--timeout")
+        if not self._timeout:
+            raise InputError("--timeout is zero; give the seconds that a probe may take")
+        self._grace = _seconds(grace, "--grace")
+        self._on = {_ending(ending): action for ending, action in (on or {}).items()}
+        for action in self._on.values():
+            if action not in ACTIONS:
+                raise InputError(f"--on: {quoted(action)} is unknown; use {', '.join(ACTIONS)}")
+
+    def _action(self, code: int | None) -> str:
+        """What an exit code means, given as a shell would. None is a time-out."""
+        if code in self._on:
+            return self._on[code]
+        if code is None:
+            return "fail"
+        if code <= 125:
+            return {0: "pass", 125: "skip"}.get(code, "fail")
+        return "fail" if 128 < code <= 128 + _LAST_SIGNAL and code not in _INTERRUPTS else "abort"
+
+    def _check(self, values: Values) -> None:
+        """Refuse a label that a shell would read as more than a word."""
+        if values.numeric or not any("{}" in script for script in _scripts(self._args)):
+            return
+        for label in map(values.text, range(values.count)):
+            if not _PLAIN_WORD.fullmatch(label):
+                raise InputError(
+                    f"the value {quoted(label)} is unsafe inside a shell's -c script; "
+                    'write "$GUESSCOST_VALUE" there instead of {}'
+                )
+
+
+def _scripts(args: list[str]) -> list[str]:
+    """The scripts given to shells, also behind a wrapper such as env, nice or docker run."""
+    scripts = []
+    in_shell = wanted = False
+    for before, arg in zip(["", *args], args, strict=False):
+        if in_shell and (flag := re.fullmatch(r"-[a-zA-Z]*c[a-zA-Z]*|--command(=.*)?", arg, re.S)):
+            scripts.append(arg)
+            wanted = not flag[1]
+        elif wanted and not re.fullmatch(r"[-+][-\w]*", arg):
+            if not re.fullmatch(r"[-+][a-zA-Z]*[oO]", before):  # As in -o pipefail.
+                scripts.append(arg)
+                in_shell = wanted = False
+        elif _SHELL.fullmatch(os.path.basename(arg)):
+            in_shell = True
+    return scripts
+
+
+def _seconds(given: Number, name: str) -> float:
+    number, unit = given, "s"
+    if isinstance(given, str) and (match := re.fullmatch(r"(.*\d) *(ms|[smhd])", given)):
+        number, unit = match.groups()
+    seconds = read_amount(number, name) * read_amount(_SECONDS[unit], name)
+    if seconds < 0:
+        raise InputError(f"{name} is below zero; give a time, like 90, 15m or 2h")
+    return float(seconds)
+
+
+def _ending(given: object) -> int | None:
+    name = str(getattr(given, "name", given)).strip().upper()
+    if name == "TIMEOUT":
+        return None
+    if re.fullmatch(r"[0-9]{1,3}", name) and int(name) <= 255:
+        return int(name)
+    if number := signal.Signals.__members__.get("SIG" + name.removeprefix("SIG")):
+        return 128 + number
+    raise InputError(
+        f"--on: {quoted(given)} is no ending; use an exit code up to 255, SIGKILL or timeout"
+    )

@@ -1,0 +1,84 @@
+"""Exact at any size when each answer has one price: count what a budget covers.
+
+Every run of answers has a price. The best tree for the uniform mean is made of the n cheapest
+runs, so it is best for the worst case too.
+"""
+
+from functools import cache
+from math import comb
+
+from guesscost.api.problems import Prices
+from guesscost.core.strategy import Strategy
+
+
+class Constants(Strategy):
+    method = "table-free"
+
+    @staticmethod
+    def suits(game: Prices) -> bool:
+        return game.lower.constant and game.higher.constant and game.hit.constant
+
+    def __init__(self, lower: int, higher: int, hit: int, mean: bool) -> None:
+        self._lower, self._higher, self._hit, self._mean = lower, higher, hit, mean
+        self._cheap, self._dear = sorted((self._lower, self._higher))
+        self._budget = cache(self._least_budget)
+        self._offset = cache(self._first_guess)
+        # The more lopsided the prices, the more lengths of range occur.
+        if self._cheap == self._dear:
+            self.mean_limit = float("inf")
+        elif self._dear <= 100 * self._cheap:
+            self.mean_limit = 10**9
+
+    def _covered(self, budget: int, most: int) -> int:
+        """How many values a budget covers, counted no further than `most`.
+
+        Each value is a run of answers within the budget. The runs with `dear` dear answers and
+        at most `cheap` cheap ones number comb(cheap + dear + 1, dear + 1).
+        """
+        if budget < 0 or not self._cheap:
+            return 0 if budget < 0 else most
+        total = 0
+        for dear in range(budget // self._dear + 1):
+            cheap = (budget - dear * self._dear) // self._cheap
+            total += comb(cheap + dear + 1, dear + 1)
+            if total >= most:
+                return most
+        return total
+
+    def _least_budget(self, size: int) -> int:
+        short = -1
+        enough = min((size.bit_length() - 1) * self._dear, (size - 1) * self._cheap)
+        if self._cheap == self._dear or (size - 1) * self._cheap <= self._dear:
+            return enough
+        while enough - short > 1:
+            budget = (short + enough) // 2
+            if self._covered(budget, size) == size:
+                enough = budget
+            else:
+                short = budget
+        return enough
+
+    def _first_guess(self, size: int) -> int:
+        middle = (size - 1) // 2
+        if self._cheap == self._dear:
+            return middle
+        budget = self._budget(size)
+        most, least = self._split(budget, size)
+        if self._mean:  # No run that is cheaper than the dearest may be left out.
+            cheaper = self._split(budget - 1, size)
+            least, most = max(least, cheaper[0]), min(most, cheaper[1])
+        return min(max(middle, least), most)
+
+    def _split(self, budget: int, size: int) -> tuple[int, int]:
+        """Where the guess stands if the side below it is as full as can be, and if the other is."""
+        below = self._covered(budget - self._lower, size - 1)
+        return below, size - 1 - self._covered(budget - self._higher, size - 1)
+
+    def worst(self, lo: int, hi: int) -> int:
+        return self._budget(hi - lo) + self._hit
+
+    def guess(self, lo: int, hi: int, spent: int = 0) -> int:
+        return lo + self._offset(hi - lo)
+
+    def repeats(self, lo: int, hi: int) -> bool:
+        return True
