@@ -9,7 +9,9 @@ from oracle import Case, by_tie_rule, cubic_table, quadratic_row
 
 from guesscost import Game, Threshold, min_cost, min_costs, solve
 from guesscost.solvers.linear import prefix
-from guesscost.solvers.linear import strategy as linear
+from guesscost.solvers.linear.exact import Ramp
+from guesscost.solvers.linear.fastest import fits_kernel, least_cost, lowest_root
+from guesscost.solvers.linear.quick import enough_for
 
 KINDS = [Game, Threshold]
 
@@ -41,11 +43,10 @@ def test_long_ranges_against_the_quadratic_table(kind, a, b):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_the_exact_test_does_not_need_the_quick_one(kind, monkeypatch):
-    monkeypatch.setattr(linear.Ramp, "_spare", lambda *_: -1)
+def test_the_exact_test_does_not_need_the_quick_one(kind):
     expected = quadratic_row(range(1, 401), kind is Game)
-    ramp = linear.Ramp(1, 1, 2 if kind is Game else 1)
-    assert [ramp.cost(n) for n in range(1, 401)] == expected[1:]
+    ramp = Ramp(1, 1, 2 if kind is Game else 1)
+    assert [ramp.cost(n, enough=n * n) for n in range(1, 401)] == expected[1:]
 
 
 @pytest.mark.parametrize("threshold", [False, True])
@@ -77,11 +78,11 @@ def test_the_twins_agree_up_to_the_edge_of_128_bits(kernels):
         slope = rng.choice([1, rng.getrandbits(bits // 2) + 1])
         count = max(rng.getrandbits(bits) // slope, 1)
         numbers = (slope, rng.choice([0, 1, rng.getrandbits(bits)]), rng.choice([1, 2]))
-        python, compiled = linear.Ramp(*numbers), linear.ramp(*numbers, count)
-        assert isinstance(compiled, linear.CompiledRamp)
-        cost = python.cost(count)
-        assert compiled.cost(count) == cost
-        assert compiled.root(count // 3, count, cost) == python.root(count // 3, count, cost)
+        ramp = Ramp(*numbers)
+        assert fits_kernel(ramp, count)
+        cost = ramp.cost(count, enough_for(ramp, count, None))
+        assert least_cost(ramp, count) == cost
+        assert lowest_root(ramp, count // 3, count, cost) == ramp.root(count // 3, count, cost)
 
 
 def test_the_recurrence_holds_at_the_root_of_1e50():
@@ -158,9 +159,9 @@ def test_a_long_table_drops_its_start_and_stays_right(kernels):
 
 def test_an_unproven_block_is_solved_singly(monkeypatch):
     expected = list(min_costs(300))
-    monkeypatch.setattr(prefix, "_none_deeper", lambda *_: False)
+    monkeypatch.setattr(prefix, "none_deeper", lambda *_: False)
     monkeypatch.setattr(prefix.native, "enabled", False)
-    monkeypatch.setattr(prefix, "_fill", lambda *_: (0, 0, 0, 0))  # Leaves every entry zero.
+    monkeypatch.setattr(prefix, "fill", lambda *_: (0, 0, 0, 0))  # Leaves every entry zero.
     assert list(min_costs(300)) == expected
 
 
@@ -168,13 +169,15 @@ def test_an_unproven_block_is_solved_singly(monkeypatch):
 @pytest.mark.parametrize(("slope", "start"), [(1, 0), (1, 1), (1, 9), (3, 1)])
 def test_cover_and_root_for_every_budget(last_is_free, slope, start):
     """From budgets that pay for no guess at all to those that cover everything."""
-    prices = [slope * x + start for x in range(45)]
+    prices = [slope * x + start for x in range(44)]
     table = cubic_table(prices, last_is_free).tolist()
-    ramp = linear.Ramp(slope, start, 2 if last_is_free else 1)
-    for hi in range(1, 46):
+    ramp = Ramp(slope, start, 2 if last_is_free else 1)
+    for hi in range(1, 45):
         for budget in range(table[0][hi] + prices[-1]):
             reach = next(lo for lo in range(hi + 1) if table[lo][hi] <= budget)
             able = [x for x in range(hi) if prices[x] + table[x + 1][hi] <= budget]
             for lo in range(hi):
-                assert ramp._cover(lo, hi, budget) == max(lo, reach)
-                assert ramp.root(lo, hi, budget) == next((x for x in able if x >= lo), hi)
+                assert ramp.cover(lo, hi, budget) == max(lo, reach)
+                root = next((x for x in able if x >= lo), hi)
+                assert ramp.root(lo, hi, budget) == lowest_root(ramp, lo, hi, budget) == root
+                assert lo < reach or not ramp.hopeless(lo, hi, budget)

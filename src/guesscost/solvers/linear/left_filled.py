@@ -4,36 +4,40 @@ Start from a perfect tree of `depth` paid levels. It has 2^depth slots at the bo
 more paid guess in each of the slots 0..last. The dearest path then leads to slot `last`, and
 the bits of `last` are its turns (1 is right).
 
-Sizes here are in slots. A path costs the price at the range's upper end once per guess, less a
-*discount*: the slots to the right of each guess, summed. `roots` is 1 if the tree hangs to the
-right of one more guess, which is then part of every path. docs/algorithm.md derives each formula.
+A path costs price(hi) once per guess, less a *discount*: how far each guess lies below hi, summed,
+in slots. `roots` is 1 if the tree hangs to the right of one more guess, which is then part of every
+path and counts as a right turn already made. G is defined in step 3 of docs/algorithm.md.
 """
 
 from collections.abc import Iterator
 
 
 def perfect_discount(depth: int, roots: int) -> int:
-    """The discount on the rightmost path of a perfect tree."""
-    return ((roots + 1) << depth) - 1
+    """The discount on the rightmost path of a perfect tree: 1 + 2 + 4 + ..., a term a guess."""
+    return (1 << (depth + roots)) - 1
 
 
 def best_discount(depth: int, roots: int) -> int:
-    """The greatest discount of any left-filled tree over a perfect one of this depth."""
+    """G(depth, roots): the greatest discount of any left-filled tree over this perfect one."""
     if depth <= roots:
-        return perfect_discount(depth + 1, roots)
+        return ((roots + 1) << (depth + 1)) - 1
     return ((depth + roots) << depth) + (2 << roots) - 1
 
 
-def last_slot(depth: int, roots: int, spare: int, coarse: int = 0) -> tuple[int, int]:
+def last_slot(depth: int, roots: int, spare: int, skipped_bits: int = 0) -> tuple[int, int]:
     """The highest last slot that gives up at most `spare` of the best discount, and what is left.
 
     O(depth). A right turn at `bit` gives up ((bit + 1 - rights) << bit) - (2 << rights). Bits up
-    to `coarse` are not tried, which saves time and gives a tree that fits but may not be widest.
+    to `skipped_bits` are not tried, which gives a tree that fits but may not be the widest.
+
+    >>> last_slot(depth=2, roots=0, spare=1), last_slot(depth=2, roots=0, spare=2)
+    ((1, 1), (3, 0))
     """
     rights, bit, last = roots, depth - 1, 0
     refund = 2 << rights
     spare += refund  # Carried in `spare` to keep it out of the comparison in this hot loop.
-    while bit > rights and bit > coarse:
+    # Invariant: the best turns from `bit` down would leave spare - refund, which is not negative.
+    while bit > rights and bit > skipped_bits:
         loss = (bit + 1 - rights) << bit
         if loss <= spare:
             refund += refund
@@ -41,8 +45,8 @@ def last_slot(depth: int, roots: int, spare: int, coarse: int = 0) -> tuple[int,
             last += 1 << bit
             rights += 1
         bit -= 1
-    # From bit `rights` down, a right turn gives up nothing.
-    return last + (1 << min(bit, rights) + 1) - 1, spare - refund
+    free_bits = min(bit, rights) + 1  # From bit `rights` down, a right turn gives up nothing.
+    return last + (1 << free_bits) - 1, spare - refund
 
 
 def rooted_shapes(depth: int) -> Iterator[tuple[int, int]]:
@@ -54,4 +58,4 @@ def rooted_shapes(depth: int) -> Iterator[tuple[int, int]]:
             loss = ((bit + 1 - rights) << bit) - (2 << rights)
             pending.append((bit - 1, rights + 1, last + (1 << bit), discount - loss))
             bit -= 1
-        yield last + (1 << bit + 1) - 1, discount
+        yield last + (1 << (bit + 1)) - 1, discount

@@ -7,16 +7,48 @@ better. One exact test rules that out for a whole block of n. See docs/algorithm
 
 from array import array
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from guesscost.core.progress import report
 from guesscost.errors import LimitError
 from guesscost.solvers import native
+from guesscost.solvers.linear.exact import Ramp
+from guesscost.solvers.linear.fastest import least_cost, lowest_root
 from guesscost.solvers.linear.left_filled import best_discount, perfect_discount, rooted_shapes
-from guesscost.solvers.linear.strategy import ramp
 
 MOST_VALUES = 10**9
 SOLVED_SINGLY = 64
 LONGEST_BLOCK = 2**16
+PLAIN_GAME = Ramp(slope=1, start=1, per_slot=2)
+
+
+class Shape(NamedTuple):
+    """A first guess and a left-filled tree above it, costing guesses * (n + 1) - discount."""
+
+    size: int  # The values above the guess.
+    guesses: int
+    discount: int
+
+
+class Shapes:
+    """The shapes from narrow and cheap to wide and dear, kept flat for the kernel."""
+
+    def __init__(self) -> None:
+        self.flat = array("q")
+        self._depth = 0
+
+    def __len__(self) -> int:
+        return len(self.flat) // 3
+
+    def __getitem__(self, place: int) -> Shape:
+        return Shape(*self.flat[3 * place : 3 * place + 3])
+
+    def grow_to(self, size: int) -> None:
+        while not self.flat or self[len(self) - 1].size < size:
+            for last, discount in rooted_shapes(self._depth):
+                slots = (1 << self._depth) + last + 1
+                self.flat.extend((2 * slots - 1, self._depth + 2, 2 * discount))
+            self._depth += 1
 
 
 def blocks(last: int) -> Iterator[tuple[memoryview, int]]:
@@ -31,70 +63,78 @@ def blocks(last: int) -> Iterator[tuple[memoryview, int]]:
 
 
 def _blocks(last: int, ring: memoryview) -> Iterator[tuple[memoryview, int]]:
-    solver = ramp(1, 1, 2, last)
-    fill = native.kernels.prefix_fill if native.enabled else _fill
-    shapes = array("q")  # (values above the guess, guesses on the dearest path, their discount)
-    shape = depth = 0
+    shapes, shape = Shapes(), 0
     first, length = 1, 1
     while first <= last:
         place = first % len(ring)
         length = min(length, LONGEST_BLOCK, last - first + 1, len(ring) - place)
-        while not shapes or shapes[-3] < 3 * first // (2 * first.bit_length()) + 16:
-            for slot, discount in rooted_shapes(depth):
-                shapes.extend((2 * ((1 << depth) + slot + 1) - 1, depth + 2, 2 * discount))
-            depth += 1
+        shapes.grow_to(3 * first // (2 * first.bit_length()) + 16)
         block, proven = ring[place : place + length], False
         if first > SOLVED_SINGLY:
-            shape, lowest, highest, total = fill(shapes, shape, ring, first, first + length)
-            # Each value compares one shape with the next wider one.
-            fewest, (widest, most) = (
-                shapes[3 * lowest + 4],
-                shapes[3 * highest + 3 : 3 * highest + 5],
+            end = first + length
+            if native.enabled:
+                filled = native.kernels.prefix_fill(shapes.flat, shape, ring, first, end)
+            else:
+                filled = fill(shapes, shape, ring, first, end)
+            shape, lowest, highest, total = filled
+            # Each value compared one shape with the next wider one.
+            narrowest, widest = shapes[lowest + 1], shapes[highest + 1]
+            proven = (
+                total >= 0
+                and widest.size + 2 * LONGEST_BLOCK < len(ring)  # Nothing read was overwritten.
+                and long_path_is_dearest(first, widest.guesses - 2)
+                and none_deeper(first, block[-1], narrowest.guesses)
             )
-            # A tree's short paths must be no dearer than its long one.
-            narrow = first >= 2 * (best_discount(most - 2, 1) - perfect_discount(most - 2, 1))
-            whole = total >= 0 and widest + 2 * LONGEST_BLOCK < len(ring)
-            proven = whole and narrow and _none_deeper(first, block[-1], fewest)
         if not proven and length > 1:
             length //= 2
             continue
         if not proven:
-            block[0] = total = solver.cost(first)
+            block[0] = total = least_cost(PLAIN_GAME, first)
         yield block, total
         first += length
         length = min(2 * length, first // 64 + 1)
         report("Solving", first / last)
 
 
-def _none_deeper(first: int, dearest: int, guesses: int) -> bool:
-    """Whether no n >= first can get under `dearest` with a longer path above its first guess."""
-    lowest_guess = ramp(1, 1, 2, first).root((first - 1) // 3, first, dearest - 1) + 1
-    return (guesses + 1) * lowest_guess >= dearest
+def long_path_is_dearest(first: int, depth: int) -> bool:
+    """Whether each shape up to this depth costs what its long path does, for every n >= first.
+
+    The long path costs at least (depth + 2)(n + 1) - 2 * best. A short one costs at most what the
+    perfect tree does, (depth + 1)(n + 1) - 2 * perfect. And best - perfect never falls with depth.
+    """
+    return first >= 2 * (best_discount(depth, 1) - perfect_discount(depth, 1))
 
 
-def _fill(
-    shapes: "array[int]", shape: int, ring: memoryview, n: int, end: int
-) -> tuple[int, int, int, int]:
+def none_deeper(first: int, dearest: int, guesses: int) -> bool:
+    """Whether no n >= first can get under `dearest` with a longer path above its first guess.
+
+    A guess that is able for n is able for `first`, which has fewer values above it. So no root is
+    below the lowest for `first`, and nor is any guess on the path above it.
+    """
+    lowest = lowest_root(PLAIN_GAME, (first - 1) // 3, first, dearest - 1)
+    return (guesses + 1) * PLAIN_GAME.price(lowest) >= dearest
+
+
+def fill(shapes: Shapes, at: int, ring: memoryview, n: int, end: int) -> tuple[int, int, int, int]:
     """Write C(n) up to `end`. Gives the last, lowest and highest shape, and the sum or else -1."""
-    lowest = highest = shape
+    lowest = highest = at
     total, mask = 0, len(ring) - 1
     while n < end:  # Keep to the widest shape that is no dearer than the side below its guess.
-        if shape < 0 or 3 * shape + 6 > len(shapes) or shapes[3 * shape + 3] >= n:
+        if at < 0 or at + 2 > len(shapes) or shapes[at + 1].size >= n:
             return lowest, lowest, highest, -1
-        size, guesses, discount, wider, wider_guesses, wider_discount = shapes[
-            3 * shape : 3 * shape + 6
-        ]
-        lowest, highest = min(lowest, shape), max(highest, shape)
+        size, guesses, discount = shapes[at]
+        wider, wider_guesses, wider_discount = shapes[at + 1]
+        lowest, highest = min(lowest, at), max(highest, at)
         while n < end:
             below = n - size + ring[(n - size - 1) & mask]
             above_wider = wider_guesses * (n + 1) - wider_discount
             if guesses * (n + 1) - discount > below:
-                shape -= 1
+                at -= 1
                 break
             if above_wider <= n - wider + ring[(n - wider - 1) & mask]:
-                shape += 1
+                at += 1
                 break
             ring[n & mask] = cost = min(below, above_wider)
             total += cost
             n += 1
-    return shape, lowest, highest, total
+    return at, lowest, highest, total

@@ -1,8 +1,8 @@
-/* `Ramp` of linear.py and the formulas of left_filled.py, in 128-bit integers.
+/* The method of ../linear/ in 128-bit integers. Here the quick test skips no bits.
  * Prices stay below 2^112 and trees have under 2^7 levels, so no product here passes 2^122. */
 #include "kernels.h"
 
-typedef struct { wide slope, start; int slot; } Ramp;
+typedef struct { wide slope, start; int per_slot; } Ramp;
 typedef struct { wide size, spare; int depth; } Tree;
 
 static wide price(const Ramp *ramp, wide index) { return ramp->slope * index + ramp->start; }
@@ -12,7 +12,7 @@ static int bit_length(wide number) {
     return number ? 64 - __builtin_clzll((uint64_t)number) : 0;
 }
 
-static int levels(const Ramp *ramp, wide size) { return bit_length(size >> (ramp->slot - 1)); }
+static int levels(const Ramp *ramp, wide size) { return bit_length(size >> (ramp->per_slot - 1)); }
 
 static wide perfect_discount(int depth, int roots) { return ((wide)(roots + 1) << depth) - 1; }
 
@@ -37,18 +37,21 @@ static wide last_slot(int depth, int rights, wide *spare) {
 }
 
 static Tree widest(const Ramp *ramp, wide hi, wide budget, int roots, int deepest) {
-    wide top = price(ramp, hi), step = ramp->slope * ramp->slot, affordable = budget / top - roots;
+    wide top = price(ramp, hi), step = ramp->slope * ramp->per_slot;
+    wide affordable = budget / top - roots;
     int depth = (int)GREATER(0, LESSER(affordable, deepest));
     while (depth < deepest &&
            (depth + 1 + roots) * top - step * perfect_discount(depth + 1, roots) <= budget)
         depth++;
     wide left = budget - (depth + roots) * top, slots = (wide)1 << depth;
     wide spare = left - top + step * best_discount(depth, roots);
-    if (spare < 0)
-        return (Tree){ramp->slot * slots - 1, left + step * perfect_discount(depth, roots), depth};
+    if (spare < 0) {
+        left += step * perfect_discount(depth, roots);
+        return (Tree){ramp->per_slot * slots - 1, left, depth};
+    }
     wide steps = spare / step, rest = spare - steps * step;
     wide last = last_slot(depth, roots, &steps);
-    return (Tree){ramp->slot * (slots + last + 1) - 1, steps * step + rest, depth};
+    return (Tree){ramp->per_slot * (slots + last + 1) - 1, steps * step + rest, depth};
 }
 
 static int hopeless(const Ramp *ramp, wide hi, wide size, wide budget) {
@@ -59,15 +62,14 @@ static int hopeless(const Ramp *ramp, wide hi, wide size, wide budget) {
 
 static wide root(const Ramp *ramp, wide x, wide hi, wide budget);
 
-static wide cover(const Ramp *ramp, wide lo, wide hi, wide budget, int whole) {
+static wide cover(const Ramp *ramp, wide lo, wide hi, wide budget, int all_or_nothing) {
     while (levels(ramp, hi - lo) * price(ramp, hi - 1) > budget) {
-        if (whole && hopeless(ramp, hi, hi - lo, budget)) return hi;
+        if (all_or_nothing && hopeless(ramp, hi, hi - lo, budget)) return hi;
         Tree tree = widest(ramp, hi, budget, 0, levels(ramp, hi - lo));
         wide reach = hi - tree.size;
         if (reach <= lo && price(ramp, reach) >= 0) return lo;
         if (reach > lo && (tree.depth + 2) * price(ramp, reach - 1) > budget) return reach;
         wide x = root(ramp, lo + (hi - lo - 1) / 3, hi, budget);
-        if (x == hi) return hi - ramp->slot + 1;
         hi = x;
         budget -= price(ramp, x);
     }
@@ -134,7 +136,7 @@ static wide cost(const Ramp *ramp, wide count, wide enough) {
 KERNEL(ramp_cost) {
     Ramp ramp;
     wide count, enough;
-    if (!PyArg_ParseTuple(args, "O&O&iO&O&", WIDE(ramp.slope), WIDE(ramp.start), &ramp.slot,
+    if (!PyArg_ParseTuple(args, "O&O&iO&O&", WIDE(ramp.slope), WIDE(ramp.start), &ramp.per_slot,
                           WIDE(count), WIDE(enough)))
         return NULL;
     return wide_to_python(cost(&ramp, count, enough));
@@ -143,7 +145,7 @@ KERNEL(ramp_cost) {
 KERNEL(ramp_root) {
     Ramp ramp;
     wide x, hi, budget;
-    if (!PyArg_ParseTuple(args, "O&O&iO&O&O&", WIDE(ramp.slope), WIDE(ramp.start), &ramp.slot,
+    if (!PyArg_ParseTuple(args, "O&O&iO&O&O&", WIDE(ramp.slope), WIDE(ramp.start), &ramp.per_slot,
                           WIDE(x), WIDE(hi), WIDE(budget)))
         return NULL;
     return wide_to_python(root(&ramp, x, hi, budget));
