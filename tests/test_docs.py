@@ -48,6 +48,12 @@ def test_python(page):
     assert doctest.DocTestRunner().run(examples).failed == 0
 
 
+def test_the_recurrence_is_the_game_that_we_solve():
+    names = {}
+    exec(blocks(PAGES[ROOT / "docs" / "algorithm.md"], "python"), names)
+    assert [names["cost"](1, n + 1) for n in range(1, 41)] == list(guesscost.min_costs(40))
+
+
 def test_docstrings():
     names = ["guesscost", *(name for name in MODULES if name != "guesscost.__main__")]
     results = [doctest.testmod(importlib.import_module(name)) for name in names]

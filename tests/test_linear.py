@@ -11,6 +11,7 @@ from guesscost import Game, Threshold, min_cost, min_costs, solve
 from guesscost.solvers.linear import prefix
 from guesscost.solvers.linear.exact import Ramp
 from guesscost.solvers.linear.fastest import fits_kernel, least_cost, lowest_root
+from guesscost.solvers.linear.left_filled import best_discount
 from guesscost.solvers.linear.quick import enough_for
 
 KINDS = [Game, Threshold]
@@ -181,3 +182,14 @@ def test_cover_and_root_for_every_budget(last_is_free, slope, start):
                 root = next((x for x in able if x >= lo), hi)
                 assert ramp.root(lo, hi, budget) == lowest_root(ramp, lo, hi, budget) == root
                 assert lo < reach or not ramp.hopeless(lo, hi, budget)
+
+
+def test_the_best_discount_solves_its_recurrence():
+    for rights in range(20):
+        assert best_discount(0, rights) == 1 + 2 * rights
+        for turns in range(20):
+            left = (turns + 2 + rights) * 2**turns + best_discount(turns, rights)
+            right = rights * 2 ** (turns + 1) + best_discount(turns, rights + 1)
+            assert best_discount(turns + 1, rights) == max(left, right)
+            loss = (turns + 1 - rights) * 2**turns - 2 ** (rights + 1)
+            assert left - right == (loss if turns > rights else (turns - rights) * 2**turns)
