@@ -3,6 +3,7 @@
 import random
 
 from guesscost import Plan, Threshold, solve
+from guesscost.api.problems import statement_of
 from guesscost.solvers.near_optimal import NearOptimal, first_band
 
 N = 4000
@@ -13,7 +14,7 @@ def gaps(problem, objective):
     best = solve(problem, objective=objective)
     assert best.exact
     for band in first_band(10**4), first_band(10**6):
-        near = Plan(problem, NearOptimal(problem, objective == "mean", band), objective)
+        near = Plan(problem, NearOptimal(statement_of(problem).problem, objective, band), objective)
         yield float(getattr(near, f"{objective}_cost") / getattr(best, f"{objective}_cost")) - 1
 
 

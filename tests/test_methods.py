@@ -2,7 +2,6 @@
 
 import math
 import random
-from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from functools import partial
 
@@ -10,9 +9,9 @@ import pytest
 from oracle import Case, by_tie_rule, cubic_table, random_case
 
 from guesscost import Game, InputError, LimitError, Plan, Threshold, solve
+from guesscost.api.problems import statement_of
 from guesscost.solvers import native
 from guesscost.solvers.by_budget import ByBudget
-from guesscost.solvers.columns import as_game
 from guesscost.solvers.cubic import Cubic
 from guesscost.solvers.near_optimal import NearOptimal, first_band
 from guesscost.solvers.quadratic import Quadratic
@@ -31,12 +30,12 @@ def check(case, plan):
             assert plan.guess(low, high) == by_tie_rule(options(secrets)), (case, low, high)
 
 
-def by_budget(problem):
-    game = as_game(problem)
-    strategy = ByBudget(game, 400, max(series.most for series in game[:3]) + 2)
-    with ThreadPoolExecutor(3) as pool:
-        assert strategy._fill(400, pool)
-    return strategy
+def built(solver, problem, objective, **more):
+    return solver(statement_of(problem).problem, objective, **more)
+
+
+def plan_by(solver, problem, objective, **more):
+    return Plan(problem, built(solver, problem, objective, **more), objective)
 
 
 def free_on_both_sides_or_neither(case):
@@ -49,15 +48,13 @@ def free_on_both_sides_or_neither(case):
 def test_general_methods(twins, method, objective):
     for seed in range(150):
         case = random_case(seed)
-        problem = case.problem()
-        check(case, Plan(problem, method(problem, objective == "mean"), objective))
+        check(case, plan_by(method, case.problem(), objective))
 
 
 def test_quadratic(twins):
     for seed in range(200):
         case = random_case(seed, most=11, same=True)
-        problem = case.problem()
-        check(case, Plan(problem, Quadratic(as_game(problem)), "worst"))
+        check(case, plan_by(Quadratic, case.problem(), "worst"))
 
 
 @pytest.mark.parametrize("parts", [1, 3])
@@ -66,16 +63,14 @@ def test_by_budget(twins, parts, monkeypatch):
     monkeypatch.setattr(native, "cores", lambda: parts)
     for seed in range(200):
         case = free_on_both_sides_or_neither(random_case(seed, most=11, tops=(1, 2, 9)))
-        problem = case.problem()
-        check(case, Plan(problem, by_budget(problem), "worst"))
+        check(case, plan_by(ByBudget, case.problem(), "worst", rows=400))
 
 
 @pytest.mark.parametrize("objective", OBJECTIVES)
 def test_near_optimal_is_optimal_within_its_band(twins, objective):
     for seed in range(100):
         case = random_case(seed, tops=(1, 2, 40))
-        problem = case.problem()
-        check(case, Plan(problem, NearOptimal(problem, objective == "mean", 16), objective))
+        check(case, plan_by(NearOptimal, case.problem(), objective, band=16))
 
 
 @pytest.mark.parametrize("objective", OBJECTIVES)
@@ -122,27 +117,25 @@ def test_kernels_across_their_tiles(kernels, n, shape):
     # A huge price for a hit that is the same everywhere forces 128 bits and changes no choice.
     for hit in (0, 2**70 + 1):
         problem = Game(n, cost=prices, hit_cost=hit)
-        strategies = [Quadratic(as_game(problem)), Cubic(problem, False)]
+        strategies = [built(solver, problem, "worst") for solver in (Quadratic, Cubic)]
         if max(prices) <= 30 and not hit:
-            strategies.append(by_budget(problem))
+            strategies.append(built(ByBudget, problem, "worst", rows=400))
         for lo, hi in ranges:
             assert {strategy.worst(lo, hi) for strategy in strategies} == {int(table[lo, hi]) + hit}
             assert len({strategy.guess(lo, hi) for strategy in strategies}) == 1
 
 
 @pytest.mark.parametrize("objective", OBJECTIVES)
-@pytest.mark.parametrize(
-    ("method", "n"), [(Cubic, 200), (partial(NearOptimal, first_band=16), 700)]
-)
+@pytest.mark.parametrize(("method", "n"), [(Cubic, 200), (partial(NearOptimal, band=16), 700)])
 @pytest.mark.parametrize("seed", range(4))
 def test_the_twins_give_the_same_plan(kernels, monkeypatch, method, n, objective, seed):
     case = random_case(seed, least=n - 10, most=n, tops=[(3, 1000, 10**17, 10**6)[seed]])
     if seed == 3:
         case.weights = [1 / secret for secret in case.secrets]
     problem, rng = case.problem(), random.Random(0)
-    compiled = method(problem, objective == "mean")
+    compiled = built(method, problem, objective)
     monkeypatch.setattr(native, "enabled", False)
-    python = method(problem, objective == "mean")
+    python = built(method, problem, objective)
     for lo, hi in [(0, case.n), *(sorted(rng.sample(range(case.n + 1), 2)) for _ in range(500))]:
         assert compiled.guess(lo, hi) == python.guess(lo, hi)
         assert compiled.worst(lo, hi) == python.worst(lo, hi)
@@ -155,9 +148,7 @@ def test_near_optimal_is_within_two_percent(kernels, shape, objective):
     lopsided = Threshold(1500, cost=prices, fail_cost=500, prior="log")
     # The bands of a million values, and of the least that is past the exact limits.
     for problem, count in (Game(1500, cost=prices), 10**6), (lopsided, 9000):
-        near = Plan(
-            problem, NearOptimal(problem, objective == "mean", first_band(count)), objective
-        )
+        near = plan_by(NearOptimal, problem, objective, band=first_band(count))
         best = solve(problem, objective=objective)
         assert best.exact
         cost, least = (getattr(plan, f"{objective}_cost") for plan in (near, best))
@@ -291,7 +282,8 @@ def test_a_budget_with_too_many_values_to_lower_the_mean():
 def test_by_budget_gives_up_when_its_estimate_was_too_low(twins):
     prices = [1] * 200 + [40] * 200
     problem = Game(400, cost=prices)
-    assert ByBudget.attempt(as_game(problem)) is None
+    core = statement_of(problem).problem
+    assert ByBudget.suits(core, "worst") and ByBudget.build(core, "worst") is None
     plan = solve(problem)
     assert (plan.method, plan.worst_cost) == ("quadratic", cubic_table(prices, True)[0, 400])
 

@@ -12,7 +12,7 @@ from guesscost.api.plan import Plan, min_cost, min_costs, solve
 from guesscost.api.problems import Game, Threshold
 from guesscost.api.search import Search
 from guesscost.errors import GuesscostError, InputError, LimitError
-from guesscost.inputs.costs import Points
+from guesscost.inputs.points import Points
 
 __version__ = "0.1.0"
 __all__ = [

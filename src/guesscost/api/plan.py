@@ -7,10 +7,11 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from guesscost.api.problems import Game, Number, Problem, Side
+from guesscost.api.problems import Game, Problem
 from guesscost.api.search import Search
 from guesscost.core import pricing, progress
-from guesscost.core.amounts import Amount, in_full, simplest, to_exact
+from guesscost.core.amounts import Amount, Number, in_full, simplest, to_exact
+from guesscost.core.problem import Side
 from guesscost.core.series import MOST_LISTED
 from guesscost.core.strategy import Bisection, Strategy
 from guesscost.errors import InputError, LimitError, quoted
@@ -28,7 +29,7 @@ class Plan:
 
     def __init__(self, problem: Problem, strategy: Strategy, objective: str) -> None:
         self._problem, self._strategy, self._objective = problem, strategy, objective
-        self._values, self._money = problem._values, problem._prices.money
+        self._values, self._money = problem._statement.values, problem._statement.money
         self._exact = strategy.exact
         self._tallies: dict[tuple[int, int, int], pricing.Tally] = {}
 
@@ -50,8 +51,8 @@ class Plan:
     @property
     def rounded(self) -> bool:
         """Whether costs or weights such as sqrt(2) had to be rounded before solving."""
-        weights = self._problem._weights
-        return self._problem._prices.rounded or bool(weights and weights.rounded)
+        weights = self._problem._statement.problem.weights
+        return self._problem._statement.problem.prices.rounded or bool(weights and weights.rounded)
 
     @cached_property
     def worst_cost(self) -> Amount:
@@ -88,7 +89,7 @@ class Plan:
         index = self._values.index(guess)
         if not lo <= index < hi:
             raise InputError(f"{quoted(guess)} is ruled out; guess in {self._values.span(lo, hi)}")
-        return self._problem._answer(self._safest._dearest_side(index, lo, hi))
+        return self._problem._statement.word(self._safest._dearest_side(index, lo, hi))
 
     def start(self) -> Search:
         """Begin a search that follows this plan."""
@@ -98,7 +99,7 @@ class Plan:
         return f"<Plan for {self._values}: {self.method}, worst_cost={self.worst_cost}>"
 
     def _units(self, money: Number) -> int:
-        return math.ceil(read_amount(money, "spent") / self._problem._prices.unit)
+        return math.ceil(read_amount(money, "spent") / self._problem._statement.unit)
 
     def _indexes(self, low: Any, high: Any) -> tuple[int, int]:
         lo = 0 if low is None else self._values.index(low)
@@ -109,7 +110,7 @@ class Plan:
 
     def _tally(self, lo: int, hi: int, spent: int = 0) -> pricing.Tally:
         if (lo, hi, spent) not in self._tallies:
-            tally = pricing.tally(self._problem, self._strategy, lo, hi, spent)
+            tally = pricing.tally(self._problem._statement.problem, self._strategy, lo, hi, spent)
             self._tallies[lo, hi, spent] = tally
         return self._tallies[lo, hi, spent]
 
@@ -119,17 +120,17 @@ class Plan:
 
     def _dearest(self, lo: int, hi: int, spent: int = 0) -> tuple[int, int]:
         """The worst case and an outcome that costs it, for a strategy that does not know it."""
-        if isinstance(self._strategy, Bisection) and pricing.straight(self._problem):
-            return pricing.bisection_worst(self._problem, lo, hi)
+        if isinstance(self._strategy, Bisection) and self._problem._statement.problem.straight:
+            return pricing.bisection_worst(self._problem._statement.problem, lo, hi)
         tally = self._tally(lo, hi, spent)
         return tally.worst, tally.dearest
 
     def _worst_by_side(self, guess: int, lo: int, hi: int, spent: int = 0) -> dict[Side, int]:
         """The worst case after each answer, its price included, if the plan then takes over."""
-        prices = self._problem._prices
+        prices = self._problem._statement.problem.prices
         return {
-            side: prices.of(side, guess) + self._worst(*rest, spent + prices.of(side, guess))
-            for side, rest in self._problem._sides(lo, hi, guess).items()
+            side: prices.on(side)[guess] + self._worst(*rest, spent + prices.on(side)[guess])
+            for side, rest in self._problem._statement.problem.sides(guess, lo, hi).items()
         }
 
     def _dearest_side(self, guess: int, lo: int, hi: int) -> Side:
@@ -150,7 +151,7 @@ class Plan:
         """The true answer for an outcome; with none, the dearest answer."""
         if outcome is None:
             return self._dearest_side(guess, lo, hi)
-        return self._problem._side_of(outcome, guess)
+        return self._problem._statement.problem.side_of(outcome, guess)
 
     def _played(self, outcome: int | None = None) -> Search:
         """The finished search for an outcome, or else for the dearest one."""
@@ -162,7 +163,9 @@ class Plan:
                 if len(search._moves) > LONGEST_GAME and self._values.count > MOST_LISTED:
                     raise LimitError(f"this game passes {LONGEST_GAME} guesses; narrow the range")
                 report(1 - (hi - lo).bit_length() / self._values.count.bit_length())
-                search._tell(guess, problem._answer(self._side_toward(outcome, guess, lo, hi)))
+                search._tell(
+                    guess, problem._statement.word(self._side_toward(outcome, guess, lo, hi))
+                )
         return search
 
     @cached_property
@@ -175,8 +178,12 @@ class Plan:
         if lo == hi:
             return Fraction(0)
         by_length = self._strategy.repeats(hi - 1, hi) or hi > MOST_LISTED
-        if by_length and pricing.straight(problem) and not problem._weights:
-            return pricing.mean_by_length(problem, self._strategy, lo, hi)
+        if (
+            by_length
+            and problem._statement.problem.straight
+            and not problem._statement.problem.weights
+        ):
+            return pricing.mean_by_length(problem._statement.problem, self._strategy, lo, hi)
         return self._tally(lo, hi, spent).mean
 
     def _mean_money(self, units: Fraction | None) -> Amount | None:
@@ -211,10 +218,14 @@ def solve(
         raise InputError(f"{quoted(method)} is no method; use auto or textbook")
     try:
         if budget is None:
-            return _best(problem, objective or ("mean" if problem._gaps else "worst"), method)
+            return _best(
+                problem,
+                objective or ("mean" if problem._statement.problem.threshold else "worst"),
+                method,
+            )
         return _within(problem, budget_units(problem, budget), objective, method)
     except MemoryError:
-        advice = problem._values.coarser(problem._values.count // 2 + 1)
+        advice = problem._statement.values.coarser(problem._statement.values.count // 2 + 1)
         raise LimitError(f"there is not enough memory; {advice}") from None
 
 
@@ -254,14 +265,14 @@ def budget_units(problem: Problem, budget: Number) -> int:
     amount = read_amount(budget, "--budget")
     if amount < 0:
         raise InputError("--budget is below zero; give the most that may be spent")
-    return amount // problem._prices.unit
+    return amount // problem._statement.unit
 
 
 class BudgetTooLowError(InputError):
     """No plan that we can find keeps within the budget."""
 
     def __init__(self, safest: Plan) -> None:
-        least = safest._worst(0, safest._values.count) * safest._problem._prices.unit
+        least = safest._worst(0, safest._values.count) * safest._problem._statement.unit
         self.least = in_full(simplest(least))
         if to_exact(Fraction(self.least)) < least:  # It was cut short, and must be enough as typed.
             self.least = in_full(Fraction(math.ceil(least * 10**6), 10**6))
@@ -270,7 +281,11 @@ class BudgetTooLowError(InputError):
 
 
 def _best(problem: Problem, objective: str, method: str) -> Plan:
-    plan = Plan(problem, choose(problem, objective == "mean", method), objective)
+    plan = Plan(
+        problem,
+        choose(problem._statement, "mean" if objective == "mean" else "worst", method),
+        objective,
+    )
     if plan.exact:
         return plan
     return min(plan, plan.bisect, key=_mean_of if objective == "mean" else _worst_of)
@@ -300,8 +315,10 @@ def _within(problem: Problem, budget: int, objective: str | None, method: str) -
     best = eager
     if _worst_of(eager) > budget:
         strategies = [safest._strategy, Bisection()]
-        if problem._values.count <= within_budget.MOST_VALUES:
-            blend = within_budget.WithinBudget(problem, safest._strategy, eager._strategy, budget)
+        if problem._statement.values.count <= within_budget.MOST_VALUES:
+            blend = within_budget.WithinBudget(
+                problem._statement.problem, safest._strategy, eager._strategy, budget
+            )
             strategies.insert(0, blend)
         plans = [Plan(problem, strategy, "mean") for strategy in strategies]
         best = min((plan for plan in plans if _worst_of(plan) <= budget), key=_mean_of)

@@ -41,7 +41,7 @@ class Search:
     """
 
     def __init__(self, problem: Problem, strategy: Strategy) -> None:
-        self._problem, self._strategy, self._values = problem, strategy, problem._values
+        self._problem, self._strategy, self._values = problem, strategy, problem._statement.values
         self._moves = [Move(-1, "", 0, self._values.count, 0)]
         self._skips: list[int] = []
         self._planned: tuple[int | None] | None = None
@@ -57,7 +57,7 @@ class Search:
 
     @property
     def spent(self) -> Amount:
-        return self._problem._prices.money(self._now.paid)
+        return self._problem._statement.money(self._now.paid)
 
     @property
     def remaining(self) -> tuple[Any, Any] | None:
@@ -114,7 +114,14 @@ class Search:
             if skipped := self._skipped():
                 from guesscost.core.skipping import around_skips
 
-                index = around_skips(self._problem, self._strategy, lo, hi, skipped, self._now.paid)
+                index = around_skips(
+                    self._problem._statement.problem,
+                    self._strategy,
+                    lo,
+                    hi,
+                    skipped,
+                    self._now.paid,
+                )
             else:
                 index = self._strategy.guess(lo, hi, self._now.paid) if lo < hi else None
             self._planned = (index,)
@@ -129,34 +136,37 @@ class Search:
         return None if index is None else self._values[index]
 
     def _nearest(self, answer: str) -> int | None:
-        side = self._problem._answers.get(answer)
+        side = self._problem._statement.answers.get(answer)
         index = self._now.lo - 1 if side == "higher" else self._now.hi
         return index if side and 0 <= index < self._values.count else None
 
     def _priced(self) -> Iterator[tuple[Move, Amount]]:
         for before, move in zip(self._moves, self._moves[1:], strict=False):
-            yield move, self._problem._prices.money(move.paid - before.paid)
+            yield move, self._problem._statement.money(move.paid - before.paid)
 
     def _price(self, index: int, answer: str) -> int:
-        prices = self._problem._prices
+        prices = self._problem._statement.problem.prices
         if answer == "skip":
             return max(prices.lower[index], prices.higher[index])
-        return prices.of(self._problem._answers[answer], index)
+        return prices.on(self._problem._statement.answers[answer])[index]
 
     def _after(self, index: int, answer: str) -> tuple[int, int] | None:
         """The range that an answer leaves, or None if it contradicts the earlier ones."""
         lo, hi = self._range
-        match self._problem._answers.get(answer):
+        match self._problem._statement.answers.get(answer):
             case "lower":
                 hi = min(hi, index)
             case "higher":
                 lo = max(lo, index + 1)
             case "hit":
                 return (index, index) if lo <= index < hi else None
-        return (lo, hi) if lo < hi + self._problem._gaps else None
+        return (lo, hi) if lo < hi + self._problem._statement.problem.threshold else None
 
     def _tell(self, index: int, answer: str) -> None:
-        words = [*self._problem._answers, *["skip"] * self._problem._gaps]
+        words = [
+            *self._problem._statement.answers,
+            *["skip"] * self._problem._statement.problem.threshold,
+        ]
         if answer not in words:
             raise InputError(f"{quoted(answer)} is no answer; give one of {', '.join(words)}")
         after = self._after(index, answer)
@@ -170,7 +180,7 @@ class Search:
         self._planned = None
 
     def _objection(self, index: int, answer: str) -> str:
-        side = self._problem._answers[answer]
+        side = self._problem._statement.answers[answer]
         from_below = side == "lower" or (side == "hit" and index < self._now.lo)
         bound = self._now.lo - 1 if from_below else self._now.hi
         for move in self._moves[:0:-1]:

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from guesscost.api.plan import Plan, require_plan
-from guesscost.api.problems import FilePath, Side
 from guesscost.core import progress
 from guesscost.core.amounts import Amount
+from guesscost.core.problem import Side
 from guesscost.core.series import MOST_LISTED
 from guesscost.errors import InputError, LimitError, quoted
+from guesscost.inputs.text import FilePath
 
 MOST_NODES = {"json": MOST_LISTED, "dot": 100_000} | dict.fromkeys(
     ("txt", "svg", "png", "pdf"), 5000
@@ -104,9 +105,9 @@ class Tree:
     @cached_property
     def _branches(self) -> list[Branch]:
         problem, strategy = self._plan._problem, self._plan._strategy
-        most = _most_nodes(problem._values.count, self._depth)
+        most = _most_nodes(problem._statement.values.count, self._depth)
         branches: list[Branch] = []
-        pending = deque([(0, problem._values.count, 0, 0)])
+        pending = deque([(0, problem._statement.values.count, 0, 0)])
         with progress.task("Building the tree") as report:
             while pending:
                 lo, hi, paid, level = pending.popleft()
@@ -114,10 +115,10 @@ class Tree:
                 branches.append(branch := Branch(lo, hi, at, paid, level, {}))
                 if at is not None and hi - lo > 1:
                     report(len(branches) / most)
-                    for side, (low, high) in problem._sides(lo, hi, at).items():
+                    for side, (low, high) in problem._statement.problem.sides(at, lo, hi).items():
                         if low < high:
                             branch.children[side] = len(branches) + len(pending)
-                            price = problem._prices.of(side, at)
+                            price = problem._statement.problem.price(at, side)
                             pending.append((low, high, paid + price, level + 1))
         return branches
 
@@ -127,8 +128,10 @@ class Tree:
         if branch.at is None:
             return {}
         return {
-            side: (lo, branch.paid + problem._prices.of(side, branch.at))
-            for side, (lo, hi) in problem._sides(branch.lo, branch.hi, branch.at).items()
+            side: (lo, branch.paid + problem._statement.problem.price(branch.at, side))
+            for side, (lo, hi) in problem._statement.problem.sides(
+                branch.at, branch.lo, branch.hi
+            ).items()
             if lo == hi
         }
 

@@ -32,7 +32,7 @@ def explain(every: bool, table: bool, as_json: bool, **options: Any) -> None:
     """
     with working():
         problem = make_problem(options)
-        if table and problem._values.count > MOST_IN_TABLE:
+        if table and problem._statement.values.count > MOST_IN_TABLE:
             raise LimitError(f"--table is limited to {MOST_IN_TABLE} values; use a smaller range")
         plan = make_plan(options, problem)
         if as_json:
@@ -55,15 +55,19 @@ def _option_lines(plan: Plan, every: bool) -> list[str]:
         options = explanation.options_for(plan, explanation.telling_guesses(plan))
         lines = [f"A selection of {len(options)} of the {values.count} first guesses:"]
     first = values.text(plan._strategy.guess(0, values.count))
-    one_price = problem._prices.lower.same_as(problem._prices.higher)
-    answers = [problem._answer("lower"), problem._answer("higher")] * (not one_price)
-    answers += ["hit"] * bool(problem._prices.hit.most)
+    one_price = problem._statement.problem.prices.lower.same_as(
+        problem._statement.problem.prices.higher
+    )
+    answers = [problem._statement.word("lower"), problem._statement.word("higher")] * (
+        not one_price
+    )
+    answers += ["hit"] * bool(problem._statement.problem.prices.hit.most)
     by_mean = options[0].mean_cost is not None
     prices = ["price"] * one_price + [f"{answer} price" for answer in answers]
     rows = [["guess", *prices, "below", "above", "worst case", *["mean"] * by_mean, ""]]
     for option in options:
         index = values.index(option.guess)
-        prices = [show(plan._money(problem._prices.lower[index]))] * one_price
+        prices = [show(plan._money(problem._statement.problem.prices.lower[index]))] * one_price
         prices += [show(option.prices[each]) if each in option.prices else "-" for each in answers]
         costs = [show(cost) for cost in (option.lower_cost, option.higher_cost, option.worst_cost)]
         costs += [show_mean(option.mean_cost)] * by_mean
@@ -79,7 +83,7 @@ def _option_lines(plan: Plan, every: bool) -> list[str]:
 
 def _paths(plan: Plan, most: int) -> list[str]:
     ours, theirs = plan._played(), plan.bisect._played()
-    ending = plan._problem._describe(ours._now.lo)
+    ending = plan._problem._statement.describe(ours._now.lo)
     lines = [f"The plan's dearest path, where {ending}:", "", *path_lines(ours, most=most), ""]
     if theirs._now.paid <= ours._now.paid:
         return [*lines, f"Bisection never pays more than {show(theirs.spent)}."]
@@ -88,7 +92,7 @@ def _paths(plan: Plan, most: int) -> list[str]:
     same = plan._played(outcome)
     return [
         *lines,
-        f"Bisection loses where {plan._problem._describe(outcome)}:",
+        f"Bisection loses where {plan._problem._statement.describe(outcome)}:",
         "",
         *path_lines(theirs, {over: f"past {show(ours.spent)}"}, most),
         "",

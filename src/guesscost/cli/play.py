@@ -99,15 +99,15 @@ class YouGuess(Match):
         self.outcome = None if opponent else self._draw(random.Random(seed))
 
     def _draw(self, chance: random.Random) -> int:
-        weights = self.problem._weights
-        ticket = chance.randrange(self.problem._weight(0, self.values.count))
+        weights = self.problem._statement.problem.weights
+        ticket = chance.randrange(self.problem._statement.problem.weight(0, self.values.count))
         for outcome, weight in enumerate(weights.items if weights else ()):
             if (ticket := ticket - weight) < 0:
                 return outcome
         return ticket
 
     def opening(self) -> list[str]:
-        what = "a boundary" if self.problem._gaps else "a secret"
+        what = "a boundary" if self.problem._statement.problem.threshold else "a secret"
         lines = [f"I have picked {what} in {self.values}."]
         if self.outcome is None:
             lines = [
@@ -122,7 +122,7 @@ class YouGuess(Match):
 
     def word(self, line: str) -> str:
         """A label that spells a command is the label; the command has other spellings."""
-        return line if self.values._find(line) is not None else super().word(line)
+        return line if self.values.find(line) is not None else super().word(line)
 
     def question(self) -> str:
         purse = self.plan._money(self.plan._worst(0, self.values.count) - self.search._now.paid)
@@ -130,7 +130,7 @@ class YouGuess(Match):
 
     def move(self, word: str) -> str:
         plan, search, (lo, hi) = self.plan, self.search, self.search._range
-        index = self.values._find(word)
+        index = self.values.find(word)
         if index is None and word == "hint":
             best = self.values.text(plan._strategy.guess(lo, hi, search._now.paid))
             most = plan._money(plan._worst(lo, hi, search._now.paid))
@@ -141,8 +141,8 @@ class YouGuess(Match):
         if self.outcome is None:
             side = plan._safest._dearest_side(index, lo, hi)
         else:
-            side = self.problem._side_of(self.outcome, index)
-        answer = self.problem._answer(side)
+            side = self.problem._statement.problem.side_of(self.outcome, index)
+        answer = self.problem._statement.word(side)
         cost = plan._money(search._price(index, answer))
         search._tell(index, answer)
         colour = "green" if answer in ("hit", "pass") else "yellow"
@@ -152,7 +152,7 @@ class YouGuess(Match):
 class YouAnswer(Match):
     def opening(self) -> list[str]:
         promise = f"I will pay at most {show(self.plan.worst_cost)}."
-        if self.problem._gaps:
+        if self.problem._statement.problem.threshold:
             answers = "Answer pass (p) or fail (f); or undo, or quit."
             return [f"Think of a boundary in {self.values}. {promise}", answers]
         answers = "Say if yours is higher (h) or lower (l), or yes (y); or undo, or quit."
@@ -161,14 +161,22 @@ class YouAnswer(Match):
     def question(self) -> str:
         assert self.search._next is not None
         guess, paid = self.values.text(self.search._next), show(self.search.spent)
-        question = f"Does {guess} pass?" if self.problem._gaps else f"Is it {guess}?"
+        question = (
+            f"Does {guess} pass?"
+            if self.problem._statement.problem.threshold
+            else f"Is it {guess}?"
+        )
         return f"Paid {paid}. {question}"
 
     def move(self, word: str) -> str:
-        if self.problem._gaps:
+        if self.problem._statement.problem.threshold:
             word = {"hit": "pass", "n": "fail", "no": "fail"}.get(word, word)
-        if word not in self.problem._answers:
-            answers = "pass or fail" if self.problem._gaps else "higher, lower or yes"
+        if word not in self.problem._statement.answers:
+            answers = (
+                "pass or fail"
+                if self.problem._statement.problem.threshold
+                else "higher, lower or yes"
+            )
             return f"{quoted(word)} is no answer; say {answers}."
         self.search.tell(word)
         return ""

@@ -59,7 +59,7 @@ def verdict_lines(plan: Plan, search: Search, game: Replay, own_guesses: bool) -
     terms = [show(step.cost) for step in game.steps if step.cost]
     paid = (" + ".join(terms) + " = ") * (1 < len(terms) <= MOST_TERMS) + show(game.paid)
     if game.won:
-        lines = [strong(f"Paid {paid}: {plan._problem._describe(search._now.lo)}.")]
+        lines = [strong(f"Paid {paid}: {plan._problem._statement.describe(search._now.lo)}.")]
     else:
         lines = [strong(f"Paid {paid}. Unfinished: {values.span(*search._range)} is left.")]
     judge = plan._safest if own_guesses else plan

@@ -27,6 +27,6 @@ def solve(as_json: bool, **options: Any) -> None:
             from guesscost.render.summary import comparison, headline
 
             first = plan._values.text(plan._strategy.guess(0, plan._values.count))
-            verb = "Probe" if plan._problem._gaps else "Guess"
+            verb = "Probe" if plan._problem._statement.problem.threshold else "Guess"
             lines = [strong(headline(plan)), f"{verb} {first} first.", "", *comparison(plan)]
     say(*lines)

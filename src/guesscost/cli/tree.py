@@ -27,7 +27,7 @@ def tree(depth: int | None, output: str | None, as_json: bool, **options: Any) -
     with working():
         problem = make_problem(options)
         for kind in kinds:
-            trees.require_room(problem._values.count, depth, kind)
+            trees.require_room(problem._statement.values.count, depth, kind)
         whole = trees.tree(make_plan(options, problem), depth)
         if output is not None:
             whole.save(output)

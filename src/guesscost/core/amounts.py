@@ -5,12 +5,13 @@ import numbers
 import operator
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from guesscost.errors import InputError, LimitError, quoted
 
 Exact: TypeAlias = int | Fraction
 Amount: TypeAlias = int | Fraction | float  # A float stands for a number known only roughly.
+Number: TypeAlias = Any  # As a user gives it: any real number, or text that spells one.
 
 MOST_DIGITS = 300
 LARGEST: int = 10**MOST_DIGITS
@@ -98,4 +99,6 @@ def roughly(amount: Amount) -> str:
 
 def counted(count: int, noun: str) -> str:
     """'1 value', '2 values'."""
-    return f"{count} {noun}" + ("" if count == 1 else "es" if noun.endswith("s") else "s")
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count} {noun}es" if noun.endswith("s") else f"{count} {noun}s"

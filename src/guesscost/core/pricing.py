@@ -1,10 +1,10 @@
-"""What any strategy costs, found by playing it. Shares no code with the solvers."""
+"""What any strategy costs, found by playing it. It asks the strategy for guesses alone."""
 
 import operator
 from fractions import Fraction
 from typing import NamedTuple
 
-from guesscost.api.problems import Problem
+from guesscost.core.problem import Problem
 from guesscost.core.progress import report
 from guesscost.core.strategy import Strategy
 
@@ -21,25 +21,27 @@ def outcome_costs(
     problem: Problem, strategy: Strategy, lo: int, hi: int, spent: int = 0
 ) -> list[int]:
     """What each outcome of the range costs, on top of `spent`. O(hi - lo) guesses."""
-    prices, gaps, guess, first = problem._prices, problem._gaps, strategy.guess, lo
-    lower, higher, hit = prices.lower.items, prices.higher.items, prices.hit.items
-    costs = [0] * (hi - lo + gaps)
+    lower, higher, hit = (series.items for series in problem.prices)
+    threshold, guess, first = problem.threshold, strategy.guess, lo
+    costs = [0] * problem.outcomes(lo, hi)
     pending = [(lo, hi, spent)]
     while pending:
         lo, hi, paid = pending.pop()
-        while hi - lo > 1:
+        while hi - lo > 1:  # Walk down the lower sides, and leave the higher ones for later.
             if hi - lo > 10_000:
                 report("Pricing the plan", (lo - first) / len(costs))
             x = guess(lo, hi, paid)
-            if not gaps:
+            if not threshold:
                 costs[x - first] = paid + hit[x]
             pending.append((x + 1, hi, paid + higher[x]))
             hi = x
             paid += lower[x]
-        if gaps and lo < hi:
+        if threshold and lo < hi:
             costs[lo - first], costs[hi - first] = paid + lower[lo], paid + higher[lo]
-        elif gaps or lo < hi:
-            costs[lo - first] = paid if gaps else paid + hit[lo]
+        elif threshold:
+            costs[lo - first] = paid
+        elif lo < hi:
+            costs[lo - first] = paid + hit[lo]
     return [cost - spent for cost in costs] if spent else costs
 
 
@@ -47,22 +49,17 @@ def tally(problem: Problem, strategy: Strategy, lo: int, hi: int, spent: int = 0
     """The worst case and the mean of a range. The mean of a range without weight is 0."""
     costs = outcome_costs(problem, strategy, lo, hi, spent)
     total, weight = sum(costs), len(costs)
-    if problem._weights:
-        weights = problem._weights.items[lo : lo + len(costs)]
+    if problem.weights:
+        weights = problem.weights.items[lo : lo + len(costs)]
         total, weight = sum(map(operator.mul, costs, weights)), sum(weights) or 1
     worst = max(costs)
-    return Tally(worst, Fraction(total, weight), lo + len(costs) - 1 - costs[::-1].index(worst))
-
-
-def straight(problem: Problem) -> bool:
-    """Whether every price lies on a line, so that ranges of one length can be priced at once."""
-    prices = problem._prices
-    return bool(prices.lower.line and prices.higher.line and prices.hit.line)
+    highest = lo + len(costs) - 1
+    return Tally(worst, Fraction(total, weight), highest - costs[::-1].index(worst))
 
 
 def mean_by_length(problem: Problem, strategy: Strategy, first: int, end: int) -> Fraction:
     """The uniform mean under straight prices, playing one range for each length that repeats."""
-    gaps = problem._gaps
+    slopes = _slopes(problem)
     totals: dict[object, tuple[int, int]] = {}  # The outcomes of a range sum to a * lo + b.
 
     def key(lo: int, hi: int) -> object:
@@ -77,14 +74,14 @@ def mean_by_length(problem: Problem, strategy: Strategy, first: int, end: int) -
                 pending += [(lo, hi, x), (lo, x, None), (x + 1, hi, None)]
             continue
         slope = total = 0
-        for side, (low, high) in problem._sides(lo, hi, x).items():
-            outcomes = 1 if side == "hit" else high - low + gaps
+        for side, (low, high) in problem.sides(x, lo, hi).items():
+            outcomes = 1 if side == "hit" else problem.outcomes(low, high)
             a, b = totals[key(low, high)] if low < high else (0, 0)
-            slope += a + outcomes * getattr(problem._prices, side).line[0]
-            total += a * low + b + outcomes * problem._prices.of(side, x)
+            slope += a + outcomes * slopes[side]
+            total += a * low + b + outcomes * problem.price(x, side)
         totals[key(lo, hi)] = (slope, total - slope * lo)
     slope, total = totals[key(first, end)]
-    return Fraction(slope * first + total, end - first + gaps)
+    return Fraction(slope * first + total, problem.outcomes(first, end))
 
 
 def bisection_worst(problem: Problem, lo: int, hi: int) -> tuple[int, int]:
@@ -94,26 +91,32 @@ def bisection_worst(problem: Problem, lo: int, hi: int) -> tuple[int, int]:
     paths onward cost a line in where the range starts, so the dearest lies on the upper hull of
     the points (start, paid).
     """
-    slopes = [series.line[0] for series in problem._prices[:3] if series.line]
+    slopes = _slopes(problem).values()
     level = {hi - lo: [(lo, 0)]}
     worst = (0, lo)
     while level:
         below: dict[int, list[tuple[int, int]]] = {}
         for length, ranges in level.items():
             hull = _upper_hull(ranges)
-            peak = hull.index(max(hull, key=lambda point: point[::-1]))
+            peak = hull.index(max(hull, key=lambda point: (point[1], point[0])))
             # If prices only rise or only fall, one side of the hull's peak cannot catch up.
-            hull = hull[peak if min(slopes) >= 0 else 0 : peak + 1 if max(slopes) <= 0 else None]
-            for start, paid in hull:
+            first = peak if min(slopes) >= 0 else 0
+            end = peak + 1 if max(slopes) <= 0 else len(hull)
+            for start, paid in hull[first:end]:
                 x = start + (length - 1) // 2
-                for side, (low, high) in problem._sides(start, start + length, x).items():
-                    total = paid + problem._prices.of(side, x)
+                for side, (low, high) in problem.sides(x, start, start + length).items():
+                    total = paid + problem.price(x, side)
                     if low == high:
                         worst = max(worst, (total, low))
                     else:
                         below.setdefault(high - low, []).append((low, total))
         level = below
     return worst
+
+
+def _slopes(problem: Problem) -> dict[str, int]:
+    by_side = problem.prices._asdict()
+    return {side: series.line[0] for side, series in by_side.items()}
 
 
 def _upper_hull(points: list[tuple[int, int]]) -> list[tuple[int, int]]:

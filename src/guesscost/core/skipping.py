@@ -8,7 +8,7 @@ share off the distance to its edge, so a long run costs a few probes and not a w
 from fractions import Fraction
 from itertools import pairwise
 
-from guesscost.api.problems import Problem
+from guesscost.core.problem import Problem
 from guesscost.core.strategy import Strategy
 
 REACH = 50  # How far to look for a cheaper value than the planned one.
@@ -21,7 +21,7 @@ def around_skips(
 
     def promise(stretch: tuple[int, int]) -> tuple[Fraction, int]:
         a, b = stretch
-        weight = problem._weight(a, b)
+        weight = problem.weight(a, b)
         # The more skips in a row, the less likely a testable value lies between two of them.
         return Fraction(weight, 1 if a == lo or b == hi else len(skipped) ** 2), b - a
 
@@ -30,11 +30,12 @@ def around_skips(
         return None
     a, b = max(stretches, key=promise)
     margin = (b - a) // 3
-    first, last = a + margin * (a > lo), b - 1 - margin * (b < hi)
+    first = a if a == lo else a + margin
+    last = b - 1 if b == hi else b - 1 - margin
     planned = strategy.guess(a, b, spent)
     if first <= planned <= last:
         return planned
-    lower, higher = problem._prices[:2]
+    lower, higher, _ = problem.prices
     nearest = min(max(planned, first), last)
     reach = min(REACH, (b - a) // 4)  # Going further for a low price would end in a scan.
     near = range(max(first, nearest - reach), min(last, nearest + reach) + 1)

@@ -1,7 +1,8 @@
 """The one interface of every way to search, bisection included."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from guesscost.core.series import MOST_LISTED
 
@@ -19,6 +20,10 @@ class Strategy(ABC):
 
     def worst(self, lo: int, hi: int) -> int | None:
         """The worst case of a range that is not empty, if known without playing it out."""
+        return None
+
+    def options(self, lo: int, hi: int) -> list[float] | None:
+        """What the range costs after each first guess, if known; a mean is not yet divided."""
         return None
 
     def repeats(self, lo: int, hi: int) -> bool:
@@ -52,7 +57,7 @@ def best_of(costs: Sequence[float]) -> int:
     return middle - costs[middle::-1].index(least)
 
 
-def in_tie_order(lo: int, hi: int) -> list[range]:
-    """The guesses of a range in the order that the tie rule prefers them, as two runs."""
+def in_tie_order(lo: int, hi: int) -> Iterator[int]:
+    """The guesses of a range in the order that the tie rule prefers them."""
     middle = (lo + hi - 1) // 2
-    return [range(middle, hi), range(middle - 1, lo - 1, -1)]
+    return chain(range(middle, hi), range(middle - 1, lo - 1, -1))

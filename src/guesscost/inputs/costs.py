@@ -1,62 +1,15 @@
 """Turn a cost or a prior, however it was given, into one exact amount per value."""
 
-import math
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Set
 from fractions import Fraction
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Any, SupportsFloat, TypeAlias
 
 from guesscost.core.amounts import MOST_DIGITS, show, to_amount, to_exact
-from guesscost.core.series import FINEST_SCALE, MOST_LISTED, Series
+from guesscost.core.series import MOST_LISTED, Series
 from guesscost.errors import InputError, LimitError, quoted
+from guesscost.inputs.points import Points, interpolate
 from guesscost.inputs.values import Values
-
-
-class Points:
-    """Measured costs, joined by straight lines and never extrapolated.
-
-    Takes a mapping from value to cost, or (value, cost) pairs, in any order.
-    """
-
-    def __init__(self, points: Mapping[Any, Any] | Iterable[tuple[Any, Any]]) -> None:
-        try:
-            pairs = [(x, y) for x, y in (points.items() if isinstance(points, Mapping) else points)]
-        except (TypeError, ValueError):
-            raise InputError("Points takes (value, cost) pairs or a mapping") from None
-        if not pairs:
-            raise InputError("there are no measured points; give at least one")
-        self._points = sorted((to_exact(x), to_exact(y)) for x, y in pairs)
-        for (x, _), (following, _) in pairwise(self._points):
-            if x == following:
-                raise InputError(f"the point {show(x)} is repeated; give each value one cost")
-
-    def _series(self, values: Values) -> Series:
-        first, last = self._points[0][0], self._points[-1][0]
-        if values.number(0) < first or values.number(values.count - 1) > last:
-            raise InputError(
-                f"the points span {show(first)}..{show(last)} and are never extrapolated; "
-                f"narrow {values} to that, or measure further out"
-            )
-        x = values.x
-        points = self._points if first < last else [*self._points, (first + 1, self._points[0][1])]
-        pieces = []  # (where it ends, slope, intercept), with x on its whole-number scale
-        for (x0, y0), (x1, y1) in pairwise(points):
-            slope = Fraction(y1 - y0) / (x1 - x0)
-            pieces.append((x1 * x.scale, slope / x.scale, y0 - slope * x0))
-        scale = 1
-        for _, slope, start in pieces:
-            if scale <= FINEST_SCALE:
-                scale = math.lcm(scale, slope.denominator, start.denominator)
-        exact = scale <= FINEST_SCALE
-        items: list[Any] = []
-        for end, slope, start in pieces:
-            own = scale if exact else math.lcm(slope.denominator, start.denominator)
-            a, b = int(slope * own), int(start * own)
-            costs = [a * at + b for at in x.items[len(items) : bisect_right(x.items, end)]]
-            items += costs if exact else [cost / own for cost in costs]
-        return Series.listed(items, scale) if exact else Series.rounding(items)
-
 
 Cost: TypeAlias = (
     str | SupportsFloat | Points | Mapping[Any, Any] | Iterable[Any] | Callable[[Any], Any]
@@ -111,7 +64,7 @@ def _read(given: Cost, values: Values, spare: int) -> Series:
         )
     require_listable(values, "a cost or prior given value by value")
     if isinstance(given, Points):
-        return given._series(values)
+        return interpolate(given, values)
     if isinstance(given, Mapping):
         return _checked(_look_up(given, values), values)
     if isinstance(given, Iterable):

@@ -4,8 +4,11 @@ import codecs
 import os
 import re
 import sys
+from typing import TypeAlias
 
 from guesscost.errors import InputError, LimitError
+
+FilePath: TypeAlias = str | os.PathLike[str]
 
 MOST_BYTES = 2**27
 _MARKS = {
@@ -17,13 +20,13 @@ _MARKS = {
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # The zip of .xlsx and .ods, and the old .xls.
 
 
-def file_name(path: str | os.PathLike[str]) -> str:
+def file_name(path: FilePath) -> str:
     """A path for a one-line message."""
     name = os.fspath(path)
     return "standard input" if name == "-" else name if name.isprintable() else repr(name)
 
 
-def read_text(path: str | os.PathLike[str]) -> str:
+def read_text(path: FilePath) -> str:
     """The text of a file, or of standard input for '-', with every line ending in a newline."""
     try:
         if path == "-":

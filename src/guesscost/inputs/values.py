@@ -7,12 +7,14 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice, pairwise
-from typing import Any
+from typing import Any, TypeAlias
 
 from guesscost.core.amounts import Exact, decimal_places, show, to_decimal, to_exact
 from guesscost.core.series import MOST_LISTED, Series
 from guesscost.errors import InputError, LimitError, quoted
 from guesscost.inputs.numbers import VALUE_DIGITS, read_number, read_range, try_number
+
+ValuesLike: TypeAlias = int | str | Iterable[Any]
 
 
 class Values(ABC):
@@ -31,7 +33,8 @@ class Values(ABC):
         """The value as the user would write it."""
 
     @abstractmethod
-    def _find(self, value: object) -> int | None: ...
+    def find(self, value: object) -> int | None:
+        """The index of a value, given as itself or as text; or None if it is not among them."""
 
     @abstractmethod
     def coarser(self, most: int) -> str:
@@ -44,8 +47,8 @@ class Values(ABC):
         return Fraction(self.x[index], self.x.scale)
 
     def index(self, value: object) -> int:
-        """The index of a value, given as itself or as text."""
-        found = self._find(value)
+        """Like `find`, but refuses a value that is not among them."""
+        found = self.find(value)
         if found is None:
             raise InputError(f"{quoted(value)} is not among the values; pick one of {self}")
         return found
@@ -90,7 +93,7 @@ class Stepped(Values):
     def text(self, index: int) -> str:
         return f"{self[index]:f}" if self._places else str(self[index])
 
-    def _find(self, value: object) -> int | None:
+    def find(self, value: object) -> int | None:
         number = _number_in(value)
         if number is None:
             return None
@@ -157,7 +160,7 @@ class Listed(Values):
             return show(read_number(item))  # No command would understand 2^10 or 1,000.
         return str(item)
 
-    def _find(self, value: object) -> int | None:
+    def find(self, value: object) -> int | None:
         if not self.numeric:
             return self._by_text.get(str(value))
         number = _number_in(value)

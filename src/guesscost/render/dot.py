@@ -26,7 +26,7 @@ def tree_lines(tree: "Tree") -> Iterator[str]:
         if branch.at is None:
             continue
         endings = tree._endings(branch)
-        for side in problem._sides(branch.lo, branch.hi, branch.at):
+        for side in problem._statement.problem.sides(branch.at, branch.lo, branch.hi):
             if side in branch.children:
                 target, bold = f"n{branch.children[side]}", _bold(branch.children[side] in dearest)
             else:
@@ -34,9 +34,9 @@ def tree_lines(tree: "Tree") -> Iterator[str]:
                 if side == "hit" and total == branch.paid:
                     continue
                 target, bold = f"end{ending}", _bold(ending == outcome)
-                label = _label(problem._describe(ending), f"paid {show(money(total))}")
+                label = _label(problem._statement.describe(ending), f"paid {show(money(total))}")
                 yield f"  {target} [{label}, shape=plaintext];"
-            yield f"  n{index} -> {target} [{_label(problem._answer(side))}{bold}];"
+            yield f"  n{index} -> {target} [{_label(problem._statement.word(side))}{bold}];"
     yield "}"
 
 

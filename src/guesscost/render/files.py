@@ -7,9 +7,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from guesscost.api.problems import FilePath
 from guesscost.errors import GuesscostError
-from guesscost.inputs.text import file_name
+from guesscost.inputs.text import FilePath, file_name
 
 
 @contextmanager

@@ -135,7 +135,7 @@ def _shortened(text: str, most: int) -> str:
 
 def _draw_costs(axes: Axes, plan: Plan) -> None:
     problem, count = plan._problem, plan._values.count
-    last = count + problem._gaps - 1
+    last = count + problem._statement.problem.threshold - 1
     sampled = count > MOST_PLOTTED
     outcomes = [last * i // SAMPLES for i in range(SAMPLES + 1)] if sampled else range(last + 1)
     for each, name, colour, dashes, marker in (
@@ -147,10 +147,10 @@ def _draw_costs(axes: Axes, plan: Plan) -> None:
             for outcome in outcomes if sampled else ():
                 report(outcome / last)
                 costs.append(each._played(outcome)._now.paid)
-        costs = costs or outcome_costs(problem, each._strategy, 0, count)
+        costs = costs or outcome_costs(problem._statement.problem, each._strategy, 0, count)
         mean = "" if each.mean_cost is None else f", mean {show_mean(each.mean_cost)}"
         axes.plot(
-            [outcome - problem._gaps / 2 for outcome in outcomes],
+            [outcome - problem._statement.problem.threshold / 2 for outcome in outcomes],
             [float(plan._money(cost)) for cost in costs],
             color=colour,
             linestyle=dashes,
@@ -161,7 +161,7 @@ def _draw_costs(axes: Axes, plan: Plan) -> None:
         )
     axes.axhline(float(plan.worst_cost), color=DEAREST, linestyle=":", label="the guarantee")
     axes.set_ylim(0, 1.08 * float(max(plan.worst_cost, plan.bisect.worst_cost)) or 1)
-    noun = "boundary" if problem._gaps else "secret"
+    noun = "boundary" if problem._statement.problem.threshold else "secret"
     axes.set_xlabel(noun + f" ({SAMPLES + 1} samples)" * sampled)
     axes.set_ylabel("total cost")
     axes.yaxis.set_major_formatter(FuncFormatter(lambda cost, _: f"{cost:g}"))

@@ -13,7 +13,7 @@ def headline(plan: Plan) -> str:
     values, worst = plan._values, show(plan.worst_cost)
     if plan.objective == "mean" and plan.mean_cost is not None:
         return f"Searching {values} costs {show_mean(plan.mean_cost)} on average, {worst} at most."
-    return f"{worst} guarantees {'an answer' if plan._problem._gaps else 'a win'} on {values}."
+    return f"{worst} guarantees {'an answer' if plan._problem._statement.problem.threshold else 'a win'} on {values}."
 
 
 def show_mean(mean: Amount | None) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from guesscost.api.problems import Side
 from guesscost.api.search import Search
 from guesscost.core.amounts import show
+from guesscost.core.problem import Side
 from guesscost.render.summary import caveats, headline
 
 if TYPE_CHECKING:
@@ -37,8 +37,8 @@ def _width(text: str) -> int:
 
 def path_lines(search: Search, notes: Mapping[int, str] = {}, most: int = 0) -> list[str]:
     """A search step by step. Given `most`, the middle of a longer one is left out."""
-    values, money = search._values, search._problem._prices.money
-    word = "probe" if search._problem._gaps else "guess"
+    values, money = search._values, search._problem._statement.money
+    word = "probe" if search._problem._statement.problem.threshold else "guess"
     steps = list(enumerate(search._priced()))
     omitted = len(steps) - most if 0 < most < len(steps) - 1 else 0
     if omitted:
@@ -82,9 +82,11 @@ def tree_lines(tree: "Tree") -> Iterable[str]:
         below: dict[Side, int | str] = {**branch.children}
         for side, (ending, total) in tree._endings(branch).items():
             if side != "hit" or total > branch.paid:
-                words = "found" if side == "hit" else problem._describe(ending)
+                words = "found" if side == "hit" else problem._statement.describe(ending)
                 below[side] = f"{words} ({show(money(total))}){' *' * (ending == outcome)}"
         sides = [side for side in _LAST_FIRST if side in below]
         for side in sides:
             fork, onward = ("└─ ", "   ") if side == sides[0] else ("├─ ", "│  ")
-            pending.append((below[side], f"{guide}{fork}{problem._answer(side)}: ", guide + onward))
+            pending.append(
+                (below[side], f"{guide}{fork}{problem._statement.word(side)}: ", guide + onward)
+            )

@@ -75,12 +75,12 @@ def options_for(plan: Plan, guesses: Iterable[int]) -> list[Option]:
         for guess in guesses:
             report(guess / count)
             costs = plan._worst_by_side(guess, 0, count)
-            prices = {side: problem._prices.of(side, guess) for side in costs}
+            prices = {side: problem._statement.problem.price(guess, side) for side in costs}
             rest = {side: costs[side] - prices[side] for side in costs}
             mean = _mean_from(plan, guess) if by_mean else None
             option = Option(
                 plan._values[guess],
-                {problem._answer(side): money(price) for side, price in prices.items()},
+                {problem._statement.word(side): money(price) for side, price in prices.items()},
                 money(rest.get("lower", 0)),
                 money(rest.get("higher", 0)),
                 money(max(costs.values())),
@@ -93,8 +93,8 @@ def options_for(plan: Plan, guesses: Iterable[int]) -> list[Option]:
 
 def _mean_from(plan: Plan, guess: int) -> Fraction:
     problem, count, total = plan._problem, plan._values.count, Fraction(0)
-    for side, (lo, hi) in problem._sides(0, count, guess).items():
-        price = problem._prices.of(side, guess)
-        weight = problem._weight(lo, hi + 1 if side == "hit" else hi)
+    for side, (lo, hi) in problem._statement.problem.sides(guess, 0, count).items():
+        price = problem._statement.problem.price(guess, side)
+        weight = problem._statement.problem.weight(lo, hi + 1 if side == "hit" else hi)
         total += weight * (price + plan._mean_over(lo, hi, price))
-    return total / problem._weight(0, count)
+    return total / problem._statement.problem.weight(0, count)

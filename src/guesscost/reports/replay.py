@@ -37,8 +37,12 @@ def replay(plan: Plan, secret: Any, guesses: Iterable[Any] | None = None) -> Rep
 
 
 def to_outcome(problem: Problem, secret: Any) -> int:
-    values = problem._values
-    if problem._gaps and str(secret).lower() == "none" and values._find(secret) is None:
+    values = problem._statement.values
+    if (
+        problem._statement.problem.threshold
+        and str(secret).lower() == "none"
+        and values.find(secret) is None
+    ):
         return values.count
     return values.index(secret)
 
@@ -53,7 +57,9 @@ def played(plan: Plan, outcome: int, guesses: Iterable[Any] | None) -> Search:
         if search._now.answer == "hit":
             raise InputError(f"the guess {quoted(guess)} comes after the hit; end the list there")
         index = plan._values.index(guess)
-        search._tell(index, problem._answer(problem._side_of(outcome, index)))
+        search._tell(
+            index, problem._statement.word(problem._statement.problem.side_of(outcome, index))
+        )
     return search
 
 

@@ -16,11 +16,11 @@ from guesscost.inputs.values import Values
 
 def identity(problem: Problem, command: list[str] | None) -> dict[str, Any]:
     """The prior, the budget and other rules are left out: verdicts hold whatever they are."""
-    prices = problem._prices
+    prices = problem._statement.problem.prices
     return {
-        "values": _values(problem._values),
-        "passing": "low" if problem._answers["pass"] == "higher" else "high",
-        "costs": [_digest(series, prices.unit) for series in prices[:2]],
+        "values": _values(problem._statement.values),
+        "passing": "low" if problem._statement.answers["pass"] == "higher" else "high",
+        "costs": [_digest(series, problem._statement.unit) for series in prices[:2]],
         "command": command,
     }
 

@@ -12,9 +12,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from guesscost.api.problems import FilePath
 from guesscost.errors import GuesscostError, InputError, quoted
-from guesscost.inputs.text import file_name
+from guesscost.inputs.text import FilePath, file_name
 from guesscost.running.planned import OUTCOMES, Hunt
 
 VERSION = 1

@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
 from guesscost.api.plan import BudgetTooLowError, Plan, budget_units, solve
-from guesscost.api.problems import Number, Problem
-from guesscost.core.amounts import Amount, counted, show
+from guesscost.api.problems import Problem
+from guesscost.core.amounts import Amount, Number, counted, show
 from guesscost.errors import InputError, quoted
 from guesscost.inputs.values import read_amount
 
@@ -54,7 +54,7 @@ class Rules:
         self.retries = _count(retries, "--retries", 0)
         self.max_skips = _count(max_skips, "--max-skips", 1)
         self.relative = isinstance(tolerance, str) and tolerance.endswith("%")
-        if self.relative and not problem._values.numeric:
+        if self.relative and not problem._statement.values.numeric:
             raise InputError("labels have no percentages; give --tolerance as a number of places")
         number = tolerance[:-1] if self.relative else 0 if tolerance is None else tolerance
         self.tolerance = Fraction(read_amount(number, "--tolerance"), 100 if self.relative else 1)
@@ -163,7 +163,7 @@ class Hunt:
         """What is left of the budget may still narrow the bracket."""
         assert self.rules.units is not None
         (lo, hi), left = self.search._range, self.rules.units - self._paid
-        for series in self.plan._problem._prices[:2]:
+        for series in self.plan._problem._statement.problem.prices[:2]:
             slope, start = series.line or (0, series.least)  # A line need not be walked.
             if slope > 0:
                 hi = min(hi, (left - start) // slope + 1)

@@ -6,7 +6,7 @@ import signal
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from guesscost.api.problems import Number
+from guesscost.core.amounts import Number
 from guesscost.errors import InputError, quoted
 from guesscost.inputs.values import Values, read_amount
 

@@ -7,9 +7,12 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
-from guesscost.api.problems import FilePath, Number, Threshold, ValuesLike
+from guesscost.api.problems import Threshold
+from guesscost.core.amounts import Number
 from guesscost.errors import GuesscostError, InputError, quoted
 from guesscost.inputs.costs import Cost
+from guesscost.inputs.text import FilePath
+from guesscost.inputs.values import ValuesLike
 from guesscost.running.children import Children, Verdict, require_program
 from guesscost.running.identity import identity
 from guesscost.running.journal import Journal

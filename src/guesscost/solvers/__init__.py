@@ -1,1 +1,1 @@
-"""One method a file, each C kernel beside its Python twin, and `choice` to pick among them."""
+"""One method a file or folder, each a `Solver`; `choice` picks among them."""

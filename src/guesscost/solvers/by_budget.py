@@ -4,57 +4,61 @@ Row b of the table holds, for each lo, the furthest hi such that b covers lo..hi
 least lo for each hi, is needed only for the latest rows, and is kept in a ring.
 """
 
+import math
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial
-from itertools import chain
 
-from guesscost.api.problems import Prices
+from guesscost.core.problem import Objective, Prices, Problem
 from guesscost.core.progress import report
+from guesscost.core.series import MOST_LISTED
 from guesscost.core.strategy import Strategy, in_tie_order
 from guesscost.solvers import native
 from guesscost.solvers.columns import worst_bound
+from guesscost.solvers.solver import Solver
 
 MOST_CELLS = 200 * 10**6
 MOST_CELLS_IN_PYTHON = 10**7
 LEAST_PART = 100_000  # Fewer values do not pay for a thread.
 
 
-class ByBudget(Strategy):
+class ByBudget(Solver):
     method = "by-budget"
 
-    @classmethod
-    def attempt(cls, game: Prices) -> "ByBudget | None":
-        """The strategy, unless the answer is too large for this method to hold or to be quick."""
-        count = game.lower.count
-        cells = MOST_CELLS if native.enabled else MOST_CELLS_IN_PYTHON
-        most_rows = min(cells // count, count // 4)
-        dearest = max(game.lower.most, game.higher.most, game.hit.most)
-        sample = sorted(
-            game.lower[x] + game.higher[x] for x in range(0, count, count // 1009 + 1 | 1)
-        )
-        # A plan runs mostly on the cheapest tenth. A wrong estimate costs only time.
-        likely = sample[len(sample) // 10] * count.bit_length() // 2 + 2 * dearest
-        rows, ring = min(most_rows, worst_bound(game) + 1), max(dearest, 1) + 1
-        if likely > most_rows or not native.has_memory(4 * (count + 1) * (rows + ring)):
-            return None
-        if not (game.lower.least and game.higher.least):
-            pairs = zip(game.lower.items, game.higher.items, strict=True)
-            if any(bool(lower) != bool(higher) for lower, higher in pairs):
-                return None  # A guess that is free on one side only makes a row depend on itself.
-        strategy = cls(game, rows, ring)
-        with ThreadPoolExecutor(native.cores()) as pool:
-            return strategy if strategy._fill(rows, pool) else None
+    @staticmethod
+    def suits(problem: Problem, objective: Objective) -> bool:
+        if objective != "worst" or problem.count > MOST_LISTED:
+            return False
+        game, count = problem.as_game, problem.count
+        if _likely_answer(game) > _most_rows(count):
+            return False
+        rows = min(_most_rows(count), worst_bound(game) + 1)
+        if not native.has_memory(4 * (count + 1) * (rows + _ring_rows(game))):
+            return False
+        if game.lower.least and game.higher.least:
+            return True
+        # A guess that is free on one side only would make a row depend on itself.
+        pairs = zip(game.lower.items, game.higher.items, strict=True)
+        return all((lower == 0) == (higher == 0) for lower, higher in pairs)
 
-    def __init__(self, game: Prices, rows: int, ring: int) -> None:
-        self._count = count = game.lower.count
-        columns = {series: array("i", series.items) for series in set(game[:3])}
+    @classmethod
+    def build(cls, problem: Problem, objective: Objective) -> Strategy | None:
+        strategy = cls(problem, objective)
+        return strategy if strategy.complete else None
+
+    def __init__(self, problem: Problem, objective: Objective, rows: int | None = None) -> None:
+        """`complete` then says whether the answer was below `rows`, the most that are filled."""
+        game, count = problem.as_game, problem.count
+        rows = rows or min(_most_rows(count), worst_bound(game) + 1)
+        columns = {series: array("i", series.items) for series in set(game)}
         self._prices = columns[game.lower] + columns[game.higher] + columns[game.hit]
         self._reach = native.zeros(rows * (count + 1), "i")
-        self._ring, self._any_free = ring, not game.lower.least
+        self._count, self._ring, self._any_free = count, _ring_rows(game), game.lower.least == 0
         self._guess: Callable[[int, int], int] = self._first_that_fits
+        with ThreadPoolExecutor(native.cores()) as pool:
+            self.complete = self._fill(rows, pool)
 
     def _fill(self, rows: int, pool: Executor) -> bool:
         width = self._count + 1
@@ -75,7 +79,7 @@ class ByBudget(Strategy):
 
     def _add_row_compiled(self, starts: memoryview, budget: int, pool: Executor) -> None:
         width = self._count + 1
-        parts = min(native.cores(), -(-width // LEAST_PART))
+        parts = min(native.cores(), math.ceil(width / LEAST_PART))
         ends = [width * part // parts for part in range(parts + 1)]
         add_part = partial(native.kernels.budget_part, self._prices, self._reach, starts, budget)
         list((pool.map if parts > 1 else map)(add_part, ends, ends[1:]))
@@ -97,11 +101,31 @@ class ByBudget(Strategy):
 
         return next(
             x
-            for x in chain(*in_tie_order(lo, hi))
+            for x in in_tie_order(lo, hi)
             if prices[2 * count + x] <= budget
             and covers(lo, x, prices[x])
             and covers(x + 1, hi, prices[count + x])
         )
+
+
+def _most_rows(count: int) -> int:
+    """Past so many, the table would not fit, or the quadratic method would be quicker."""
+    cells = MOST_CELLS if native.enabled else MOST_CELLS_IN_PYTHON
+    return min(cells // count, count // 4)
+
+
+def _ring_rows(game: Prices) -> int:
+    """A row looks back as far as the dearest price."""
+    return max(game.lower.most, game.higher.most, game.hit.most, 1) + 1
+
+
+def _likely_answer(game: Prices) -> int:
+    """A plan runs mostly on the cheapest tenth of the values. A wrong estimate costs only time."""
+    count = game.lower.count
+    stride = (count // 1009 + 1) | 1  # Odd, or it would miss a price that alternates.
+    sample = sorted(game.lower[x] + game.higher[x] for x in range(0, count, stride))
+    dearest = max(series.most for series in game)
+    return sample[len(sample) // 10] * count.bit_length() // 2 + 2 * dearest
 
 
 def _add_row(prices: "array[int]", reach: memoryview, starts: memoryview, budget: int) -> None:

@@ -1,60 +1,62 @@
-"""Pick the fastest method that is exact for a problem, or else the near-optimal one.
+"""Pick the fastest method that is exact for a problem, or else the near-optimal one."""
 
-Methods are imported as they are tried, which keeps the plain game's start-up short.
-"""
+from collections.abc import Iterator
 
-from guesscost.api.problems import Problem
+from guesscost.core.problem import Objective
 from guesscost.core.strategy import Strategy
 from guesscost.errors import LimitError
 from guesscost.inputs.costs import require_listable
+from guesscost.inputs.statement import Statement
+from guesscost.inputs.values import Values
 from guesscost.solvers import native
-from guesscost.solvers.columns import as_game
-from guesscost.solvers.constant_prices import Constants
+from guesscost.solvers.constant_prices import ConstantPrices
 from guesscost.solvers.linear.strategy import Linear
+from guesscost.solvers.solver import Solver
 
 
-def choose(problem: Problem, mean: bool, method: str) -> Strategy:
-    """A strategy that minimises the mean or the worst case."""
-    values, prices = problem._values, problem._prices
-    if method == "textbook":
-        from guesscost.solvers import textbook
-
-        if values.count > textbook.MOST_VALUES:
-            raise LimitError(
-                f"the textbook method stops at {textbook.MOST_VALUES} values; "
-                "leave out --method textbook"
-            )
-        return textbook.Textbook(problem, mean)
-
-    if Constants.suits(prices) and not (mean and problem._weights):
-        return Constants(prices.lower[0], prices.higher[0], as_game(problem).hit[0], mean)
-    if not mean and prices.lower.same_as(prices.higher) and Linear.suits(as_game(problem)):
-        return Linear(as_game(problem))
-    require_listable(values, "the mean objective" if mean else "this kind of cost")
-    return _by_table(problem, mean)
-
-
-def _by_table(problem: Problem, mean: bool) -> Strategy:
-    from guesscost.solvers import by_budget, cubic, near_optimal, quadratic
-
-    if not mean:
-        game = as_game(problem)
-        if strategy := by_budget.ByBudget.attempt(game):
+def choose(statement: Statement, objective: Objective, method: str) -> Strategy:
+    """A strategy from the first method that takes the problem on."""
+    problem = statement.problem
+    for solver in _solvers(method):
+        if solver.suits(problem, objective) and (strategy := solver.build(problem, objective)):
             return strategy
-        if quadratic.Quadratic.suits(game):
-            return quadratic.Quadratic(game)
-    if cubic.Cubic.suits(problem, mean):
-        return cubic.Cubic(problem, mean)
-    values, most = problem._values, near_optimal.MOST_VALUES_IN_PYTHON
+    raise _refusal(statement.values, objective, method)
+
+
+def _solvers(method: str) -> Iterator[type[Solver]]:
+    """Fastest first. Each is imported when reached, to keep the plain game's start short."""
+    if method == "textbook":
+        from guesscost.solvers.textbook import Textbook
+
+        yield Textbook
+        return
+    yield from (ConstantPrices, Linear)
+
+    from guesscost.solvers.by_budget import ByBudget
+    from guesscost.solvers.cubic import Cubic
+    from guesscost.solvers.near_optimal import NearOptimal
+    from guesscost.solvers.quadratic import Quadratic
+
+    yield from (ByBudget, Quadratic, Cubic, NearOptimal)
+
+
+def _refusal(values: Values, objective: Objective, method: str) -> LimitError:
+    """Why even the last method on the list did not suit."""
+    from guesscost.solvers import near_optimal, textbook
+
+    if method == "textbook":
+        return LimitError(
+            f"the textbook method stops at {textbook.MOST_VALUES} values; "
+            "leave out --method textbook"
+        )
+    require_listable(values, "the mean objective" if objective == "mean" else "this kind of cost")
+    most = near_optimal.MOST_VALUES_IN_PYTHON
     if not native.enabled and values.count > most:
-        raise LimitError(
+        return LimitError(
             f"without the C kernels this problem is limited to {most} values; "
             f"{values.coarser(most)}, or install with a C compiler"
         )
-    needed = near_optimal.bytes_needed(values.count)
-    if not native.has_memory(needed):
-        raise LimitError(
-            f"this needs about {needed >> 20} MB, which is not free; "
-            + values.coarser(values.count // 10)
-        )
-    return near_optimal.NearOptimal(problem, mean, near_optimal.first_band(values.count))
+    megabytes = near_optimal.bytes_needed(values.count) >> 20
+    return LimitError(
+        f"this needs about {megabytes} MB, which is not free; {values.coarser(values.count // 10)}"
+    )

@@ -7,19 +7,21 @@ runs, so it is best for the worst case too.
 from functools import cache
 from math import comb
 
-from guesscost.api.problems import Prices
-from guesscost.core.strategy import Strategy
+from guesscost.core.problem import Objective, Problem
+from guesscost.solvers.solver import Solver
 
 
-class Constants(Strategy):
+class ConstantPrices(Solver):
     method = "table-free"
 
     @staticmethod
-    def suits(game: Prices) -> bool:
-        return game.lower.constant and game.higher.constant and game.hit.constant
+    def suits(problem: Problem, objective: Objective) -> bool:
+        weighted = objective == "mean" and problem.weights is not None
+        return not weighted and all(series.constant for series in problem.prices)
 
-    def __init__(self, lower: int, higher: int, hit: int, mean: bool) -> None:
-        self._lower, self._higher, self._hit, self._mean = lower, higher, hit, mean
+    def __init__(self, problem: Problem, objective: Objective) -> None:
+        self._lower, self._higher, self._hit = (series[0] for series in problem.as_game)
+        self._mean = objective == "mean"
         self._cheap, self._dear = sorted((self._lower, self._higher))
         self._budget = cache(self._least_budget)
         self._offset = cache(self._first_guess)
@@ -35,8 +37,10 @@ class Constants(Strategy):
         Each value is a run of answers within the budget. The runs with `dear` dear answers and
         at most `cheap` cheap ones number comb(cheap + dear + 1, dear + 1).
         """
-        if budget < 0 or not self._cheap:
-            return 0 if budget < 0 else most
+        if budget < 0:
+            return 0
+        if self._cheap == 0:
+            return most
         total = 0
         for dear in range(budget // self._dear + 1):
             cheap = (budget - dear * self._dear) // self._cheap
@@ -65,8 +69,8 @@ class Constants(Strategy):
         budget = self._budget(size)
         most, least = self._split(budget, size)
         if self._mean:  # No run that is cheaper than the dearest may be left out.
-            cheaper = self._split(budget - 1, size)
-            least, most = max(least, cheaper[0]), min(most, cheaper[1])
+            lowest, highest = self._split(budget - 1, size)
+            least, most = max(least, lowest), min(most, highest)
         return min(max(middle, least), most)
 
     def _split(self, budget: int, size: int) -> tuple[int, int]:

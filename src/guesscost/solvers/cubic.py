@@ -10,34 +10,35 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
-from guesscost.api.problems import Problem
+from guesscost.core.problem import Objective, Problem
 from guesscost.core.progress import report
-from guesscost.core.strategy import Strategy, best_of
+from guesscost.core.strategy import best_of
 from guesscost.solvers import native
-from guesscost.solvers.columns import as_game, columns, worst_bound
+from guesscost.solvers.columns import columns, worst_bound
+from guesscost.solvers.solver import Solver
 
 MOST_VALUES = {"d": 8193, "w": 4097, "": 500}  # For doubles, 128-bit integers and Python's own.
+CELL_BYTES = {"d": 8, "w": 16, "": 64}
 TILE = 64  # As in cubic.c.
 
 
-class Cubic(Strategy):
+class Cubic(Solver):
     method = "cubic"
 
     @staticmethod
-    def suits(problem: Problem, mean: bool) -> bool:
-        count = problem._values.count
-        if count > max(MOST_VALUES.values()):
+    def suits(problem: Problem, objective: Objective) -> bool:
+        if problem.count > max(MOST_VALUES.values()):
             return False
-        code = _type_code(problem, mean)
-        cell = {"d": 8, "w": 16, "": 64}[code]
-        return count <= MOST_VALUES[code] and native.has_memory((count + TILE) ** 2 * cell)
+        code = _type_code(problem, objective)
+        needed = (problem.count + TILE) ** 2 * CELL_BYTES[code]
+        return problem.count <= MOST_VALUES[code] and native.has_memory(needed)
 
-    def __init__(self, problem: Problem, mean: bool) -> None:
-        self._mean, self._count = mean, problem._values.count
-        self._columns = columns(problem, mean, as_floats=_rough(problem, mean))
-        self._join: Callable[[Any, Any], Any] = operator.add if mean else max
+    def __init__(self, problem: Problem, objective: Objective) -> None:
+        self._mean, self._count = objective == "mean", problem.count
+        self._columns = columns(problem, objective, as_floats=_rough(problem, objective))
+        self._join: Callable[[Any, Any], Any] = operator.add if self._mean else max
         self._stride = self._count + 1
-        code = _type_code(problem, mean)
+        code = _type_code(problem, objective)
         self._read = self._fill_compiled(code) if code else self._fill()
 
     def _below(self, lo: int, x: int, cost: float) -> float:
@@ -71,7 +72,8 @@ class Cubic(Strategy):
         tiles, wide = self._count // TILE + 1, code == "w"
         side = tiles * TILE
         self._stride = side + 8  # An odd number of cache lines keeps rows off the same cache sets.
-        words = native.zeros(side * self._stride * (1 + wide), "Q" if wide else "d", dense=False)
+        cells = side * self._stride
+        words = native.zeros(2 * cells if wide else cells, "Q" if wide else "d", dense=False)
         padded = [x for column in self._columns for x in column + [0] * (side + 1 - len(column))]
         fill = partial(
             native.kernels.cubic_tile, words, native.packed(padded, code), side, wide, self._mean
@@ -83,12 +85,11 @@ class Cubic(Strategy):
                 report("Solving", (distance / tiles) ** 2 * (3 - 2 * distance / tiles))
                 list(each(fill, range(tiles - distance), range(distance, tiles)))
         if not wide:
-            return lambda cells: words[cells].tolist()
+            return lambda part: words[part].tolist()
         lows, highs = words[::2], words[1::2]
-        return lambda cells: [b << 64 | a for a, b in zip(lows[cells], highs[cells], strict=True)]
+        return lambda part: [b << 64 | a for a, b in zip(lows[part], highs[part], strict=True)]
 
     def options(self, lo: int, hi: int) -> list[float]:
-        """What the range costs after each first guess; for the mean, weighted and not divided."""
         stride = self._stride
         left = self._read(slice(lo * stride + lo, lo * stride + hi))
         right = self._read(slice((lo + 1) * stride + hi, hi * stride + hi + 1, stride))
@@ -105,18 +106,19 @@ class Cubic(Strategy):
         return None if self._mean else int(self._read(slice(cell, cell + 1))[0])
 
 
-def _rough(problem: Problem, mean: bool) -> bool:
+def _rough(problem: Problem, objective: Objective) -> bool:
     """A mean of numbers that are already rounded loses nothing by floating point."""
-    return mean and (problem._prices.rounded or bool(problem._weights and problem._weights.rounded))
+    return objective == "mean" and problem.rounded
 
 
-def _type_code(problem: Problem, mean: bool) -> str:
+def _type_code(problem: Problem, objective: Objective) -> str:
     if not native.enabled:
         return ""
-    bound = worst_bound(problem._prices if mean else as_game(problem))
-    if mean:
-        weights = problem._weights
-        bound = (bound + 1) * (sum(weights.items) if weights else problem._values.count + 1)
-    if bound <= 2**53 or _rough(problem, mean):  # Doubles hold whole numbers exactly up to 2^53.
+    if objective == "mean":
+        weight = sum(problem.weights.items) if problem.weights else problem.count + 1
+        bound = (worst_bound(problem.prices) + 1) * weight
+    else:
+        bound = worst_bound(problem.as_game)
+    if bound <= 2**53 or _rough(problem, objective):  # Doubles hold whole numbers up to 2^53.
         return "d"
     return "w" if bound < native.WIDE_LIMIT else ""

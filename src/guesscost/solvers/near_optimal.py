@@ -12,14 +12,16 @@ import operator
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
-from guesscost.api.problems import Problem
+from guesscost.core.problem import Objective, Problem
 from guesscost.core.progress import report
-from guesscost.core.strategy import Strategy, in_tie_order
+from guesscost.core.series import MOST_LISTED
+from guesscost.core.strategy import in_tie_order
 from guesscost.solvers import native
 from guesscost.solvers.columns import Columns, columns
+from guesscost.solvers.solver import Solver
 
 MOST_VALUES_IN_PYTHON = 20_000
 SCAN_UP, SCAN_DOWN = 65535, 65534  # In place of a first guess, as in near_optimal.c.
@@ -36,13 +38,20 @@ def bytes_needed(count: int) -> int:
     return count * (350 + 21 * first_band(count))
 
 
-class NearOptimal(Strategy):
+class NearOptimal(Solver):
     method = "near-optimal"
     exact = False
 
-    def __init__(self, problem: Problem, mean: bool, first_band: int) -> None:
-        count = problem._values.count
-        numbers = columns(problem, mean, as_floats=True)
+    @staticmethod
+    def suits(problem: Problem, objective: Objective) -> bool:
+        most = MOST_LISTED if native.enabled else MOST_VALUES_IN_PYTHON
+        return problem.count <= most and native.has_memory(bytes_needed(problem.count))
+
+    def __init__(self, problem: Problem, objective: Objective, band: int | None = None) -> None:
+        """`band` is the longest range of level 0, for trying the method on small problems."""
+        count, mean = problem.count, objective == "mean"
+        level_0_band = band or first_band(count)
+        numbers = columns(problem, objective, as_floats=True)
         solve_level: Any = _solve_level
         inputs: Any = numbers
         if native.enabled:
@@ -51,10 +60,10 @@ class NearOptimal(Strategy):
                 inputs += array("d", column + [0] * (count + 1 - len(column)))
         self._levels: list[tuple[Sequence[int], int, memoryview]] = []
         finer, finer_costs = array("i"), native.zeros(0, "d")
-        for level, kept in enumerate(_thinned(numbers, mean and problem._weights is not None)):
+        for level, kept in enumerate(_thinned(numbers, mean and problem.weights is not None)):
             report("Solving", level / count.bit_length() * 2)
             # Half the guesses and a band wider by the root of two: each level takes equally long.
-            band = min(len(kept), round(first_band * math.sqrt(count / len(kept))))
+            band = min(len(kept), round(level_0_band * math.sqrt(count / len(kept))))
             guesses, cells = array("i", kept), (band + 1) * (len(kept) + 1)
             costs, roots = native.zeros(cells, "d"), native.zeros(cells, "H")
             solve_level(inputs, mean, guesses, costs, roots, finer, finer_costs)
@@ -62,7 +71,8 @@ class NearOptimal(Strategy):
             finer, finer_costs = guesses, costs
             if band == len(kept):
                 break
-        self._width, (_, self._band, self._roots) = count + 1, self._levels[0]
+        self._width = count + 1
+        _, self._band, self._roots = self._levels[0]
 
     def guess(self, lo: int, hi: int, spent: int = 0) -> int:
         if hi - lo <= self._band:
@@ -134,13 +144,16 @@ def _solve_level(
     los = [0, *(x + 1 for x in guesses)]
     his = [*guesses, len(numbers.lower)]
     finer_los, finer_his = ([bisect_left(finer, end) for end in ends] for ends in (los, his))
-    lower, higher, hit = ([column[x] for x in guesses] for column in numbers[:3])
+    lower = [numbers.lower[x] for x in guesses]
+    higher = [numbers.higher[x] for x in guesses]
+    hit = [numbers.hit[x] for x in guesses]
     starts = [numbers.starts[lo] for lo in los] if mean else []
     ends = [numbers.ends[hi] for hi in his] if mean else []
     blocks = [_scan(numbers, mean, lo, hi) for lo, hi in pairwise(his)] if finer else []
     scans = [_scan(numbers, mean, *leaf) for leaf in zip(los, his, strict=True)] if finer else []
+    nothing = 0.0 if mean else -math.inf  # The cost of a side without values.
     for length in range(len(costs) // width):
-        order = list(chain(*in_tie_order(0, length))) if length else []
+        order = list(in_tie_order(0, length)) if length else []
         for first in range(width - length):
             cell, last = length * width + first, first + length
             solved = (finer_his[last] - finer_los[first]) * finer_width + finer_los[first]
@@ -149,7 +162,7 @@ def _solve_level(
             if solved < len(finer_costs):
                 costs[cell] = finer_costs[solved]
                 continue
-            best = math.inf if length else 0.0 if mean else -math.inf
+            best = math.inf if length else nothing
             for offset in order:
                 x = first + offset
                 below, above = costs[offset * width + first], costs[(last - x - 1) * width + x + 1]
@@ -186,7 +199,8 @@ def _joined(a: _Scan, b: _Scan, mean: bool) -> _Scan:
     """The scan of stretch a with stretch b above it."""
     up = a.up + a.higher * b.weight_up + b.up if mean else max(a.up, a.higher + b.up)
     down = b.down + b.lower * a.weight_down + a.down if mean else max(b.down, b.lower + a.down)
-    return _Scan(up, down, *map(operator.add, a[2:], b[2:]))
+    weights = a.weight_up + b.weight_up, a.weight_down + b.weight_down
+    return _Scan(up, down, a.higher + b.higher, a.lower + b.lower, *weights)
 
 
 def _scan(numbers: Columns, mean: bool, lo: int, hi: int) -> _Scan:

@@ -9,34 +9,36 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from guesscost.api.problems import Prices
+from guesscost.core.problem import Objective, Prices, Problem
 from guesscost.core.progress import report
-from guesscost.core.strategy import Strategy, best_of
+from guesscost.core.strategy import best_of
 from guesscost.solvers import native
 from guesscost.solvers.columns import worst_bound
+from guesscost.solvers.solver import Solver
 
 MOST_VALUES = 30_000
 MOST_VALUES_IN_PYTHON = 3000
+CELL_BYTES = {"q": 8, "w": 16, "": 48}  # For integers of 64 bits, of 128, and Python's own.
 PANEL, MOST_WORKERS = 128, 4  # As in quadratic.c.
 
 Sides = Callable[[int, int], tuple[list[int], list[int]]]
 
 
-class Quadratic(Strategy):
+class Quadratic(Solver):
     method = "quadratic"
 
     @staticmethod
-    def suits(game: Prices) -> bool:
-        count, code = game.lower.count, _type_code(game)
-        most = MOST_VALUES if code else MOST_VALUES_IN_PYTHON
-        cell = {"q": 8, "w": 16, "": 48}[code]
-        return (
-            count <= most
-            and game.higher.same_as(game.lower)
-            and native.has_memory(count * count // 2 * cell)
-        )
+    def suits(problem: Problem, objective: Objective) -> bool:
+        count, prices = problem.count, problem.prices
+        if objective != "worst" or count > MOST_VALUES or not prices.higher.same_as(prices.lower):
+            return False
+        code = _type_code(problem.as_game)
+        if not code and count > MOST_VALUES_IN_PYTHON:
+            return False
+        return native.has_memory(count * count // 2 * CELL_BYTES[code])
 
-    def __init__(self, game: Prices) -> None:
+    def __init__(self, problem: Problem, objective: Objective) -> None:
+        game = problem.as_game
         self._prices, self._hits = game.lower.items, game.hit.items
         code = _type_code(game)
         sweep = partial(_sweep_compiled, code) if code else _sweep
@@ -55,7 +57,9 @@ class Quadratic(Strategy):
 
 def _type_code(game: Prices) -> str:
     bound = worst_bound(game)
-    return "" if not native.enabled or bound >= native.WIDE_LIMIT else "q" if bound < 2**62 else "w"
+    if not native.enabled or bound >= native.WIDE_LIMIT:
+        return ""
+    return "q" if bound < 2**62 else "w"
 
 
 def _sweep_compiled(code: str, prices: list[int], hits: list[int]) -> Sides:

@@ -2,20 +2,26 @@
 
 from functools import cache
 
-from guesscost.api.problems import Problem
+from guesscost.core.problem import Objective, Problem
 from guesscost.core.progress import report
-from guesscost.core.strategy import Strategy, best_of
+from guesscost.core.strategy import best_of
+from guesscost.solvers.solver import Solver
 
 MOST_VALUES = 500
 
 
-class Textbook(Strategy):
+class Textbook(Solver):
     method = "textbook"
 
-    def __init__(self, problem: Problem, mean: bool) -> None:
-        count, gaps, self._mean = problem._values.count, problem._gaps, mean
-        lower, higher, hit = (series.items for series in problem._prices[:3])
-        weights = problem._weights.items if problem._weights else [1] * (count + gaps)
+    @staticmethod
+    def suits(problem: Problem, objective: Objective) -> bool:
+        return problem.count <= MOST_VALUES
+
+    def __init__(self, problem: Problem, objective: Objective) -> None:
+        count, threshold, mean = problem.count, problem.threshold, objective == "mean"
+        lower, higher, hit = (series.items for series in problem.prices)
+        weights = problem.weights.items if problem.weights else [1] * count
+        weight = cache(problem.weight)
 
         @cache
         def cost(lo: int, hi: int) -> int:
@@ -28,20 +34,16 @@ class Textbook(Strategy):
                 paid = lower[x] * weight(lo, x) + higher[x] * weight(x + 1, hi)
                 return paid + hit[x] * weights[x] + cost(lo, x) + cost(x + 1, hi)
             # In the game, no answer points to a side without values.
-            below = lower[x] + cost(lo, x) if gaps or lo < x else 0
-            above = higher[x] + cost(x + 1, hi) if gaps or x + 1 < hi else 0
+            below = lower[x] + cost(lo, x) if threshold or lo < x else 0
+            above = higher[x] + cost(x + 1, hi) if threshold or x + 1 < hi else 0
             return max(below, above, hit[x])
-
-        @cache
-        def weight(lo: int, hi: int) -> int:
-            return sum(weights[lo : hi + gaps])
 
         # Short ranges first, so that the recursion never runs deep.
         for length in range(1, count + 1):
             report("Solving", length / count)
             for lo in range(count - length + 1):
                 cost(lo, lo + length)
-        self._cost, self._cost_from = cost, cost_from
+        self._cost, self._cost_from, self._mean = cost, cost_from, mean
 
     def options(self, lo: int, hi: int) -> list[float]:
         return [self._cost_from(x, lo, hi) for x in range(lo, hi)]

@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 from functools import cache
 
-from guesscost.api.problems import Problem
 from guesscost.core.pricing import outcome_costs
+from guesscost.core.problem import Problem
 from guesscost.core.strategy import Strategy, in_tie_order
-from guesscost.solvers.cubic import Cubic
-from guesscost.solvers.textbook import Textbook
 
 MOST_VALUES = 100_000
 
@@ -29,18 +27,15 @@ class WithinBudget(Strategy):
         return self._safe.guess(lo, hi)
 
     def _by_mean(self, lo: int, hi: int) -> Iterable[int]:
-        if isinstance(self._eager, Cubic | Textbook):
-            means = self._eager.options(lo, hi)
-            return sorted(
-                (x for run in in_tie_order(lo, hi) for x in run), key=lambda x: means[x - lo]
-            )
+        if means := self._eager.options(lo, hi):
+            return sorted(in_tie_order(lo, hi), key=lambda x: means[x - lo])
         # Without a table of means, give way to the safe guess by ever longer strides.
         eager, safe = self._eager.guess(lo, hi), self._safe.guess(lo, hi)
         return dict.fromkeys(eager + (safe - eager) * share // 16 for share in (0, 1, 2, 4, 8, 12))
 
     def _needed_from(self, x: int, lo: int, hi: int) -> int:
-        sides = self._problem._sides(lo, hi, x).items()
-        return max(self._problem._prices.of(side, x) + self._reserve(*rest) for side, rest in sides)
+        sides = self._problem.sides(x, lo, hi).items()
+        return max(self._problem.price(x, side) + self._reserve(*rest) for side, rest in sides)
 
     def _needed(self, lo: int, hi: int) -> int:
         """The safe strategy's worst case."""

@@ -1,26 +1,29 @@
 """The method as a strategy: any range of a problem, rising or falling, by the tie rule."""
 
-from guesscost.api.problems import Prices
-from guesscost.core.strategy import Strategy
+from guesscost.core.problem import Objective, Problem
 from guesscost.solvers import native
 from guesscost.solvers.linear.exact import Ramp
 from guesscost.solvers.linear.fastest import least_cost, lowest_root
+from guesscost.solvers.solver import Solver
 
 MOST_REMEMBERED = 50_000
 
 
-class Linear(Strategy):
+class Linear(Solver):
     """Falling costs are solved in the mirror, so their ties go to the lower guess."""
 
     method = "table-free"
 
     @staticmethod
-    def suits(game: Prices) -> bool:
-        sloped = game.lower.line is not None and not game.lower.constant
-        plain_hit = game.hit.constant or game.hit.same_as(game.lower)
-        return sloped and game.higher.same_as(game.lower) and plain_hit
+    def suits(problem: Problem, objective: Objective) -> bool:
+        lower, higher, _ = problem.prices
+        if objective != "worst" or not lower.line or lower.constant or not higher.same_as(lower):
+            return False
+        hit = problem.as_game.hit
+        return hit.constant or hit.same_as(lower)
 
-    def __init__(self, game: Prices) -> None:
+    def __init__(self, problem: Problem, objective: Objective) -> None:
+        game = problem.as_game
         assert game.lower.line
         self._prices, self._slope = game.lower, game.lower.line[0]
         # Every secret pays a constant hit once, so it is left out and added at the end.

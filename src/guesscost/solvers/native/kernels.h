@@ -1,6 +1,7 @@
-/* What the kernels share. Each is the twin of the Python file of its name, which explains the
- * method and sizes every buffer. They need GCC or Clang on a 64-bit little-endian machine; where
- * the build fails, the package installs without them. */
+/* What the kernels share. Each speeds up the Python file or folder of its name, which explains
+ * the method and gives the same results, though often in another order of work. They need GCC or
+ * Clang on a 64-bit little-endian machine; where the build fails, the package installs without
+ * them. */
 #define Py_LIMITED_API 0x030B0000
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
