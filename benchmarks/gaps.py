@@ -2,20 +2,23 @@
 
 import random
 
-from guesscost import Plan, Threshold, solve
+from guesscost import Threshold
 from guesscost.api.problems import statement_of
+from guesscost.core.solution import Solution
 from guesscost.solvers.near_optimal import NearOptimal, first_band
+from guesscost.solvers.planning import plan_for
 
 N = 4000
 
 
 def gaps(problem, objective):
     """Planned with no more work for each value than 10^4 values would get, and then 10^6."""
-    best = solve(problem, objective=objective)
+    statement = statement_of(problem)
+    best = plan_for(statement, objective).solution
     assert best.exact
     for band in first_band(10**4), first_band(10**6):
-        near = Plan(problem, NearOptimal(statement_of(problem).problem, objective, band), objective)
-        yield float(getattr(near, f"{objective}_cost") / getattr(best, f"{objective}_cost")) - 1
+        near = Solution(best.problem, NearOptimal(best.problem, objective, band), objective)
+        yield float(getattr(near, objective) / getattr(best, objective)) - 1
 
 
 def main():

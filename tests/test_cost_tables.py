@@ -7,6 +7,7 @@ import pytest
 from conftest import cli, document
 
 from guesscost import Game, InputError, Threshold, solve
+from guesscost.api.plan import solved_of
 
 CLEAN = "value,cost\n1,2.5\n2,1200\n3,0\n4,1234.75\n"
 COSTS = [Fraction(5, 2), 1200, 0, Fraction(4939, 4)]
@@ -15,7 +16,7 @@ COSTS = [Fraction(5, 2), 1200, 0, Fraction(4939, 4)]
 def read(data, values=None, **more):
     Path("t.csv").write_bytes(data if isinstance(data, bytes) else data.encode())
     plan = solve(Threshold(values, costs="t.csv", **more), objective="worst")
-    return {value: plan.cost(value, value) for value in plan._values.all()}
+    return {value: plan.cost(value, value) for value in solved_of(plan).statement.values.all()}
 
 
 SAVED = {

@@ -7,13 +7,14 @@ from fractions import Fraction
 import pytest
 
 from guesscost import Game, InputError, LimitError, Threshold, solve
+from guesscost.api.plan import solved_of
 from guesscost.inputs.numbers import read_number, read_range
 
 
 def costs(formula, values=range(1, 7), **more):
     """The cost at each value, as the cost of probing that value alone."""
     plan = solve(Threshold(values, cost=formula, **more), objective="worst")
-    return [plan.cost(value, value) for value in plan._values.all()]
+    return [plan.cost(value, value) for value in solved_of(plan).statement.values.all()]
 
 
 @pytest.mark.parametrize(

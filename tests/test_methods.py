@@ -9,11 +9,15 @@ import pytest
 from oracle import Case, by_tie_rule, cubic_table, random_case
 
 from guesscost import Game, InputError, LimitError, Plan, Threshold, solve
+from guesscost.api.plan import solved_of
 from guesscost.api.problems import statement_of
+from guesscost.core.pricing import tally
+from guesscost.core.solution import Solution
 from guesscost.solvers import native
 from guesscost.solvers.by_budget import ByBudget
 from guesscost.solvers.cubic import Cubic
 from guesscost.solvers.near_optimal import NearOptimal, first_band
+from guesscost.solvers.planning import Solved
 from guesscost.solvers.quadratic import Quadratic
 from guesscost.solvers.textbook import Textbook
 
@@ -35,7 +39,9 @@ def built(solver, problem, objective, **more):
 
 
 def plan_by(solver, problem, objective, **more):
-    return Plan(problem, built(solver, problem, objective, **more), objective)
+    statement = statement_of(problem)
+    strategy = solver(statement.problem, objective, **more)
+    return Plan(Solved(statement, Solution(statement.problem, strategy, objective)))
 
 
 def free_on_both_sides_or_neither(case):
@@ -211,7 +217,8 @@ def test_the_choice_of_method(twins, problem, objective, method):
 def test_the_stated_exact_sizes(kernels):
     squares = solve(Game(20_000, cost="x^2"))
     assert squares.exact
-    assert squares._tally(0, 20_000).worst == squares.worst_cost
+    solution = solved_of(squares).solution
+    assert tally(solution.problem, solution.strategy, 0, 20_000).worst == squares.worst_cost
     assert solve(Threshold(4096, fail_cost=0.2)).exact
     digits = random.Random(0).choices(range(1, 10), k=10**6)
     assert solve(Threshold(10**6, cost=digits), objective="worst").method == "by-budget"
@@ -227,7 +234,7 @@ def test_a_refusal_names_a_step_that_fits():
 
 
 def test_memory_is_checked_before_it_is_taken(kernels, monkeypatch):
-    monkeypatch.setattr(native, "_free_memory", lambda: [200 * 2**20])
+    monkeypatch.setattr(native, "free_memory", lambda: [200 * 2**20])
     assert solve(Game(20_000, cost="x^2")).method == "near-optimal"
     with pytest.raises(LimitError, match="not free"):
         solve(Game(200_000, cost="x^2"))

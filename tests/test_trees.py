@@ -15,7 +15,10 @@ from conftest import cli, document
 from oracle import Case, random_case
 
 from guesscost import Game, Threshold, solve, tree
+from guesscost.api.plan import solved_of
 from guesscost.render.picture import draw
+from guesscost.reports.chart import chart_of
+from guesscost.reports.tree import Outline
 
 AWKWARD = ['a"b', "c\\N", "<i>&amp;", "$x^$", "[bold]é", "%s{}"]
 
@@ -116,7 +119,7 @@ def test_the_extension_picks_the_picture(name, opening):
 @pytest.mark.parametrize("n", [1, 10, 30, 100, 1000])
 def test_labels_never_overlap_and_the_costs_are_the_plans(n):
     plan = solve(Game(n))
-    figure = draw(tree(plan))
+    figure = draw(chart_of(Outline(solved_of(plan), None)))
     figure.draw_without_rendering()
     top, bottom = figure.axes
     assert len(top.texts) == n if n <= 30 else len(top.texts) > 30

@@ -36,19 +36,17 @@ __all__ = [
 
 # Imported on use, so that solving does not wait for them.
 _LAZY = {
-    "Command": "running.program",
-    "explain": "reports.explanation",
-    "find_threshold": "running.runner",
-    "replay": "reports.replay",
+    "Command": "api.running",
+    "explain": "api.reports",
+    "find_threshold": "api.running",
+    "replay": "api.reports",
     "tree": "api.trees",
 }
 
 if TYPE_CHECKING:
+    from guesscost.api.reports import explain, replay
+    from guesscost.api.running import Command, find_threshold
     from guesscost.api.trees import tree
-    from guesscost.reports.explanation import explain
-    from guesscost.reports.replay import replay
-    from guesscost.running.program import Command
-    from guesscost.running.runner import find_threshold
 else:
 
     def __getattr__(name: str) -> object:

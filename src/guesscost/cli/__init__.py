@@ -10,10 +10,10 @@ from typing import NoReturn
 import click
 
 from guesscost import __version__
+from guesscost.cli.terminal import INTERRUPTED
 from guesscost.errors import GuesscostError, InputError
 
 COMMANDS = ("solve", "explain", "replay", "play", "tree", "table", "run")
-INTERRUPTED = 130
 
 
 class _Commands(click.Group):

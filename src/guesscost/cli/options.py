@@ -6,9 +6,10 @@ from typing import Any, TypeVar
 
 import click
 
-from guesscost.api.plan import Plan, solve
-from guesscost.api.problems import Game, Problem, Threshold
+from guesscost.api.problems import Game, Threshold, statement_of
 from guesscost.errors import InputError
+from guesscost.inputs.statement import Statement
+from guesscost.solvers.planning import METHODS, OBJECTIVES, Solved, plan_for
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -27,10 +28,10 @@ _OPTIONS: dict[str, tuple[str | list[str], str]] = {
     "--fail-cost": ("F", "The cost of a probe that fails."),
     "--passing": (["low", "high"], "Which end passes. Default: low."),
     "--costs": ("FILE", "A CSV or TSV table of costs; with a range, measured points."),
-    "--objective": (["worst", "mean"], "Default: worst for the game, mean for a threshold."),
+    "--objective": (list(OBJECTIVES), "Default: worst for the game, mean for a threshold."),
     "--prior": (["uniform", "log"], "How likely each outcome is. Default: uniform."),
     "--budget": ("B", "Keep the worst case within B, and lower the mean."),
-    "--method": (["auto", "textbook"], "textbook is the plain memoised recursion."),
+    "--method": (list(METHODS), "textbook is the plain memoised recursion."),
 }
 
 
@@ -66,7 +67,7 @@ def split_list(text: str) -> list[str]:
     return [item.strip() for item in text.split(",")] if text.strip() else []
 
 
-def make_problem(options: dict[str, Any]) -> Problem:
+def make_statement(options: dict[str, Any]) -> Statement:
     given = {name: value for name, value in options.items() if value not in (None, False)}
     if len(given.keys() & {"span", "values", "values_from"}) > 1:
         raise InputError("the values are given twice; use one of a range, --values, --values-from")
@@ -88,16 +89,13 @@ def make_problem(options: dict[str, Any]) -> Problem:
             )
     names = ("cost", "costs", "prior", "step", *_GAME_ONLY, *_THRESHOLD_ONLY)
     kind = Threshold if threshold else Game
-    return kind(
+    problem = kind(
         values.strip() if isinstance(values, str) else values,
         **{name: given[name] for name in names if name in given},
     )
+    return statement_of(problem)
 
 
-def make_plan(options: dict[str, Any], problem: Problem | None = None) -> Plan:
-    return solve(
-        problem or make_problem(options),
-        objective=options["objective"],
-        budget=options["budget"],
-        method=options["method"] or "auto",
-    )
+def make_plan(options: dict[str, Any], statement: Statement | None = None) -> Solved:
+    statement = statement or make_statement(options)
+    return plan_for(statement, options["objective"], options["budget"], options["method"] or "auto")

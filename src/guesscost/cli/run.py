@@ -4,15 +4,16 @@ from typing import Any
 
 import click
 
-from guesscost.cli import INTERRUPTED
-from guesscost.cli.options import RangeCommand, make_problem, problem_options
+from guesscost.cli.options import RangeCommand, make_statement, problem_options
 from guesscost.cli.run_report import Report
-from guesscost.cli.terminal import require_input, working
+from guesscost.cli.terminal import INTERRUPTED, require_input, working
 from guesscost.errors import GuesscostError, InputError, quoted
+from guesscost.reports.summary import summary_of
 from guesscost.running.journal import new_journal_path
-from guesscost.running.planned import MAX_SKIPS, Hunt, Rules
-from guesscost.running.program import GRACE, Command
-from guesscost.running.runner import UNFINISHED, Driver
+from guesscost.running.planned import PlannedSearcher
+from guesscost.running.program import GRACE, Program
+from guesscost.running.rules import MAX_SKIPS, Rules
+from guesscost.running.runner import UNFINISHED, Runner
 
 EXIT_CODES = {"found": 0, "aborted": 1, "all_pass": 3, "none_pass": 3}
 UNRESOLVED = 4
@@ -77,39 +78,39 @@ def run(context: click.Context, /, as_json: bool, **options: Any) -> None:
       guesscost run --costs builds.csv --timeout 2h -- ./test.sh {}
       guesscost run 0.80..0.98 --step 0.01 --cost 1 --journal trials.jsonl
     """
-    command = _command(context.args, options)
+    program = _program(context.args, options)
     if options["undo"] and options["journal"] is None:
         raise InputError("--undo needs a search to go back in; give its --journal")
     with working():
-        problem = make_problem(options | {"threshold": True})
+        statement = make_statement(options | {"threshold": True})
         names = ("budget", "tolerance", "confirm", "retries", "max_skips")
-        rules = Rules(problem, **{name: options[name] for name in names})
-        plan, least_budget = rules.plan(options["objective"], options["method"] or "auto")
-        driver = Driver(Hunt(plan, rules), command)
-        report = Report(driver, as_json, options["show_output"], least_budget)
+        rules = Rules(statement, **{name: options[name] for name in names})
+        solved, least_budget = rules.plan(options["objective"], options["method"] or "auto")
+        runner = Runner(statement, PlannedSearcher(solved, rules), program)
+        report = Report(runner, summary_of(solved), as_json, options["show_output"])
     for number in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
         if signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
             signal.signal(number, _interrupt)
     try:
-        with driver:
+        with runner:
             journal = options["journal"]
-            driver.open(new_journal_path() if journal is None else journal, options["unfinished"])
+            runner.open(new_journal_path() if journal is None else journal, options["unfinished"])
             if options["undo"]:
-                driver.undo()
-            report.begin(options["unfinished"])
-            result = driver.run(report.watch if command else report.ask, report.heard)
+                runner.undo()
+            report.begin(least_budget, rules.confirm, options["unfinished"])
+            result = runner.run(report.watch if program else report.ask, report.heard)
         code = EXIT_CODES.get(result.status, UNRESOLVED)
     except KeyboardInterrupt:
-        result, code = driver.hunt.result("interrupted"), INTERRUPTED
+        result, code = runner.searcher.result("interrupted"), INTERRUPTED
     except InputError:
         raise
     except GuesscostError as error:
-        result, code = driver.hunt.result(str(error)), EXIT_CODES["aborted"]
+        result, code = runner.searcher.result(str(error)), EXIT_CODES["aborted"]
     report.end(result)
     context.exit(code)
 
 
-def _command(args: list[str], options: dict[str, Any]) -> Command | None:
+def _program(args: list[str], options: dict[str, Any]) -> Program | None:
     if not args:
         require_input(options)
         for name in "timeout", "grace", "on", "show_output":
@@ -118,10 +119,11 @@ def _command(args: list[str], options: dict[str, Any]) -> Command | None:
         return None
     on = {}
     for rule in options["on"]:
-        ending, equals, on[ending] = rule.partition("=")
+        ending, equals, action = rule.partition("=")
         if not equals:
             raise InputError(f"--on {quoted(rule)} has no action; write it like --on 2=skip")
-    return Command(args, timeout=options["timeout"], on=on, grace=options["grace"] or GRACE)
+        on[ending] = action
+    return Program(args, options["timeout"], on, options["grace"] or GRACE)
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:

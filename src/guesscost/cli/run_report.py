@@ -12,61 +12,53 @@ import click
 from guesscost.cli.terminal import ask, is_terminal, say, strong
 from guesscost.core.amounts import counted, show
 from guesscost.errors import quoted
-from guesscost.render.documents import summary, to_json
-from guesscost.render.summary import comparison, headline, show_mean
-from guesscost.running.children import Verdict
-from guesscost.running.planned import Result
-from guesscost.running.runner import Driver
+from guesscost.render.documents import summary_document, to_json
+from guesscost.render.run import Closing, closing_lines, duration, position
+from guesscost.render.summary import comparison, headline_line
+from guesscost.reports.summary import Summary
+from guesscost.running.events import Ended, Undone, Verdict
+from guesscost.running.runner import Runner
+from guesscost.running.searcher import Result
 
-MOST_LISTED = 12
 _COLOURS = {"pass": "green", "fail": "red", "skip": "yellow"}
 _WORDS = {"good": "pass", "yes": "pass", "y": "pass", "bad": "fail", "no": "fail", "n": "fail"}
 _WORDS |= {key: word for word in (*_COLOURS, "undo", "quit") for key in (word, word[0])}
 
 
 class Report:
-    def __init__(
-        self, driver: Driver, as_json: bool, show_output: bool, least_budget: str | None
-    ) -> None:
-        self._driver, self._hunt = driver, driver.hunt
+    def __init__(self, runner: Runner, summary: Summary, as_json: bool, show_output: bool) -> None:
+        self._runner, self._summary, self._values = runner, summary, runner.statement.values
         self._as_json, self._show_output = as_json, show_output
-        self._log: Path | None = None
-        self._opening = [strong(headline(self._hunt.plan)), "", *comparison(self._hunt.plan)]
-        if least_budget:
-            self._opening.append(
-                strong(f"The budget cannot guarantee an answer; that takes {least_budget}.")
-                + " Going as far as it allows."
-            )
-        if self._hunt.rules.confirm:
-            self._opening.append("The re-tests of --confirm come on top.")
+        self._log_without_verdict: Path | None = None
 
-    def begin(self, unfinished: str) -> None:
-        journal, hunt = self._driver.journal, self._hunt
-        assert journal
-        lines = [*self._opening, "", f"Journal: {journal.path}"]
-        if self._driver.logs:
-            lines.append(f"Output of the probes: {self._driver.logs}")
-        if hunt.probes:
-            lines.append(f"Resuming after {counted(len(hunt.probes), 'probe')}: {hunt.bracket()}.")
-        if journal.unfinished is not None:
+    def begin(self, least_budget: str | None, confirm: int, unfinished: str) -> None:
+        runner, progress = self._runner, self._runner.searcher.progress()
+        assert runner.journal
+        lines = [strong(headline_line(self._summary.headline)), "", *comparison(self._summary)]
+        if least_budget:
+            warning = strong(f"The budget cannot guarantee an answer; that takes {least_budget}.")
+            lines.append(f"{warning} Going as far as it allows.")
+        if confirm:
+            lines.append("The re-tests of --confirm come on top.")
+        lines += ["", f"Journal: {runner.journal.path}"]
+        if runner.logs:
+            lines.append(f"Output of the probes: {runner.logs}")
+        if progress.probes:
+            lines.append(f"Resuming after {counted(progress.probes, 'probe')}: {progress.bracket}.")
+        if runner.unfinished is not None:
             fate = f"counts as '{unfinished}'"
             if unfinished == "retry":
                 fate = "runs again (see --unfinished)"
-            value = hunt.values.text(journal.unfinished)
+            value = self._values.text(runner.unfinished)
             lines.append(f"The probe of {value} never ended, and {fate}.")
         _note(*lines, "")
 
-    def _position(self) -> str:
-        lo, hi = self._hunt.search._range
-        left = f"{self._hunt.values.span(lo, hi)} open" if lo < hi else "re-test"
-        return f"{left}, spent {show(self._hunt.spent)}"
-
     def watch(self, index: int) -> Verdict:
         """Run one probe, showing it and, if asked, its output."""
-        self._log = log = self._driver.log(index)
+        log, progress = self._runner.log(index), self._runner.searcher.progress()
         assert log
-        heading = f"Probe {len(self._hunt.probes) + 1}: {self._hunt.values.text(index)}"
-        _note(f"{strong(heading)}  ({self._position()})")
+        heading = f"Probe {progress.probes + 1}: {self._values.text(index)}"
+        _note(f"{strong(heading)}  ({position(progress)})")
         clock, began = is_terminal(sys.stderr) and not self._show_output, time.monotonic()
         with ExitStack() as stack:
             output = None
@@ -79,91 +71,70 @@ class Report:
                         sys.stderr.buffer.write(output.read(2**22))
                         sys.stderr.flush()
                     elif clock and (seconds := time.monotonic() - began) >= 1:
-                        click.echo(
-                            f"\r\x1b[K  running for {_duration(seconds)}", nl=False, err=True
-                        )
+                        click.echo(f"\r\x1b[K  running for {duration(seconds)}", nl=False, err=True)
 
             try:
-                return self._driver.spawn(index, tick)
+                return self._runner.spawn(index, tick)
             finally:
                 tick()
                 with suppress(OSError):
                     if output:
                         shutil.copyfileobj(output, sys.stderr.buffer)
-                    click.echo("\r\x1b[K" * clock, nl=False, err=True)
+                    if clock:
+                        click.echo("\r\x1b[K", nl=False, err=True)
 
-    def ask(self, index: int) -> Verdict:
+    def ask(self, index: int) -> Verdict | Undone:
         """Have the user make the trial."""
-        question = f"Try {strong(self._hunt.values.text(index))}  ({self._position()})"
-        _note(question)
+        progress = self._runner.searcher.progress()
+        _note(f"Try {strong(self._values.text(index))}  ({position(progress)})")
         while (line := ask("  pass, fail, skip, undo or quit?", err=True)) is not None:
             word = _WORDS.get(line.lower())
             if word == "quit":
                 break
-            if word and (word != "undo" or self._hunt.probes):
+            if word is None:
+                _note(f"  {quoted(line)} is none of these.")
+            elif word != "undo":
                 return Verdict(word, "by hand")
-            _note("  There is nothing to undo." if word else f"  {quoted(line)} is none of these.")
+            elif progress.probes:
+                return Undone()
+            else:
+                _note("  There is nothing to undo.")
         return Verdict("abort", "stopped by hand")
 
-    def heard(self, verdict: Verdict) -> None:
-        if self._driver.command:
-            probe = self._hunt.probes[-1]
-            outcome = strong(probe.outcome, _COLOURS[probe.outcome])
-            took = _duration(probe.seconds)
-            _note(f"  {outcome} ({verdict.detail}) in {took}, cost {show(probe.cost)}")
+    def heard(self, ended: Ended) -> None:
+        if ended.outcome == "abort":
+            self._log_without_verdict = self._runner.log(ended.at)
+        elif self._runner.program and (probe := self._runner.searcher.progress().last):
+            outcome = strong(ended.outcome, _COLOURS[ended.outcome])
+            took = duration(ended.seconds)
+            _note(f"  {outcome} ({ended.detail}) in {took}, cost {show(probe.cost)}")
 
     def end(self, result: Result) -> None:
-        journal = self._driver.journal
+        journal = self._runner.journal
         if result.status == "aborted":
             mend = ""
-            if self._log and "got no verdict" in result.reason:
-                mend = f"; see {self._log}, or give it a meaning with --on"
+            if self._log_without_verdict:
+                mend = f"; see {self._log_without_verdict}, or give it a meaning with --on"
             _note(f"guesscost: {result.reason}{mend}")
         if self._as_json:
-            more = {"journal": journal and str(journal.path), "plan": summary(self._hunt.plan)}
-            say(to_json(result._asdict() | more))
+            path, plan = journal and str(journal.path), summary_document(self._summary)
+            say(to_json(result._asdict() | {"journal": path, "plan": plan}))
         elif journal and (result.probes or result.status != "aborted"):
-            say(*self._result_lines(result))
+            say(*closing_lines(self._closing(result), strong))
         if journal and result.status in ("aborted", "budget"):
-            larger = "a larger --budget and " * (result.status == "budget")
+            larger = "a larger --budget and " if result.status == "budget" else ""
             _note(f"To go on, run it again with {larger}--journal {shlex.quote(str(journal.path))}")
 
-    def _result_lines(self, result: Result) -> list[str]:
-        hunt, plan = self._hunt, self._hunt.plan
-        title = result.status.replace("_", " ").capitalize()
-        reason = hunt.bracket() if result.status == "aborted" else result.reason
-        lines = ["", strong(f"{title}: {reason}.")]
-        if hunt.bracket() not in reason:
-            lines.append(f"Tested: {hunt.bracket()}.")
-        if result.candidates:
-            lines.append(f"The failing side may begin at: {self._listed(result.candidates)}.")
-        if result.skipped:
-            lines.append(f"Skipped: {self._listed(result.skipped)}.")
-        seconds = _duration(sum(probe.seconds for probe in result.probes))
-        mean = "" if plan.mean_cost is None else f"{show_mean(plan.mean_cost)} on average and "
-        return [
-            *lines,
-            f"{counted(len(result.probes), 'probe')} cost {show(result.spent)} as declared, "
-            f"and took {seconds}.",
-            f"The plan predicted {mean}{show(plan.worst_cost)} at most.",
-        ]
+    def _closing(self, result: Result) -> Closing:
+        def texts(items: list[object]) -> list[str]:
+            return [self._values.text(self._values.index(item)) for item in items]
 
-    def _listed(self, items: list[object]) -> str:
-        values = self._hunt.values
-        texts = [values.text(values.index(item)) for item in items]
-        if len(texts) > MOST_LISTED:
-            texts[MOST_LISTED // 2 : -MOST_LISTED // 2] = [f"({len(texts) - MOST_LISTED} more)"]
-        return ", ".join(texts)
+        bracket = self._runner.searcher.progress().bracket
+        candidates, skipped = texts(result.candidates or []), texts(result.skipped)
+        return Closing(result, bracket, candidates, skipped, self._summary.plan)
 
 
 def _note(*lines: str) -> None:
     """Hours of probes must not be lost to a closed terminal or pipe."""
     with suppress(OSError):
         say(*lines, err=True)
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 60:
-        return f"{seconds:.2f} s" if seconds < 1 else f"{seconds:.1f} s"
-    minutes, rest = divmod(round(seconds), 60)
-    return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"

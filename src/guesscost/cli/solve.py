@@ -4,7 +4,9 @@ import click
 
 from guesscost.cli.options import RangeCommand, make_plan, problem_options
 from guesscost.cli.terminal import say, strong, working
-from guesscost.render.documents import summary, to_json
+from guesscost.render.documents import summary_document, to_json
+from guesscost.render.summary import summary_lines
+from guesscost.reports.summary import summary_of
 
 
 @click.command(cls=RangeCommand)
@@ -20,13 +22,8 @@ def solve(as_json: bool, **options: Any) -> None:
       guesscost solve 1000 --pass-cost 1 --fail-cost 10
     """
     with working():
-        plan = make_plan(options)
-        if as_json:
-            lines = [to_json(summary(plan))]
-        else:
-            from guesscost.render.summary import comparison, headline
-
-            first = plan._values.text(plan._strategy.guess(0, plan._values.count))
-            verb = "Probe" if plan._problem._statement.problem.threshold else "Guess"
-            lines = [strong(headline(plan)), f"{verb} {first} first.", "", *comparison(plan)]
-    say(*lines)
+        summary = summary_of(make_plan(options))
+    if as_json:
+        say(to_json(summary_document(summary)))
+    else:
+        say(*summary_lines(summary, strong))

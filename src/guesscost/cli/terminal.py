@@ -12,6 +12,7 @@ import click
 from guesscost.core.progress import listener
 from guesscost.errors import InputError
 
+INTERRUPTED = 130  # The exit code after Ctrl-C.
 PATIENCE = 1.0  # Seconds before progress shows.
 
 

@@ -1,12 +1,14 @@
 import sys
+from functools import partial
 from typing import Any
 
 import click
 
-from guesscost.api import trees
-from guesscost.cli.options import RangeCommand, make_plan, make_problem, problem_options
+from guesscost.api import formats
+from guesscost.cli.options import RangeCommand, make_plan, make_statement, problem_options
 from guesscost.cli.terminal import say, strong, working
-from guesscost.render.text import ASCII_GUIDES
+from guesscost.render.tree import ASCII_GUIDES, tree_lines
+from guesscost.reports.tree import Outline
 
 
 @click.command(cls=RangeCommand)
@@ -22,24 +24,24 @@ def tree(depth: int | None, output: str | None, as_json: bool, **options: Any) -
       guesscost tree 1e18 --depth 3
       guesscost tree 30 -o plan.svg
     """
-    shown = "json" if as_json else "txt" if output is None else None
-    kinds = filter(None, [shown, None if output is None else trees.kind_of(output)])
+    kinds = []
+    if as_json or output is None:
+        kinds.append("json" if as_json else "txt")
+    if output is not None:
+        kinds.append(formats.kind_of(output))
+    lines = []
     with working():
-        problem = make_problem(options)
+        statement = make_statement(options)
         for kind in kinds:
-            trees.require_room(problem._statement.values.count, depth, kind)
-        whole = trees.tree(make_plan(options, problem), depth)
+            formats.require_room(statement.values.count, depth, kind)
+        outline = Outline(make_plan(options, statement), depth)
         if output is not None:
-            whole.save(output)
-        text = whole._text(shown) if shown else ""
-    if shown == "txt":
-        if "utf" not in sys.stdout.encoding.lower():
-            text = text.translate(ASCII_GUIDES)
-        say(*(_emphasised(line) for line in text.split("\n")))
-    elif shown:
-        say(text)
-
-
-def _emphasised(line: str) -> str:
-    words = line.lstrip("├└│─|`- ")
-    return line.removesuffix(words) + strong(words, "yellow") if line.endswith(" *") else line
+            formats.save(outline, output)
+        if as_json:
+            lines = [formats.as_json(outline)]
+        elif output is None:
+            lines = list(tree_lines(outline.diagram(), partial(strong, colour="yellow")))
+            if "utf" not in sys.stdout.encoding.lower():
+                lines = [line.translate(ASCII_GUIDES) for line in lines]
+    if lines:
+        say(*lines)

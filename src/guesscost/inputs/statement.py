@@ -1,10 +1,13 @@
 """A problem as the user stated it: the core's problem, with its values, money and words."""
 
 from fractions import Fraction
+from typing import Any
 
-from guesscost.core.amounts import Amount, simplest
+from guesscost.core.amounts import Amount, Number, simplest
+from guesscost.core.ledger import Answer, Ledger, Move
 from guesscost.core.problem import Problem, Side
-from guesscost.inputs.values import Values
+from guesscost.errors import InputError, quoted
+from guesscost.inputs.values import Values, read_amount
 
 
 class Statement:
@@ -14,16 +17,57 @@ class Statement:
         self, problem: Problem, values: Values, unit: Fraction, answers: dict[str, Side]
     ) -> None:
         self.problem, self.values, self.unit, self.answers = problem, values, unit, answers
-        self._words = {side: word for word, side in answers.items()}
+        self._by_word: dict[str, Answer] = {**answers}
+        if problem.threshold:
+            self._by_word["skip"] = "skip"
+        self._words = {answer: word for word, answer in self._by_word.items()}
         self._rounded = problem.prices.rounded
 
     def money(self, units: int | Fraction) -> Amount:
         """Units in the user's terms: exact, unless the costs themselves are not."""
         return float(units * self.unit) if self._rounded else simplest(units * self.unit)
 
-    def word(self, side: Side) -> str:
+    def mean_money(self, units: Fraction | None) -> Amount | None:
+        """A mean is also inexact if the weights are."""
+        if units is None:
+            return None
+        return float(self.money(units)) if self.problem.rounded else self.money(units)
+
+    def budget_units(self, budget: Number) -> int:
+        """The most whole units that a budget allows."""
+        amount = read_amount(budget, "--budget")
+        if amount < 0:
+            raise InputError("--budget is below zero; give the most that may be spent")
+        return amount // self.unit
+
+    def value_at(self, index: int | None) -> Any:
+        return None if index is None else self.values[index]
+
+    def word(self, answer: Answer) -> str:
         """The user's word for an answer."""
-        return self._words[side]
+        return self._words[answer]
+
+    def answer(self, word: str) -> Answer:
+        """The answer that a word of the user's stands for."""
+        if word not in self._by_word:
+            raise InputError(f"{quoted(word)} is no answer; give one of {', '.join(self._by_word)}")
+        return self._by_word[word]
+
+    def enter(self, ledger: Ledger, index: int, word: str) -> None:
+        """Record the user's answer, unless it cannot be true."""
+        answer = self.answer(word)
+        if ledger.narrowed(index, answer) is None:
+            objection = self.objection(index, answer, ledger.opposing(index, answer))
+            raise InputError(f"{objection}; answer again, or undo")
+        ledger.record(index, answer)
+
+    def objection(self, index: int, answer: Answer, opposing: Move | None) -> str:
+        """Why an answer cannot be true, in words."""
+        claim = f"'{self.word(answer)}' for {self.values.text(index)}"
+        if opposing is None:
+            return f"{claim} points outside {self.values}"
+        earlier = f"'{self.word(opposing.answer)}' for {self.values.text(opposing.at)}"
+        return f"{claim} contradicts {earlier}"
 
     def describe(self, outcome: int) -> str:
         """An outcome in words."""

@@ -1,1 +1,1 @@
-"""Plans as text, JSON, DOT and pictures."""
+"""Plain records to text, JSON, DOT and pictures."""

@@ -3,9 +3,12 @@
 import json
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from guesscost.api.plan import Plan
+from guesscost.reports.summary import Summary
+
+if TYPE_CHECKING:
+    from guesscost.reports.replay import Replay
 from guesscost.core.amounts import in_full
 
 
@@ -17,8 +20,10 @@ def to_json(item: Any) -> str:
     """
     if type(item) is int:
         return str(item)
-    if item is None or isinstance(item, bool):
-        return "null" if item is None else "true" if item else "false"
+    if item is None:
+        return "null"
+    if isinstance(item, bool):
+        return "true" if item else "false"
     if isinstance(item, dict) or hasattr(item, "_asdict"):
         fields = item if isinstance(item, dict) else item._asdict()
         return "{" + ", ".join([f'"{key}": {to_json(each)}' for key, each in fields.items()]) + "}"
@@ -31,15 +36,15 @@ def to_json(item: Any) -> str:
     return json.dumps(item if isinstance(item, float) else str(item))
 
 
-def summary(plan: Plan) -> dict[str, Any]:
+def summary_document(summary: Summary) -> dict[str, Any]:
     """The keys of `solve`, which other documents repeat."""
     return {
-        "worst_cost": plan.worst_cost,
-        "mean_cost": plan.mean_cost,
-        "first_guess": plan.first_guess,
-        "objective": plan.objective,
-        "exact": plan.exact,
-        "rounded": plan.rounded,
-        "method": plan.method,
-        "bisect": {"worst_cost": plan.bisect.worst_cost, "mean_cost": plan.bisect.mean_cost},
+        **summary.plan._asdict(),
+        "first_guess": summary.first_guess,
+        **summary.headline.standing._asdict(),
+        "bisect": summary.bisection,
     }
+
+
+def replay_document(replay: "Replay", exact: bool) -> dict[str, Any]:
+    return replay._asdict() | {"exact": exact}

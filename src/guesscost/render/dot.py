@@ -1,42 +1,32 @@
 """A tree in Graphviz's language."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from guesscost.core.amounts import show
-from guesscost.render.summary import headline, standing
-from guesscost.render.text import node_label
-
-if TYPE_CHECKING:
-    from guesscost.api.trees import Tree
+from guesscost.render.summary import headline_line, standing_lines
+from guesscost.render.tree import box_label
+from guesscost.reports.tree import Diagram, Ending
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})  # Labels may hold entities.
 
 
-def tree_lines(tree: "Tree") -> Iterator[str]:
-    plan, (dearest, outcome) = tree._plan, tree._dearest
-    problem, money = plan._problem, plan._money
+def dot_lines(diagram: Diagram) -> Iterator[str]:
+    title = _label(headline_line(diagram.headline), *standing_lines(diagram.headline.standing))
     yield "digraph plan {"
-    yield f"  graph [{_label(headline(plan), *standing(plan))}, labelloc=t, ordering=out];"
+    yield f"  graph [{title}, labelloc=t, ordering=out];"
     yield "  node [shape=box, style=rounded];"
-    for index, branch in enumerate(tree._branches):
-        label = _label(*node_label(tree, branch), f"paid {show(money(branch.paid))}")
-        dashes = ", style=dashed" * (branch.at is None)
-        yield f"  n{index} [{label}{dashes}{_bold(index in dearest)}];"
-        if branch.at is None:
-            continue
-        endings = tree._endings(branch)
-        for side in problem._statement.problem.sides(branch.at, branch.lo, branch.hi):
-            if side in branch.children:
-                target, bold = f"n{branch.children[side]}", _bold(branch.children[side] in dearest)
-            else:
-                ending, total = endings[side]
-                if side == "hit" and total == branch.paid:
-                    continue
-                target, bold = f"end{ending}", _bold(ending == outcome)
-                label = _label(problem._statement.describe(ending), f"paid {show(money(total))}")
+    for index, box in enumerate(diagram.boxes):
+        label = _label(*box_label(box), f"paid {show(box.paid)}")
+        dashes = ", style=dashed" if box.at is None else ""
+        yield f"  n{index} [{label}{dashes}{_bold(box.dearest)}];"
+        for arrow in box.arrows:
+            if isinstance(arrow.target, Ending):
+                target = f"end{arrow.target.outcome}"
+                label = _label(arrow.target.words, f"paid {show(arrow.target.paid)}")
                 yield f"  {target} [{label}, shape=plaintext];"
-            yield f"  n{index} -> {target} [{_label(problem._statement.word(side))}{bold}];"
+            else:
+                target = f"n{arrow.target}"
+            yield f"  n{index} -> {target} [{_label(arrow.answer)}{_bold(arrow.dearest)}];"
     yield "}"
 
 

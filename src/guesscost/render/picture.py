@@ -1,16 +1,15 @@
 """The tree over the axis of values, and beneath it what each outcome costs."""
 
+import io
 import warnings
 from textwrap import fill
-from typing import TYPE_CHECKING, BinaryIO
 
-from guesscost.api.plan import Plan
-from guesscost.core import progress
 from guesscost.core.amounts import show
-from guesscost.core.pricing import outcome_costs
 from guesscost.errors import GuesscostError
-from guesscost.render.summary import caveats, headline, show_mean
-from guesscost.render.text import node_label
+from guesscost.render.summary import caveats, headline_line, show_mean
+from guesscost.render.tree import box_label
+from guesscost.reports.chart import Chart
+from guesscost.reports.tree import Box
 
 try:
     from matplotlib import rc_context
@@ -27,105 +26,107 @@ except ImportError:
         "pictures need matplotlib; run: pip install matplotlib (or write .dot or .txt)"
     ) from None
 
-if TYPE_CHECKING:
-    from guesscost.api.trees import Tree
-
 # Width, dashes and markers tell the lines apart too, so nothing rests on colour.
 PLAN, DEAREST, BISECTION = "#0072b2", "#b34700", "#555555"
-MOST_PLOTTED, SAMPLES = 20_000, 100
 MOST_LABELS, LONGEST_LABEL = 400, 24
 
 
-def write_picture(tree: "Tree", file: BinaryIO, kind: str) -> None:
+def picture(chart: Chart, kind: str) -> bytes:
     # Labels are the user's text, never TeX; and the same plan gives the same bytes.
     settings = {"text.parse_math": False, "text.usetex": False, "svg.hashsalt": "guesscost"}
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
+    file = io.BytesIO()
     with rc_context(settings), warnings.catch_warnings():  # type: ignore[arg-type, unused-ignore]
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        draw(tree).savefig(file, format=kind, dpi=150, metadata=undated)
+        draw(chart).savefig(file, format=kind, dpi=150, metadata=undated)
+    return file.getvalue()
 
 
-def draw(tree: "Tree") -> Figure:
-    plan, count = tree._plan, tree._plan._values.count
-    levels = tree._branches[-1].level + 1
+def draw(chart: Chart) -> Figure:
+    (headline, boxes), count = chart.diagram, chart.size
+    levels = boxes[-1].level + 1
     height = min(max(0.42 * levels, 1.5), 8)
     figure = Figure(figsize=(7 if count <= 15 else 11, height + 3.6), layout="constrained")
     FigureCanvasAgg(figure)
     top, bottom = figure.subplots(2, sharex=True, height_ratios=[height, 2.4])
-    top.set_title("\n".join([fill(headline(plan), 70), *caveats(plan)]), fontsize=12)
-    margin = 0.6 + count * (0.02 if tree._depth is None else 0.05)
+    title = [fill(headline_line(headline), 70), *caveats(headline.standing)]
+    top.set_title("\n".join(title), fontsize=12)
+    margin = 0.6 + count * (0.05 if chart.cut else 0.02)
     top.set(xlim=(-margin, count - 1 + margin), ylim=(levels + 0.5, 0.5))
-    _draw_tree(top, tree)
-    _draw_costs(bottom, plan)
-    _add_legend(bottom, wide=plan.bisect.worst_cost < 10**6)
-    _mark_values(bottom, plan)
+    _draw_tree(top, boxes)
+    _draw_costs(bottom, chart)
+    _add_legend(bottom, wide=chart.bisection.costs.worst_cost < 10**6)
+    _mark_values(bottom, chart)
     for axes in (top, bottom):
         axes.spines[["top", "right"]].set_visible(False)
     figure.draw_without_rendering()
     figure.set_layout_engine("none")  # Labels are placed by measure, so the axes must stay put.
-    _label_nodes(top, tree)
+    _label_nodes(top, boxes)
     return figure
 
 
-def _places(tree: "Tree") -> list[tuple[float, int]]:
+def _places(boxes: list[Box]) -> list[tuple[float, int]]:
+    """A guess stands at its value, and a cut branch in the middle of its range."""
     return [
-        ((lo + hi - 1) / 2 if at is None else float(at), level + 1)
-        for lo, hi, at, _, level, _ in tree._branches
+        ((box.lo + box.hi - 1) / 2 if box.at is None else float(box.at), box.level + 1)
+        for box in boxes
     ]
 
 
-def _draw_tree(axes: Axes, tree: "Tree") -> None:
-    places, dearest = _places(tree), tree._dearest[0]
-    edges: dict[bool, list[list[tuple[float, int]]]] = {False: [], True: []}
-    for place, branch in zip(places, tree._branches, strict=True):
-        for child in branch.children.values():
-            edges[child in dearest].append([place, places[child]])
-        if branch.at is None:
-            ends = [branch.lo - 0.3, branch.hi - 0.7]
-            axes.plot(ends, [place[1]] * 2, "|:", color=BISECTION, linewidth=1)
+def _draw_tree(axes: Axes, boxes: list[Box]) -> None:
+    places = _places(boxes)
+    edges, dearest_edges = [], []
+    for place, box in zip(places, boxes, strict=True):
+        for arrow in box.arrows:
+            if isinstance(arrow.target, int) and arrow.dearest:
+                dearest_edges.append([place, places[arrow.target]])
+            elif isinstance(arrow.target, int):
+                edges.append([place, places[arrow.target]])
+        if box.at is None:
+            ends, height = [box.lo - 0.3, box.hi - 0.7], box.level + 1
+            axes.plot(ends, [height, height], "|:", color=BISECTION, linewidth=1)
     sparse = len(places) <= 200
-    axes.add_collection(LineCollection(edges[False], colors=PLAN, linewidths=1 if sparse else 0.5))
-    axes.add_collection(LineCollection(edges[True], colors=DEAREST, linewidths=3.5))
+    axes.add_collection(LineCollection(edges, colors=PLAN, linewidths=1 if sparse else 0.5))
+    axes.add_collection(LineCollection(dearest_edges, colors=DEAREST, linewidths=3.5))
     axes.plot(*zip(*places, strict=True), "o", color=PLAN, markersize=3 if sparse else 1)
     axes.set_ylabel("turn")
     axes.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.tick_params(bottom=False)
 
 
-def _label_nodes(axes: Axes, tree: "Tree") -> None:
+def _label_nodes(axes: Axes, boxes: list[Box]) -> None:
     """Label the dearest path, then the widest ranges, wherever there is room left."""
-    branches, places, dearest = tree._branches, _places(tree), tree._dearest[0]
-    order = sorted(
-        range(len(branches)), key=lambda i: (i not in dearest, branches[i].lo - branches[i].hi)
-    )
+    placed = list(zip(boxes, _places(boxes), strict=True))
+    placed.sort(key=lambda pair: (not pair[0].dearest, pair[0].lo - pair[0].hi))
     taken: list[Bbox] = []
     frame = axes.get_window_extent().padded(12)
-    for index in order[:MOST_LABELS]:
-        branch, marked = branches[index], index in dearest
-        if len(branches) > 200 and not marked and 40 * (branch.hi - branch.lo) < branches[0].hi:
+    for box, place in placed[:MOST_LABELS]:
+        if len(boxes) > 200 and not box.dearest and 40 * (box.hi - box.lo) < boxes[0].hi:
             continue  # More labels would hide the shape.
-        lines = node_label(tree, branch)
-        colour = DEAREST if marked else BISECTION if branch.at is None else PLAN
+        lines = box_label(box)
+        colour, width = (BISECTION if box.at is None else PLAN), 0.6
+        if box.dearest:
+            colour, width = DEAREST, 1.6
         label = axes.text(
-            *places[index],
+            *place,
             "\n".join(_shortened(line, LONGEST_LABEL * len(lines)) for line in lines),
             ha="center",
             va="center",
-            fontsize=10 if len(branches) <= 40 and branch.at is not None else 7,
-            fontweight="bold" if marked else "normal",
-            bbox={"boxstyle": "round,pad=0.2", "fc": "white", "ec": colour, "lw": 0.6 + marked},
+            fontsize=10 if len(boxes) <= 40 and box.at is not None else 7,
+            fontweight="bold" if box.dearest else "normal",
+            bbox={"boxstyle": "round,pad=0.2", "fc": "white", "ec": colour, "lw": width},
         )
-        box = _box(label)
-        if box.x0 < frame.x0 or box.x1 > frame.x1:
-            label.set_horizontalalignment("left" if box.x0 < frame.x0 else "right")
-            box = _box(label)
-        if box.count_overlaps(taken) or box.x0 < frame.x0 or box.x1 > frame.x1:
+        extent = _extent(label)
+        if extent.x0 < frame.x0 or extent.x1 > frame.x1:
+            label.set_horizontalalignment("left" if extent.x0 < frame.x0 else "right")
+            extent = _extent(label)
+        if extent.count_overlaps(taken) or extent.x0 < frame.x0 or extent.x1 > frame.x1:
             label.remove()
         else:
-            taken.append(box)
+            taken.append(extent)
 
 
-def _box(label: Text) -> Bbox:
+def _extent(label: Text) -> Bbox:
     return label.get_window_extent().padded(0.4 * float(label.get_fontsize()))
 
 
@@ -133,36 +134,31 @@ def _shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most // 2 - 1]}…{text[-most // 2 :]}"
 
 
-def _draw_costs(axes: Axes, plan: Plan) -> None:
-    problem, count = plan._problem, plan._values.count
-    last = count + problem._statement.problem.threshold - 1
-    sampled = count > MOST_PLOTTED
-    outcomes = [last * i // SAMPLES for i in range(SAMPLES + 1)] if sampled else range(last + 1)
-    for each, name, colour, dashes, marker in (
-        (plan.bisect, "bisection", BISECTION, "--", "x"),
-        (plan, "plan", PLAN, "-", "o"),
+def _draw_costs(axes: Axes, chart: Chart) -> None:
+    threshold = chart.diagram.headline.threshold
+    offset = 0.5 if threshold else 0.0  # A boundary lies between two values.
+    for curve, name, colour, dashes, width, marker in (
+        (chart.bisection, "bisection", BISECTION, "--", 1.0, "x"),
+        (chart.plan, "plan", PLAN, "-", 1.6, "o"),
     ):
-        costs = []
-        with progress.task("Pricing the outcomes") as report:
-            for outcome in outcomes if sampled else ():
-                report(outcome / last)
-                costs.append(each._played(outcome)._now.paid)
-        costs = costs or outcome_costs(problem._statement.problem, each._strategy, 0, count)
-        mean = "" if each.mean_cost is None else f", mean {show_mean(each.mean_cost)}"
+        label = f"{name}: at most {show(curve.costs.worst_cost)}"
+        if curve.costs.mean_cost is not None:
+            label += f", mean {show_mean(curve.costs.mean_cost)}"
         axes.plot(
-            [outcome - problem._statement.problem.threshold / 2 for outcome in outcomes],
-            [float(plan._money(cost)) for cost in costs],
+            [outcome - offset for outcome in chart.outcomes],
+            curve.totals,
             color=colour,
             linestyle=dashes,
-            linewidth=(1.6 if each is plan else 1) / (1 if len(outcomes) <= 200 else 2.5),
-            marker=marker if count <= 40 else "",
+            linewidth=width if len(chart.outcomes) <= 200 else width / 2.5,
+            marker=marker if chart.size <= 40 else "",
             clip_on=False,
-            label=_shortened(f"{name}: at most {show(each.worst_cost)}{mean}", 70),
+            label=_shortened(label, 70),
         )
-    axes.axhline(float(plan.worst_cost), color=DEAREST, linestyle=":", label="the guarantee")
-    axes.set_ylim(0, 1.08 * float(max(plan.worst_cost, plan.bisect.worst_cost)) or 1)
-    noun = "boundary" if problem._statement.problem.threshold else "secret"
-    axes.set_xlabel(noun + f" ({SAMPLES + 1} samples)" * sampled)
+    guarantee = chart.plan.costs.worst_cost
+    axes.axhline(float(guarantee), color=DEAREST, linestyle=":", label="the guarantee")
+    axes.set_ylim(0, 1.08 * float(max(guarantee, chart.bisection.costs.worst_cost)) or 1)
+    noun = "boundary" if threshold else "secret"
+    axes.set_xlabel(f"{noun} ({len(chart.outcomes)} samples)" if chart.sampled else noun)
     axes.set_ylabel("total cost")
     axes.yaxis.set_major_formatter(FuncFormatter(lambda cost, _: f"{cost:g}"))
 
@@ -179,15 +175,11 @@ def _add_legend(axes: Axes, wide: bool) -> None:
     )
 
 
-def _mark_values(axes: Axes, plan: Plan) -> None:
+def _mark_values(axes: Axes, chart: Chart) -> None:
     """Ticks at round values, as many as fit side by side."""
-    values = plan._values
-    longest = max(len(values.text((values.count - 1) * i // SAMPLES)) for i in range(SAMPLES + 1))
-    room = (55 if values.count <= 15 else 95) // (min(longest, LONGEST_LABEL) + 2)
-    most = room if values.count <= 30 else min(room, 10)
-    strides = (digit * 10**power for power in range(102) for digit in (1, 2, 5))
-    stride = next(stride for stride in strides if values.count <= stride * most)
-    slope, start = values.x.line or (1, 0)
-    ticks = range(-start // slope % stride, values.count, stride)
-    labels = [_shortened(values.text(tick), min(longest + 1, LONGEST_LABEL)) for tick in ticks]
+    room = (55 if chart.size <= 15 else 95) // (min(chart.longest_value, LONGEST_LABEL) + 2)
+    most = room if chart.size <= 30 else min(room, 10)
+    ticks = next(ruler.ticks for ruler in chart.rulers if chart.size <= ruler.stride * most)
+    longest = min(chart.longest_value + 1, LONGEST_LABEL)
+    labels = [_shortened(text, longest) for text in ticks.values()]
     axes.set_xticks([float(tick) for tick in ticks], labels, fontsize=9)

@@ -2,18 +2,26 @@
 
 from fractions import Fraction
 
-from guesscost.api.plan import Plan
 from guesscost.core.amounts import Amount, roughly, show
+from guesscost.render.text import Emphasis, columns
+from guesscost.reports.summary import Costs, Headline, Standing, Summary
 
 TRIVIAL_GAIN = Fraction(2, 100)
 MEASURES = {"worst": "worst case", "mean": "mean"}
 
 
-def headline(plan: Plan) -> str:
-    values, worst = plan._values, show(plan.worst_cost)
-    if plan.objective == "mean" and plan.mean_cost is not None:
-        return f"Searching {values} costs {show_mean(plan.mean_cost)} on average, {worst} at most."
-    return f"{worst} guarantees {'an answer' if plan._problem._statement.problem.threshold else 'a win'} on {values}."
+def headline_line(headline: Headline) -> str:
+    values, worst = headline.values, show(headline.worst_cost)
+    if headline.mean_cost is not None:
+        mean = show_mean(headline.mean_cost)
+        return f"Searching {values} costs {mean} on average, {worst} at most."
+    return f"{worst} guarantees {'an answer' if headline.threshold else 'a win'} on {values}."
+
+
+def summary_lines(summary: Summary, strong: Emphasis) -> list[str]:
+    verb = "Probe" if summary.headline.threshold else "Guess"
+    first = f"{verb} {summary.first_guess_text} first."
+    return [strong(headline_line(summary.headline)), first, "", *comparison(summary)]
 
 
 def show_mean(mean: Amount | None) -> str:
@@ -23,35 +31,33 @@ def show_mean(mean: Amount | None) -> str:
     return min(show(mean), roughly(mean), key=len)
 
 
-def comparison(plan: Plan) -> list[str]:
+def comparison(summary: Summary) -> list[str]:
     """Worst case and mean for the plan and for bisection, the gain, and how sure it all is."""
-    rows = [("", *MEASURES.values())] + [
-        (name, show(each.worst_cost), show_mean(each.mean_cost))
-        for name, each in (("plan", plan), ("bisection", plan.bisect))
-    ]
-    name, worst, mean = (max(map(len, column)) for column in zip(*rows, strict=True))
-    table = [f"{a:<{name}}  {b:>{worst}}  {c:>{mean}}" for a, b, c in rows]
-    return [*table, "", *_gain(plan), *standing(plan)]
+    rows = [("", *MEASURES.values())]
+    for name, costs in ("plan", summary.plan), ("bisection", summary.bisection):
+        rows.append((name, show(costs.worst_cost), show_mean(costs.mean_cost)))
+    standing = summary.headline.standing
+    gain = _gain(summary.plan, summary.bisection, standing.objective)
+    return [*columns(rows, "<>>"), "", *gain, *standing_lines(standing)]
 
 
-def standing(plan: Plan) -> list[str]:
-    measure = MEASURES[plan.objective]
-    verdict = "Proven optimal" if plan.exact else "Not proven optimal"
-    lines = [f"{verdict} for the {measure} (method: {plan.method})."]
-    if plan.rounded:
+def standing_lines(standing: Standing) -> list[str]:
+    verdict = "Proven optimal" if standing.exact else "Not proven optimal"
+    lines = [f"{verdict} for the {MEASURES[standing.objective]} (method: {standing.method})."]
+    if standing.rounded:
         lines.append("Costs or weights that are no short decimals were rounded before solving.")
     return lines
 
 
-def caveats(plan: Plan) -> list[str]:
+def caveats(standing: Standing) -> list[str]:
     """The plan's standing, unless it is simply exact."""
-    return standing(plan) if not plan.exact or plan.rounded else []
+    return standing_lines(standing) if not standing.exact or standing.rounded else []
 
 
-def _gain(plan: Plan) -> list[str]:
+def _gain(plan: Costs, bisection: Costs, objective: str) -> list[str]:
     pairs = {
-        "worst": (plan.worst_cost, plan.bisect.worst_cost),
-        "mean": (plan.mean_cost, plan.bisect.mean_cost),
+        "worst": (plan.worst_cost, bisection.worst_cost),
+        "mean": (plan.mean_cost, bisection.mean_cost),
     }
     changes = {
         name: Fraction(ours) / Fraction(theirs) - 1 if theirs else Fraction(0)
@@ -60,12 +66,12 @@ def _gain(plan: Plan) -> list[str]:
     }
     parts = [f"the {MEASURES[name]} is {_percent(change)}" for name, change in changes.items()]
     lines = [f"Against bisection, {' and '.join(parts)}."] if any(changes.values()) else []
-    if "mean" not in changes and plan.mean_cost is None:
+    if plan.mean_cost is None:
         lines.append("There are too many values to price the plan's mean.")
     if min(changes.values()) > -TRIVIAL_GAIN:
         lines.append("The gain is trivial: plain bisection will do.")
-    elif -TRIVIAL_GAIN < changes.get(plan.objective, -1) <= 0:
-        lines.append(f"The gain on the {MEASURES[plan.objective]} is trivial.")
+    elif -TRIVIAL_GAIN < changes.get(objective, -1) <= 0:
+        lines.append(f"The gain on the {MEASURES[objective]} is trivial.")
     return lines
 
 

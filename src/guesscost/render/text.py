@@ -1,18 +1,16 @@
-"""Tables, paths and trees as plain lines, which are never wrapped or cropped."""
+"""Tables and paths as plain lines, which are never wrapped or cropped."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TypeAlias
 
-from guesscost.api.search import Search
 from guesscost.core.amounts import show
-from guesscost.core.problem import Side
-from guesscost.render.summary import caveats, headline
+from guesscost.reports.paths import Path
 
-if TYPE_CHECKING:
-    from guesscost.api.trees import Branch, Tree
+Emphasis: TypeAlias = Callable[[str], str]  # How the caller makes a line stand out.
 
-ASCII_GUIDES = str.maketrans("├└│─", "|`|-")
-_LAST_FIRST: tuple[Side, ...] = ("higher", "hit", "lower")
+
+def plain(text: str) -> str:
+    return text
 
 
 def columns(rows: Sequence[Sequence[str]], align: str) -> list[str]:
@@ -35,58 +33,18 @@ def _width(text: str) -> int:
     return cell_len(text)
 
 
-def path_lines(search: Search, notes: Mapping[int, str] = {}, most: int = 0) -> list[str]:
+def path_lines(path: Path, notes: Mapping[int, str], most: int | None = None) -> list[str]:
     """A search step by step. Given `most`, the middle of a longer one is left out."""
-    values, money = search._values, search._problem._statement.money
-    word = "probe" if search._problem._statement.problem.threshold else "guess"
-    steps = list(enumerate(search._priced()))
-    omitted = len(steps) - most if 0 < most < len(steps) - 1 else 0
+    shown = list(enumerate(path.turns))
+    gap_at = omitted = 0
+    if most is not None and len(shown) > most + 1:
+        gap_at, omitted = most // 2, len(shown) - most
+        del shown[gap_at : gap_at + omitted]
+    rows = [("probe" if path.threshold else "guess", "answer", "cost", "paid", "")]
+    for step, turn in shown:
+        note = notes.get(step, "")
+        rows.append((turn.guess, turn.answer, show(turn.cost), show(turn.paid), note))
+    heading, *body = columns(rows, "><>><")
     if omitted:
-        del steps[most // 2 : most // 2 + omitted]
-    rows = [(word, "answer", "cost", "paid", "")] + [
-        (values.text(move.at), move.answer, show(cost), show(money(move.paid)), notes.get(step, ""))
-        for step, (move, cost) in steps
-    ]
-    lines = columns(rows, "><>><")
-    if omitted:
-        lines.insert(most // 2 + 1, f"  ... {omitted} more ...")
-    return lines
-
-
-def node_label(tree: "Tree", branch: "Branch") -> list[str]:
-    """The guess; or the range of a cut branch, and what it may still cost."""
-    plan = tree._plan
-    if branch.at is not None:
-        return [plan._values.text(branch.at)]
-    rest = plan._money(plan._worst(branch.lo, branch.hi, branch.paid))
-    return [plan._values.span(branch.lo, branch.hi), f"up to {show(rest)} more"]
-
-
-def tree_lines(tree: "Tree") -> Iterable[str]:
-    plan, branches, (dearest, outcome) = tree._plan, tree._branches, tree._dearest
-    problem, money = plan._problem, plan._money
-    yield headline(plan)
-    yield from caveats(plan)
-    yield "Each guess, with the sum paid before it. * marks the dearest path."
-    yield ""
-    # A node by its index, or an ending by its line; with its own guide and that of those below.
-    pending: list[tuple[int | str, str, str]] = [(0, "", "")]
-    while pending:
-        index, lead, guide = pending.pop()
-        if isinstance(index, str):
-            yield lead + index
-            continue
-        branch = branches[index]
-        what = ", ".join(node_label(tree, branch))
-        yield f"{lead}{what} ({show(money(branch.paid))}){' *' * (index in dearest)}"
-        below: dict[Side, int | str] = {**branch.children}
-        for side, (ending, total) in tree._endings(branch).items():
-            if side != "hit" or total > branch.paid:
-                words = "found" if side == "hit" else problem._statement.describe(ending)
-                below[side] = f"{words} ({show(money(total))}){' *' * (ending == outcome)}"
-        sides = [side for side in _LAST_FIRST if side in below]
-        for side in sides:
-            fork, onward = ("└─ ", "   ") if side == sides[0] else ("├─ ", "│  ")
-            pending.append(
-                (below[side], f"{guide}{fork}{problem._statement.word(side)}: ", guide + onward)
-            )
+        body.insert(gap_at, f"  ... {omitted} more ...")
+    return [heading, *body]

@@ -11,45 +11,41 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from guesscost.errors import GuesscostError, quoted
 from guesscost.running import groups
-from guesscost.running.program import Command
+from guesscost.running.events import Verdict
+from guesscost.running.program import Program
 
 TICK = 0.2
 NOT_RUNNABLE, NOT_FOUND = 126, 127
 FULL_DISK = 2**16  # With fewer bytes free, a probe may have failed only because it could not print.
 
 
-class Verdict(NamedTuple):
-    outcome: str  # "pass", "fail", "skip" or "abort".
-    detail: str = ""
-
-
-def require_program(command: Command) -> None:
+def require_program(program: Program) -> None:
     """Notice a misspelt command before a journal is tied to it."""
-    program = command._args[0]
-    code = NOT_RUNNABLE if "/" in program and os.path.exists(program) else NOT_FOUND
-    if "{}" not in program and not shutil.which(program) and command._action(code) == "abort":
+    name = program.args[0]
+    code = NOT_RUNNABLE if "/" in name and os.path.exists(name) else NOT_FOUND
+    if "{}" not in name and not shutil.which(name) and program.action(code) == "abort":
         fault = "not found; check its name and path"
         if code == NOT_RUNNABLE:
             fault = "not executable; use chmod +x, or name its interpreter"
-        raise GuesscostError(f"the command {quoted(program)} is {fault}")
+        raise GuesscostError(f"the command {quoted(name)} is {fault}")
 
 
 class Children:
     """Output goes straight to a file in `logs`, or else to standard error; never through us."""
 
-    def __init__(self, command: Command, logs: Path | None) -> None:
+    def __init__(self, program: Program, logs: Path | None) -> None:
         if os.name != "posix":
             raise GuesscostError("running commands needs a POSIX system; on Windows, use WSL")
-        self._command, self._logs = command, logs
+        self._program, self._logs = program, logs
         try:
             with ExitStack() as stack:
                 held = [stack.enter_context(self._lock(logs)).fileno()] if logs else []
                 self._guard = subprocess.Popen(
-                    [sys.executable, "-I", "-S", groups.__file__, str(command._grace)],
+                    [sys.executable, "-I", "-S", groups.__file__, str(program.grace)],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
@@ -79,7 +75,7 @@ class Children:
                 code, detail = self._run(value, output, tick)
         except (OSError, subprocess.SubprocessError) as error:
             return Verdict("abort", f"the system refused: {error}")
-        outcome = self._command._action(code)
+        outcome = self._program.action(code)
         if outcome == "fail" and self._logs and shutil.disk_usage(self._logs).free < FULL_DISK:
             return Verdict("abort", f"{detail}, but the disk of its log is full")
         return Verdict(outcome, detail)
@@ -89,7 +85,7 @@ class Children:
     ) -> tuple[int | None, str]:
         try:
             child = subprocess.Popen(
-                [arg.replace("{}", value) for arg in self._command._args],
+                [arg.replace("{}", value) for arg in self._program.args],
                 env=os.environ | {"GUESSCOST_VALUE": value},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
@@ -105,11 +101,11 @@ class Children:
             code = NOT_FOUND if isinstance(error, FileNotFoundError) else NOT_RUNNABLE
             return code, f"cannot start: {error.strerror}"
         try:
-            ended = _wait(child, self._command._timeout, tick)
+            ended = _wait(child, self._program.timeout, tick)
         finally:
             if child.poll() is None:  # Until it is collected, it keeps its group in being.
                 threading.Thread(target=child.wait, daemon=True).start()
-            groups.end_group(child.pid, self._command._grace)
+            groups.end_group(child.pid, self._program.grace)
             self._tell_guard(0)
         returned = child.wait()
         if not ended:

@@ -8,19 +8,19 @@ import operator
 from fractions import Fraction
 from typing import Any
 
-from guesscost.api.problems import Problem
 from guesscost.core.amounts import in_full
 from guesscost.core.series import Series
+from guesscost.inputs.statement import Statement
 from guesscost.inputs.values import Values
 
 
-def identity(problem: Problem, command: list[str] | None) -> dict[str, Any]:
+def identity(statement: Statement, command: list[str] | None) -> dict[str, Any]:
     """The prior, the budget and other rules are left out: verdicts hold whatever they are."""
-    prices = problem._statement.problem.prices
+    prices = statement.problem.prices
     return {
-        "values": _values(problem._statement.values),
-        "passing": "low" if problem._statement.answers["pass"] == "higher" else "high",
-        "costs": [_digest(series, problem._statement.unit) for series in prices[:2]],
+        "values": _values(statement.values),
+        "passing": "low" if statement.answers["pass"] == "higher" else "high",
+        "costs": [_digest(series, statement.unit) for series in (prices.lower, prices.higher)],
         "command": command,
     }
 

@@ -14,7 +14,8 @@ from typing import Any
 
 from guesscost.errors import GuesscostError, InputError, quoted
 from guesscost.inputs.text import FilePath, file_name
-from guesscost.running.planned import OUTCOMES, Hunt
+from guesscost.inputs.values import Values
+from guesscost.running.events import OUTCOMES, Ended, Event, Started, Undone
 
 VERSION = 1
 MOST_BYTES = 2**28
@@ -44,14 +45,13 @@ def _writing(path: FilePath) -> Iterator[None]:
 
 
 class Journal:
-    """Opening locks the file and replays it into the hunt. A refused file is not written to."""
+    """Opening locks the file and reads its `events`. A refused file is not written to."""
 
-    def __init__(self, path: FilePath, search: dict[str, Any], hunt: Hunt) -> None:
+    def __init__(self, path: FilePath, search: dict[str, Any], values: Values) -> None:
         if os.name != "posix":
             raise GuesscostError("a journal needs a POSIX system; on Windows, use WSL")
-        self.path, self._hunt = Path(path), hunt
-        self.unfinished: int | None = None  # A probe that started and never ended.
-        self.starts = 0
+        self.path, self._values = Path(path), values
+        self.events: list[Event] = []
         with _writing(path):
             self._file = os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600)
             try:
@@ -63,19 +63,10 @@ class Journal:
     def close(self) -> None:
         os.close(self._file)
 
-    def start(self, index: int) -> None:
-        value, now = self._hunt.values.text(index), time.strftime("%Y-%m-%dT%H:%M:%S%z")
-        self._append({"event": "start", "value": value, "time": now})
-        self.starts += 1
+    def append(self, event: Event) -> None:
+        self._write(_to_record(event, self._values))
 
-    def end(self, index: int, outcome: str, seconds: float, detail: str) -> None:
-        record = {"value": self._hunt.values.text(index), "outcome": outcome, "seconds": seconds}
-        self._append({"event": "end", **record, "detail": detail})
-
-    def undo(self) -> None:
-        self._append({"event": "undo"})
-
-    def _append(self, record: dict[str, Any]) -> None:
+    def _write(self, record: dict[str, Any]) -> None:
         line = json.dumps(record).encode() + b"\n"
         with _writing(self.path):
             size = os.fstat(self._file).st_size
@@ -103,18 +94,18 @@ class Journal:
             raise self._refusal("is some other kind of file")
         with open(self._file, "rb", closefd=False) as file:
             data = file.read()
-        kept = self._replay(data.splitlines(keepends=True), search)
+        kept = self._read(data.splitlines(keepends=True), search)
         if kept < len(data):
             os.ftruncate(self._file, kept)
         if not kept:
-            self._append({"guesscost_journal": VERSION, "search": search})
+            self._write({"guesscost_journal": VERSION, "search": search})
             _sync_folder(self.path.parent)
         elif not data[:kept].endswith(b"\n"):
             os.write(self._file, b"\n")
 
-    def _replay(self, lines: list[bytes], search: dict[str, Any]) -> int:
-        """Gives the length of the file without a torn last line."""
-        kept = 0
+    def _read(self, lines: list[bytes], search: dict[str, Any]) -> int:
+        """Fill in the events. Gives the length of the file without a torn last line."""
+        kept = verdicts = 0
         for number, line in enumerate(lines, 1):
             try:
                 record = json.loads(line)
@@ -128,11 +119,14 @@ class Journal:
             elif torn:
                 break
             elif line.strip():
-                try:
-                    self._apply(record)
-                except (InputError, KeyError, OverflowError, TypeError, ValueError):
-                    cause = f"is damaged at line {number}"
-                    raise self._refusal(cause, "mend or delete that line") from None
+                event = _to_event(record, self._values)
+                if isinstance(event, Ended) and event.outcome in OUTCOMES:
+                    verdicts += 1
+                elif isinstance(event, Undone):
+                    verdicts -= 1
+                if event is None or verdicts < 0:
+                    raise self._refusal(f"is damaged at line {number}", "mend or delete that line")
+                self.events.append(event)
             kept += len(line)
         return kept
 
@@ -147,21 +141,35 @@ class Journal:
                 cause = f"is of a different search ({name!r} differs from its first line)"
                 raise self._refusal(cause, "repeat that search, or give another --journal")
 
-    def _apply(self, record: Any) -> None:
-        self.unfinished = None
-        if record["event"] == "undo":
-            self._hunt.undo()
-            return
-        index = self._hunt.values.index(record["value"])
-        if record["event"] == "start":
-            self.unfinished = index
-            self.starts += 1
-        elif record["event"] != "end" or not 0 <= record["seconds"] < 1e18:
-            raise ValueError
-        elif record["outcome"] in OUTCOMES:
-            self._hunt.record(index, record["outcome"], float(record["seconds"]))
-        elif record["outcome"] != "abort":
-            raise ValueError
+
+def _to_record(event: Event, values: Values) -> dict[str, Any]:
+    if isinstance(event, Started):
+        now = time.strftime("%Y-%m-%dT%H:%M:%S%z")
+        return {"event": "start", "value": values.text(event.at), "time": now}
+    if isinstance(event, Ended):
+        return {
+            "event": "end",
+            "value": values.text(event.at),
+            "outcome": event.outcome,
+            "seconds": event.seconds,
+            "detail": event.detail,
+        }
+    return {"event": "undo"}
+
+
+def _to_event(record: Any, values: Values) -> Event | None:
+    """None if the record is none that we write."""
+    match record:
+        case {"event": "undo"}:
+            return Undone()
+        case {"event": "start", "value": value}:
+            index = values.find(value)
+            return None if index is None else Started(index)
+        case {"event": "end", "value": value, "outcome": outcome, "seconds": int() | float()}:
+            index, seconds = values.find(value), record["seconds"]
+            if index is not None and outcome in (*OUTCOMES, "abort") and 0 <= seconds < 1e18:
+                return Ended(index, outcome, float(seconds), str(record.get("detail", "")))
+    return None
 
 
 def _sync_folder(folder: Path) -> None:

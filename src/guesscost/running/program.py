@@ -19,34 +19,25 @@ _PLAIN_WORD = re.compile(r"[\w@%+:,./-]+")
 _SECONDS = {"ms": "0.001", "s": "1", "m": "60", "h": "3600", "d": "86400"}
 
 
-class Command:
-    """A program for `find_threshold`. `{}` in an argument and GUESSCOST_VALUE carry the value.
-
-    No shell is started. `on` maps an exit code, a signal's name or "timeout" to "pass", "fail",
-    "skip" or "abort". `grace` is the time between SIGTERM and SIGKILL.
-    """
+class Program:
+    """The arguments are those of `guesscost.Command`. Times are kept in seconds."""
 
     def __init__(
-        self,
-        args: Iterable[Any],
-        *,
-        timeout: Number = None,
-        on: Mapping[Any, str] | None = None,
-        grace: Number = GRACE,
+        self, args: Iterable[Any], timeout: Number, on: Mapping[Any, str], grace: Number
     ) -> None:
-        self._args = [] if isinstance(args, str) else list(map(str, args))
-        if not self._args or not self._args[0] or "\0" in "".join(self._args):
+        self.args = [] if isinstance(args, str) else list(map(str, args))
+        if not self.args or not self.args[0] or "\0" in "".join(self.args):
             raise InputError("the command is no list of arguments; give one like ./try.sh {}")
-        self._timeout = float("inf") if timeout is None else _seconds(timeout, "--timeout")
-        if not self._timeout:
+        self.timeout = float("inf") if timeout is None else _seconds(timeout, "--timeout")
+        if not self.timeout:
             raise InputError("--timeout is zero; give the seconds that a probe may take")
-        self._grace = _seconds(grace, "--grace")
-        self._on = {_ending(ending): action for ending, action in (on or {}).items()}
+        self.grace = _seconds(grace, "--grace")
+        self._on = {_ending(ending): action for ending, action in on.items()}
         for action in self._on.values():
             if action not in ACTIONS:
                 raise InputError(f"--on: {quoted(action)} is unknown; use {', '.join(ACTIONS)}")
 
-    def _action(self, code: int | None) -> str:
+    def action(self, code: int | None) -> str:
         """What an exit code means, given as a shell would. None is a time-out."""
         if code in self._on:
             return self._on[code]
@@ -56,9 +47,9 @@ class Command:
             return {0: "pass", 125: "skip"}.get(code, "fail")
         return "fail" if 128 < code <= 128 + _LAST_SIGNAL and code not in _INTERRUPTS else "abort"
 
-    def _check(self, values: Values) -> None:
+    def check(self, values: Values) -> None:
         """Refuse a label that a shell would read as more than a word."""
-        if values.numeric or not any("{}" in script for script in _scripts(self._args)):
+        if values.numeric or not any("{}" in script for script in _scripts(self.args)):
             return
         for label in map(values.text, range(values.count)):
             if not _PLAIN_WORD.fullmatch(label):

@@ -34,10 +34,12 @@ def cores() -> int:
 
 def has_memory(needed: int) -> bool:
     """Whether so many bytes are free, as far as the system tells."""
-    return needed < 2**24 or needed <= min(_free_memory(), default=needed)
+    return needed < 2**24 or needed <= min(free_memory(), default=needed)
 
 
-def _free_memory() -> list[int]:
+def free_memory() -> list[int]:
+    """The bytes left under each limit that the system reports."""
+
     def kilobytes(path: str, field: str) -> int:
         return 1024 * int(read(path).split(field)[1].split()[0])
 

@@ -1,0 +1,81 @@
+"""The formats of a tree: which record each takes, which renderer, and how large it may be."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from guesscost.core.series import MOST_LISTED
+from guesscost.errors import InputError, LimitError, quoted
+from guesscost.inputs.text import FilePath
+from guesscost.render.documents import summary_document, to_json
+from guesscost.render.dot import dot_lines
+from guesscost.render.tree import tree_lines
+from guesscost.reports.chart import chart_of
+from guesscost.reports.summary import summary_of
+from guesscost.reports.tree import Outline, most_nodes
+
+MOST_NODES_OF_HUGE = 2**15  # Past a million values, each node is a solve of its own.
+
+
+class Format(NamedTuple):
+    most_nodes: int
+    render: Callable[[Outline], str | bytes]
+
+
+def as_text(outline: Outline) -> str:
+    return "\n".join(tree_lines(outline.diagram()))
+
+
+def as_json(outline: Outline) -> str:
+    return to_json(summary_document(summary_of(outline.solved)) | {"nodes": outline.nodes()})
+
+
+def as_dot(outline: Outline) -> str:
+    return "\n".join(dot_lines(outline.diagram()))
+
+
+def as_picture(kind: str, outline: Outline) -> bytes:
+    from guesscost.render.picture import picture  # Needs matplotlib, which is optional.
+
+    return picture(chart_of(outline), kind)
+
+
+FORMATS = {
+    "json": Format(MOST_LISTED, as_json),
+    "dot": Format(100_000, as_dot),
+    "txt": Format(5000, as_text),
+    "svg": Format(5000, partial(as_picture, "svg")),
+    "png": Format(5000, partial(as_picture, "png")),
+    "pdf": Format(5000, partial(as_picture, "pdf")),
+}
+
+
+def kind_of(path: FilePath) -> str:
+    """The format that a file's name asks for."""
+    suffix = Path(path).suffix.lower().removeprefix(".")
+    kind = "dot" if suffix == "gv" else suffix
+    if kind not in FORMATS:
+        kinds = ", ".join(f".{each}" for each in FORMATS)
+        raise InputError(f"{quoted(os.fspath(path))} names no format; end it in one of {kinds}")
+    return kind
+
+
+def require_room(count: int, depth: int | None, kind: str) -> None:
+    most = FORMATS[kind].most_nodes
+    if count > MOST_LISTED:
+        most = min(most, MOST_NODES_OF_HUGE)
+    if most_nodes(count, depth) > most:
+        fits = (most + 1).bit_length() - 2
+        raise LimitError(f"the tree may pass the limit of {most} nodes; use --depth {fits} or less")
+
+
+def save(outline: Outline, path: FilePath) -> None:
+    from guesscost.render.files import replacing
+
+    kind = kind_of(path)
+    require_room(outline.solved.statement.values.count, outline.depth, kind)
+    with replacing(path) as file:  # Opened first, so that a bad path is refused before the work.
+        content = FORMATS[kind].render(outline)
+        file.write(content if isinstance(content, bytes) else content.encode() + b"\n")

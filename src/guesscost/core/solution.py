@@ -1,0 +1,123 @@
+"""A strategy for one problem: what it costs, and how it plays."""
+
+from fractions import Fraction
+from functools import cached_property
+
+from guesscost.core import pricing, progress
+from guesscost.core.ledger import Ledger
+from guesscost.core.problem import Objective, Problem, Side
+from guesscost.core.series import MOST_LISTED
+from guesscost.core.skipping import around_skips
+from guesscost.core.strategy import Bisection, Strategy
+from guesscost.errors import LimitError
+
+LONGEST_GAME = 100_000  # If one answer is all but free, the best plan is a scan.
+
+
+class Solution:
+    """Costs come from the strategy where it knows them, and otherwise from playing it."""
+
+    def __init__(self, problem: Problem, strategy: Strategy, objective: Objective) -> None:
+        self.problem, self.strategy, self.objective = problem, strategy, objective
+        self.exact = strategy.exact
+        self._tallies: dict[tuple[int, int, int], pricing.Tally] = {}
+
+    @cached_property
+    def bisection(self) -> "Solution":
+        if isinstance(self.strategy, Bisection):
+            return self
+        return Solution(self.problem, Bisection(), self.objective)
+
+    @cached_property
+    def first_guess(self) -> int:
+        return self.strategy.guess(0, self.problem.count)
+
+    @cached_property
+    def worst(self) -> int:
+        return self.worst_over(0, self.problem.count)
+
+    @cached_property
+    def mean(self) -> Fraction | None:
+        """None if there are too many values to price it."""
+        count = self.problem.count
+        return self.mean_over(0, count) if count <= self.strategy.mean_limit else None
+
+    @property
+    def knows_worst(self) -> bool:
+        """Whether the strategy gives the worst case of a range without playing it out."""
+        return self.strategy.worst(0, 1) is not None
+
+    def worst_over(self, lo: int, hi: int, spent: int = 0) -> int:
+        """The most that is still to pay on a range, when `spent` is already paid."""
+        if lo == hi:
+            return 0
+        known = self.strategy.worst(lo, hi)
+        if known is not None:
+            return known
+        worst, _ = self._played_worst(lo, hi, spent)
+        return worst
+
+    def mean_over(self, lo: int, hi: int, spent: int = 0) -> Fraction:
+        if lo == hi:
+            return Fraction(0)
+        by_length = self.strategy.repeats(hi - 1, hi) or hi > MOST_LISTED
+        if by_length and self.problem.straight and self.problem.weights is None:
+            return pricing.mean_by_length(self.problem, self.strategy, lo, hi)
+        return self._tally(lo, hi, spent).mean
+
+    def worst_by_side(self, guess: int, lo: int, hi: int) -> dict[Side, int]:
+        """The worst case after each answer, its price included, if the strategy then takes over."""
+        costs = {}
+        for side, rest in self.problem.sides(guess, lo, hi).items():
+            price = self.problem.price(guess, side)
+            costs[side] = price + self.worst_over(*rest, spent=price)
+        return costs
+
+    def dearest_side(self, guess: int, lo: int, hi: int) -> Side:
+        """Among equals the game goes on, and upward, where paths are shorter if costs rise."""
+        costs = self.worst_by_side(guess, lo, hi)
+        return max(costs, key=lambda side: (costs[side], side != "hit", side == "higher"))
+
+    def side_on_dearest_path(self, guess: int, lo: int, hi: int) -> Side:
+        """The answer to the strategy's own guess, on the way to its dearest outcome."""
+        if self.knows_worst:
+            return self.dearest_side(guess, lo, hi)
+        return self.problem.side_of(self._dearest_outcome, guess)
+
+    def next_guess(self, ledger: Ledger) -> int | None:
+        """None if nothing is left to try."""
+        lo, hi = ledger.lo, ledger.hi
+        if skipped := ledger.skipped():
+            return around_skips(self.problem, self.strategy, lo, hi, skipped, ledger.paid)
+        return self.strategy.guess(lo, hi, ledger.paid) if lo < hi else None
+
+    def played(self, outcome: int | None = None) -> Ledger:
+        """The finished search for an outcome, or else for the dearest one."""
+        ledger, count = Ledger(self.problem), self.problem.count
+        with progress.task("Playing") as report:
+            while (guess := self.next_guess(ledger)) is not None:
+                if len(ledger.moves) >= LONGEST_GAME and count > MOST_LISTED:
+                    raise LimitError(f"this game passes {LONGEST_GAME} guesses; narrow the range")
+                report(1 - (ledger.hi - ledger.lo).bit_length() / count.bit_length())
+                if outcome is None:
+                    ledger.record(guess, self.side_on_dearest_path(guess, ledger.lo, ledger.hi))
+                else:
+                    ledger.record(guess, self.problem.side_of(outcome, guess))
+        return ledger
+
+    @cached_property
+    def _dearest_outcome(self) -> int:
+        _, outcome = self._played_worst(0, self.problem.count, 0)
+        return outcome
+
+    def _played_worst(self, lo: int, hi: int, spent: int) -> tuple[int, int]:
+        """The worst case of a range and an outcome that costs it, found by playing."""
+        if isinstance(self.strategy, Bisection) and self.problem.straight:
+            return pricing.bisection_worst(self.problem, lo, hi)
+        tally = self._tally(lo, hi, spent)
+        return tally.worst, tally.dearest
+
+    def _tally(self, lo: int, hi: int, spent: int) -> pricing.Tally:
+        if (lo, hi, spent) not in self._tallies:
+            self._tallies[lo, hi, spent] = pricing.tally(self.problem, self.strategy, lo, hi, spent)
+        return self._tallies[lo, hi, spent]

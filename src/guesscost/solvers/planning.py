@@ -1,0 +1,100 @@
+"""From a statement to its best solution, for an objective or within a budget."""
+
+import math
+from fractions import Fraction
+from functools import cached_property
+
+from guesscost.core.amounts import Number, in_full, simplest, to_exact
+from guesscost.core.problem import Objective
+from guesscost.core.solution import Solution
+from guesscost.core.strategy import Bisection
+from guesscost.errors import InputError, LimitError, quoted
+from guesscost.inputs.statement import Statement
+from guesscost.solvers.choice import choose
+
+OBJECTIVES: dict[str, Objective] = {"worst": "worst", "mean": "mean"}
+METHODS = ("auto", "textbook")
+
+
+class Solved:
+    """A statement with its solution: all that reports and searches start from."""
+
+    def __init__(
+        self, statement: Statement, solution: Solution, safest: Solution | None = None
+    ) -> None:
+        self.statement, self.solution, self._safest = statement, solution, safest
+
+    @cached_property
+    def safest(self) -> Solution:
+        """The solution with the least worst case, which says what a position can guarantee."""
+        if self.solution.objective == "worst":
+            return self.solution
+        return self._safest or _best(self.statement, "worst", "auto")
+
+
+class BudgetTooLowError(InputError):
+    """No plan that we can find keeps within the budget. `least` is one that would do, as text."""
+
+    def __init__(self, statement: Statement, safest: Solution) -> None:
+        least = safest.worst * statement.unit
+        self.least = in_full(simplest(least))
+        if to_exact(Fraction(self.least)) < least:  # It was cut short, and must be enough as typed.
+            self.least = in_full(Fraction(math.ceil(least * 10**6), 10**6))
+        what = "the least possible" if safest.exact else "the best found"
+        super().__init__(f"the budget cannot guarantee an answer; {what} is --budget {self.least}")
+
+
+def plan_for(
+    statement: Statement, objective: str | None, budget: Number = None, method: str = "auto"
+) -> Solved:
+    """The arguments are those of `guesscost.solve`."""
+    if objective not in (None, *OBJECTIVES):
+        raise InputError(f"{quoted(objective)} is no objective; use worst or mean")
+    if method not in METHODS:
+        raise InputError(f"{quoted(method)} is no method; use auto or textbook")
+    usual = "mean" if statement.problem.threshold else "worst"
+    try:
+        if budget is None:
+            return Solved(statement, _best(statement, OBJECTIVES[objective or usual], method))
+        return _within(statement, statement.budget_units(budget), objective, method)
+    except MemoryError:
+        advice = statement.values.coarser(statement.values.count // 2 + 1)
+        raise LimitError(f"there is not enough memory; {advice}") from None
+
+
+def _best(statement: Statement, objective: Objective, method: str) -> Solution:
+    """A solution that is not proven optimal must at least beat bisection."""
+    solution = Solution(statement.problem, choose(statement, objective, method), objective)
+    if solution.exact:
+        return solution
+    return min(solution, solution.bisection, key=_measure)
+
+
+def _measure(solution: Solution) -> int | Fraction:
+    cost = solution.mean if solution.objective == "mean" else solution.worst
+    assert cost is not None
+    return cost
+
+
+def _within(statement: Statement, budget: int, objective: str | None, method: str) -> Solved:
+    from guesscost.solvers import within_budget
+
+    problem, safest = statement.problem, _best(statement, "worst", method)
+    if safest.worst > budget:
+        raise BudgetTooLowError(statement, safest)
+    try:
+        eager = _best(statement, "mean", method)
+    except LimitError:
+        if objective == "mean":
+            raise
+        return Solved(statement, safest)  # Too large to lower the mean, but it keeps the budget.
+    if eager.worst <= budget:
+        return Solved(statement, eager, safest)
+    strategies = [safest.strategy, Bisection()]
+    if problem.count <= within_budget.MOST_VALUES:
+        blend = within_budget.WithinBudget(problem, safest.strategy, eager.strategy, budget)
+        strategies.insert(0, blend)
+    solutions = [Solution(problem, strategy, "mean") for strategy in strategies]
+    best = min((each for each in solutions if each.worst <= budget), key=_measure)
+    best.exact = eager.exact and best.mean == eager.mean
+    return Solved(statement, best, safest)
