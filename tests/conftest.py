@@ -10,6 +10,8 @@ import pytest
 
 from guesscost.solvers import native
 
+pytest.register_assert_rewrite("helpers")
+
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "guesscost"]
 

@@ -1,0 +1,53 @@
+"""Which method takes which problem, and what is refused."""
+
+import random
+
+import pytest
+
+from guesscost import Game, LimitError, Threshold, solve
+from guesscost.api.plan import solved_of
+from guesscost.core.pricing import tally
+from guesscost.solvers import native
+
+
+@pytest.mark.parametrize(
+    ("problem", "objective", "method"),
+    [
+        (Game(10**30, cost="0.5*x + 2"), "worst", "table-free"),
+        (Threshold(10**30, pass_cost=10, fail_cost=0.2), "worst", "table-free"),
+        (Threshold(10**30, cost=1), "mean", "table-free"),
+        (Game(2000, cost="1 + x % 7"), "worst", "by-budget"),
+        (Game(200, cost="x^2"), "worst", "quadratic"),
+        (Game(200, low_cost=3), "worst", "cubic"),
+        (Game(200), "mean", "cubic"),
+    ],
+)
+def test_the_choice_of_method(twins, problem, objective, method):
+    plan = solve(problem, objective=objective)
+    assert (plan.method, plan.exact) == (method, True)
+
+
+def test_the_stated_exact_sizes(kernels):
+    squares = solve(Game(20_000, cost="x^2"))
+    assert squares.exact
+    solution = solved_of(squares).solution
+    assert tally(solution.problem, solution.strategy, 0, 20_000).worst == squares.worst_cost
+    assert solve(Threshold(4096, fail_cost=0.2)).exact
+    digits = random.Random(0).choices(range(1, 10), k=10**6)
+    assert solve(Threshold(10**6, cost=digits), objective="worst").method == "by-budget"
+
+
+def test_a_refusal_names_a_step_that_fits():
+    with pytest.raises(LimitError, match="--step 5000 "):
+        Game("1..3e9", cost="x^2")
+    with pytest.raises(LimitError, match=r"--step 0\.01 "):
+        solve(Threshold("0..1e4", step="0.0001"))
+    with pytest.raises(LimitError, match="500 values"):
+        solve(Game(501), method="textbook")
+
+
+def test_memory_is_checked_before_it_is_taken(kernels, monkeypatch):
+    monkeypatch.setattr(native, "free_memory", lambda: [200 * 2**20])
+    assert solve(Game(20_000, cost="x^2")).method == "near-optimal"
+    with pytest.raises(LimitError, match="not free"):
+        solve(Game(200_000, cost="x^2"))
