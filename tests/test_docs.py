@@ -70,6 +70,13 @@ def test_links():
                 assert f"#-{anchor}\n" in PAGES[target].lower().replace(" ", "-"), (page, anchor)
 
 
+def test_the_guide_to_the_code_names_files_that_exist():
+    names = re.findall(r"`([\w/]+/(?:\w+\.py)?)`", PAGES[ROOT / "docs" / "code.md"])
+    assert len(names) > 20
+    for name in names:
+        assert any(ROOT.glob(name)) or any((ROOT / "src").glob(f"**/{name}")), name
+
+
 def test_every_flag_and_public_name_is_in_the_manual():
     manual = "".join(PAGES.values())
     commands = [getattr(importlib.import_module(f"guesscost.cli.{n}"), n) for n in COMMANDS]
