@@ -88,7 +88,7 @@ KERNEL(budget_part) {
     Py_BEGIN_ALLOW_THREADS
     add_part(prices, reach.buf, starts.buf, ring, budget, from, to);
     Py_END_ALLOW_THREADS
-    Py_RETURN_NONE;
+    return Py_NewRef(Py_None);
 }
 
 KERNEL(budget_finish) {
@@ -99,7 +99,7 @@ KERNEL(budget_finish) {
     Py_BEGIN_ALLOW_THREADS
     finish_row(prices_in(&price_list), row.buf, inverse.buf, budget, any_free);
     Py_END_ALLOW_THREADS
-    Py_RETURN_NONE;
+    return Py_NewRef(Py_None);
 }
 
 KERNEL(budget_guess) {

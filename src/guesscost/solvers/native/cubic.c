@@ -38,5 +38,5 @@ KERNEL(cubic_tile) {
     else fill_vectorised(&job);
     Py_END_ALLOW_THREADS
     free(job.scratch);
-    Py_RETURN_NONE;
+    return Py_NewRef(Py_None);
 }

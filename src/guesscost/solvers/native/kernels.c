@@ -45,5 +45,9 @@ PyMODINIT_FUNC PyInit_kernels(void) {
     const char *cap = getenv("GUESSCOST_INSTRUCTION_SET");
     for (int set = 0; cap && set < instruction_set; set++)
         if (!strcmp(cap, SET_NAMES[set])) instruction_set = set;
-    return PyModule_Create(&definition);
+    PyObject *module = PyModule_Create(&definition);
+#ifdef Py_GIL_DISABLED /* The kernels keep no state: they work on the buffers that they are given. */
+    if (module) PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED);
+#endif
+    return module;
 }

@@ -2,7 +2,10 @@
  * the method and gives the same results, though often in another order of work. They need GCC or
  * Clang on a 64-bit little-endian machine; where the build fails, the package installs without
  * them. */
+#include <pyconfig.h>
+#ifndef Py_GIL_DISABLED /* Free-threaded Python has no stable ABI. */
 #define Py_LIMITED_API 0x030B0000
+#endif
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 #include <math.h>
@@ -10,6 +13,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* In some 3.12 headers these take no reference, and a wheel built there would crash 3.11. */
+#undef Py_RETURN_NONE
+#undef Py_RETURN_TRUE
+#undef Py_RETURN_FALSE
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "128-bit numbers are exchanged with Python in little-endian order"
