@@ -7,7 +7,7 @@ import pytest
 from guesscost import Game, LimitError, Threshold, solve
 from guesscost.api.plan import solved_of
 from guesscost.core.pricing import tally
-from guesscost.solvers import native
+from guesscost.solvers import machine
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_a_refusal_names_a_step_that_fits():
 
 
 def test_memory_is_checked_before_it_is_taken(kernels, monkeypatch):
-    monkeypatch.setattr(native, "free_memory", lambda: [200 * 2**20])
+    monkeypatch.setattr(machine, "free_memory", lambda: [200 * 2**20])
     assert solve(Game(20_000, cost="x^2")).method == "near-optimal"
     with pytest.raises(LimitError, match="not free"):
         solve(Game(200_000, cost="x^2"))

@@ -15,7 +15,7 @@ from guesscost.core.problem import Objective, Prices, Problem
 from guesscost.core.progress import report
 from guesscost.core.series import MOST_LISTED
 from guesscost.core.strategy import Strategy, in_tie_order
-from guesscost.solvers import native
+from guesscost.solvers import machine, native
 from guesscost.solvers.columns import worst_bound
 from guesscost.solvers.solver import Solver
 
@@ -35,7 +35,7 @@ class ByBudget(Solver):
         if _likely_answer(game) > _most_rows(count):
             return False
         rows = min(_most_rows(count), worst_bound(game) + 1)
-        if not native.has_memory(4 * (count + 1) * (rows + _ring_rows(game))):
+        if not machine.has_memory(4 * (count + 1) * (rows + _ring_rows(game))):
             return False
         if game.lower.least and game.higher.least:
             return True
@@ -57,7 +57,7 @@ class ByBudget(Solver):
         self._reach = native.zeros(rows * (count + 1), "i")
         self._count, self._ring, self._any_free = count, _ring_rows(game), game.lower.least == 0
         self._guess: Callable[[int, int], int] = self._first_that_fits
-        with ThreadPoolExecutor(native.cores()) as pool:
+        with ThreadPoolExecutor(machine.cores()) as pool:
             self.complete = self._fill(rows, pool)
 
     def _fill(self, rows: int, pool: Executor) -> bool:
@@ -79,7 +79,7 @@ class ByBudget(Solver):
 
     def _add_row_compiled(self, starts: memoryview, budget: int, pool: Executor) -> None:
         width = self._count + 1
-        parts = min(native.cores(), math.ceil(width / LEAST_PART))
+        parts = min(machine.cores(), math.ceil(width / LEAST_PART))
         ends = [width * part // parts for part in range(parts + 1)]
         add_part = partial(native.kernels.budget_part, self._prices, self._reach, starts, budget)
         list((pool.map if parts > 1 else map)(add_part, ends, ends[1:]))

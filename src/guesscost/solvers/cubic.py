@@ -13,7 +13,7 @@ from typing import Any
 from guesscost.core.problem import Objective, Problem
 from guesscost.core.progress import report
 from guesscost.core.strategy import best_of
-from guesscost.solvers import native
+from guesscost.solvers import machine, native
 from guesscost.solvers.columns import columns, worst_bound
 from guesscost.solvers.solver import Solver
 
@@ -31,7 +31,7 @@ class Cubic(Solver):
             return False
         code = _type_code(problem, objective)
         needed = (problem.count + TILE) ** 2 * CELL_BYTES[code]
-        return problem.count <= MOST_VALUES[code] and native.has_memory(needed)
+        return problem.count <= MOST_VALUES[code] and machine.has_memory(needed)
 
     def __init__(self, problem: Problem, objective: Objective) -> None:
         self._mean, self._count = objective == "mean", problem.count
@@ -78,7 +78,7 @@ class Cubic(Solver):
         fill = partial(
             native.kernels.cubic_tile, words, native.packed(padded, code), side, wide, self._mean
         )
-        with ThreadPoolExecutor(native.cores()) as pool:
+        with ThreadPoolExecutor(machine.cores()) as pool:
             # The tiles of one diagonal depend only on earlier diagonals.
             each = pool.map if tiles > 4 else map
             for distance in range(tiles):

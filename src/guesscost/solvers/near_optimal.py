@@ -19,7 +19,7 @@ from guesscost.core.problem import Objective, Problem
 from guesscost.core.progress import report
 from guesscost.core.series import MOST_LISTED
 from guesscost.core.strategy import in_tie_order
-from guesscost.solvers import native
+from guesscost.solvers import machine, native
 from guesscost.solvers.columns import Columns, columns
 from guesscost.solvers.solver import Solver
 
@@ -45,7 +45,7 @@ class NearOptimal(Solver):
     @staticmethod
     def suits(problem: Problem, objective: Objective) -> bool:
         most = MOST_LISTED if native.enabled else MOST_VALUES_IN_PYTHON
-        return problem.count <= most and native.has_memory(bytes_needed(problem.count))
+        return problem.count <= most and machine.has_memory(bytes_needed(problem.count))
 
     def __init__(self, problem: Problem, objective: Objective, band: int | None = None) -> None:
         """`band` is the longest range of level 0, for trying the method on small problems."""

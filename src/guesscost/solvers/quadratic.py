@@ -12,7 +12,7 @@ from functools import partial
 from guesscost.core.problem import Objective, Prices, Problem
 from guesscost.core.progress import report
 from guesscost.core.strategy import best_of
-from guesscost.solvers import native
+from guesscost.solvers import machine, native
 from guesscost.solvers.columns import worst_bound
 from guesscost.solvers.solver import Solver
 
@@ -35,7 +35,7 @@ class Quadratic(Solver):
         code = _type_code(problem.as_game)
         if not code and count > MOST_VALUES_IN_PYTHON:
             return False
-        return native.has_memory(count * count // 2 * CELL_BYTES[code])
+        return machine.has_memory(count * count // 2 * CELL_BYTES[code])
 
     def __init__(self, problem: Problem, objective: Objective) -> None:
         game = problem.as_game
@@ -64,7 +64,7 @@ def _type_code(game: Prices) -> str:
 
 def _sweep_compiled(code: str, prices: list[int], hits: list[int]) -> Sides:
     panels = len(prices) // PANEL + 1
-    workers = min(native.cores(), MOST_WORKERS, panels // 16 + 1)
+    workers = min(machine.cores(), MOST_WORKERS, panels // 16 + 1)
     sweep = native.kernels.quadratic_start(len(prices), code == "w", workers)
     numbers = native.packed([*prices, 0], code), native.packed(hits, code)
     fill = partial(native.kernels.quadratic_panel, sweep, *numbers)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from guesscost.core.progress import report
 from guesscost.errors import LimitError
-from guesscost.solvers import native
+from guesscost.solvers import machine, native
 from guesscost.solvers.linear.exact import Ramp
 from guesscost.solvers.linear.fastest import least_cost, lowest_root
 from guesscost.solvers.linear.left_filled import best_discount, perfect_discount, rooted_shapes
@@ -57,7 +57,7 @@ def blocks(last: int) -> Iterator[tuple[memoryview, int]]:
         raise LimitError("a table stops at N = 1e9; `solve` gives single values of any size")
     # The first guess is within about n / log2(n) of n, so older entries can be overwritten.
     entries = 1 << max(2 * last // last.bit_length(), 4 * LONGEST_BLOCK).bit_length()
-    if not native.has_memory(8 * entries):
+    if not machine.has_memory(8 * entries):
         raise LimitError(f"this table needs {entries >> 17} MB, which is not free; lower N")
     return _blocks(last, native.zeros(entries, "q"))
 
