@@ -1,4 +1,8 @@
-"""The one family of errors that guesscost raises."""
+"""The one family of errors that guesscost raises, and the words for its messages."""
+
+from contextvars import ContextVar
+
+on_command_line = ContextVar("on_command_line", default=False)
 
 
 class GuesscostError(Exception):
@@ -19,3 +23,11 @@ def quoted(thing: object) -> str:
         return "a number of more than 600 digits"  # str() refuses the very long ones.
     text = str(thing)
     return repr(text if len(text) <= 40 else f"{text[:24]}...{text[-12:]}")
+
+
+def option(name: str, value: object = None) -> str:
+    """An option as this user writes it: `--max-skips 5` in a shell, `max_skips=5` in Python."""
+    if not on_command_line.get():
+        return name if value is None else f"{name}={value}"
+    flag = "--" + name.replace("_", "-")
+    return flag if value is None or value is True else f"{flag} {value}"

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from conftest import cli
 
 import guesscost
 from guesscost import Game, InputError, Points, Threshold, min_cost, solve
@@ -103,3 +104,9 @@ def test_a_contradiction_changes_nothing_and_undo_takes_back():
     assert search.guess != planned and search.spent == 3
     search.undo()
     assert (search.guess, search.spent) == (planned, 2)
+
+
+def test_a_message_names_an_option_as_its_reader_writes_it():
+    with pytest.raises(InputError, match=r"^low_cost: it is -1 at 2"):
+        Game(3, low_cost=[1, -1, 1])
+    assert "--low-cost '-1': it is -1" in cli("solve", 3, "--low-cost=-1", code=2).stderr

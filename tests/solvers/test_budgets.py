@@ -20,9 +20,7 @@ def test_a_budget_is_kept_and_lowers_the_mean(twins):
             assert eager.mean_cost <= plan.mean_cost <= safest.mean_cost
             assert plan.exact == (plan.mean_cost == eager.mean_cost)
         if safest.worst_cost:
-            with pytest.raises(
-                InputError, match=f"least possible is --budget {safest.worst_cost}$"
-            ):
+            with pytest.raises(InputError, match=f"least possible is budget={safest.worst_cost}$"):
                 solve(problem, budget=safest.worst_cost - 1)
 
 
@@ -31,7 +29,7 @@ def test_the_least_budget_is_enough_as_printed(cost):
     problem = Game(20, cost=cost)
     with pytest.raises(InputError) as refusal:
         solve(problem, budget=1)
-    plan = solve(problem, budget=str(refusal.value).split()[-1])
+    plan = solve(problem, budget=str(refusal.value).split("=")[-1])
     assert plan.worst_cost == solve(problem).worst_cost
 
 
@@ -56,7 +54,7 @@ def test_a_budget_when_neither_objective_is_exact(monkeypatch):
     assert not safest.exact and not plan.exact
     assert case.play(plan) == (plan.worst_cost, plan.mean_cost)
     assert plan.worst_cost <= safest.worst_cost and plan.mean_cost <= safest.mean_cost
-    with pytest.raises(InputError, match=f"best found is --budget {safest.worst_cost}$"):
+    with pytest.raises(InputError, match=f"best found is budget={safest.worst_cost}$"):
         solve(case.problem(), budget=safest.worst_cost - 1)
 
 

@@ -38,9 +38,9 @@ def test_the_stated_exact_sizes(kernels):
 
 
 def test_a_refusal_names_a_step_that_fits():
-    with pytest.raises(LimitError, match="--step 5000 "):
+    with pytest.raises(LimitError, match="step=5000 "):
         Game("1..3e9", cost="x^2")
-    with pytest.raises(LimitError, match=r"--step 0\.01 "):
+    with pytest.raises(LimitError, match=r"step=0\.01 "):
         solve(Threshold("0..1e4", step="0.0001"))
     with pytest.raises(LimitError, match="500 values"):
         solve(Game(501), method="textbook")

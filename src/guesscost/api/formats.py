@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from guesscost.core.series import MOST_LISTED
-from guesscost.errors import InputError, LimitError, quoted
+from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.inputs.text import FilePath
 from guesscost.render.documents import summary_document, to_json
 from guesscost.render.dot import dot_lines
@@ -68,7 +68,9 @@ def require_room(count: int, depth: int | None, kind: str) -> None:
         most = min(most, MOST_NODES_OF_HUGE)
     if most_nodes(count, depth) > most:
         fits = (most + 1).bit_length() - 2
-        raise LimitError(f"the tree may pass the limit of {most} nodes; use --depth {fits} or less")
+        raise LimitError(
+            f"the tree may pass the limit of {most} nodes; use {option('depth', fits)} or less"
+        )
 
 
 def save(outline: Outline, path: FilePath) -> None:

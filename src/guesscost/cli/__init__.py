@@ -11,7 +11,7 @@ import click
 
 from guesscost import __version__
 from guesscost.cli.terminal import INTERRUPTED
-from guesscost.errors import GuesscostError, InputError
+from guesscost.errors import GuesscostError, InputError, on_command_line
 
 COMMANDS = ("solve", "explain", "replay", "play", "tree", "table", "run")
 
@@ -63,6 +63,7 @@ def guesscost() -> None:
 
 def main() -> NoReturn:
     """Run the command. Every error is caught here, and becomes one line."""
+    on_command_line.set(True)
     gc.freeze()  # Spares a short run the sweeps over everything imported so far.
     for stream in (sys.stdin, sys.stdout):
         with suppress(AttributeError, OSError):

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from guesscost.core.amounts import Exact, counted
-from guesscost.errors import InputError, LimitError, quoted
+from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.inputs.numbers import MINUS, read_number
 
 MOST_CHARACTERS = 1000
@@ -50,7 +50,8 @@ def parse_formula(text: str) -> Term:
     """The tree of a formula in x. A fault is refused with its column."""
     if len(text) > MOST_CHARACTERS:
         raise LimitError(
-            f"the formula passes the limit at column {MOST_CHARACTERS}; use a --costs table"
+            f"the formula passes the limit at column {MOST_CHARACTERS}; "
+            f"use a table as {option('costs')}"
         )
     parser = _Parser(text)
     term = parser.expression(0)

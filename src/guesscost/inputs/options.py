@@ -8,7 +8,7 @@ from typing import Any
 from guesscost.core.amounts import Number
 from guesscost.core.problem import Prices, Problem, Side
 from guesscost.core.series import Series
-from guesscost.errors import InputError, quoted
+from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.costs import Cost, require_listable, to_series
 from guesscost.inputs.points import Points
 from guesscost.inputs.statement import Statement
@@ -39,7 +39,9 @@ def state(
     if table is not None:
         values, columns = _from_table(table, given_values, step, list(names.values()))
     elif given_values is None:
-        raise InputError("there is nothing to search; give N, LO..HI, --values or --costs")
+        raise InputError(
+            f"there is nothing to search; give N, LO..HI, {option('values')} or {option('costs')}"
+        )
     else:
         values = to_values(given_values, step)
 
@@ -48,7 +50,7 @@ def state(
     for side, own_name in names.items():
         name, cost = _cost_for(own_name, costs, columns, values)
         if id(cost) not in built:
-            built[id(cost)] = to_series(cost, values, "--" + name.replace("_", "-"))
+            built[id(cost)] = to_series(cost, values, option(name))
         series[side] = built[id(cost)]
     prices, unit = _in_one_unit(Prices(series["lower"], series["higher"], series["hit"]))
 
@@ -86,7 +88,9 @@ def _from_table(
     if given is None and step is None:
         return rows, dict(table.columns)
     if given is None and rows.numeric:
-        raise InputError("--step needs a range to step through; give LO..HI with the table")
+        raise InputError(
+            f"{option('step')} needs a range to step through; give LO..HI with the table"
+        )
     values = to_values(table.values if given is None else given, step)
     keys = list(rows.all())
     pairs = {name: zip(keys, column, strict=True) for name, column in table.columns.items()}

@@ -6,7 +6,7 @@ from typing import Any
 from guesscost.core.amounts import Amount, Number, simplest
 from guesscost.core.ledger import Answer, Ledger, Move
 from guesscost.core.problem import Problem, Side
-from guesscost.errors import InputError, quoted
+from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.values import Values, read_amount
 
 
@@ -35,9 +35,9 @@ class Statement:
 
     def budget_units(self, budget: Number) -> int:
         """The most whole units that a budget allows."""
-        amount = read_amount(budget, "--budget")
+        amount = read_amount(budget, "budget")
         if amount < 0:
-            raise InputError("--budget is below zero; give the most that may be spent")
+            raise InputError(f"{option('budget')} is below zero; give the most that may be spent")
         return amount // self.unit
 
     def value_at(self, index: int | None) -> Any:

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from guesscost.core.amounts import Exact, decimal_places, show, to_decimal, to_exact
 from guesscost.core.series import MOST_LISTED, Series
-from guesscost.errors import InputError, LimitError, quoted
+from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.inputs.numbers import VALUE_DIGITS, read_number, read_range, try_number
 
 ValuesLike: TypeAlias = int | str | Iterable[Any]
@@ -68,7 +68,9 @@ class Stepped(Values):
 
     def __init__(self, low: Exact, high: Exact, step: Exact) -> None:
         if step <= 0:
-            raise InputError(f"the step {show(step)} leads nowhere; give a --step above zero")
+            raise InputError(
+                f"the step {show(step)} leads nowhere; give a {option('step')} above zero"
+            )
         if low > high:
             swapped = f"write {show(high)}..{show(low)}"
             mend = "give an N of at least 1, or LO..HI with LO first" if low == 1 else swapped
@@ -104,7 +106,7 @@ class Stepped(Values):
         least = (self.count - 1) // most + 1
         power = 10 ** (len(str(least)) - 1)
         factor = next(digit * power for digit in (1, 2, 5, 10) if digit * power >= least)
-        return f"use --step {show(self.step * factor)} or a narrower range"
+        return f"use {option('step', show(self.step * factor))} or a narrower range"
 
     def __str__(self) -> str:
         return super().__str__() + ("" if self.step == 1 else f" in steps of {show(self.step)}")
@@ -204,12 +206,12 @@ def read_amount(number: object, name: str) -> Exact:
     try:
         return read_number(number) if isinstance(number, str) else to_exact(number)
     except InputError as error:
-        raise type(error)(f"{name}: {error}") from None
+        raise type(error)(f"{option(name) if name.islower() else name}: {error}") from None
 
 
 def to_values(given: object, step: object = None) -> Values:
     """From N, 'LO..HI', a range or a list; with a step, every step-th of them."""
-    stride = 1 if step is None else read_amount(step, "--step")
+    stride = 1 if step is None else read_amount(step, "step")
     if isinstance(given, range):
         if not given or given.step < 0:
             raise InputError("the range is empty or falling; give a rising one, like range(1, 11)")
@@ -218,11 +220,14 @@ def to_values(given: object, step: object = None) -> Values:
         raise InputError(f"a {type(given).__name__} gives no values in order; use a range or list")
     if isinstance(given, Iterable) and not isinstance(given, str):
         if not isinstance(stride, int) or not 1 <= stride <= MOST_LISTED:
-            raise InputError("--step picks every S-th of listed values; give a whole number from 1")
+            raise InputError(
+                f"{option('step')} picks every S-th of listed values; give a whole number from 1"
+            )
         return Listed(list(islice(given, 0, (MOST_LISTED + 1) * stride, stride)))
     low, high = read_range(given) if isinstance(given, str) else (1, to_exact(given))
     if step is None and not (isinstance(low, int) and isinstance(high, int)):
         raise InputError(
-            f"{quoted(given)} is not whole; use whole numbers, or a --step like 0.1 for decimals"
+            f"{quoted(given)} is not whole; use whole numbers, "
+            f"or a {option('step')} like 0.1 for decimals"
         )
     return Stepped(low, high, stride)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from guesscost.core import progress
 from guesscost.core.amounts import Amount
 from guesscost.core.solution import Solution
-from guesscost.errors import LimitError
+from guesscost.errors import LimitError, on_command_line
 from guesscost.reports.paths import Path, Step, path_of, steps_of
 from guesscost.reports.summary import Summary, summary_of
 from guesscost.solvers.planning import Solved
@@ -138,7 +138,10 @@ def _first_guesses(solution: Solution, every: bool) -> Sequence[int]:
     if every:
         most = MOST_PLAYED_OPTIONS if slow else MOST_OPTIONS
         if count > most:
-            raise LimitError(f"every first guess can be listed for up to {most} values; drop --all")
+            name = "--all" if on_command_line.get() else "every=True"
+            raise LimitError(
+                f"every first guess can be listed for up to {most} values; drop {name}"
+            )
         return range(count)
     guesses = {best, solution.bisection.first_guess}
     if count <= 100_000 or not slow or solution.strategy.repeats(0, count):

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from guesscost.errors import GuesscostError, InputError, quoted
+from guesscost.errors import GuesscostError, InputError, option, quoted
 from guesscost.inputs.text import FilePath, file_name
 from guesscost.inputs.values import Values
 from guesscost.running.events import OUTCOMES, Ended, Event, Started, Undone
@@ -40,7 +40,7 @@ def _writing(path: FilePath) -> Iterator[None]:
     except OSError as error:
         raise GuesscostError(
             f"cannot write the journal {file_name(path)}: {error.strerror}; "
-            "mend that, or give another --journal"
+            f"mend that, or give another {option('journal')}"
         ) from None
 
 
@@ -78,7 +78,8 @@ class Journal:
                 raise
             os.fsync(self._file)
 
-    def _refusal(self, cause: str, mend: str = "give another --journal") -> InputError:
+    def _refusal(self, cause: str, mend: str = "") -> InputError:
+        mend = mend or f"give another {option('journal')}"
         return InputError(f"the journal {file_name(self.path)} {cause}; {mend}")
 
     def _load(self, search: dict[str, Any]) -> None:
@@ -139,7 +140,9 @@ class Journal:
         for name, ours in search.items():
             if header["search"].get(name) != ours:
                 cause = f"is of a different search ({name!r} differs from its first line)"
-                raise self._refusal(cause, "repeat that search, or give another --journal")
+                raise self._refusal(
+                    cause, f"repeat that search, or give another {option('journal')}"
+                )
 
 
 def _to_record(event: Event, values: Values) -> dict[str, Any]:

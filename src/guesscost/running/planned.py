@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from guesscost.core.amounts import counted, show
 from guesscost.core.ledger import Ledger, Move
-from guesscost.errors import InputError
+from guesscost.errors import InputError, option
 from guesscost.inputs.values import read_amount
 from guesscost.running.events import OUTCOMES, Ended, Event, Undone
 from guesscost.running.rules import Rules
@@ -153,14 +153,14 @@ class PlannedSearcher:
             return "conflict", f"{objection}, so this is no threshold"
         if self._wanted() is not None:
             what = "a re-test" if self._located() else "another probe"
-            budget = show(read_amount(self._rules.budget, "--budget"))
+            budget = show(read_amount(self._rules.budget, "budget"))
             return "budget", f"{what} could pass the budget of {budget}"
         if not self._located():
             if self._solution.next_guess(ledger) is None:
                 hidden = values.span(ledger.lo, ledger.hi)
                 return "ambiguous", f"skips hide the boundary in {hidden}"
             streak = counted(self._skipped_in_a_row(), "value")
-            return "ambiguous", f"{streak} in a row got skipped; --max-skips allows more"
+            return "ambiguous", f"{streak} in a row got skipped; {option('max_skips')} allows more"
         if unconfirmed := self._unconfirmed():
             return "ambiguous", f"the re-test of {values.text(unconfirmed[0])} was skipped"
         if ledger.lo < ledger.hi:

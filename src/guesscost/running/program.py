@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from guesscost.core.amounts import Number
-from guesscost.errors import InputError, quoted
+from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.values import Values, read_amount
 
 ACTIONS = ("pass", "fail", "skip", "abort")
@@ -28,14 +28,16 @@ class Program:
         self.args = [] if isinstance(args, str) else list(map(str, args))
         if not self.args or not self.args[0] or "\0" in "".join(self.args):
             raise InputError("the command is no list of arguments; give one like ./try.sh {}")
-        self.timeout = float("inf") if timeout is None else _seconds(timeout, "--timeout")
+        self.timeout = float("inf") if timeout is None else _seconds(timeout, "timeout")
         if not self.timeout:
-            raise InputError("--timeout is zero; give the seconds that a probe may take")
-        self.grace = _seconds(grace, "--grace")
+            raise InputError(f"{option('timeout')} is zero; give the seconds that a probe may take")
+        self.grace = _seconds(grace, "grace")
         self._on = {_ending(ending): action for ending, action in on.items()}
         for action in self._on.values():
             if action not in ACTIONS:
-                raise InputError(f"--on: {quoted(action)} is unknown; use {', '.join(ACTIONS)}")
+                raise InputError(
+                    f"{option('on')}: {quoted(action)} is unknown; use {', '.join(ACTIONS)}"
+                )
 
     def action(self, code: int | None) -> str:
         """What an exit code means, given as a shell would. None is a time-out."""
@@ -82,7 +84,7 @@ def _seconds(given: Number, name: str) -> float:
         number, unit = match.groups()
     seconds = read_amount(number, name) * read_amount(_SECONDS[unit], name)
     if seconds < 0:
-        raise InputError(f"{name} is below zero; give a time, like 90, 15m or 2h")
+        raise InputError(f"{option(name)} is below zero; give a time, like 90, 15m or 2h")
     return float(seconds)
 
 
@@ -95,5 +97,6 @@ def _ending(given: object) -> int | None:
     if number := signal.Signals.__members__.get("SIG" + name.removeprefix("SIG")):
         return 128 + number
     raise InputError(
-        f"--on: {quoted(given)} is no ending; use an exit code up to 255, SIGKILL or timeout"
+        f"{option('on')}: {quoted(given)} is no ending; "
+        "use an exit code up to 255, SIGKILL or timeout"
     )

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from guesscost.core.amounts import Number
-from guesscost.errors import InputError, quoted
+from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.statement import Statement
 from guesscost.inputs.values import read_amount
 from guesscost.solvers.planning import BudgetTooLowError, Solved, plan_for
@@ -23,19 +23,21 @@ class Rules:
     ) -> None:
         self.statement, self.budget = statement, budget
         self.budget_units = None if budget is None else statement.budget_units(budget)
-        self.confirm = _count(confirm, "--confirm", 0)
-        self.retries = _count(retries, "--retries", 0)
-        self.max_skips = _count(max_skips, "--max-skips", 1)
+        self.confirm = _count(confirm, "confirm", 0)
+        self.retries = _count(retries, "retries", 0)
+        self.max_skips = _count(max_skips, "max_skips", 1)
         self.relative = isinstance(tolerance, str) and tolerance.endswith("%")
         if self.relative and not statement.values.numeric:
-            raise InputError("labels have no percentages; give --tolerance as a number of places")
+            raise InputError(
+                f"labels have no percentages; give {option('tolerance')} as a number of places"
+            )
         self.tolerance = Fraction(0)
         if self.relative:
-            self.tolerance = Fraction(read_amount(tolerance.removesuffix("%"), "--tolerance"), 100)
+            self.tolerance = Fraction(read_amount(tolerance.removesuffix("%"), "tolerance"), 100)
         elif tolerance is not None:
-            self.tolerance = Fraction(read_amount(tolerance, "--tolerance"))
+            self.tolerance = Fraction(read_amount(tolerance, "tolerance"))
         if self.tolerance < 0:
-            raise InputError("--tolerance is below zero; give a width, like 16 or 5%")
+            raise InputError(f"{option('tolerance')} is below zero; give a width, like 16 or 5%")
 
     def plan(self, objective: str | None, method: str = "auto") -> tuple[Solved, str | None]:
         """The plan; and if the budget cannot guarantee an answer, the least that would."""
@@ -47,5 +49,7 @@ class Rules:
 
 def _count(number: int, name: str, least: int) -> int:
     if not isinstance(number, int) or number < least:
-        raise InputError(f"{name} is {quoted(number)}; give a whole number of at least {least}")
+        raise InputError(
+            f"{option(name)} is {quoted(number)}; give a whole number of at least {least}"
+        )
     return number

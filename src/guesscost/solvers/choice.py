@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from guesscost.core.problem import Objective
 from guesscost.core.strategy import Strategy
-from guesscost.errors import LimitError
+from guesscost.errors import LimitError, option
 from guesscost.inputs.costs import require_listable
 from guesscost.inputs.statement import Statement
 from guesscost.inputs.values import Values
@@ -47,7 +47,7 @@ def _refusal(values: Values, objective: Objective, method: str) -> LimitError:
     if method == "textbook":
         return LimitError(
             f"the textbook method stops at {textbook.MOST_VALUES} values; "
-            "leave out --method textbook"
+            f"leave out {option('method')}"
         )
     require_listable(values, "the mean objective" if objective == "mean" else "this kind of cost")
     most = near_optimal.MOST_VALUES_IN_PYTHON

@@ -8,7 +8,7 @@ from guesscost.core.amounts import Number, in_full, simplest, to_exact
 from guesscost.core.problem import Objective
 from guesscost.core.solution import Solution
 from guesscost.core.strategy import Bisection
-from guesscost.errors import InputError, LimitError, quoted
+from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.inputs.statement import Statement
 from guesscost.solvers.choice import choose
 
@@ -33,15 +33,9 @@ class Solved:
 
 
 class BudgetTooLowError(InputError):
-    """No plan that we can find keeps within the budget. `least` is one that would do, as text."""
+    """No plan that we can find keeps within the budget."""
 
-    def __init__(self, statement: Statement, safest: Solution) -> None:
-        least = safest.worst * statement.unit
-        self.least = in_full(simplest(least))
-        if to_exact(Fraction(self.least)) < least:  # It was cut short, and must be enough as typed.
-            self.least = in_full(Fraction(math.ceil(least * 10**6), 10**6))
-        what = "the least possible" if safest.exact else "the best found"
-        super().__init__(f"the budget cannot guarantee an answer; {what} is --budget {self.least}")
+    least: str  # A budget that would do.
 
 
 def plan_for(
@@ -81,7 +75,7 @@ def _within(statement: Statement, budget: int, objective: str | None, method: st
 
     problem, safest = statement.problem, _best(statement, "worst", method)
     if safest.worst > budget:
-        raise BudgetTooLowError(statement, safest)
+        raise _too_low(statement, safest)
     try:
         eager = _best(statement, "mean", method)
     except LimitError:
@@ -98,3 +92,16 @@ def _within(statement: Statement, budget: int, objective: str | None, method: st
     best = min((each for each in solutions if each.worst <= budget), key=_measure)
     best.exact = eager.exact and best.mean == eager.mean
     return Solved(statement, best, safest)
+
+
+def _too_low(statement: Statement, safest: Solution) -> BudgetTooLowError:
+    needed = safest.worst * statement.unit
+    least = in_full(simplest(needed))
+    if to_exact(Fraction(least)) < needed:  # It was cut short, and must be enough as typed.
+        least = in_full(Fraction(math.ceil(needed * 10**6), 10**6))
+    what = "the least possible" if safest.exact else "the best found"
+    error = BudgetTooLowError(
+        f"the budget cannot guarantee an answer; {what} is {option('budget', least)}"
+    )
+    error.least = least
+    return error
