@@ -87,6 +87,9 @@ class Plan:
         """Begin a search that follows this plan."""
         return Search(self._solved)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Plan, (self._solved,)
+
     def __repr__(self) -> str:
         return f"<Plan for {self._values}: {self.method}, worst_cost={self.worst_cost}>"
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from guesscost.core.amounts import Amount
-from guesscost.core.ledger import Ledger
+from guesscost.core.ledger import Answer, Ledger
 from guesscost.errors import InputError
 from guesscost.reports.paths import Step, steps_of
 from guesscost.solvers.planning import Solved
@@ -23,7 +23,7 @@ class Search:
     """
 
     def __init__(self, solved: Solved) -> None:
-        self._statement, self._solution = solved.statement, solved.solution
+        self._solved, self._statement, self._solution = solved, solved.statement, solved.solution
         self._ledger = Ledger(solved.statement.problem)
         self._planned: int | None = None
         self._must_plan = True
@@ -80,6 +80,14 @@ class Search:
             raise InputError("there is nothing to undo")
         self._ledger.undo()
         self._must_plan = True
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy plays the same moves on a ledger of its own."""
+        return Search, (self._solved,), [(move.at, move.answer) for move in self._ledger.moves]
+
+    def __setstate__(self, moves: list[tuple[int, Answer]]) -> None:
+        for index, answer in moves:
+            self._ledger.record(index, answer)
 
     def _next(self) -> int | None:
         if self._must_plan:

@@ -1,6 +1,7 @@
 """`tree`, and the tree that it gives."""
 
 from functools import cached_property
+from typing import Any
 
 from guesscost.api import formats
 from guesscost.api.plan import Plan, solved_of
@@ -23,6 +24,9 @@ class Tree:
     def save(self, path: FilePath) -> None:
         """Write a .txt, .json, .dot, .svg, .png or .pdf file. A failure leaves the old file."""
         formats.save(self._outline, path)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Tree, (self._plan, self._outline.depth)
 
     def __str__(self) -> str:
         self._require_room("txt")

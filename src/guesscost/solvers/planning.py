@@ -3,6 +3,7 @@
 import math
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 from guesscost.core.amounts import Number, in_full, simplest, to_exact
 from guesscost.core.problem import Objective
@@ -23,6 +24,16 @@ class Solved:
         self, statement: Statement, solution: Solution, safest: Solution | None = None
     ) -> None:
         self.statement, self.solution, self._safest = statement, solution, safest
+        self.recipe: tuple[str | None, Number, str] | None = None  # What `plan_for` was asked.
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A method's tables may take a gigabyte and belong to its kernel, so it is solved again."""
+        if self.recipe is None:
+            return Solved, (self.statement, self.solution)
+        return plan_for, (self.statement, *self.recipe)
+
+    def __deepcopy__(self, memo: object) -> "Solved":
+        return self  # Nothing in it changes.
 
     @cached_property
     def safest(self) -> Solution:
@@ -49,11 +60,14 @@ def plan_for(
     usual = "mean" if statement.problem.threshold else "worst"
     try:
         if budget is None:
-            return Solved(statement, _best(statement, OBJECTIVES[objective or usual], method))
-        return _within(statement, statement.budget_units(budget), objective, method)
+            solved = Solved(statement, _best(statement, OBJECTIVES[objective or usual], method))
+        else:
+            solved = _within(statement, statement.budget_units(budget), objective, method)
     except MemoryError:
         advice = statement.values.coarser(statement.values.count // 2 + 1)
         raise LimitError(f"there is not enough memory; {advice}") from None
+    solved.recipe = (objective, budget, method)
+    return solved
 
 
 def _best(statement: Statement, objective: Objective, method: str) -> Solution:
