@@ -147,3 +147,14 @@ def test_a_failed_write_leaves_the_old_file():
 def test_without_matplotlib_a_picture_names_the_install():
     Path("matplotlib.py").write_text("raise ImportError")
     assert "pip install matplotlib" in cli("tree", 5, "-o", "t.svg", code=1).stderr
+
+
+@pytest.mark.parametrize("label", ["a\ufffeb\uffff", "&é" * 10_000], ids=["not XML", "long"])
+def test_any_label_gives_valid_files(label):
+    strategy = tree(solve(Threshold([label, "b", label + "c"])))
+    strategy.save("plan.svg")
+    assert ElementTree.parse("plan.svg").getroot().tag.endswith("svg")
+    if shutil.which("dot"):
+        strategy.save("plan.dot")
+        drawn = subprocess.run(["dot", "-Tsvg", "plan.dot"], capture_output=True, check=True)
+        assert ElementTree.fromstring(drawn.stdout).tag.endswith("svg")

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from guesscost.core.amounts import show
 from guesscost.render.summary import headline_line, standing_lines
+from guesscost.render.text import drawable
 from guesscost.render.tree import box_label
 from guesscost.reports.tree import Diagram, Ending
 
+LONGEST_LINE = 1000  # Graphviz refuses a string of over 16 KB.
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})  # Labels may hold entities.
 
 
@@ -31,7 +33,11 @@ def dot_lines(diagram: Diagram) -> Iterator[str]:
 
 
 def _label(*lines: str) -> str:
-    return 'label="' + "\\n".join(line.translate(_ESCAPES) for line in lines) + '"'
+    return (
+        'label="'
+        + "\\n".join(drawable(line, LONGEST_LINE).translate(_ESCAPES) for line in lines)
+        + '"'
+    )
 
 
 def _bold(on_dearest_path: bool) -> str:

@@ -7,6 +7,7 @@ from textwrap import fill
 from guesscost.core.amounts import show
 from guesscost.errors import GuesscostError
 from guesscost.render.summary import caveats, headline_line, show_mean
+from guesscost.render.text import drawable
 from guesscost.render.tree import box_label
 from guesscost.reports.chart import Chart
 from guesscost.reports.tree import Box
@@ -28,7 +29,7 @@ except ImportError:
 
 # Width, dashes and markers tell the lines apart too, so nothing rests on colour.
 PLAN, DEAREST, BISECTION = "#0072b2", "#b34700", "#555555"
-MOST_LABELS, LONGEST_LABEL = 400, 24
+MOST_LABELS, LONGEST_LABEL, LONGEST_TITLE = 400, 24, 400
 
 
 def picture(chart: Chart, kind: str) -> bytes:
@@ -49,7 +50,10 @@ def draw(chart: Chart) -> Figure:
     figure = Figure(figsize=(7 if count <= 15 else 11, height + 3.6), layout="constrained")
     FigureCanvasAgg(figure)
     top, bottom = figure.subplots(2, sharex=True, height_ratios=[height, 2.4])
-    title = [fill(headline_line(headline), 70), *caveats(headline.standing)]
+    title = [
+        fill(drawable(headline_line(headline), LONGEST_TITLE), 70),
+        *caveats(headline.standing),
+    ]
     top.set_title("\n".join(title), fontsize=12)
     margin = 0.6 + count * (0.05 if chart.cut else 0.02)
     top.set(xlim=(-margin, count - 1 + margin), ylim=(levels + 0.5, 0.5))
@@ -109,7 +113,7 @@ def _label_nodes(axes: Axes, boxes: list[Box]) -> None:
             colour, width = DEAREST, 1.6
         label = axes.text(
             *place,
-            "\n".join(_shortened(line, LONGEST_LABEL * len(lines)) for line in lines),
+            "\n".join(drawable(line, LONGEST_LABEL * len(lines)) for line in lines),
             ha="center",
             va="center",
             fontsize=10 if len(boxes) <= 40 and box.at is not None else 7,
@@ -130,10 +134,6 @@ def _extent(label: Text) -> Bbox:
     return label.get_window_extent().padded(0.4 * float(label.get_fontsize()))
 
 
-def _shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most // 2 - 1]}…{text[-most // 2 :]}"
-
-
 def _draw_costs(axes: Axes, chart: Chart) -> None:
     threshold = chart.diagram.headline.threshold
     offset = 0.5 if threshold else 0.0  # A boundary lies between two values.
@@ -152,7 +152,7 @@ def _draw_costs(axes: Axes, chart: Chart) -> None:
             linewidth=width if len(chart.outcomes) <= 200 else width / 2.5,
             marker=marker if chart.size <= 40 else "",
             clip_on=False,
-            label=_shortened(label, 70),
+            label=drawable(label, 70),
         )
     guarantee = chart.plan.costs.worst_cost
     axes.axhline(float(guarantee), color=DEAREST, linestyle=":", label="the guarantee")
@@ -181,5 +181,5 @@ def _mark_values(axes: Axes, chart: Chart) -> None:
     most = room if chart.size <= 30 else min(room, 10)
     ticks = next(ruler.ticks for ruler in chart.rulers if chart.size <= ruler.stride * most)
     longest = min(chart.longest_value + 1, LONGEST_LABEL)
-    labels = [_shortened(text, longest) for text in ticks.values()]
+    labels = [drawable(text, longest) for text in ticks.values()]
     axes.set_xticks([float(tick) for tick in ticks], labels, fontsize=9)

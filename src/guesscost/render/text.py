@@ -48,3 +48,10 @@ def path_lines(path: Path, notes: Mapping[int, str], most: int | None = None) ->
     if omitted:
         body.insert(gap_at, f"  ... {omitted} more ...")
     return [heading, *body]
+
+
+def drawable(text: str, most: int) -> str:
+    """For a picture: at most so long, and without the two characters that XML forbids in labels."""
+    if len(text) > most:
+        text = f"{text[: most // 2 - 1]}…{text[-most // 2 :]}"
+    return text.replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")
