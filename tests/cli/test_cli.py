@@ -178,3 +178,19 @@ def test_a_kernel_can_be_interrupted(kernels, problem):
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
     assert done.returncode == -signal.SIGINT
+
+
+def test_each_command_has_a_whole_line_of_help():
+    lines = cli("--help").stdout.partition("Commands:\n")[2].splitlines()
+    assert [line.split()[0] for line in lines] == list(COMMANDS)
+    assert all(line.endswith(".") and "..." not in line for line in lines)
+
+
+def test_the_first_line_of_a_run_is_its_result():
+    output = cli("run", 9, "--", "test", "{}", "-le", 4).stdout
+    assert output.splitlines()[0] == "Found: 4 passes and 5 fails."
+
+
+def test_explain_tells_bisection_from_its_first_guess():
+    output = cli("explain", 10).stdout
+    assert "21  bisection starts here\n" in output and "may pay more than its row" in output

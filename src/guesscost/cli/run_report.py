@@ -120,6 +120,7 @@ class Report:
             path, plan = journal and str(journal.path), summary_document(self._summary)
             say(to_json(result._asdict() | {"journal": path, "plan": plan}))
         elif journal and (result.probes or result.status != "aborted"):
+            _note("")
             say(*closing_lines(self._closing(result), strong))
         if journal and result.status in ("aborted", "budget"):
             larger = "a larger --budget and " if result.status == "budget" else ""

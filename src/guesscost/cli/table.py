@@ -13,7 +13,7 @@ from guesscost.solvers.linear.prefix import blocks
 @click.argument("n")
 @click.option("--sum", "summed", is_flag=True, help="Print only the sum of the costs.")
 def table(n: str, summed: bool) -> None:
-    """C(1) ... C(N) of the plain game, as CSV.
+    """The plain game's answer for each n up to N, as CSV.
 
     \b
     Examples:

@@ -45,7 +45,8 @@ def _choices_lines(choices: Choices, strong: Emphasis) -> list[str]:
     if choices.priced_answers:
         rule = "the dearest sum of price and side"
     legend = "Below and above are the most that each side of the guess goes on to cost."
-    return [*lines, "", legend, f"The worst case is {rule}."]
+    caveat = "Bisection goes on halving, so it may pay more than its row."
+    return [*lines, "", legend, f"The worst case is {rule}.", caveat]
 
 
 def _cells(choice: Choice, priced_answers: list[str]) -> dict[str, str]:
@@ -64,7 +65,7 @@ def _cells(choice: Choice, priced_answers: list[str]) -> dict[str, str]:
     if option.best:
         marks.append("best" if choice.planned else "as good")
     if choice.bisects:
-        marks.append("bisection")
+        marks.append("bisection starts here")
     cells[""] = ", ".join(marks)
     return cells
 

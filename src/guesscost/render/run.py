@@ -30,7 +30,7 @@ def closing_lines(closing: Closing, strong: Emphasis) -> list[str]:
     result, predicted = closing.result, closing.predicted
     title = result.status.replace("_", " ").capitalize()
     reason = closing.bracket if result.status == "aborted" else result.reason
-    lines = ["", strong(f"{title}: {reason}.")]
+    lines = [strong(f"{title}: {reason}.")]
     if result.status in ("conflict", "budget", "ambiguous"):
         lines.append(f"Tested: {closing.bracket}.")
     if closing.candidates:
