@@ -8,6 +8,7 @@ import pytest
 
 from guesscost import Game, InputError, LimitError, Threshold, solve
 from guesscost.api.plan import solved_of
+from guesscost.api.problems import statement_of
 from guesscost.inputs.numbers import read_number, read_range
 
 
@@ -119,3 +120,46 @@ def test_numbers_are_read_exactly():
         read_number("9" * 5000)
     with pytest.raises(InputError):
         read_number("1,00")
+
+
+def whole_root(x, degree):
+    return max(root for root in range(x + 1) if root**degree <= x)
+
+
+@pytest.mark.parametrize(
+    ("formula", "function", "rounded"),
+    [
+        ("floor(x^(1/3))", lambda x: whole_root(x, 3), False),
+        ("ceil(x^(1/3))", lambda x: whole_root(x - 1, 3) + 1, False),
+        ("x^(1/3) // 2", lambda x: whole_root(x, 3) // 2, False),
+        ("9 if x^(1/3) >= 4 else 1", lambda x: 9 if x >= 64 else 1, False),
+        ("9 if x^(1/3) - 4 else 1", lambda x: 1 if x == 64 else 9, False),
+        ("floor(log10(x)) + floor(1000/x)", lambda x: len(str(x)) - 1 + 1000 // x, False),
+        ("floor(ln(x)/ln(10))", lambda x: len(str(x)) - 1, True),
+        ("floor(sqrt(x)*sqrt(x))", lambda x: x, True),
+        ("floor(ln(1000)/ln(10))", lambda x: 3, True),
+    ],
+)
+def test_a_result_at_a_jump_is_exact_or_called_rounded(formula, function, rounded):
+    values = range(1, 1001)
+    statement = statement_of(Game(values, cost=formula))
+    paid = [statement.money(price) for price in statement.problem.prices.lower.items]
+    assert (paid, statement.problem.rounded) == (list(map(function, values)), rounded)
+
+
+def test_a_float_too_coarse_for_its_floor_is_called_rounded():
+    assert solve(Game([10**40 - 1, 10**41], cost="floor(sqrt(x))")).rounded
+
+
+@pytest.mark.parametrize(
+    ("formula", "message"),
+    [("x*5%+1", "for a percentage write 5/100"), ("min(x,1,000)", "comma in '1,000' at column 7")],
+)
+def test_a_likely_slip_is_named(formula, message):
+    with pytest.raises(InputError, match=message):
+        Game(9, cost=formula)
+
+
+def test_a_comma_that_may_group_digits_is_pointed_out(caplog):
+    assert costs("min(x,2,500)") == [1, 2, 2, 2, 2, 2]
+    assert "'2,500' at column 7 parts two numbers" in caplog.text

@@ -12,6 +12,7 @@ import click
 from guesscost import __version__
 from guesscost.cli.terminal import INTERRUPTED
 from guesscost.errors import GuesscostError, InputError, on_command_line
+from guesscost.inputs import notes
 
 COMMANDS = ("solve", "explain", "replay", "play", "tree", "table", "run")
 
@@ -64,6 +65,7 @@ def guesscost() -> None:
 def main() -> NoReturn:
     """Run the command. Every error is caught here, and becomes one line."""
     on_command_line.set(True)
+    notes.listener.set(_tell)
     gc.freeze()  # Spares a short run the sweeps over everything imported so far.
     for stream in (sys.stdin, sys.stdout):
         with suppress(AttributeError, OSError):
@@ -86,7 +88,11 @@ def main() -> NoReturn:
     sys.exit(code or 0)
 
 
-def _fail(message: str, code: int) -> NoReturn:
+def _tell(message: str) -> None:
     with suppress(OSError):
         click.echo(f"guesscost: {' '.join(message.splitlines())}", err=True)
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    _tell(message)
     sys.exit(code)

@@ -1,7 +1,7 @@
 """One operation of a formula, over a whole list of numbers at a time.
 
-Results stay whole numbers over one denominator for as long as they can. Roots, logarithms and
-fractions without a manageable common denominator turn into floats.
+Results stay whole numbers over one denominator for as long as they can. Irrational roots and
+logarithms, and fractions without a manageable common denominator, turn the list into floats.
 """
 
 import math
@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from guesscost.core.amounts import LARGEST
 from guesscost.core.series import FINEST_SCALE
 from guesscost.inputs.formula import COMPARISONS
+from guesscost.inputs.roots import exact_log, exact_root
 
 _ON_ONE_SCALE: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
@@ -89,9 +90,43 @@ def _calculate(operation: str, parts: list[Column]) -> Column:
             return exact
         case "^" if scale and (exact := _powers(first, last)):
             return exact
+        case "^" | "sqrt" | "log" | "log2" | "log10" | "ln" | "exp" if scale and (
+            exact := _if_all_rational(operation, parts)
+        ):
+            return exact
         case "log" if len(parts) == 2:
             return Column(list(map(_log_to_base, first.floats(), last.floats())), 0)
     return Column(list(map(_ON_FLOATS[operation], *(part.floats() for part in parts))), 0)
+
+
+def _if_all_rational(operation: str, parts: list[Column]) -> Column | None:
+    results = []
+    for place in range(len(parts[0].items)):
+        result = _rational(operation, [Fraction(part.items[place], part.scale) for part in parts])
+        if result is None:
+            return None
+        results.append(result)
+    return _quotients([r.numerator for r in results], [r.denominator for r in results])
+
+
+def _rational(operation: str, numbers: list[Fraction]) -> Fraction | None:
+    match operation, numbers:
+        case "sqrt", [number]:
+            return exact_root(number, 2)
+        case "^", [base, power]:
+            root = exact_root(base, power.denominator)
+            bits = 0 if root is None else max(root.numerator, root.denominator).bit_length()
+            short = bits * abs(power.numerator) <= 2 * LARGEST.bit_length()
+            return root**power.numerator if root is not None and short else None
+        case "log", [number, base]:
+            return exact_log(number, base)
+        case "log2" | "log10", [number]:
+            return exact_log(number, Fraction(operation.removeprefix("log")))
+        case "exp", [0]:
+            return Fraction(1)
+        case "ln" | "log", [1]:
+            return Fraction(0)
+    return None
 
 
 def _log_to_base(number: float, base: float) -> float:

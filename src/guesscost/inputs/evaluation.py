@@ -1,6 +1,7 @@
 """Evaluate a parsed formula at every value, one operation at a time over the whole list."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 
 from guesscost.core.amounts import MOST_DIGITS, Exact, show, to_amount, to_exact
@@ -8,23 +9,28 @@ from guesscost.core.series import Series
 from guesscost.errors import InputError, LimitError
 from guesscost.inputs.arithmetic import Column, apply
 from guesscost.inputs.formula import Term
+from guesscost.inputs.jumps import JUMPING, near_jumps
 
 
 def evaluate(term: Term, x: Series) -> Series:
     """The formula's result for each x."""
     # Most faults show at an end, where finding them takes no time.
-    _evaluate(term, Column([x[0], x[x.count - 1]], x.scale))
-    items, scale = _evaluate(term, Column(x.items, x.scale))
-    return Series.listed(items, scale) if scale else Series.of(items)
+    _Walk().evaluate(term, Column([x[0], x[x.count - 1]], x.scale))
+    walk = _Walk()
+    items, scale = walk.evaluate(term, Column(x.items, x.scale))
+    series = Series.listed(items, scale) if scale else Series.of(items)
+    series.rounded |= walk.rounded
+    return series
 
 
 def as_line(term: Term) -> tuple[Exact, Exact, bool] | None:
     """(a, b, whether rounded) if the formula is plainly a*x + b, else None."""
     if not _uses_x(term):
-        (item,), scale = _evaluate(term, Column([0], 1), fixed=True)
+        walk = _Walk(constant=True)
+        (item,), scale = walk.evaluate(term, Column([0], 1))
         if scale:
-            return 0, Fraction(item, scale), False
-        return 0, to_exact(item), isinstance(to_amount(item), float)
+            return 0, Fraction(item, scale), walk.rounded
+        return 0, to_exact(item), walk.rounded or isinstance(to_amount(item), float)
     if term.operation == "x":
         return 1, 0, False
     if term.operation not in ("+", "-", "*", "/", "^"):
@@ -51,48 +57,88 @@ def _uses_x(term: Term) -> bool:
     return term.operation == "x" or any(map(_uses_x, term.parts))
 
 
-def _evaluate(term: Term, x: Column, fixed: bool = False) -> Column:
-    if term.operation == "x" or not x.items:
-        return x
-    if term.operation == "number":
-        return Column([term.number.numerator] * len(x.items), term.number.denominator)
-    if term.operation in ("if", "and", "or"):
-        return _choose(term, x, fixed)
-    parts = [_evaluate(part, x, fixed) for part in term.parts]
-    try:
-        return apply(term.operation, parts)
-    except (ArithmeticError, ValueError) as error:
-        fault = error
-    # Halve the list until the first value at fault is left.
-    places = range(len(x.items))
-    while len(places) > 1:
-        half = places[: len(places) // 2]
+class _Walk:
+    def __init__(self, constant: bool = False, second_try: bool = False) -> None:
+        self._constant, self._second_try = constant, second_try
+        self.rounded = False  # Whether a float settled on which side of a jump a result lies.
+
+    def evaluate(self, term: Term, x: Column) -> Column:
+        if term.operation == "x" or not x.items:
+            return x
+        if term.operation == "number":
+            return Column([term.number.numerator] * len(x.items), term.number.denominator)
+        if term.operation in ("if", "and", "or"):
+            return self._choose(term, x)
+        parts = [self.evaluate(part, x) for part in term.parts]
         try:
-            apply(term.operation, [part.only(half) for part in parts])
-            places = places[len(half) :]
+            result = apply(term.operation, parts)
         except (ArithmeticError, ValueError) as error:
-            places, fault = half, error
-    where = "" if fixed else f" for x = {show(Fraction(x.items[places[0]], x.scale))}"
-    what = f"{term.operation!r} at column {term.column}"
-    if isinstance(fault, OverflowError):
-        raise LimitError(f"{what} passes 1e{MOST_DIGITS}{where}; use a gentler formula")
-    raise InputError(f"{what} is undefined{where}; change the formula or the range")
+            raise self._fault(term, parts, x, error) from None
+        if term.operation in JUMPING and not all(part.scale for part in parts):
+            return self._settle(term, near_jumps(term.operation, parts), result, x)
+        return result
+
+    def _settle(
+        self, term: Term, near: dict[int, float | None], result: Column, x: Column
+    ) -> Column:
+        exact = self._exactly(term, x.only(list(near))) if near else None
+        if exact:
+            return _merged([(range(len(x.items)), result), (list(near), exact)])
+        for place, at_jump in near.items():
+            if at_jump is not None:
+                result.items[place] = at_jump
+        return result
+
+    def _exactly(self, term: Term, x: Column) -> Column | None:
+        """Taken alone, the places near a jump are often exact: the cubes, for floor(x^(1/3))."""
+        if not self._second_try:
+            walk = _Walk(self._constant, second_try=True)
+            result = walk.evaluate(term, x)
+            if result.scale and not walk.rounded:
+                return result
+        self.rounded = True
+        return None
+
+    def _choose(self, term: Term, x: Column) -> Column:
+        """Each branch is evaluated only where it is chosen, so `log(x) if x else 0` is fine."""
+        first, second = term.parts[:2]
+        branches = {"if": term.parts[1:], "and": (second, None), "or": (None, second)}
+        test = self.evaluate(first, x)
+        if not test.scale and (near := near_jumps("==", [test, Column([0] * len(x.items), 1)])):
+            again = self._exactly(first, x.only(list(near)))
+            if again:
+                test = _merged([(range(len(x.items)), test), (list(near), again)])
+        chosen = [place for place, item in enumerate(test.items) if item]
+        others = [place for place, item in enumerate(test.items) if not item]
+        return _merged(
+            [
+                (places, self.evaluate(branch, x.only(places)) if branch else test.only(places))
+                for places, branch in zip((chosen, others), branches[term.operation], strict=True)
+            ]
+        )
+
+    def _fault(self, term: Term, parts: list[Column], x: Column, fault: Exception) -> InputError:
+        # Halve the list until the first value at fault is left.
+        places = range(len(x.items))
+        while len(places) > 1:
+            half = places[: len(places) // 2]
+            try:
+                apply(term.operation, [part.only(half) for part in parts])
+                places = places[len(half) :]
+            except (ArithmeticError, ValueError) as error:
+                places, fault = half, error
+        where = "" if self._constant else f" for x = {show(Fraction(x.items[places[0]], x.scale))}"
+        what = f"{term.operation!r} at column {term.column}"
+        if isinstance(fault, OverflowError):
+            return LimitError(f"{what} passes 1e{MOST_DIGITS}{where}; use a gentler formula")
+        return InputError(f"{what} is undefined{where}; change the formula or the range")
 
 
-def _choose(term: Term, x: Column, fixed: bool) -> Column:
-    """Each branch is evaluated only where it is chosen, so `log(x) if x else 0` is fine."""
-    first, second = term.parts[:2]
-    branches = {"if": term.parts[1:], "and": (second, None), "or": (None, second)}[term.operation]
-    test = _evaluate(first, x, fixed)
-    chosen = [place for place, holds in enumerate(test.items) if holds]
-    others = [place for place, holds in enumerate(test.items) if not holds]
-    results = [
-        (places, _evaluate(branch, x.only(places), fixed) if branch else test.only(places))
-        for places, branch in zip((chosen, others), branches, strict=True)
-    ]
-    scale = math.lcm(*(result.scale for _, result in results))
-    merged = [0] * len(x.items)
-    for places, result in results:
-        for place, item in zip(places, result.on(scale), strict=True):
+def _merged(pieces: Sequence[tuple[Sequence[int], Column]]) -> Column:
+    """One column from the results at some places each. A later piece overrides an earlier one."""
+    scale = math.lcm(*(column.scale for _, column in pieces))
+    merged = [0] * (1 + max(places[-1] for places, _ in pieces if places))
+    for places, column in pieces:
+        for place, item in zip(places, column.on(scale), strict=True):
             merged[place] = item
     return Column(merged, scale)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from guesscost.core.amounts import Exact, counted
 from guesscost.errors import InputError, LimitError, option, quoted
+from guesscost.inputs.notes import note
 from guesscost.inputs.numbers import MINUS, read_number
 
 MOST_CHARACTERS = 1000
@@ -53,11 +54,26 @@ def parse_formula(text: str) -> Term:
             f"the formula passes the limit at column {MOST_CHARACTERS}; "
             f"use a table as {option('costs')}"
         )
+    _notice_slips(text)
     parser = _Parser(text)
     term = parser.expression(0)
     if parser.token:
         raise parser.fault("an operator, such as * for a product")
     return term
+
+
+def _notice_slips(text: str) -> None:
+    """A percentage, and digits grouped by commas, may well parse as something else."""
+    if slip := re.search(r"(?<![\w.])([\d.]+)%(?=\s*([-+*/),]|$))", text):
+        raise InputError(
+            f"% at column {slip.end()} is a remainder; for a percentage write {slip[1]}/100"
+        )
+    for slip in re.finditer(r"(?<![\w.])[1-9]\d{0,2}(,\d{3})+(?!\d)", text):
+        found = f"the comma in {quoted(slip[0])} at column {slip.start() + 1} parts two numbers"
+        advice = f"{found}; for one number, leave it out"
+        if ",0" in slip[0]:
+            raise InputError(advice)
+        note(advice)
 
 
 class _Parser:
