@@ -10,7 +10,7 @@ from guesscost.api.problems import Game, Problem, statement_of
 from guesscost.api.search import Search
 from guesscost.core.amounts import Amount, Number
 from guesscost.errors import InputError, quoted
-from guesscost.inputs.values import read_amount
+from guesscost.inputs.numbers import read_amount
 from guesscost.solvers.planning import Solved, plan_for
 
 

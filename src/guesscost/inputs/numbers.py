@@ -3,8 +3,8 @@
 import re
 from fractions import Fraction
 
-from guesscost.core.amounts import MOST_DIGITS, Exact, simplest
-from guesscost.errors import InputError, LimitError, quoted
+from guesscost.core.amounts import MOST_DIGITS, Exact, simplest, to_exact
+from guesscost.errors import InputError, LimitError, option, quoted
 
 MINUS = "\N{MINUS SIGN}"
 VALUE_DIGITS = 100
@@ -56,6 +56,14 @@ def read_number(text: str, most_digits: int = MOST_DIGITS) -> Exact:
     if number is None:
         raise InputError(f"{quoted(text)} is not a number; write it like 100, 0.5 or 1e18")
     return number
+
+
+def read_amount(number: object, name: str) -> Exact:
+    """A number given as itself or as text, for the option of this name."""
+    try:
+        return read_number(number) if isinstance(number, str) else to_exact(number)
+    except InputError as error:
+        raise type(error)(f"{option(name) if name.islower() else name}: {error}") from None
 
 
 def read_range(text: str) -> tuple[Exact, Exact]:

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from guesscost.core.amounts import Exact, decimal_places, show, to_decimal, to_exact
 from guesscost.core.series import MOST_LISTED, Series
 from guesscost.errors import InputError, LimitError, option, quoted
-from guesscost.inputs.numbers import VALUE_DIGITS, read_number, read_range, try_number
+from guesscost.inputs.numbers import VALUE_DIGITS, read_amount, read_number, read_range, try_number
 
 ValuesLike: TypeAlias = int | str | Iterable[Any]
 
@@ -199,14 +199,6 @@ def _numbers_in(items: list[Any]) -> list[Exact] | None:
             return None
         numbers.append(number)
     return None if are_versions(items) else numbers
-
-
-def read_amount(number: object, name: str) -> Exact:
-    """A number given as itself or as text, for the option of this name."""
-    try:
-        return read_number(number) if isinstance(number, str) else to_exact(number)
-    except InputError as error:
-        raise type(error)(f"{option(name) if name.islower() else name}: {error}") from None
 
 
 def to_values(given: object, step: object = None) -> Values:

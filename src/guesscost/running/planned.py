@@ -5,7 +5,7 @@ from itertools import takewhile
 from guesscost.core.amounts import counted, show
 from guesscost.core.ledger import Ledger, Move
 from guesscost.errors import InputError, option
-from guesscost.inputs.values import read_amount
+from guesscost.inputs.numbers import read_amount
 from guesscost.running.events import OUTCOMES, Ended, Event, Undone
 from guesscost.running.rules import Rules
 from guesscost.running.searcher import Probe, Progress, Result, Status

@@ -8,7 +8,8 @@ from typing import Any
 
 from guesscost.core.amounts import Number
 from guesscost.errors import InputError, option, quoted
-from guesscost.inputs.values import Values, read_amount
+from guesscost.inputs.durations import read_seconds
+from guesscost.inputs.values import Values
 
 ACTIONS = ("pass", "fail", "skip", "abort")
 GRACE = 5
@@ -16,7 +17,6 @@ _INTERRUPTS = {128 + number for number in (1, 2, 3, 15)}  # SIGHUP, SIGINT, SIGQ
 _LAST_SIGNAL = 64
 _SHELL = re.compile(r"(a|ba|c|da|fi|k|mk|rba|tc|z)?sh[-.\d]*|su|runuser|flock|script")
 _PLAIN_WORD = re.compile(r"[\w@%+:,./-]+")
-_SECONDS = {"ms": "0.001", "s": "1", "m": "60", "h": "3600", "d": "86400"}
 
 
 class Program:
@@ -28,10 +28,10 @@ class Program:
         self.args = [] if isinstance(args, str) else list(map(str, args))
         if not self.args or not self.args[0] or "\0" in "".join(self.args):
             raise InputError("the command is no list of arguments; give one like ./try.sh {}")
-        self.timeout = float("inf") if timeout is None else _seconds(timeout, "timeout")
+        self.timeout = float("inf") if timeout is None else read_seconds(timeout, "timeout")
         if not self.timeout:
             raise InputError(f"{option('timeout')} is zero; give the seconds that a probe may take")
-        self.grace = _seconds(grace, "grace")
+        self.grace = read_seconds(grace, "grace")
         self._on = {_ending(ending): action for ending, action in on.items()}
         for action in self._on.values():
             if action not in ACTIONS:
@@ -76,16 +76,6 @@ def _scripts(args: list[str]) -> list[str]:
         elif _SHELL.fullmatch(os.path.basename(arg)):
             in_shell = True
     return scripts
-
-
-def _seconds(given: Number, name: str) -> float:
-    number, unit = given, "s"
-    if isinstance(given, str) and (match := re.fullmatch(r"(.*\d) *(ms|[smhd])", given)):
-        number, unit = match.groups()
-    seconds = read_amount(number, name) * read_amount(_SECONDS[unit], name)
-    if seconds < 0:
-        raise InputError(f"{option(name)} is below zero; give a time, like 90, 15m or 2h")
-    return float(seconds)
 
 
 def _ending(given: object) -> int | None:

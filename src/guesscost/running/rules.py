@@ -4,8 +4,8 @@ from fractions import Fraction
 
 from guesscost.core.amounts import Number
 from guesscost.errors import InputError, option, quoted
+from guesscost.inputs.numbers import read_amount
 from guesscost.inputs.statement import Statement
-from guesscost.inputs.values import read_amount
 from guesscost.solvers.planning import BudgetTooLowError, Solved, plan_for
 
 MAX_SKIPS = 32
