@@ -5,9 +5,9 @@ from guesscost.core.problem import Side
 from guesscost.errors import InputError, quoted
 from guesscost.inputs.costs import Cost
 from guesscost.inputs.options import state
+from guesscost.inputs.ranges import ValuesLike
 from guesscost.inputs.statement import Statement
 from guesscost.inputs.text import FilePath
-from guesscost.inputs.values import ValuesLike
 
 
 class Problem:

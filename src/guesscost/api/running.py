@@ -7,8 +7,8 @@ from guesscost.api.problems import Threshold, statement_of
 from guesscost.core.amounts import Number
 from guesscost.errors import InputError, quoted
 from guesscost.inputs.costs import Cost
+from guesscost.inputs.ranges import ValuesLike
 from guesscost.inputs.text import FilePath
-from guesscost.inputs.values import ValuesLike
 from guesscost.running.functions import Failures, call, exception_classes
 from guesscost.running.planned import PlannedSearcher
 from guesscost.running.program import GRACE, Program

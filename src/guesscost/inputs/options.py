@@ -11,8 +11,9 @@ from guesscost.core.series import Series
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.costs import Cost, require_listable, to_series
 from guesscost.inputs.points import Points
+from guesscost.inputs.ranges import ValuesLike, to_values
 from guesscost.inputs.statement import Statement
-from guesscost.inputs.values import Values, ValuesLike, to_values
+from guesscost.inputs.values import Values
 
 # The option that prices each of the user's answers. "higher" follows a guess that was too low.
 COST_NAMES = {

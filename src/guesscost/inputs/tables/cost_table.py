@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from guesscost.core.amounts import Exact
 from guesscost.errors import InputError, quoted
+from guesscost.inputs.listed import are_versions
 from guesscost.inputs.numbers import read_number
 from guesscost.inputs.tables.cells import Column, is_nothing
 from guesscost.inputs.tables.layout import NAMES, Layout, column_name, find_layout
 from guesscost.inputs.text import file_name, read_text
-from guesscost.inputs.values import are_versions
 
 
 class CostTable(NamedTuple):
