@@ -1,6 +1,6 @@
 """Fuzz targets for the parsers. test_fuzz.py runs them briefly; for a coverage-guided run:
 
-pip install atheris && python tests/fuzz.py formula|table|range -max_total_time=60
+pip install atheris && python tests/fuzz.py formula|table|values|range -max_total_time=60
 """
 
 import sys
@@ -12,7 +12,7 @@ if __name__ == "__main__":
 with atheris.instrument_imports(include=["guesscost"]) if __name__ == "__main__" else nullcontext():
     from guesscost import Game, InputError, Threshold, solve
     from guesscost.inputs import evaluation, text  # noqa: F401
-    from guesscost.inputs.tables import cost_table
+    from guesscost.inputs.tables import cost_table, roles, value_list
 
 SEEDS = {
     "formula": [b"5 + 0.01*x^2", b"1 if x % 5 == 0 else max(30, x//2)", b"log(x+3, 2)/sqrt(2)"],
@@ -20,14 +20,20 @@ SEEDS = {
         b'Title\n\nvalue,pass_cost,fail_cost,weight\n1,"$1,200.5",3,1\n2,4,5e1,2\n',
         b"sep=;\nbuild;cost (s)\nv1;1.200,5\nv2;3 s\nTotal;9\n",
         "1\t2\n3\t4\n".encode("utf-16"),
+        "|n|time [s]|\n|--:|:--|\n|1|**20.2 ± 1.2**|\n|2|4m 21s|\n|4|OOM|\n".encode(),
+        b'{"results": [{"command": "a", "mean": 0.5, "parameters": {"n": "1"}}]}',
+        b",size,wall\n0,3.9,0:04:21\n1,3.9,PT5M\n2,3.12,950ms\n",
     ],
-    "range": [b"1_000..10^18", b"-0.5..1,000e-1", b"2**64"],
+    "values": [b",value\n0,8\n1,16\n", b'size\n1,000\n"2,500"\n3e4\n', b"v3.10.0\nv3.6.0\n3.9\n"],
+    "range": [b"1_000..10^18", b"-0.5..1,000e-1", b"2**64", b"2024-01-01..2024-3-1"],
 }
 
 
 def problem_from(kind, data):
     if kind == "table":
-        return Threshold(costs=cost_table.parse_cost_table(text.decode(data)))
+        return Threshold(costs=cost_table.parse_cost_table(text.decode(data), roles.Picks()))
+    if kind == "values":
+        return Game(value_list.parse_values(text.decode(data), None, None), cost=1)
     typed = data.decode(errors="surrogateescape")
     return Game("-1..2", step="0.5", cost=typed) if kind == "formula" else Game(typed, cost=1)
 

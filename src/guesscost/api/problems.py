@@ -4,7 +4,7 @@ from guesscost.core.amounts import Number
 from guesscost.core.problem import Side
 from guesscost.errors import InputError, quoted
 from guesscost.inputs.costs import Cost
-from guesscost.inputs.options import state
+from guesscost.inputs.options import Source, state
 from guesscost.inputs.ranges import ValuesLike
 from guesscost.inputs.statement import Statement
 from guesscost.inputs.text import FilePath
@@ -41,10 +41,14 @@ class Game(Problem):
         prior: Cost | None = None,
         step: Number = None,
         costs: FilePath | None = None,
+        labels: bool | None = None,
+        value_column: str | int | None = None,
+        cost_column: str | int | None = None,
     ) -> None:
         answers: dict[str, Side] = {"lower": "lower", "higher": "higher", "hit": "hit"}
         by_name = {"cost": cost, "low_cost": low_cost, "high_cost": high_cost, "hit_cost": hit_cost}
-        super().__init__(state(answers, values, step, costs, by_name, prior))
+        source = Source(values, step, labels, costs, value_column, cost_column)
+        super().__init__(state(answers, source, by_name, prior))
 
 
 class Threshold(Problem):
@@ -64,6 +68,9 @@ class Threshold(Problem):
         prior: Cost | None = None,
         step: Number = None,
         costs: FilePath | None = None,
+        labels: bool | None = None,
+        value_column: str | int | None = None,
+        cost_column: str | int | None = None,
     ) -> None:
         if passing not in ("low", "high"):
             raise InputError(f"{quoted(passing)} is no end of the range; passing is low or high")
@@ -71,7 +78,8 @@ class Threshold(Problem):
         if passing == "high":
             answers = {"pass": "lower", "fail": "higher"}
         by_name = {"cost": cost, "pass_cost": pass_cost, "fail_cost": fail_cost}
-        super().__init__(state(answers, values, step, costs, by_name, prior))
+        source = Source(values, step, labels, costs, value_column, cost_column)
+        super().__init__(state(answers, source, by_name, prior))
 
 
 def statement_of(problem: object) -> Statement:

@@ -46,6 +46,9 @@ def find_threshold(
     prior: Cost | None = None,
     step: Number = None,
     costs: FilePath | None = None,
+    labels: bool | None = None,
+    value_column: str | int | None = None,
+    cost_column: str | int | None = None,
     objective: str | None = None,
     budget: Number = None,
     tolerance: Number = None,
@@ -80,6 +83,9 @@ def find_threshold(
         prior=prior,
         step=step,
         costs=costs,
+        labels=labels,
+        value_column=value_column,
+        cost_column=cost_column,
     )
     statement = statement_of(problem)
     rules = Rules(statement, budget, tolerance, confirm, retries, max_skips)

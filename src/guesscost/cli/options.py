@@ -8,6 +8,7 @@ import click
 
 from guesscost.api.problems import Game, Threshold, statement_of
 from guesscost.errors import InputError
+from guesscost.inputs.notes import held
 from guesscost.inputs.statement import Statement
 from guesscost.solvers.planning import METHODS, OBJECTIVES, Solved, plan_for
 
@@ -15,10 +16,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _GAME_ONLY = ("low_cost", "high_cost", "hit_cost")
 _THRESHOLD_ONLY = ("pass_cost", "fail_cost", "passing")
+_READING = ("labels", "value_column", "cost_column")
 _OPTIONS: dict[str, tuple[str | list[str], str]] = {
     "--step": ("S", "Take every S-th value; decimals stay exact."),
     "--values": ("A,B,...", "Numbers or labels in order, instead of a range."),
     "--values-from": ("FILE", "The same from a file, one a line; - is standard input."),
+    "--labels/--numbers": ("", "Take the values as text in the order given, or as numbers."),
     "--cost": ("F", "A formula in x, such as '5 + 0.01*x^2'. Default: x, or 1 for labels."),
     "--low-cost": ("F", "The cost of a guess that is too low."),
     "--high-cost": ("F", "The cost of a guess that is too high."),
@@ -27,7 +30,9 @@ _OPTIONS: dict[str, tuple[str | list[str], str]] = {
     "--pass-cost": ("F", "The cost of a probe that passes."),
     "--fail-cost": ("F", "The cost of a probe that fails."),
     "--passing": (["low", "high"], "Which end passes. Default: low."),
-    "--costs": ("FILE", "A CSV or TSV table of costs; with a range, measured points."),
+    "--costs": ("FILE", "A table of costs: CSV, Markdown or JSON. With a range, measured points."),
+    "--value-column": ("C", "The table's column of values, by heading or position."),
+    "--cost-column": ("C", "The table's column of costs."),
     "--objective": (list(OBJECTIVES), "Default: worst for the game, mean for a threshold."),
     "--prior": (["uniform", "log"], "How likely each outcome is. Default: uniform."),
     "--budget": ("B", "Keep the worst case within B, and lower the mean."),
@@ -58,7 +63,7 @@ def problem_options(function: Function) -> Function:
         elif form:
             option = click.option(name, metavar=form, help=text)
         else:
-            option = click.option(name, is_flag=True, help=text)
+            option = click.option(name, is_flag=True, default=None, help=text)
         function = option(function)
     return click.argument("span", metavar="[N | LO..HI]", required=False)(function)
 
@@ -67,19 +72,25 @@ def split_list(text: str) -> list[str]:
     return [item.strip() for item in text.split(",")] if text.strip() else []
 
 
+@held()
 def make_statement(options: dict[str, Any]) -> Statement:
-    given = {name: value for name, value in options.items() if value not in (None, False)}
+    given = {name: value for name, value in options.items() if value is not None}
     if len(given.keys() & {"span", "values", "values_from"}) > 1:
         raise InputError("the values are given twice; use one of a range, --values, --values-from")
     values = split_list(given["values"]) if "values" in given else given.get("span")
     threshold = given.keys() & {"threshold", *_THRESHOLD_ONLY}
     if given.keys() & {"costs", "values_from"}:
-        from guesscost.inputs.tables.cost_table import read_cost_table, read_values
+        from guesscost.inputs.tables.cost_table import read_cost_table
+        from guesscost.inputs.tables.roles import Picks
+        from guesscost.inputs.tables.value_list import read_values
 
+        labels = given.get("labels")
         if "values_from" in given:
-            values = read_values(given["values_from"])
+            column = None if "costs" in given else given.pop("value_column", None)
+            values = read_values(given["values_from"], column, labels)
         if "costs" in given:
-            given["costs"] = read_cost_table(given["costs"])
+            picks = Picks(given.get("value_column"), given.get("cost_column"))
+            given["costs"] = read_cost_table(given["costs"], picks, labels)
             threshold |= given["costs"].columns.keys() & set(_THRESHOLD_ONLY)
     for name in _GAME_ONLY:
         if threshold and name in given:
@@ -87,7 +98,7 @@ def make_statement(options: dict[str, Any]) -> Statement:
                 f"--{name.replace('_', '-')} is for the game, and this is a threshold search; "
                 "use --pass-cost and --fail-cost"
             )
-    names = ("cost", "costs", "prior", "step", *_GAME_ONLY, *_THRESHOLD_ONLY)
+    names = ("cost", "costs", "prior", "step", *_READING, *_GAME_ONLY, *_THRESHOLD_ONLY)
     kind = Threshold if threshold else Game
     problem = kind(
         values.strip() if isinstance(values, str) else values,

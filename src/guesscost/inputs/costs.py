@@ -8,6 +8,7 @@ from typing import Any, SupportsFloat, TypeAlias
 from guesscost.core.amounts import MOST_DIGITS, show, to_amount, to_exact
 from guesscost.core.series import MOST_LISTED, Series
 from guesscost.errors import InputError, LimitError, quoted
+from guesscost.inputs.notes import note
 from guesscost.inputs.points import Points, interpolate
 from guesscost.inputs.values import Values
 
@@ -67,6 +68,8 @@ def _read(given: Cost, values: Values, spare: int) -> Series:
         return interpolate(given, values)
     if isinstance(given, Mapping):
         return _checked(_look_up(given, values), values)
+    if hasattr(given, "iloc") and (indexed := _by_index(given, values, spare)):
+        return _checked(indexed, values)
     if isinstance(given, Iterable):
         items = list(islice(given, values.count + spare + 1))
         if not values.count <= len(items) <= values.count + spare:
@@ -91,6 +94,34 @@ def _from_formula(text: str, values: Values) -> Series:
         return Series.straight(values.count, a * step, a * values.number(0) + b, rounded)
     require_listable(values, "a formula other than a*x + b")
     return evaluate(term, values.x)
+
+
+def _by_index(column: Any, values: Values, spare: int) -> list[Any] | None:
+    """The items of a pandas Series for the values in its index. None if position must do."""
+    if column.ndim != 1:
+        raise InputError("a DataFrame has many columns; give one, as in frame['seconds']")
+    keys = list(column.index)
+    if keys == list(range(len(keys))):  # The index that pandas makes up.
+        return None
+    places = [values.find(key) for key in keys]
+    if not values.numeric and None in places:  # A day is a Timestamp there.
+        places = [values.find(str(key).removesuffix(" 00:00:00")) for key in keys]
+    if places[: values.count] == list(range(values.count)) and len(keys) <= values.count + spare:
+        return None
+    items: dict[int, Any] = {}
+    for place, item in zip(places, column, strict=True):
+        if place in items:
+            raise InputError(f"its index has {quoted(values.text(place))} twice; keep one")
+        if place is not None:
+            items[place] = item
+    if len(items) == values.count:
+        return [items[index] for index in range(values.count)]
+    lacking = next(index for index in range(values.count) if index not in items)
+    note(
+        f"read a Series by position, since its index lacks {quoted(values.text(lacking))}; "
+        "index it by the values, or give a list"
+    )
+    return None
 
 
 def _look_up(mapping: Mapping[Any, Any], values: Values) -> list[Any]:

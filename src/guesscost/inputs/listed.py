@@ -1,41 +1,64 @@
 """Values that are listed one by one: rising numbers, or labels."""
 
 import re
-from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from guesscost.core.amounts import Exact, show
+from guesscost.core.amounts import Exact
 from guesscost.core.series import MOST_LISTED, Series
-from guesscost.errors import InputError, LimitError, quoted
-from guesscost.inputs.numbers import read_number
+from guesscost.errors import InputError, LimitError, on_command_line, option, quoted
+from guesscost.inputs.notes import note
+from guesscost.inputs.spelling import plain_text, spelled
 from guesscost.inputs.values import Values, number_in
+from guesscost.inputs.versions import (
+    are_versions,
+    may_be_versions,
+    misplaced_label,
+    misplaced_version,
+)
 
 
 class Listed(Values):
-    """Rising numbers, or labels in the order given. Text that spells numbers is numbers."""
+    """Unless `labels` settles it, text that spells numbers is numbers, and versions are labels."""
 
-    def __init__(self, items: list[Any]) -> None:
+    def __init__(self, items: list[Any], labels: bool | None = None) -> None:
         if not items:
             raise InputError("there are no values; give at least one")
         if len(items) > MOST_LISTED:
             raise LimitError("a list may hold a million values; list fewer, or give a range")
-        self.count, self._items = len(items), items
-        numbers = _numbers_in(items)
+        self.count, self._items, self._guessed = len(items), items, labels is None
+        numbers = None if labels else _numbers_in(items, required=labels is False)
+        if numbers and self._guessed and are_versions(items):
+            numbers = None
+            note(
+                f"took {items[0]}..{items[-1]} as labels, since they rise as versions and not as "
+                f"decimals; for decimals, give {as_labels(False)}"
+            )
         self.numeric = numbers is not None
         self._by_number = dict(zip(numbers or (), range(self.count), strict=False))
         if numbers is None:
             self.x = Series.straight(self.count, 1, 1)
             self._check_labels()
-            return
+        else:
+            self._check_numbers(numbers)
+            self.x = Series.of(numbers)
+
+    def may_be_versions(self) -> bool:
+        return self._guessed and self.numeric and may_be_versions(self._items)
+
+    def _check_numbers(self, numbers: list[Exact]) -> None:
         for index, (before, after) in enumerate(pairwise(numbers)):
             if before >= after:
                 raise InputError(
                     f"the value {self.text(index + 1)} comes after {self.text(index)}; "
-                    "list numbers once each, in rising order"
+                    f"list numbers once each in rising order, or give {as_labels(True)}"
                 )
-        self.x = Series.of(numbers)
+        if self._guessed and (pair := misplaced_version(self._items)):
+            note(
+                f"took the values as decimals, so {pair[0]} comes before {pair[1]}; "
+                f"list versions from the oldest, or give {as_labels(False)}"
+            )
 
     def _check_labels(self) -> None:
         for index in range(self.count):
@@ -44,6 +67,11 @@ class Listed(Values):
                 raise InputError(f"value {index + 1}, {quoted(text)}, is empty or not printable")
             if self._by_text[text] != index:
                 raise InputError(f"the value {quoted(text)} is repeated; list each value once")
+        if self._guessed and (pair := misplaced_label(list(self._by_text))):
+            note(
+                f"the values look sorted as text, with {quoted(pair[0])} before {quoted(pair[1])}; "
+                f"sort them as sort -V does, or confirm their order with {as_labels(True)}"
+            )
 
     @cached_property
     def _by_text(self) -> dict[str, int]:
@@ -52,16 +80,13 @@ class Listed(Values):
     def __getitem__(self, index: int) -> Any:
         item = self._items[index]
         if self.numeric and isinstance(item, str):
-            number = read_number(item)
-            return number if isinstance(number, int) else Decimal(show(number))
+            return spelled(item)
         # NumPy's integers would overflow in the user's cost function.
         return int(item) if self.numeric and hasattr(item, "__index__") else item
 
     def text(self, index: int) -> str:
         item = self._items[index]
-        if self.numeric and isinstance(item, str) and not re.fullmatch(r"[-+.\deE]+", item):
-            return show(read_number(item))  # No command would understand 2^10 or 1,000.
-        return str(item)
+        return plain_text(item) if self.numeric and isinstance(item, str) else str(item)
 
     def find(self, value: object) -> int | None:
         if not self.numeric:
@@ -73,23 +98,18 @@ class Listed(Values):
         return f"list at most {most} values"
 
 
-def are_versions(items: list[Any]) -> bool:
-    """Whether these read like 3.9, 3.10, 3.11: in order as versions, but not as numbers."""
-    if not all(isinstance(item, str) and re.fullmatch(r"\d{1,9}\.\d{1,9}", item) for item in items):
-        return False
-    parts = [tuple(map(int, item.split("."))) for item in items]
-    return (
-        any(item.endswith(".10") for item in items)
-        and all(before < after for before, after in pairwise(parts))
-        and any(float(before) >= float(after) for before, after in pairwise(items))
-    )
+def as_labels(wanted: bool) -> str:
+    """The option that settles whether values are labels."""
+    return "--numbers" if on_command_line.get() and not wanted else option("labels", wanted)
 
 
-def _numbers_in(items: list[Any]) -> list[Exact] | None:
+def _numbers_in(items: list[Any], required: bool) -> list[Exact] | None:
     numbers = []
     for item in items:
         number = item if type(item) is int and item.bit_length() < 64 else number_in(item)
+        if number is None and required:
+            raise InputError(f"{quoted(item)} is no number; mend it, or drop {as_labels(False)}")
         if number is None:
             return None
         numbers.append(number)
-    return None if are_versions(items) else numbers
+    return numbers

@@ -3,13 +3,15 @@
 import math
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
-from guesscost.core.amounts import Number
+from guesscost.core.amounts import Number, show
 from guesscost.core.problem import Prices, Problem, Side
 from guesscost.core.series import Series
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.costs import Cost, require_listable, to_series
+from guesscost.inputs.listed import as_labels
+from guesscost.inputs.notes import held, note
 from guesscost.inputs.points import Points
 from guesscost.inputs.ranges import ValuesLike, to_values
 from guesscost.inputs.statement import Statement
@@ -25,31 +27,30 @@ COST_NAMES = {
 }
 
 
+class Source(NamedTuple):
+    """Where the values come from, and how to read them. `table` is a path, or a table."""
+
+    values: ValuesLike | None
+    step: Number = None
+    labels: bool | None = None
+    table: Any = None
+    value_column: str | int | None = None
+    cost_column: str | int | None = None
+
+
+@held()
 def state(
-    answers: dict[str, Side],
-    given_values: ValuesLike | None,
-    step: Number,
-    table: Any,
-    costs: dict[str, Cost | None],
-    prior: Cost | None,
+    answers: dict[str, Side], source: Source, costs: dict[str, Cost | None], prior: Cost | None
 ) -> Statement:
-    """`costs` holds the option "cost" and that of each answer. `table` is a path, or a table."""
+    """`costs` holds the option "cost" and that of each answer."""
     threshold = "hit" not in answers
     names = {answers[word]: name for word, name in COST_NAMES.items() if word in answers}
-    columns: dict[str, Cost] = {}
-    if table is not None:
-        values, columns = _from_table(table, given_values, step, list(names.values()))
-    elif given_values is None:
-        raise InputError(
-            f"there is nothing to search; give N, LO..HI, {option('values')} or {option('costs')}"
-        )
-    else:
-        values = to_values(given_values, step)
+    values, columns, unused = _values_and_columns(source, list(names.values()))
 
     built: dict[int, Series] = {}  # A function given as `cost` is called once for each value.
     series: dict[Side, Series] = {"hit": Series.straight(values.count, 0, 0)}
     for side, own_name in names.items():
-        name, cost = _cost_for(own_name, costs, columns, values)
+        name, cost = _cost_for(own_name, costs, columns) or _default(own_name, values, unused)
         if id(cost) not in built:
             built[id(cost)] = to_series(cost, values, option(name))
         series[side] = built[id(cost)]
@@ -62,42 +63,81 @@ def state(
 
 
 def _cost_for(
-    own_name: str, options: dict[str, Cost | None], columns: dict[str, Cost], values: Values
-) -> tuple[str, Cost]:
+    own_name: str, options: dict[str, Cost | None], columns: dict[str, Cost]
+) -> tuple[str, Cost] | None:
     """An answer's cost and its name. Options beat columns, and its own name beats "cost"."""
     names = [own_name] if own_name == "hit_cost" else [own_name, "cost"]
     for source in options, columns:
         for name in names:
             if (cost := source.get(name)) is not None:
                 return name, cost
+    return None
+
+
+def _default(own_name: str, values: Values, unused: list[str]) -> tuple[str, Cost]:
     if own_name == "hit_cost":
         return own_name, 0
-    return "cost", "x" if values.numeric else 1
+    cost: Cost = "x" if values.numeric else 1
+    if unused:
+        note(
+            f"the table has no {own_name}, so that is {cost}, and its column {quoted(unused[0])} "
+            f"is unused; rename the column, or give {option(own_name)}"
+        )
+    elif values.may_be_versions():
+        note(
+            f"took {values} as numbers, so trying {values.text(0)} costs {show(values.number(0))}; "
+            f"for versions, give {as_labels(True)}"
+        )
+    return "cost", cost
 
 
-def _from_table(
-    source: Any, given: ValuesLike | None, step: Number, own: list[str]
-) -> tuple[Values, dict[str, Cost]]:
+def _values_and_columns(
+    source: Source, own: list[str]
+) -> tuple[Values, dict[str, Cost], list[str]]:
+    """The values, the table's amounts by name, and the headings of its unused columns."""
+    if source.table is None:
+        for name in "value_column", "cost_column":
+            if getattr(source, name) is not None:
+                raise InputError(f"{option(name)} needs a table; give one as {option('costs')}")
+        if source.values is None:
+            ways = f"N, LO..HI, {option('values')} or {option('costs')}"
+            raise InputError(f"there is nothing to search; give {ways}")
+        return to_values(source.values, source.step, source.labels), {}, []
+
     from guesscost.inputs.tables.cost_table import CostTable, read_cost_table
+    from guesscost.inputs.tables.roles import Picks
 
-    table = source if isinstance(source, CostTable) else read_cost_table(source)
+    table = source.table
+    if not isinstance(table, CostTable):
+        table = read_cost_table(
+            table, Picks(source.value_column, source.cost_column), source.labels
+        )
     if foreign := [name for name in table.columns if name not in ("cost", "weight", *own)]:
         raise InputError(
             f"the table's {foreign[0]} is for the other kind of search; use {' or '.join(own)}"
         )
-    rows = to_values(table.values)
-    if given is None and step is None:
-        return rows, dict(table.columns)
-    if given is None and rows.numeric:
+    rows = to_values(table.values, None, source.labels)
+    if source.values is None and source.step is None:
+        return rows, dict(table.columns), table.unused
+    if source.values is None and rows.numeric:
         raise InputError(
             f"{option('step')} needs a range to step through; give LO..HI with the table"
         )
-    values = to_values(table.values if given is None else given, step)
-    keys = list(rows.all())
-    pairs = {name: zip(keys, column, strict=True) for name, column in table.columns.items()}
-    if rows.numeric and (values.numeric or isinstance(table.values, range)):
-        return values, {name: Points(each) for name, each in pairs.items()}
-    return values, {name: dict(each) for name, each in pairs.items()}
+    given = table.values if source.values is None else source.values
+    values = to_values(given, source.step, source.labels)
+    measured = rows.numeric and (values.numeric or isinstance(table.values, range))
+    keys = list(rows.all()) if measured else [_key(values, rows, at) for at in range(rows.count)]
+    columns: dict[str, Cost] = {}
+    for name, amounts in table.columns.items():
+        pairs = zip(keys, amounts, strict=True)
+        columns[name] = Points(pairs) if measured else dict(pairs)
+    return values, columns, table.unused
+
+
+def _key(values: Values, rows: Values, row: int) -> Any:
+    """A few versions picked from a table may look like numbers, so rows are matched by text."""
+    index = values.find(text := rows.text(row))
+    return values[index] if index is not None and values.text(index) == text else rows[row]
 
 
 def _in_one_unit(prices: Prices) -> tuple[Prices, Fraction]:

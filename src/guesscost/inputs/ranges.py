@@ -1,10 +1,11 @@
 """The values of a search, from any of the ways to give them."""
 
+import re
 from collections.abc import Iterable, Mapping, Set
 from itertools import islice
 from typing import Any, TypeAlias
 
-from guesscost.core.amounts import to_exact
+from guesscost.core.amounts import Exact, to_exact
 from guesscost.core.series import MOST_LISTED
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.listed import Listed
@@ -13,26 +14,54 @@ from guesscost.inputs.values import Stepped, Values
 
 ValuesLike: TypeAlias = int | str | Iterable[Any]
 
+_DATES = re.compile(r"(\d{4}-\d\d?-\d\d?) ?\.\. ?(\d{4}-\d\d?-\d\d?)", re.ASCII)
 
-def to_values(given: object, step: object = None) -> Values:
+
+def to_values(given: object, step: object = None, labels: bool | None = None) -> Values:
     """From N, 'LO..HI', a range or a list; with a step, every step-th of them."""
+    if labels is not None and not isinstance(labels, bool):
+        raise InputError("labels is True or False; give the labels themselves as the values")
     stride = 1 if step is None else read_amount(step, "step")
+    if isinstance(given, Set | Mapping | bytes | bool):
+        raise InputError(f"a {type(given).__name__} gives no values in order; use a range or list")
+    if isinstance(given, str) and (dates := _DATES.fullmatch(given)):
+        return Listed(_every(stride, _days(*dates.groups())), labels is not False)
+    if isinstance(given, Iterable) and not isinstance(given, str | range):
+        return Listed(_every(stride, given), labels)
+    values = _stepped(given, stride, whole=step is None)
+    return Listed(_every(1, map(values.text, range(values.count))), True) if labels else values
+
+
+def _stepped(given: object, stride: Exact, whole: bool) -> Stepped:
     if isinstance(given, range):
         if not given or given.step < 0:
             raise InputError("the range is empty or falling; give a rising one, like range(1, 11)")
         return Stepped(given[0], given[-1], given.step * stride)
-    if isinstance(given, Set | Mapping | bytes | bool):
-        raise InputError(f"a {type(given).__name__} gives no values in order; use a range or list")
-    if isinstance(given, Iterable) and not isinstance(given, str):
-        if not isinstance(stride, int) or not 1 <= stride <= MOST_LISTED:
-            raise InputError(
-                f"{option('step')} picks every S-th of listed values; give a whole number from 1"
-            )
-        return Listed(list(islice(given, 0, (MOST_LISTED + 1) * stride, stride)))
     low, high = read_range(given) if isinstance(given, str) else (1, to_exact(given))
-    if step is None and not (isinstance(low, int) and isinstance(high, int)):
+    if whole and not (isinstance(low, int) and isinstance(high, int)):
         raise InputError(
             f"{quoted(given)} is not whole; use whole numbers, "
             f"or a {option('step')} like 0.1 for decimals"
         )
     return Stepped(low, high, stride)
+
+
+def _every(stride: Exact, items: Iterable[Any]) -> list[Any]:
+    """One more than a list may hold is enough to refuse it."""
+    if not isinstance(stride, int) or not 1 <= stride <= MOST_LISTED:
+        raise InputError(
+            f"{option('step')} picks every S-th of listed values; give a whole number from 1"
+        )
+    return list(islice(items, 0, (MOST_LISTED + 1) * stride, stride))
+
+
+def _days(first: str, last: str) -> Iterable[str]:
+    from datetime import date
+
+    try:
+        start, end = (date(*map(int, day.split("-"))).toordinal() for day in (first, last))
+    except ValueError as error:
+        raise InputError(f"{first}..{last} holds no such date ({error}); mend it") from None
+    if start > end:
+        raise InputError(f"the range {first}..{last} is empty; write {last}..{first}")
+    return (date.fromordinal(day).isoformat() for day in range(start, end + 1))

@@ -4,9 +4,12 @@ import codecs
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TypeAlias
 
 from guesscost.errors import InputError, LimitError
+from guesscost.inputs.notes import held
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -26,7 +29,19 @@ def file_name(path: FilePath) -> str:
     return "standard input" if name == "-" else name if name.isprintable() else repr(name)
 
 
-def read_text(path: FilePath) -> str:
+@contextmanager
+def reading(path: object) -> Iterator[str]:
+    """Gives a file's text, and puts its name before the block's errors and notes."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError("`costs` is the path of a table; give amounts as `cost` instead")
+    try:
+        with held(f"{file_name(path)}: "):
+            yield _read_text(path)
+    except InputError as error:
+        raise type(error)(f"{file_name(path)}: {error}") from None
+
+
+def _read_text(path: FilePath) -> str:
     """The text of a file, or of standard input for '-', with every line ending in a newline."""
     try:
         if path == "-":

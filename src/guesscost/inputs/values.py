@@ -35,6 +35,10 @@ class Values(ABC):
     def coarser(self, most: int) -> str:
         """Advice on getting down to `most` values."""
 
+    def may_be_versions(self) -> bool:
+        """Whether numbers such as 23.0 and 23.1 may have been meant as labels."""
+        return False
+
     def all(self) -> Iterable[Any]:
         return map(self.__getitem__, range(self.count))
 

@@ -24,6 +24,8 @@ def to_json(item: Any) -> str:
         return "null"
     if isinstance(item, bool):
         return "true" if item else "false"
+    if isinstance(item, int):
+        return str(int(item))
     if isinstance(item, dict) or hasattr(item, "_asdict"):
         fields = item if isinstance(item, dict) else item._asdict()
         return "{" + ", ".join([f'"{key}": {to_json(each)}' for key, each in fields.items()]) + "}"

@@ -1,18 +1,18 @@
-"""Numbers as spreadsheets write them: currency, units, grouped digits and decimal commas."""
+"""One cell as people write it: currency, units, grouped digits, a duration or a spread."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from guesscost.errors import InputError, quoted
+from guesscost.inputs.durations import try_duration
 from guesscost.inputs.numbers import MINUS
 
 MOST_CHARACTERS = 700
 _AMOUNT = re.compile(
     r"(?P<sign>[-+(]?) ?(?P<before>[A-Z]{0,2}[$¢-¥₠-₿]|[A-Z]{3}(?= )|) ?(?P<inner>-?)"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,'_ ]*[0-9])?[.]?)(?P<exponent>[eE][-+]?[0-9]+)?"
-    r" ?(?P<after>[$¢-¥₠-₿%]|[^\W\d_]{1,8}|)(?P<trailing>[-)]?)"
+    r" ?(?P<after>[$¢-¥₠-₿%]|(?:milli|micro|nano)seconds?|[^\W\d_]{1,8}|)"
+    r"(?P<trailing>[-)]?)"
 )
 _STYLES = {
     mark: re.compile(
@@ -21,6 +21,12 @@ _STYLES = {
     for mark, groups in ((".", ",'_ "), (",", ".'_ "))
 }
 _NOTHING = re.compile(r"-*|\?|n/?a|nan|-?inf(inity)?|null|none|#[A-Z/0]+[!?]?", re.I)
+_UNFINISHED = re.compile(
+    r".*(\boom\b|out.?of.?memory|memory.?error).*"
+    r"|time.?out|timed.?out|killed|fail(ed)?|error|crash(ed)?|dnf|[\N{EN DASH}\N{EM DASH}]",
+    re.I,
+)
+_SPREAD = re.compile(r"\(?(.+?) ?\(?(?:±|\+/?-) ?[0-9.,]+\)? ?([^\W\d_]*).*")
 
 
 class Cell(NamedTuple):
@@ -51,62 +57,29 @@ def read_cell(text: str) -> Cell | None:
     return Cell(spellings, match["before"] + match["after"]) if spellings else None
 
 
+def without_spread(text: str) -> str:
+    """The mean alone, with the unit that may follow its spread.
+
+    >>> without_spread("20.2 ± 1.2 s"), without_spread("1.5 s +/- 30 ms")
+    ('20.2 s', '1.5 s')
+    """
+    match = _SPREAD.fullmatch(text) if len(text) <= MOST_CHARACTERS else None
+    if not match:
+        return text
+    return f"{match[1]} {match[2]}".strip() if match[1][-1].isdigit() else match[1]
+
+
+def is_measurement(text: str) -> bool:
+    """Whether a cell holds a number or a duration, perhaps with a spread."""
+    mean = without_spread(text)
+    return bool(read_cell(mean) or try_duration(mean))
+
+
 def is_nothing(text: str) -> bool:
     """Whether a cell is empty, or holds a mark for a missing number."""
     return bool(_NOTHING.fullmatch(text))
 
 
-class Column:
-    """The cells of one column, each with its line. Equal texts are read once."""
-
-    def __init__(self, texts: Sequence[str], lines: Sequence[int], place: str) -> None:
-        self.texts, self._lines, self._place = texts, lines, place
-        self.cells = {text: read_cell(text) for text in dict.fromkeys(texts)}
-
-    def fault(self, text: str, cause: str, start: int = 0) -> InputError:
-        """The error for the first cell that holds this text."""
-        line = self._lines[self.texts.index(text, start)]
-        what = quoted(text) if text else "the empty cell"
-        return InputError(f"line {line}{self._place}: {what} {cause}")
-
-    def marks(self) -> set[str]:
-        """The decimal marks that the cells prove: none, or one."""
-        proven: set[str] = set()
-        for text, cell in self.cells.items():
-            if cell and len(cell.spellings) == 1:
-                proven.update(cell.spellings)
-                if len(proven) > 1:
-                    raise self.fault(text, "has another decimal mark than those above; use one")
-        return proven
-
-    def spellings(self, marks_of_file: set[str], separator: str) -> dict[str, str]:
-        """The plain spelling of each text, by the evidence of this column, or else of the file."""
-        marks, plain = self.marks() or marks_of_file, {}
-        mark = next(iter(marks)) if len(marks) == 1 else ""
-        for text, cell in self.cells.items():
-            assert cell
-            # Semicolons hint at a decimal comma and commas at a point, but neither proves it.
-            usual = separator == "," or (separator != ";" and "," not in text)
-            if not mark and not usual and cell.spellings["."] != cell.spellings[","]:
-                either = " or ".join(cell.spellings.values())
-                raise self.fault(text, f"may mean {either}; drop the grouping or add a 0 decimal")
-            plain[text] = cell.spellings[mark or "."]
-        return plain
-
-    def holds_numbers(self) -> bool:
-        """Whether these values are numbers. One word among numbers is more likely a slip."""
-        if "" in self.cells:
-            raise self.fault("", "gives no value; fill it in, or remove the row")
-        words = [text for text, cell in self.cells.items() if not cell or cell.unit.isalpha()]
-        if 2 * len(words) < len(self.cells):
-            for word in words:
-                if not re.fullmatch(r"\d+\.\d[-+.\w]*|[0-9a-f]{7,}", word):  # A version or a hash.
-                    raise self.fault(word, "is no number, unlike the rest; correct or remove it")
-        return not words
-
-    def refuse_repeats(self, keys: Sequence[object]) -> None:
-        first: dict[object, int] = {}
-        for row, key in enumerate(keys):
-            if first.setdefault(key, row) != row:
-                cause = f"repeats line {self._lines[first[key]]}; list each value once"
-                raise self.fault(self.texts[row], cause, row)
+def is_unmeasured(text: str) -> bool:
+    """Whether a cell holds nothing, or says that the trial did not finish."""
+    return is_nothing(text) or bool(_UNFINISHED.fullmatch(text[:MOST_CHARACTERS]))

@@ -1,19 +1,22 @@
-"""Cost tables and lists of values, as people save them."""
+"""A table of costs: one amount for each value, from rows as people keep them."""
 
-import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from difflib import get_close_matches
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import groupby
 from typing import NamedTuple
 
-from guesscost.core.amounts import Exact
+from guesscost.core.amounts import Exact, counted, simplest
 from guesscost.errors import InputError, quoted
-from guesscost.inputs.listed import are_versions
-from guesscost.inputs.numbers import read_number
-from guesscost.inputs.tables.cells import Column, is_nothing
-from guesscost.inputs.tables.layout import NAMES, Layout, column_name, find_layout
-from guesscost.inputs.text import file_name, read_text
+from guesscost.inputs.listed import as_labels
+from guesscost.inputs.notes import note
+from guesscost.inputs.tables.amounts import Amounts, need_converting
+from guesscost.inputs.tables.cells import is_unmeasured, without_spread
+from guesscost.inputs.tables.column import Column
+from guesscost.inputs.tables.layout import Layout, find_layout, numbered
+from guesscost.inputs.tables.roles import Columns, Picks
+from guesscost.inputs.text import FilePath, reading
+from guesscost.inputs.versions import are_versions
 
 
 class CostTable(NamedTuple):
@@ -21,153 +24,164 @@ class CostTable(NamedTuple):
 
     values: range | list[str]
     columns: dict[str, list[Exact]]
+    unused: list[str]  # The headings of the other columns.
 
 
-def read_cost_table(path: str | os.PathLike[str]) -> CostTable:
-    with _naming(path):
-        return parse_cost_table(read_text(path))
+def read_cost_table(path: FilePath, picks: Picks, labels: bool | None) -> CostTable:
+    with reading(path) as text:
+        return parse_cost_table(text, picks, labels)
 
 
-def read_values(path: str | os.PathLike[str]) -> list[str]:
-    """One value a line. Numbers come back in their plain spelling."""
-    with _naming(path):
-        lines: dict[int, str] = {}
-        for number, line in enumerate(read_text(path).split("\n"), 1):
-            text = line.strip()
-            if re.fullmatch(r'"([^"]|"")*"', text):
-                text = text[1:-1].replace('""', '"')
-            if text and (lines or column_name(text) != "value"):
-                lines[number] = text
-        column = Column(list(lines.values()), list(lines), "")
-        return _values(column, set(), ",")[0]
+def parse_cost_table(text: str, picks: Picks, labels: bool | None = None) -> CostTable:
+    layout = find_layout(text, picks.headings())
+    columns = Columns(layout)
+    places = columns.assign(picks)
+    unused = [columns.headings[at] for at in columns.filled if at not in places.values()]
+    table = _Table(layout, places, {role: columns.texts(at) for role, at in places.items()})
+    if "value" not in places:
+        table.check_lone_column()
+        table.drop_unmeasured(list(range(len(layout.rows))))
+        amounts = table.amounts(set())
+        return CostTable(range(1, len(table.lines) + 1), amounts, list(filter(None, unused)))
+    table.drop_total()
+    values, ranks, marks = table.ranked_values(labels)
+    kept = table.drop_unmeasured(ranks)
+    values, ranks = [values[row] for row in kept], [ranks[row] for row in kept]
+    values, amounts = _one_row_each(values, ranks, table.amounts(marks))
+    return CostTable(values, amounts, list(filter(None, unused)))
 
 
-@contextmanager
-def _naming(path: object) -> Iterator[None]:
-    if not isinstance(path, str | os.PathLike):
-        raise InputError("`costs` is the path of a table; give amounts as `cost` instead")
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"{file_name(path)}: {error}") from None
+class _Table:
+    """The texts of the columns that have a role, as rows are left out."""
 
+    def __init__(self, layout: Layout, places: dict[str, int], texts: dict[str, list[str]]) -> None:
+        self._layout, self._places, self._texts = layout, places, texts
+        self._roles = [role for role in places if role != "value"]
+        self.lines = [row.line for row in layout.rows]
+        self._columns: dict[str, Column] = {}
+        for role in self._roles:
+            spread = [text for text in set(texts[role]) if "±" in text or "+" in text]
+            if means := {text: without_spread(text) for text in spread}:
+                texts[role] = [means.get(text, text) for text in texts[role]]
 
-def parse_cost_table(text: str) -> CostTable:
-    layout = find_layout(text)
-    places, rows = _places(layout), layout.rows
-    if "value" in places and len(rows) > 2:
-        label = "".join(rows[-1].cells[places["value"] : places["value"] + 1])
-        rows = rows[:-1] if re.fullmatch(r"(grand )?totals?:?", label, re.I) else rows
-    lines = [row.line for row in rows]
-    columns = {
-        name: Column(
-            [cells[place] if place < len(cells) else "" for _, cells in rows],
-            lines,
-            f", column {place + 1} ({name})",
-        )
-        for name, place in places.items()
-    }
-    value_column = columns.pop("value", None)
-    if not layout.separator and all(" " in text for text in next(iter(columns.values())).cells):
-        first = rows[0].cells[0]
-        if re.fullmatch(r"[\d.]+ +[\d.]+", first):
-            raise InputError(
-                f"line {lines[0]}: {quoted(first)} may be two cells; part them by commas"
+    def check_lone_column(self) -> None:
+        texts, first = self._texts[self._roles[0]], self.lines[0]
+        spaced = re.fullmatch(r"[\d.]+ +[\d.]+", texts[0]) and all(" " in text for text in texts)
+        if spaced and not self._layout.separator:
+            cause = f"{quoted(texts[0])} may be two cells; part them by commas"
+            raise InputError(f"line {first}: {cause}")
+        decimals = len(texts) > 1 and all("." in text for text in texts[1:])
+        if texts[0] == "0" and decimals and not self._layout.header:
+            note(
+                f"read {counted(len(texts), 'cost')}, the first of them 0; "
+                f"if line {first} is the heading that pandas writes, remove it"
             )
-    _require_one_unit(
-        columns, dict(zip(places, (layout.units[p : p + 1] for p in places.values()), strict=True))
+
+    def drop_total(self) -> None:
+        last = self._texts["value"][-1]
+        if len(self.lines) > 2 and re.fullmatch(r"(grand )?totals?:?", last, re.I):
+            note(f"left out {self._numbered([-1])}, as a total; rename {quoted(last)} to keep it")
+            self._keep(list(range(len(self.lines) - 1)))
+
+    def ranked_values(self, labels: bool | None) -> tuple[list[str], list[Exact], set[str]]:
+        """Each row's value, a number that puts it in order, and the file's decimal mark."""
+        column, mergeable = self._column("value"), "weight" not in self._roles
+        texts, distinct = self._texts["value"], list(column.cells)
+        if "" in column.cells:
+            raise column.fault("", "gives no value; fill it in, or remove the row")
+        if labels is None and not are_versions(distinct) and _are_falling_versions(distinct):
+            note(f"reversed the rows, as versions from the newest; {as_labels(True)} keeps them")
+            distinct.reverse()
+        if labels or not column.holds_numbers() or (labels is None and are_versions(distinct)):
+            column.refuse_repeats(texts, mergeable)
+            order: dict[str, Exact] = {text: rank for rank, text in enumerate(distinct)}
+            return texts, list(map(order.__getitem__, texts)), set()
+        marks = self._marks() or column.marks()
+        plain = column.spellings(marks, self._layout.separator)
+        order = column.numbers(plain)
+        numbers = list(map(order.__getitem__, texts))
+        column.refuse_repeats(numbers, mergeable)
+        if list(order.values()) != sorted(order.values()):
+            note(
+                f"sorted the rows by their values, as numbers; {as_labels(True)} keeps their order"
+            )
+        return list(map(plain.__getitem__, texts)), numbers, marks
+
+    def drop_unmeasured(self, ranks: list[Exact]) -> Sequence[int]:
+        """Leave out rows without a cost, if past the last measured value or beside a measurement.
+
+        A gap among the measured values stays, to be refused. Gives the rows that are kept.
+        """
+        costs = [self._texts[role] for role in self._roles if role != "weight"]
+        marks = {text for texts in costs for text in set(texts) if is_unmeasured(text)}
+        rows = range(len(ranks))
+        if not marks:
+            return rows
+        lacking = {row for texts in costs for row in rows if texts[row] in marks}
+        measured = {ranks[row] for row in rows if row not in lacking}
+        last = max(measured, default=max(ranks))
+        dropped = sorted(row for row in lacking if ranks[row] > last or ranks[row] in measured)
+        if dropped:
+            mark = next(texts[dropped[0]] for texts in costs if texts[dropped[0]] in marks)
+            what = quoted(mark) if mark else "empty"
+            note(
+                f"left out {self._numbered(dropped)}, where the cost is {what}; give one to keep it"
+            )
+        kept = sorted(set(rows) - set(dropped))
+        self._keep(kept)
+        return kept
+
+    def amounts(self, marks: set[str]) -> dict[str, list[Exact]]:
+        units = dict(enumerate(self._layout.units))
+        columns = {
+            role: Amounts(self._column(role), units.get(self._places[role], ""))
+            for role in self._roles
+        }
+        costs = need_converting([each for role, each in columns.items() if role != "weight"])
+        weights = "weight" in columns and need_converting([columns["weight"]])
+        marks = self._marks() or marks
+        return {
+            role: each.read(marks, self._layout.separator, weights if role == "weight" else costs)
+            for role, each in columns.items()
+        }
+
+    def _marks(self) -> set[str]:
+        return set().union(*(self._column(role).marks() for role in self._roles))
+
+    def _column(self, role: str) -> Column:
+        if role not in self._columns:
+            place = f"{self._layout.noun} {{}}, column {self._places[role] + 1} ({role})"
+            self._columns[role] = Column(self._texts[role], self.lines, place)
+        return self._columns[role]
+
+    def _keep(self, rows: list[int]) -> None:
+        self.lines, self._columns = [self.lines[row] for row in rows], {}
+        self._texts = {role: [texts[row] for row in rows] for role, texts in self._texts.items()}
+
+    def _numbered(self, rows: list[int]) -> str:
+        return numbered([self.lines[row] for row in rows], self._layout.noun)
+
+
+def _are_falling_versions(texts: list[str]) -> bool:
+    """Unless they rise as decimals, as 0.25, 0.5 do."""
+    return are_versions(texts[::-1]) and texts != sorted(texts, key=float)
+
+
+def _one_row_each(
+    values: list[str], ranks: list[Exact], amounts: dict[str, list[Exact]]
+) -> tuple[list[str], dict[str, list[Exact]]]:
+    """The rows in order, with the runs of one value merged into their mean."""
+    order = sorted(range(len(ranks)), key=ranks.__getitem__)
+    if len(set(ranks)) == len(ranks):
+        in_order = {role: [column[row] for row in order] for role, column in amounts.items()}
+        return [values[row] for row in order], in_order
+    runs = [list(rows) for _, rows in groupby(order, ranks.__getitem__)]
+    note(
+        f"took the mean of repeated runs, {len(ranks)} rows for {counted(len(runs), 'value')}; "
+        "for another figure, keep one row each"
     )
-    marks = set().union(*(column.marks() for column in columns.values()))
-    if not marks and value_column and value_column.holds_numbers():
-        marks = value_column.marks()
-    amounts = {name: _amounts(column, marks, layout.separator) for name, column in columns.items()}
-    if value_column is None:
-        return CostTable(range(1, len(rows) + 1), amounts)
-    values, numbers = _values(value_column, marks, layout.separator)
-    order = sorted(range(len(rows)), key=numbers.__getitem__) if numbers else range(len(rows))
-    in_order = {name: [column[row] for row in order] for name, column in amounts.items()}
-    return CostTable([values[row] for row in order], in_order)
-
-
-def _places(layout: Layout) -> dict[str, int]:
-    """Where each named column stands."""
-    header, rows = layout.header, layout.rows
-    headings = header.cells if header else []
-    width = len(headings) or len(rows[0].cells)
-    for line, cells in rows:
-        if len(cells) > width:
-            raise InputError(
-                f"line {line}, column {len(cells)}: {quoted(cells[-1])} stands past the last "
-                "column; remove it, or put quotes round a cell that holds the separator"
-            )
-    places: dict[str, int] = {}
-    others = []
-    for place in range(width):
-        name = column_name(headings[place]) if header else ""
-        where = f"line {header.line if header else 0}, column {place + 1}"
-        if name in places:
-            raise InputError(f"{where}: {name} is there twice; remove or rename one")
-        if name in NAMES:
-            places[name] = place
-        elif width > 2 and (like := get_close_matches(name, NAMES, 1, 0.78)):
-            raise InputError(f"{where}: {quoted(headings[place])} is unknown; name it {like[0]}")
-        elif name or any(any(cells[place : place + 1]) for _, cells in rows):
-            others.append(place)
-    if "value" not in places and others and len(places) + len(others) > 1:
-        if others[0] > min(places.values(), default=width) or len(others) > 2 - bool(places):
-            mend = "head it 'value'" if places else "head it 'value', and the costs 'cost'"
-            raise InputError(f"it is unclear which column has the values; {mend}")
-        places["value"] = others.pop(0)
-    if places.keys() <= {"value"}:
-        if len(others) != 1:
-            raise InputError("it is unclear which column has the costs; head one 'cost'")
-        places["cost"] = others[0]
-    return places
-
-
-def _require_one_unit(columns: dict[str, Column], stated: dict[str, list[str]]) -> None:
-    """Costs are added up, so seconds beside minutes would silently give a wrong plan."""
-    seen: dict[bool, str] = {}
-    for name, column in columns.items():
-        for text, cell in column.cells.items():
-            if not cell:
-                cause = "gives no amount" if is_nothing(text) else "is not a number"
-                raise column.fault(text, f"{cause}; write one like 12.5, or remove the row")
-            for unit in filter(None, [cell.unit] if cell.unit else stated[name]):
-                if (first := seen.setdefault(name == "weight", unit)) != unit:
-                    cause = f"is in {quoted(unit)}, others in {quoted(first)}; use one unit"
-                    raise column.fault(text, cause)
-        units = {cell.unit for cell in column.cells.values() if cell}
-        if "" in units and not any(stated[name]) and any(map(str.isalpha, units)):
-            text = next(text for text, cell in column.cells.items() if cell and cell.unit)
-            raise column.fault(text, "has a unit that other cells lack; write plain numbers")
-
-
-def _numbers(column: Column, plain: dict[str, str]) -> dict[str, Exact]:
-    numbers = {}
-    for text, spelling in plain.items():
-        try:
-            numbers[text] = read_number(spelling)
-        except InputError:
-            raise column.fault(text, "is past the limit of 300 digits; use another unit") from None
-    return numbers
-
-
-def _amounts(column: Column, marks: set[str], separator: str) -> list[Exact]:
-    numbers = _numbers(column, column.spellings(marks, separator))
-    for text, number in numbers.items():
-        if number < 0:
-            raise column.fault(text, "is negative; make it zero or more")
-    return list(map(numbers.__getitem__, column.texts))
-
-
-def _values(column: Column, marks: set[str], separator: str) -> tuple[list[str], list[Exact]]:
-    """The values as text, and their numbers unless they are labels."""
-    texts = list(column.texts)
-    if not column.holds_numbers() or are_versions(texts):
-        column.refuse_repeats(texts)
-        return texts, []
-    plain = column.spellings(marks, separator)
-    numbers = list(map(_numbers(column, plain).__getitem__, texts))
-    column.refuse_repeats(numbers)
-    return list(map(plain.__getitem__, texts)), numbers
+    means = {
+        role: [simplest(Fraction(sum(column[row] for row in rows), len(rows))) for rows in runs]
+        for role, column in amounts.items()
+    }
+    return [values[rows[0]] for rows in runs], means

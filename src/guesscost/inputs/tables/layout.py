@@ -1,23 +1,20 @@
 """Find the table in a text: its separator, its headings and its rows."""
 
-import csv
-import io
 import re
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from guesscost.core.series import MOST_LISTED
 from guesscost.errors import InputError, LimitError
-from guesscost.inputs.tables.cells import is_nothing, read_cell
+from guesscost.inputs.notes import note
+from guesscost.inputs.tables.cells import is_measurement, is_nothing, read_cell
+from guesscost.inputs.tables.headings import NAMES, UNIT, column_name, unit_of
+from guesscost.inputs.tables.markdown import find_drawn_table
+from guesscost.inputs.tables.records import find_records
+from guesscost.inputs.tables.rows import Row, split_rows
 
-NAMES = ("value", "cost", "low_cost", "high_cost", "hit_cost", "pass_cost", "fail_cost", "weight")
 MOST_TITLE_ROWS = 100
-_UNIT = re.compile(r"[(\[]([^()\[\]]*)[)\]]$")
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]  # Stripped, and without empty ones at the end.
 
 
 class Layout(NamedTuple):
@@ -25,27 +22,48 @@ class Layout(NamedTuple):
     header: Row | None
     units: list[str]  # By column, from the headings or a row beneath them.
     rows: list[Row]
+    noun: str = "line"  # What a row's number counts.
 
 
-def column_name(heading: str) -> str:
-    """'Pass Cost (s)' and 'passCost' give 'pass_cost'."""
-    letters = re.sub(r"[\W_]+", "", _UNIT.sub("", heading)).casefold().removesuffix("s")
-    return next((name for name in NAMES if name.replace("_", "") == letters), letters)
+def find_layout(text: str, picked: list[str]) -> Layout:
+    """`picked` holds headings that the user has named."""
+    if records := find_records(text):
+        header, rows = records
+        layout = Layout(",", header, list(map(unit_of, header.cells)), rows, "record")
+    elif drawn := find_drawn_table(text):
+        layout = Layout("|", drawn.header, list(map(unit_of, drawn.header.cells)), drawn.rows)
+        if drawn.prose:
+            note(f"left out {numbered(drawn.prose)}, as text around the table")
+    else:
+        layout = _delimited(text, picked)
+    if not layout.rows:
+        raise InputError("it has no rows of numbers; give one row for each value")
+    if len(layout.rows) > MOST_LISTED:
+        raise LimitError("it has over a million rows; give fewer, as points on a range")
+    return layout
 
 
-def find_layout(text: str) -> Layout:
+def numbered(lines: Sequence[int], noun: str = "line") -> str:
+    """'line 3', 'lines 3 and 5', or 'line 3 and 4 more'."""
+    if len(lines) == 2:
+        return f"{noun}s {lines[0]} and {lines[1]}"
+    return f"{noun} {lines[0]}" + (f" and {len(lines) - 1} more" if len(lines) > 1 else "")
+
+
+def _delimited(text: str, picked: list[str]) -> Layout:
     if stated := re.match(r'"?sep=(.)"?(?=\n)', text):
         separator, text = stated[1], text[stated.end() :]
     else:
-        separator = max("\t;|,", key=lambda each: _fit(text, each))
-        separator = separator if _fit(text, separator) else ""
-    rows = _rows(text, separator, MOST_LISTED + MOST_TITLE_ROWS + 2)
-    start, header = _first_data_row(rows)
+        fits = {each: _fit(text, each) for each in "\t;|,"}
+        separator = max(fits, key=fits.__getitem__) if any(fits.values()) else ""
+    rows, comments = split_rows(text, separator, MOST_LISTED + MOST_TITLE_ROWS + 2)
+    start, header = _first_data_row(rows, picked)
     if separator == "," and 0 < start < len(rows) and len(rows[start - 1].cells) == 1:
         # Under a lone heading, rows like 1,5 are one number each.
         if column_name(rows[start - 1].cells[0]) in NAMES:
-            separator, rows = "", _rows(text, "", len(rows))
-            start, header = _first_data_row(rows)
+            separator = ""
+            rows, comments = split_rows(text, "", len(rows))
+            start, header = _first_data_row(rows, picked)
         elif rows[start - 1].line + 1 == rows[start].line and all(
             re.fullmatch(r"\d+(,\d+)?", ",".join(row.cells)) for row in rows[start:]
         ):
@@ -53,63 +71,42 @@ def find_layout(text: str) -> Layout:
                 f"line {rows[start].line} may be two columns or a decimal comma; "
                 "put the heading 'value,cost' or 'cost' above it"
             )
-    units = [(_UNIT.findall(cell) or [""])[0] for cell in header.cells] if header else []
+    if titles := [row.line for row in rows[: start - 1 if header else start]]:
+        note(f"left out {numbered(titles)}, as a title; a row of the table needs a cost")
+    if hidden := [row.line for row in comments if any(map(is_measurement, row.cells[1:]))]:
+        note(f"left out {numbered(hidden)}, as a comment; put a label that starts with # in quotes")
+    units = list(map(unit_of, header.cells)) if header else []
     if header and start < len(rows) and _gives_units(rows[start], len(header.cells)):
         units, start = [cell.strip("()[]") for cell in rows[start].cells], start + 1
-    if start == len(rows):
-        raise InputError("it has no rows of numbers; give one row for each value")
-    if len(rows) - start > MOST_LISTED:
-        raise LimitError("it has over a million rows; give fewer, as points on a range")
     return Layout(separator, header, units, rows[start:])
-
-
-def _rows(text: str, separator: str, most: int) -> list[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator or "\0", skipinitialspace=True)
-    rows: list[Row] = []
-    try:
-        for record in reader:
-            cells = list(map(str.strip, record))
-            while cells and not cells[-1]:
-                cells.pop()
-            if record == [""] and not separator and rows:
-                cells = [""]  # An empty cell of a single column is written "", unlike a blank line.
-            if cells and not (cells[0][:1] == "#" and _is_comment(cells)):
-                rows.append(Row(reader.line_num, cells))
-            if len(rows) == most:
-                break
-    except (csv.Error, ValueError):
-        line = rows[-1].line + 1 if rows else 1
-        raise InputError(f"line {line} is not CSV, or a quote is never closed; mend it") from None
-    return rows
-
-
-def _is_comment(cells: list[str]) -> bool:
-    """Not '#N/A', a label like '#12', or headings after a '#' as NumPy writes them."""
-    return not re.match(r"#\w", cells[0]) and not any(column_name(c) in NAMES for c in cells)
 
 
 def _fit(text: str, separator: str) -> int:
     """How many of the first rows this separator splits into cells with a number among them."""
     try:
-        rows = _rows(text[:100_000], separator, 2 * MOST_TITLE_ROWS)
+        rows, _ = split_rows(text[:100_000], separator, 2 * MOST_TITLE_ROWS, careful=False)
     except InputError:
         return 0
-    return sum(len(row.cells) > 1 and any(map(read_cell, row.cells)) for row in rows)
+    return sum(len(row.cells) > 1 and any(map(is_measurement, row.cells)) for row in rows)
 
 
 def _is_data(row: Row) -> bool:
-    return any(read_cell(cell) or (cell and is_nothing(cell)) for cell in row.cells)
+    return any(is_measurement(cell) or (cell and is_nothing(cell)) for cell in row.cells)
 
 
 def _gives_units(row: Row, width: int) -> bool:
-    return width > 1 and not _is_data(row) and all(not c or _UNIT.match(c) for c in row.cells)
+    return width > 1 and not _is_data(row) and all(not c or UNIT.match(c) for c in row.cells)
 
 
-def _first_data_row(rows: list[Row]) -> tuple[int, Row | None]:
+def _first_data_row(rows: list[Row], picked: list[str]) -> tuple[int, Row | None]:
     """Where the rows under the headings start, and the headings if there are any."""
     top = rows[: MOST_TITLE_ROWS + 1]
     width = max((len(row.cells) for row in rows[-3:]), default=0)
     for index, row in enumerate(top):
+        if any(heading in row.cells for heading in picked):
+            return index + 1, row
+        if row.cells == ["", "0"] and not index:  # pandas heads a Series without a name so.
+            return index + 1, Row(row.line, ["value", "cost"])
         named = sum(column_name(cell) in NAMES for cell in row.cells)
         if named and not _is_data(row) and (named > 1 or len(row.cells) >= width):
             return index + 1, row

@@ -1,0 +1,101 @@
+"""Values as people have them."""
+
+import pickle
+import re
+from datetime import date
+from decimal import Decimal
+
+import pandas as pd
+import pytest
+from conftest import cli, document
+
+from guesscost import Game, InputError, Threshold, find_threshold, solve
+
+
+def tried(*args, stdin=""):
+    """Every value in order, and the lines on standard error."""
+    done = cli("explain", *args, "--json", stdin=stdin)
+    return re.findall(r'{"guess": ("[^"]*"|[^,]*), "prices"', done.stdout), done.stderr.splitlines()
+
+
+@pytest.mark.parametrize("text", ["3.10", "22.0", "007", "1e3", "1e-7", "0.00000010", "+5"])
+def test_a_value_prints_as_it_was_given(text):
+    seen = []
+    result = find_threshold(lambda x: seen.append(x) or True, [text], cost=1)
+    for value in seen[0], result.passed, pickle.loads(pickle.dumps(result)).passed:
+        assert (str(value), f"{value}", value + 0) == (text, text, Decimal(text))
+
+
+def test_json_keeps_numbers_as_numbers():
+    result = document("run", "--values", "3.10,22.0", "--", "test", "{}", "=", "3.10")
+    assert (str(result["passed"]), result["failed"]) == ("3.10", 22)
+
+
+@pytest.mark.parametrize(
+    ("args", "stdin", "values", "said"),
+    [
+        ("--values 8,16", "", "8 16", None),
+        ("--values 0.1,0.2", "", "0.1 0.2", None),
+        ("--values 1.0,1.5", "", "1 1.5", None),
+        ("--values 3.9,3.12,3.13", "", '"3.9" "3.12" "3.13"', "as labels.*--numbers"),
+        ("--values 23.0,23.1,24.0", "", "23 23.1 24", "23.0 costs 23;.*--labels"),
+        ("--values 23.0,23.1 --labels", "", '"23.0" "23.1"', None),
+        ("--values 23.0,23.1 --numbers", "", "23 23.1", None),
+        ("--values 3.10,3.6 --cost 1", "", "3.10 3.6", "3.10 comes before 3.6"),
+        ("--values 9,3 --labels", "", '"9" "3"', None),
+        ("2024-02-28..2024-03-01 --step 2", "", '"2024-02-28" "2024-03-01"', None),
+        ("--values-from -", "v3.10.0\nv3.6.0\n", '"v3.10.0" "v3.6.0"', "look sorted as text"),
+        ("--values-from - --labels", "v10\nv6\n", '"v10" "v6"', None),
+        ("--values-from -", "v3.6.0\nv3.10.0\n", '"v3.6.0" "v3.10.0"', None),
+        ("--values-from -", ",value\n0,8\n1,16\n2,32\n", "8 16 32", None),
+        ("--values-from -", ",0\n0,8\n1,16\n", "8 16", "column '0'; --value-column"),
+        ("--values-from -", "n,time\n8,1\n16,2\n", "8 16", "column 'n'; --value-column"),
+        ("--values-from - --value-column n", "gpu;n\nA;8\nA;16\n", "8 16", None),
+        ("--values-from -", "batch\n8\n16\n", "8 16", "'batch', as a heading"),
+        ("--values-from -", "8,120\n16,250\n", "8120 16250", "one number 8120.*--costs"),
+        ("--values-from -", "Doe, J\nRoe, R\n", '"Doe, J" "Roe, R"', None),
+        ("--values-from -", "9c0ffee Fix\n1badcab Add\n", '"9c0ffee Fix" "1badcab Add"', "bisect"),
+    ],
+)
+def test_each_choice_of_reading_gets_one_line(args, stdin, values, said):
+    seen, lines = tried(*args.split(), stdin=stdin)
+    assert (" ".join(seen), len(lines)) == (values, bool(said))
+    assert not said or re.search(said, lines[0])
+
+
+@pytest.mark.parametrize(
+    ("values", "more", "message"),
+    [
+        (["3.9", "3.12"], {"labels": False}, "3.12 comes after 3.9"),
+        (["0.5", "0.25", "0.125"], {}, "rising order, or give labels=True"),
+        (["1", "two"], {"labels": False}, "'two' is no number"),
+        ("2023-02-29..2023-03-01", {}, "no such date"),
+        ("2024-02-01..2024-01-01", {}, "write 2024-01-01..2024-02-01"),
+        (9, {"cost_column": "time"}, "cost_column needs a table"),
+    ],
+)
+def test_refusals(values, more, message):
+    with pytest.raises(InputError, match=message):
+        Game(values, **more)
+
+
+def test_a_range_of_days():
+    result = find_threshold(lambda day: day < "2024-02-29", "2024-01-01..2024-03-01")
+    assert result[:3] == ("found", "2024-02-28", "2024-02-29")
+    assert solve(Game("2024-01-01..2024-01-03")).guess(date(2024, 1, 3)) == "2024-01-03"
+
+
+def test_a_series_is_read_by_its_index(caplog):
+    def prices(values, series):
+        plan = solve(Threshold(values, cost=series), objective="worst")
+        return [plan.cost(value, value) for value in values]
+
+    assert prices([8, 16], pd.Series({32: 9, 16: 2, 8: 1})) == [1, 2]
+    assert prices(["b", "a"], pd.Series({"a": 1, "b": 2})) == [2, 1]
+    assert prices(["2024-01-02"], pd.Series([1, 2], pd.date_range("2024-01-01", periods=2))) == [2]
+    assert prices([1, 2], pd.Series([5, 6])) == [5, 6]
+    likely = pd.Series({3: 100, 2: 1, 1: 1})
+    assert solve(Game(3, cost=1, prior=likely), objective="mean").first_guess == 3
+    assert caplog.messages == []
+    assert prices([8, 16], pd.Series({"x": 1, "y": 2})) == [1, 2]
+    assert "by position" in caplog.text
