@@ -52,6 +52,8 @@ SAVED = {
     "a JSON mapping": '{"1": 2.5, "2": 1200, "3": 0, "4": 1234.75}',
     "a pandas Series": CLEAN.replace("value,cost", ",0"),
     "psql": " n | secs\n---+---\n" + CLEAN.removeprefix("value,cost\n").replace(",", " | "),
+    "Markdown with a gap": "n|secs\n-|--\n1|2.5\n2|1200\n\n3|0\n4|1234.75\n",
+    "a code fence": f"```csv\n{CLEAN}```\n",
     "a total": CLEAN + "Total,2437.25\n",
 }
 
@@ -147,6 +149,8 @@ def rows(pairs):
         ("batch,samples_per_second\n8,100\n", {8: 100}, "'samples_per_second' as what a trial"),
         ("a,slow\nb,45\n", {"b": 45}, "took the column 'slow'"),
         (HYPERFINE_CSV, {8: 0.5, 16: 1.25}, "'parameter_size' as the values and 'mean'"),
+        (HYPERFINE_CSV.upper(), {8: 0.5, 16: 1.25}, "'PARAMETER_SIZE' as the values"),
+        ("run,value,cost\na,1,1\nb,2,2\nTotal,3,3\n", {1: 1, 2: 2}, "line 4, as a total"),
         (HYPERFINE_JSON, {8: 0.5, 16: 1.25}, "'parameter_size' as the values and 'mean'"),
         ("n,time\n8,1\n16,5\n8,2\n8,1\n", {8: Fraction(4, 3), 16: 5}, "mean of repeated runs"),
         ("n,time\n8,1\n16,5\n32,OOM\n64,N/A\n", {8: 1, 16: 5}, "lines 4 and 5.*'OOM'"),

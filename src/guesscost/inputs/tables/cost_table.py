@@ -78,9 +78,9 @@ class _Table:
             )
 
     def drop_total(self) -> None:
-        last = self._texts["value"][-1]
-        if len(self.lines) > 2 and re.fullmatch(r"(grand )?totals?:?", last, re.I):
-            note(f"left out {self._numbered([-1])}, as a total; rename {quoted(last)} to keep it")
+        names = self._texts["value"][-1], self._layout.rows[-1].cells[0]
+        if len(self.lines) > 2 and any(re.fullmatch(r"(?i)(grand )?totals?:?", n) for n in names):
+            note(f"left out {self._numbered([-1])}, as a total; rename it to keep it")
             self._keep(list(range(len(self.lines) - 1)))
 
     def ranked_values(self, labels: bool | None) -> tuple[list[str], list[Exact], set[str]]:

@@ -27,6 +27,8 @@ class Layout(NamedTuple):
 
 def find_layout(text: str, picked: list[str]) -> Layout:
     """`picked` holds headings that the user has named."""
+    if "```" in text:  # As pasted from a chat or a README.
+        text = re.sub(r"(?m)^```\w*$", "", text)
     if records := find_records(text):
         header, rows = records
         layout = Layout(",", header, list(map(unit_of, header.cells)), rows, "record")

@@ -34,6 +34,8 @@ def find_drawn_table(text: str) -> Drawn | None:
     if rules[-1] > end:
         second = next(at for at in rules if at > end)
         raise InputError(f"line {second} begins a second table; keep one in the file")
+    while end < len(lines) and ("|" in lines[end] or not lines[end].strip()):
+        end += 1  # An empty line does not end the rows.
     header, *rows = (_row(at + 1, lines[at]) for at in range(start, end) if not _is_rule(lines[at]))
     outside = [*range(start), *range(end, len(lines))]
     prose = [at + 1 for at in outside if lines[at].strip() and not _is_rule(lines[at])]

@@ -117,8 +117,8 @@ class Columns:
         if "value" not in places:
             varied = [
                 place
-                for place, heading in enumerate(self.headings)
-                if heading.startswith("parameter_") and len(set(self.texts(place))) > 1
+                for place, name in enumerate(self._names)
+                if name.startswith("parameter") and len(set(self.texts(place))) > 1
             ]
             place = varied[0] if varied else self._names.index("command")
             if len(varied) > 1 or len(set(self.texts(place))) < len(set(self._commands())):
