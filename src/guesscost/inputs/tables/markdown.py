@@ -3,9 +3,11 @@
 import re
 from typing import NamedTuple
 
-from guesscost.errors import InputError
+from guesscost.core.series import MOST_LISTED
+from guesscost.errors import InputError, LimitError
 from guesscost.inputs.tables.rows import Row, row_of
 
+MOST_SPARE_LINES = 100  # Headings, rules and empty lines.
 _RULE = re.compile(r"(?=.*[|+])(?=.*(--|:-|-:|==|\|-\|))[-:=+| \t]+")
 _MARKUP = (
     r"\*\*(.+?)\*\*",
@@ -36,6 +38,8 @@ def find_drawn_table(text: str) -> Drawn | None:
         raise InputError(f"line {second} begins a second table; keep one in the file")
     while end < len(lines) and ("|" in lines[end] or not lines[end].strip()):
         end += 1  # An empty line does not end the rows.
+    if end - start > MOST_LISTED + MOST_SPARE_LINES:
+        raise LimitError("it has over a million rows; give fewer, as points on a range")
     header, *rows = (_row(at + 1, lines[at]) for at in range(start, end) if not _is_rule(lines[at]))
     outside = [*range(start), *range(end, len(lines))]
     prose = [at + 1 for at in outside if lines[at].strip() and not _is_rule(lines[at])]
@@ -51,6 +55,8 @@ def _is_rule(line: str) -> bool:
 
 
 def _row(number: int, line: str) -> Row:
+    if not re.search(r"[*_`[\\]", line):
+        return row_of(number, line.strip().removeprefix("|").split("|"))
     cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
     return row_of(number, [_plain(cell.strip().replace("\\|", "|")) for cell in cells])
 
