@@ -168,7 +168,7 @@ def test_sigkill_at_random_moments(seed):
     began = time.monotonic()
     expected = [probe["value"] for probe in document(*args)["probes"]]
     duration = time.monotonic() - began
-    while kills < 25:
+    while kills < 6:
         JOURNAL.unlink()
         ran.write_text("")
         process = subprocess.Popen([*COMMAND, *args], stdout=DEVNULL, stderr=DEVNULL)

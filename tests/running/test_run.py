@@ -3,16 +3,18 @@
 import json
 import os
 import resource
+import shlex
 import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import pexpect
 import pytest
 from conftest import COMMAND, cli, document, wait_until
 
-from guesscost import Command, find_threshold
+from guesscost import Command, GuesscostError, find_threshold
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the runner is tested on Linux")
 
@@ -157,7 +159,7 @@ def test_a_missing_command_gives_no_verdict_and_no_journal():
 
 
 def test_a_failure_on_a_full_disk_is_no_verdict(monkeypatch):
-    monkeypatch.setattr("guesscost.running.children.FULL_DISK", 2**80)
+    monkeypatch.setattr("guesscost.running.output.FULL_DISK", 2**80)
     result = find_threshold(Command(["false"]), 9, journal="j")
     assert (result.status, result.failed) == ("aborted", None) and "is full" in result.reason
 
@@ -210,13 +212,93 @@ def test_a_probe_that_cannot_start_gives_no_verdict(make, cause):
 
 
 def test_a_system_that_cannot_fork_is_not_the_probes_fault(monkeypatch):
-    def only_the_guard(args, **more):
-        if args[0] == "true":
-            raise BlockingIOError(11, "Resource temporarily unavailable")
-        return popen(args, **more)
-
-    popen = subprocess.Popen
-    monkeypatch.setattr(subprocess, "Popen", only_the_guard)
+    keeper_with(monkeypatch, "def refuse(*_, **__): raise OSError(11, 'busy')", "posix_spawnp")
     result = find_threshold(Command(["true"], on={126: "fail", 127: "fail"}), 9)
     assert (result.status, result.probes) == ("aborted", [])
     assert "the system refused" in result.reason
+
+
+def keeper_with(monkeypatch, definition, *names):
+    """Have the keeper's functions of these names in `os` call `refuse`."""
+
+    def patched(args, **more):
+        lines = ["import os, runpy, sys", definition, *(f"os.{name} = refuse" for name in names)]
+        lines.append("runpy.run_path(sys.argv.pop(1), run_name='__main__')")
+        return popen([sys.executable, "-c", "\n".join(lines), *args[3:]], **more)
+
+    popen = subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", patched)
+
+
+def test_a_process_that_we_may_not_signal_is_named(monkeypatch):
+    keeper_with(monkeypatch, "def refuse(*_): raise PermissionError", "kill", "killpg")
+    command = Command(["sh", "-c", "echo $$ > pids; exec sleep 600"], timeout=0.3, grace=0.1)
+    with pytest.raises(GuesscostError, match=r"\(sleep\)' running, which we may not signal"):
+        find_threshold(command, 9, journal="j")
+    os.kill(int(Path("pids").read_text()), signal.SIGKILL)
+    assert "timed out" in Path("j").read_text()
+
+
+@pytest.mark.parametrize("escape", ["timeout 20", "setsid -w"])
+def test_what_leaves_the_process_group_is_ended_too(escape):
+    hang = "echo $$ >> pids; [ {} -le 70 ] || exec sleep 600"
+    result = run("100 --cost 1 --timeout 0.5", f"{escape} flock -n lock sh -c '{hang}'; exit $?")
+    assert (result["passed"], result["failed"]) == (70, 71) and not survivors()
+
+
+def test_a_daemon_is_ended():
+    daemon = "(setsid sh -c 'echo $$ > pids; exec sleep 600' &); until [ -s pids ]; do :; done"
+    assert outcomes(run("1", daemon, code=3)) == ["pass"] and not survivors()
+
+
+def test_a_probe_may_signal_its_own_group():
+    assert outcomes(run("1", "trap '' TERM; kill 0", code=3)) == ["pass"]
+
+
+def test_exit_statuses_are_true_whatever_we_inherit():
+    def deaf():
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD, signal.SIGUSR1])
+
+    inner = "import subprocess; exit(subprocess.call('false'))"
+    for probe in ["false"], [sys.executable, "-c", inner], ["sh", "-c", "kill -USR1 $$"]:
+        assert document("run", 2, "--", *probe, code=3, preexec_fn=deaf)["status"] == "none_pass"
+
+
+def test_a_verdict_is_on_disk_before_the_clean_up():
+    args = ["run", "1", "--journal", "j", "--grace", "600", "--", "sh", "-c", STUBBORN + "exit 0"]
+    with subprocess.Popen([*COMMAND, *args]) as process:
+        wait_until(lambda: Path("j").exists() and '"pass"' in Path("j").read_text())
+        (stubborn,) = survivors()
+        process.kill()
+        os.kill(int(stubborn), signal.SIGKILL)
+
+
+def test_a_disk_that_reports_no_size_is_not_full(monkeypatch):
+    monkeypatch.setattr(os, "fstatvfs", lambda _: os.statvfs_result([4096, 4096] + [0] * 8))
+    assert find_threshold(Command(["false"]), 1, journal="j").status == "none_pass"
+
+
+def test_ctrl_z_stops_the_probe_and_its_clock():
+    def state():
+        return Path(f"/proc/{int(Path('pids').read_text())}/stat").read_text().split()[2]
+
+    line = shlex.join([*COMMAND, "run", "1", "--timeout", "1", "--", "sh", "-c"])
+    with pexpect.spawn("bash --norc -i", encoding="utf-8", dimensions=(24, 500)) as shell:
+        shell.sendline(f"{line} 'echo $$ > pids; exec sleep 1.5'")
+        wait_until(lambda: Path("pids").exists() and Path("pids").read_text())
+        shell.sendcontrol("z")
+        wait_until(lambda: state() == "T")
+        time.sleep(1.6)
+        assert state() == "T"
+        shell.sendline("fg")
+        shell.expect("timed out")
+
+
+@pytest.mark.parametrize("wrapper", [[], ["timeout", "20"]])
+@pytest.mark.parametrize("prompt", ["read word < /dev/tty", "stty -echo < /dev/tty"])
+def test_a_prompt_on_the_terminal_is_named(wrapper, prompt):
+    args = [*COMMAND[1:], "run", "9", "--", *wrapper, "sh", "-c", prompt]
+    with pexpect.spawn(COMMAND[0], args, encoding="utf-8") as terminal:
+        assert "it asked for the terminal" in terminal.read()
+        assert terminal.wait() == 1

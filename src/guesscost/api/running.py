@@ -9,11 +9,12 @@ from guesscost.errors import InputError, quoted
 from guesscost.inputs.costs import Cost
 from guesscost.inputs.ranges import ValuesLike
 from guesscost.inputs.text import FilePath
-from guesscost.running.functions import Failures, call, exception_classes
+from guesscost.running.children import Children, require_program
+from guesscost.running.functions import Failures, InTurn, call, exception_classes
 from guesscost.running.planned import PlannedSearcher
 from guesscost.running.program import GRACE, Program
 from guesscost.running.rules import MAX_SKIPS, Rules
-from guesscost.running.runner import UNFINISHED, Runner
+from guesscost.running.runner import UNFINISHED, Observer, Runner
 from guesscost.running.searcher import Result
 
 
@@ -92,12 +93,15 @@ def find_threshold(
     solved, _ = rules.plan(objective)
     searcher = PlannedSearcher(solved, rules)
     program = function._program if isinstance(function, Command) else None
-    with Runner(statement, searcher, program) as runner:
-        runner.open(journal, unfinished)
+    if program:
+        program.check(statement.values)
+        require_program(program)
+    with Runner(statement, searcher) as runner:
+        runner.open(journal, program.args if program else None, unfinished)
         try:
             if isinstance(function, Command):
-                return runner.run(runner.spawn)
-            return runner.run(lambda index: call(function, statement.values[index], kinds))
+                return runner.run(Children(function._program, runner.logs), Observer())
+            return runner.run(InTurn(lambda trial: call(function, trial.value, kinds)), Observer())
         except BaseException as error:
             error.add_note(f"find_threshold so far: {searcher.progress().bracket}")
             raise

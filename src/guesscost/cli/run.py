@@ -9,6 +9,8 @@ from guesscost.cli.run_report import Report
 from guesscost.cli.terminal import INTERRUPTED, require_input, working
 from guesscost.errors import GuesscostError, InputError, quoted
 from guesscost.reports.summary import summary_of
+from guesscost.running.children import Children, require_program
+from guesscost.running.functions import InTurn
 from guesscost.running.journal import new_journal_path
 from guesscost.running.planned import PlannedSearcher
 from guesscost.running.program import GRACE, Program
@@ -86,19 +88,24 @@ def run(context: click.Context, /, as_json: bool, **options: Any) -> None:
         names = ("budget", "tolerance", "confirm", "retries", "max_skips")
         rules = Rules(statement, **{name: options[name] for name in names})
         solved, least_budget = rules.plan(options["objective"], options["method"] or "auto")
-        runner = Runner(statement, PlannedSearcher(solved, rules), program)
+        if program:
+            program.check(statement.values)
+        runner = Runner(statement, PlannedSearcher(solved, rules))
         report = Report(runner, summary_of(solved), as_json, options["show_output"])
     for number in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
         if signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
             signal.signal(number, _interrupt)
     try:
         with runner:
-            journal = options["journal"]
-            runner.open(new_journal_path() if journal is None else journal, options["unfinished"])
+            if program:
+                require_program(program)
+            journal = new_journal_path() if options["journal"] is None else options["journal"]
+            runner.open(journal, program.args if program else None, options["unfinished"])
             if options["undo"]:
                 runner.undo()
+            report.children = Children(program, runner.logs) if program else None
             report.begin(least_budget, rules.confirm, options["unfinished"])
-            result = runner.run(report.watch if program else report.ask, report.heard)
+            result = runner.run(report.children or InTurn(report.ask), report)
         code = EXIT_CODES.get(result.status, UNRESOLVED)
     except KeyboardInterrupt:
         result, code = runner.searcher.result("interrupted"), INTERRUPTED

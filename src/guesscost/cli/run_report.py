@@ -1,11 +1,9 @@
 """What `run` shows before, during and after a search. Only the result goes to standard output."""
 
 import shlex
-import shutil
 import sys
 import time
-from contextlib import ExitStack, suppress
-from pathlib import Path
+from contextlib import suppress
 
 import click
 
@@ -16,8 +14,10 @@ from guesscost.render.documents import summary_document, to_json
 from guesscost.render.run import Closing, closing_lines, duration, position
 from guesscost.render.summary import comparison, headline_line
 from guesscost.reports.summary import Summary
+from guesscost.running.bench import Trial
+from guesscost.running.children import Children
 from guesscost.running.events import Ended, Undone, Verdict
-from guesscost.running.runner import Runner
+from guesscost.running.runner import Observer, Runner
 from guesscost.running.searcher import Result
 
 _COLOURS = {"pass": "green", "fail": "red", "skip": "yellow"}
@@ -25,11 +25,12 @@ _WORDS = {"good": "pass", "yes": "pass", "y": "pass", "bad": "fail", "no": "fail
 _WORDS |= {key: word for word in (*_COLOURS, "undo", "quit") for key in (word, word[0])}
 
 
-class Report:
+class Report(Observer):
     def __init__(self, runner: Runner, summary: Summary, as_json: bool, show_output: bool) -> None:
         self._runner, self._summary, self._values = runner, summary, runner.statement.values
         self._as_json, self._show_output = as_json, show_output
-        self._log_without_verdict: Path | None = None
+        self.children: Children | None = None
+        self._watched: tuple[Trial, float] | None = None
 
     def begin(self, least_budget: str | None, confirm: int, unfinished: str) -> None:
         runner, progress = self._runner, self._runner.searcher.progress()
@@ -41,7 +42,7 @@ class Report:
         if confirm:
             lines.append("The re-tests of --confirm come on top.")
         lines += ["", f"Journal: {runner.journal.path}"]
-        if runner.logs:
+        if self.children:
             lines.append(f"Output of the probes: {runner.logs}")
         if progress.probes:
             lines.append(f"Resuming after {counted(progress.probes, 'probe')}: {progress.bracket}.")
@@ -53,40 +54,28 @@ class Report:
             lines.append(f"The probe of {value} never ended, and {fate}.")
         _note(*lines, "")
 
-    def watch(self, index: int) -> Verdict:
-        """Run one probe, showing it and, if asked, its output."""
-        log, progress = self._runner.log(index), self._runner.searcher.progress()
-        assert log
-        heading = f"Probe {progress.probes + 1}: {self._values.text(index)}"
-        _note(f"{strong(heading)}  ({position(progress)})")
-        clock, began = is_terminal(sys.stderr) and not self._show_output, time.monotonic()
-        with ExitStack() as stack:
-            output = None
+    def started(self, trial: Trial) -> None:
+        if self.children:
+            progress = self._runner.searcher.progress()
+            _note(f"{strong(f'Probe {progress.probes + 1}: {trial.text}')}  ({position(progress)})")
+            self._watched = (trial, time.monotonic())
 
-            def tick() -> None:
-                nonlocal output
-                with suppress(OSError):  # Trouble with the display must not end a probe.
-                    if self._show_output:
-                        output = output or stack.enter_context(log.open("rb"))
-                        sys.stderr.buffer.write(output.read(2**22))
-                        sys.stderr.flush()
-                    elif clock and (seconds := time.monotonic() - began) >= 1:
-                        click.echo(f"\r\x1b[K  running for {duration(seconds)}", nl=False, err=True)
+    def tick(self) -> None:
+        if not self._watched or not self.children:
+            return
+        trial, began = self._watched
+        with suppress(OSError):  # Trouble with the display must not end a probe.
+            if self._show_output and (output := self.children.output(trial)):
+                while data := output.unread():
+                    sys.stderr.buffer.write(data)
+                sys.stderr.flush()
+            elif is_terminal(sys.stderr) and (seconds := time.monotonic() - began) >= 1:
+                click.echo(f"\r\x1b[K  running for {duration(seconds)}", nl=False, err=True)
 
-            try:
-                return self._runner.spawn(index, tick)
-            finally:
-                tick()
-                with suppress(OSError):
-                    if output:
-                        shutil.copyfileobj(output, sys.stderr.buffer)
-                    if clock:
-                        click.echo("\r\x1b[K", nl=False, err=True)
-
-    def ask(self, index: int) -> Verdict | Undone:
+    def ask(self, trial: Trial) -> Verdict | Undone:
         """Have the user make the trial."""
         progress = self._runner.searcher.progress()
-        _note(f"Try {strong(self._values.text(index))}  ({position(progress)})")
+        _note(f"Try {strong(trial.text)}  ({position(progress)})")
         while (line := ask("  pass, fail, skip, undo or quit?", err=True)) is not None:
             word = _WORDS.get(line.lower())
             if word == "quit":
@@ -101,10 +90,16 @@ class Report:
                 _note("  There is nothing to undo.")
         return Verdict("abort", "stopped by hand")
 
-    def heard(self, ended: Ended) -> None:
+    def ended(self, trial: Trial, ended: Ended) -> None:
+        self.tick()
+        self._watched = None
+        if not self.children:
+            return
+        if is_terminal(sys.stderr):
+            click.echo("\r\x1b[K", nl=False, err=True)
         if ended.outcome == "abort":
-            self._log_without_verdict = self._runner.log(ended.at)
-        elif self._runner.program and (probe := self._runner.searcher.progress().last):
+            self._show_last_words(trial.at)
+        elif probe := self._runner.searcher.progress().last:
             outcome = strong(ended.outcome, _COLOURS[ended.outcome])
             took = duration(ended.seconds)
             _note(f"  {outcome} ({ended.detail}) in {took}, cost {show(probe.cost)}")
@@ -112,10 +107,7 @@ class Report:
     def end(self, result: Result) -> None:
         journal = self._runner.journal
         if result.status == "aborted":
-            mend = ""
-            if self._log_without_verdict:
-                mend = f"; see {self._log_without_verdict}, or give it a meaning with --on"
-            _note(f"guesscost: {result.reason}{mend}")
+            _note(f"guesscost: {result.reason}")
         if self._as_json:
             path, plan = journal and str(journal.path), summary_document(self._summary)
             say(to_json(result._asdict() | {"journal": path, "plan": plan}))
@@ -125,6 +117,11 @@ class Report:
         if journal and result.status in ("aborted", "budget"):
             larger = "a larger --budget and " if result.status == "budget" else ""
             _note(f"To go on, run it again with {larger}--journal {shlex.quote(str(journal.path))}")
+
+    def _show_last_words(self, index: int) -> None:
+        if self.children and (lines := self.children.last_words.get(index)):
+            heading = f"The output for {self._values.text(index)} ends:"
+            _note(heading, *(f"  | {line}" for line in lines))
 
     def _closing(self, result: Result) -> Closing:
         def texts(items: list[object]) -> list[str]:

@@ -1,26 +1,27 @@
-"""Run a command's probes, each in a process group that never outlives it."""
+"""A bench whose probes are programs. Each slot has a keeper, which runs and ends them."""
 
+import json
 import os
-import select
+import re
+import selectors
 import shutil
 import signal
 import subprocess
 import sys
-import threading
-import time
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any
 
-from guesscost.errors import GuesscostError, quoted
-from guesscost.running import groups
+from guesscost.errors import GuesscostError, option, quoted
+from guesscost.inputs.notes import note
+from guesscost.running.bench import TICK, Finished, Trial
 from guesscost.running.events import Verdict
+from guesscost.running.output import Output
 from guesscost.running.program import Program
 
-TICK = 0.2
 NOT_RUNNABLE, NOT_FOUND = 126, 127
-FULL_DISK = 2**16  # With fewer bytes free, a probe may have failed only because it could not print.
+_KEEPER = str(Path(__file__).with_name("keeper.py"))
 
 
 def require_program(program: Program) -> None:
@@ -34,116 +35,175 @@ def require_program(program: Program) -> None:
         raise GuesscostError(f"the command {quoted(name)} is {fault}")
 
 
+class _Slot:
+    def __init__(self, grace: float, held: list[int]) -> None:
+        # Its own process group keeps Ctrl-C and Ctrl-Z from it.
+        self.keeper = subprocess.Popen(
+            [sys.executable, "-I", "-S", _KEEPER, *map(str, (os.getpid(), grace, *held))],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            pass_fds=held,
+            process_group=0,
+        )
+        assert self.keeper.stdout
+        self.answers, self._unread = self.keeper.stdout.fileno(), b""
+        self.trial: Trial | None = None  # Until all that it started is gone.
+        self.output: Output | None = None
+        self.again = False  # Whether to run the trial once more.
+
+    def tell(self, order: object) -> None:
+        assert self.keeper.stdin
+        with suppress(BrokenPipeError):
+            self.keeper.stdin.write(json.dumps(order).encode() + b"\n")
+            self.keeper.stdin.flush()
+
+    def hear(self) -> list[dict[str, Any]]:
+        data = os.read(self.answers, 2**16)
+        if not data:
+            raise GuesscostError("the process that runs the probes was killed; run it again")
+        *lines, self._unread = (self._unread + data).split(b"\n")
+        return list(map(json.loads, lines))
+
+
 class Children:
     """Output goes straight to a file in `logs`, or else to standard error; never through us."""
 
-    def __init__(self, program: Program, logs: Path | None) -> None:
+    def __init__(self, program: Program, logs: Path | None, slots: int = 1) -> None:
         if os.name != "posix":
             raise GuesscostError("running commands needs a POSIX system; on Windows, use WSL")
-        self._program, self._logs = program, logs
+        self.program, self.logs, self.slots = program, logs, slots
+        self.last_words: dict[int, list[str]] = {}  # Of each value that failed or aborted.
+        self._trouble = ""
+        self._selector = selectors.DefaultSelector()
         try:
-            with ExitStack() as stack:
-                held = [stack.enter_context(self._lock(logs)).fileno()] if logs else []
-                self._guard = subprocess.Popen(
-                    [sys.executable, "-I", "-S", groups.__file__, str(program.grace)],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                    pass_fds=held,
-                    start_new_session=True,
-                    bufsize=0,
-                )
+            with self._lock() as held:
+                self._slots = [_Slot(program.grace, held) for _ in range(slots)]
         except OSError as error:
             raise GuesscostError(f"cannot prepare the probes: {error}; mend that") from None
+        for slot in self._slots:
+            self._selector.register(slot.answers, selectors.EVENT_READ, slot)
 
-    @staticmethod
-    def _lock(logs: Path) -> BinaryIO:
-        """The guard holds this lock, so a resumed run waits until a killed run's probe is gone."""
+    @contextmanager
+    def _lock(self) -> Iterator[list[int]]:
+        """Keepers hold this lock, so a resumed run waits until a killed run's probes are gone."""
         import fcntl
 
-        logs.mkdir(mode=0o700, exist_ok=True)
-        file = (logs / ".lock").open("ab")
-        fcntl.flock(file, fcntl.LOCK_EX)
-        return file
+        if self.logs is None:
+            yield []
+            return
+        self.logs.mkdir(mode=0o700, exist_ok=True)
+        with (self.logs / ".lock").open("ab") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            yield [file.fileno()]
+
+    def output(self, trial: Trial) -> Output | None:
+        return self._slots[trial.slot].output
+
+    def idle(self) -> list[int]:
+        return [number for number, slot in enumerate(self._slots) if slot.trial is None]
+
+    def start(self, trial: Trial) -> None:
+        if self._trouble:
+            trouble, self._trouble = self._trouble, ""
+            raise GuesscostError(trouble)
+        slot = self._slots[trial.slot]
+        try:
+            if slot.output:
+                slot.output.close()
+            if self.logs:
+                name = re.sub(r"[^-+.\w]", "_", trial.text, flags=re.ASCII)[:60]
+                slot.output = Output(self.logs / f"{trial.number:03}-{name}.log")
+            folder = os.getcwd()
+        except OSError as error:
+            raise GuesscostError(f"cannot prepare the probe: {error}; mend that") from None
+        slot.trial, slot.again = trial, False
+        slot.tell(
+            {
+                "args": [arg.replace("{}", trial.text) for arg in self.program.args],
+                "env": os.environ | {"GUESSCOST_VALUE": trial.text},
+                "folder": folder,
+                "output": [slot.output and str(slot.output.path.absolute())] * 2,
+                "timeout": self.program.timeout,
+            }
+        )
+
+    def wait(self) -> list[Finished]:
+        finished = []
+        for key, _ in self._selector.select(TICK):
+            slot: _Slot = key.data
+            for answer in slot.hear():
+                assert slot.trial
+                if "left" in answer:
+                    self._clear(slot, answer["left"])
+                elif self._outlasted_in_pause(answer):
+                    slot.again = True
+                else:
+                    verdict = self._verdict(answer, slot)
+                    finished.append(Finished(slot.trial.slot, verdict, answer["seconds"]))
+        return finished
 
     def close(self) -> None:
-        self._guard.communicate()
+        """An interrupt cuts the grace short."""
+        with ExitStack() as stack:
+            stack.enter_context(self._selector)
+            for slot in self._slots:
+                stack.enter_context(suppress(BrokenPipeError))
+                stack.enter_context(slot.keeper)
+                stack.callback(slot.keeper.wait)
+                stack.callback(slot.tell, "hurry")
+                if slot.output:
+                    stack.callback(slot.output.close)
+                slot.tell("quit")
+            for slot in self._slots:
+                slot.keeper.wait()
+        if self._trouble:
+            note(self._trouble)
 
-    def probe(self, value: str, log: Path | None, tick: Callable[[], None]) -> Verdict:
-        try:
-            with log.open("wb") if log else open(2, "wb", closefd=False) as output:
-                code, detail = self._run(value, output, tick)
-        except (OSError, subprocess.SubprocessError) as error:
-            return Verdict("abort", f"the system refused: {error}")
-        outcome = self._program.action(code)
-        if outcome == "fail" and self._logs and shutil.disk_usage(self._logs).free < FULL_DISK:
-            return Verdict("abort", f"{detail}, but the disk of its log is full")
-        return Verdict(outcome, detail)
-
-    def _run(
-        self, value: str, output: BinaryIO, tick: Callable[[], None]
-    ) -> tuple[int | None, str]:
-        try:
-            child = subprocess.Popen(
-                [arg.replace("{}", value) for arg in self._program.args],
-                env=os.environ | {"GUESSCOST_VALUE": value},
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                start_new_session=True,
-                # The child reports itself, so there is no moment at which the guard has not heard.
-                preexec_fn=self._report_to_guard,
+    def _clear(self, slot: _Slot, left: list[str]) -> None:
+        trial, slot.trial = slot.trial, None
+        assert trial
+        if left:
+            self._trouble = (
+                f"the probe of {trial.text} left process {quoted(left[0])} running, which we may "
+                "not signal; end it yourself"
             )
-        except OSError as error:
-            self._tell_guard(0)
-            if error.filename is None:  # Not the program's fault: no memory, or no more processes.
-                raise
-            code = NOT_FOUND if isinstance(error, FileNotFoundError) else NOT_RUNNABLE
-            return code, f"cannot start: {error.strerror}"
-        try:
-            ended = _wait(child, self._program.timeout, tick)
-        finally:
-            if child.poll() is None:  # Until it is collected, it keeps its group in being.
-                threading.Thread(target=child.wait, daemon=True).start()
-            groups.end_group(child.pid, self._program.grace)
-            self._tell_guard(0)
-        returned = child.wait()
-        if not ended:
-            return None, "timed out"
-        if returned >= 0:
-            return returned, f"exit {returned}"
-        names = {each.value: each.name for each in signal.Signals}
-        return 128 - returned, f"killed by {names.get(-returned, f'signal {-returned}')}"
+        elif slot.again:
+            self.start(trial)
 
-    def _report_to_guard(self) -> None:
-        """In the child, which must not die of SIGPIPE and count as failed if the guard is gone."""
-        signal.signal(signal.SIGPIPE, signal.SIG_IGN)
-        self._tell_guard(os.getpid())
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    def _outlasted_in_pause(self, answer: dict[str, Any]) -> bool:
+        """A stopped probe's sleeps and requests go on, so it may have been in time only by that."""
+        if "code" not in answer:
+            return False
+        return bool(answer["seconds"] < self.program.timeout < answer["seconds"] + answer["paused"])
 
-    def _tell_guard(self, group: int) -> None:
-        assert self._guard.stdin
-        with suppress(BrokenPipeError):
-            os.write(self._guard.stdin.fileno(), b"%d\n" % group)
+    def _verdict(self, answer: dict[str, Any], slot: _Slot) -> Verdict:
+        match answer:
+            case {"ending": "refused", "cause": cause}:
+                return Verdict("abort", f"the system refused: {cause}")
+            case {"ending": "terminal"}:
+                return Verdict(
+                    "abort",
+                    "it asked for the terminal, as sudo and ssh do for a password",
+                    "authorise it first, as with sudo -v or ssh-add",
+                )
+        code, detail = _ending(answer)
+        outcome = self.program.action(code)
+        if outcome in ("fail", "abort") and slot.output and slot.trial:
+            if slot.output.disk_is_full():
+                return Verdict("abort", f"{detail}, but the disk of its log is full", "make room")
+            self.last_words[slot.trial.at] = slot.output.last_lines()
+        see = f"see {slot.output.path}, or " if slot.output else ""
+        return Verdict(outcome, detail, f"{see}give it a meaning with {option('on')}")
 
 
-def _wait(child: "subprocess.Popen[bytes]", timeout: float, tick: Callable[[], None]) -> bool:
-    """Whether the child ended in time."""
-    deadline = time.monotonic() + timeout
-    with ExitStack() as stack:
-        ending = None
-        with suppress(AttributeError, OSError):  # Linux can wake us at once; Popen.wait polls.
-            handle = os.pidfd_open(child.pid)
-            stack.callback(os.close, handle)
-            (ending := select.poll()).register(handle, select.POLLIN)
-        while child.poll() is None:
-            pause = min(TICK, deadline - time.monotonic())
-            if pause <= 0:
-                return False
-            if ending:
-                ending.poll(1000 * pause)
-            else:
-                with suppress(subprocess.TimeoutExpired):
-                    child.wait(pause)
-            tick()
-    return True
+def _ending(answer: dict[str, Any]) -> tuple[int | None, str]:
+    """The exit code as a shell gives it, or None for a time-out; and the same in words."""
+    if "cause" in answer:
+        code = NOT_FOUND if answer["ending"] == "missing" else NOT_RUNNABLE
+        return code, f"cannot start: {answer['cause']}"
+    if "code" not in answer:
+        return None, "timed out"
+    if (code := answer["code"]) >= 0:
+        return code, f"exit {code}"
+    names = {each.value: each.name for each in signal.Signals}
+    return 128 - code, f"killed by {names.get(-code, f'signal {-code}')}"

@@ -10,6 +10,7 @@ class Verdict(NamedTuple):
 
     outcome: str
     detail: str = ""
+    mend: str = ""  # For an abort: what the user can do.
 
 
 class Started(NamedTuple):

@@ -1,10 +1,12 @@
 """A probe that is a Python function."""
 
+import time
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from guesscost.errors import InputError, quoted
-from guesscost.running.events import OUTCOMES, Verdict
+from guesscost.running.bench import Finished, Trial
+from guesscost.running.events import OUTCOMES, Undone, Verdict
 
 Failures: TypeAlias = type[BaseException] | tuple[type[BaseException], ...]
 
@@ -32,3 +34,27 @@ def call(function: Callable[[Any], object], value: Any, failures: Failures) -> V
             "return True, False or 'skip', or name the exceptions that mean failure"
         )
     return Verdict("pass")
+
+
+class InTurn:
+    """A bench of one slot, whose trials happen in the calling thread."""
+
+    slots = 1
+
+    def __init__(self, carry_out: Callable[[Trial], Verdict | Undone]) -> None:
+        self._carry_out = carry_out
+        self._trial: Trial | None = None
+
+    def idle(self) -> list[int]:
+        return [] if self._trial else [0]
+
+    def start(self, trial: Trial) -> None:
+        self._trial = trial
+
+    def wait(self) -> list[Finished]:
+        assert self._trial
+        trial, self._trial, began = self._trial, None, time.monotonic()
+        return [Finished(0, self._carry_out(trial), time.monotonic() - began)]
+
+    def close(self) -> None:
+        pass

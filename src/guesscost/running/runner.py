@@ -1,95 +1,107 @@
-"""The loop that joins a searcher, its journal and whatever carries out the probes."""
+"""The loop that joins a searcher, its journal and the bench that carries out the probes."""
 
-import re
 import time
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from guesscost.errors import GuesscostError
 from guesscost.inputs.statement import Statement
 from guesscost.inputs.text import FilePath
-from guesscost.running.children import Children, require_program
-from guesscost.running.events import Ended, Event, Started, Undone, Verdict
+from guesscost.running.bench import Bench, Finished, Trial
+from guesscost.running.events import Ended, Event, Started, Undone
 from guesscost.running.identity import identity
 from guesscost.running.journal import Journal
-from guesscost.running.program import Program
 from guesscost.running.searcher import Result, Searcher
 
 UNFINISHED = ("retry", "fail", "skip")
 
 
+class Observer:
+    """Is told how the probes go. This one does nothing about it."""
+
+    def started(self, trial: Trial) -> None:
+        pass
+
+    def tick(self) -> None:
+        pass
+
+    def ended(self, trial: Trial, ended: Ended) -> None:
+        pass
+
+
 class Runner(ExitStack):
     """Call `open` within a `with` block, then `run`. Leaving the block releases everything."""
 
-    def __init__(self, statement: Statement, searcher: Searcher, program: Program | None) -> None:
+    def __init__(self, statement: Statement, searcher: Searcher) -> None:
         super().__init__()
-        self.statement, self.searcher, self.program = statement, searcher, program
+        self.statement, self.searcher = statement, searcher
         self.journal: Journal | None = None
         self.logs: Path | None = None
         self.unfinished: int | None = None  # A probe that the journal shows as never ended.
         self._starts = 0
-        if program:
-            program.check(statement.values)
+        self._running: dict[int, tuple[Trial, float]] = {}  # By slot, with the time of its start.
 
-    def open(self, path: FilePath | None, unfinished: str) -> None:
+    def open(self, path: FilePath | None, command: list[str] | None, unfinished: str) -> None:
         """Resume the journal at this path, or begin it."""
-        if self.program:
-            require_program(self.program)
-        if path is not None:
-            search = identity(self.statement, self.program.args if self.program else None)
-            self.journal = Journal(path, search, self.statement.values)
-            self.callback(self.journal.close)
-            for event in self.journal.events:
-                self._tell(event)
-                self.unfinished = event.at if isinstance(event, Started) else None
-            if self.unfinished is not None and unfinished != "retry":
-                self._record(Ended(self.unfinished, unfinished, 0.0, "never ended"))
-        if self.program:
-            self.logs = None if path is None else Path(f"{Path(path)}.logs")
-            self._children = Children(self.program, self.logs)
-            self.callback(self._children.close)
+        if path is None:
+            return
+        self.journal = Journal(path, identity(self.statement, command), self.statement.values)
+        self.callback(self.journal.close)
+        self.logs = Path(f"{Path(path)}.logs")
+        for event in self.journal.events:
+            self._tell(event)
+            self.unfinished = event.at if isinstance(event, Started) else None
+        if self.unfinished is not None and unfinished != "retry":
+            self._record(Ended(self.unfinished, unfinished, 0.0, "never ended"))
 
-    def log(self, index: int) -> Path | None:
-        """Where the output of the latest probe goes."""
-        if self.logs is None:
-            return None
-        name = re.sub(r"[^-+.\w]", "_", self.statement.values.text(index), flags=re.ASCII)[:60]
-        return self.logs / f"{self._starts:03}-{name}.log"
-
-    def spawn(self, index: int, tick: Callable[[], None] = lambda: None) -> Verdict:
-        return self._children.probe(self.statement.values.text(index), self.log(index), tick)
-
-    def run(
-        self,
-        trial: Callable[[int], Verdict | Undone],
-        heard: Callable[[Ended], None] = lambda _: None,
-    ) -> Result:
-        """Probe until the search ends. A trial made by hand may ask to undo the one before."""
-        while (index := self.searcher.next_probe()) is not None:
-            self._record(Started(index))
-            began = time.monotonic()
-            try:
-                verdict = trial(index)
-            except BaseException as error:
-                with suppress(GuesscostError):  # The first fault is the one to report.
-                    self._record(Ended(index, "abort", _since(began), type(error).__name__))
-                raise
-            if isinstance(verdict, Undone):
-                self.undo()
-                continue
-            ended = Ended(index, verdict.outcome, _since(began), verdict.detail)
-            self._record(ended)
-            heard(ended)
-            if verdict.outcome == "abort":
-                value = self.statement.values.text(index)
-                return self.searcher.result(f"{value} got no verdict ({verdict.detail})")
+    def run(self, bench: Bench, observer: Observer) -> Result:
+        """Probe until the search ends. A verdict is recorded while its probe is cleaned up."""
+        self.callback(bench.close)
+        try:
+            while self._fill(bench, observer):
+                for finished in bench.wait():
+                    if fault := self._finish(finished, observer):
+                        return self.searcher.result(fault)
+                observer.tick()
+        except BaseException as error:
+            with suppress(GuesscostError):  # The first fault is the one to report.
+                for trial, began in self._running.values():
+                    seconds = round(time.monotonic() - began, 6)
+                    self._record(Ended(trial.at, "abort", seconds, type(error).__name__))
+            raise
         return self.searcher.result()
 
     def undo(self) -> None:
         self._tell(Undone())  # First, since the searcher may refuse.
         if self.journal:
             self.journal.append(Undone())
+
+    def _fill(self, bench: Bench, observer: Observer) -> bool:
+        """Start a probe if one is wanted. Gives whether there is anything to wait for."""
+        idle = bench.idle()
+        if idle and (index := self.searcher.next_probe()) is not None:
+            self._record(Started(index))
+            values = self.statement.values
+            trial = Trial(self._starts, idle[0], index, values[index], values.text(index))
+            self._running[trial.slot] = (trial, time.monotonic())
+            bench.start(trial)
+            observer.started(trial)
+            return True
+        return len(idle) < bench.slots
+
+    def _finish(self, finished: Finished, observer: Observer) -> str | None:
+        """Gives the reason, if the search cannot go on."""
+        (trial, _), verdict = self._running.pop(finished.slot), finished.verdict
+        if isinstance(verdict, Undone):
+            self.undo()
+            return None
+        ended = Ended(trial.at, verdict.outcome, round(finished.seconds, 6), verdict.detail)
+        self._record(ended)
+        observer.ended(trial, ended)
+        if verdict.outcome == "abort":
+            cause = f"{trial.text} got no verdict ({verdict.detail})"
+            return f"{cause}; {verdict.mend}" if verdict.mend else cause
+        return None
 
     def _record(self, event: Event) -> None:
         try:
@@ -102,7 +114,3 @@ class Runner(ExitStack):
         self.searcher.tell(event)
         if isinstance(event, Started):
             self._starts += 1
-
-
-def _since(moment: float) -> float:
-    return round(time.monotonic() - moment, 6)

@@ -1,0 +1,39 @@
+"""What the runner asks of whatever carries out probes."""
+
+from typing import Any, NamedTuple, Protocol
+
+from guesscost.running.events import Undone, Verdict
+
+TICK = 0.2  # The longest that a bench waits before it lets the runner show progress.
+
+
+class Trial(NamedTuple):
+    """One probe, from its start."""
+
+    number: int  # Counted from 1 over the whole journal.
+    slot: int
+    at: int
+    value: Any
+    text: str
+
+
+class Finished(NamedTuple):
+    slot: int
+    verdict: Verdict | Undone  # A person who is asked may take back the verdict before.
+    seconds: float
+
+
+class Bench(Protocol):
+    """It has numbered slots. A slot may stay taken after its verdict, while it is cleaned up."""
+
+    slots: int
+
+    def idle(self) -> list[int]: ...
+
+    def start(self, trial: Trial) -> None: ...
+
+    def wait(self) -> list[Finished]:
+        """The probes that end next, or none if a tick passes or a slot comes free."""
+
+    def close(self) -> None:
+        """Return once nothing is left running."""

@@ -1,0 +1,243 @@
+"""The keeper: a small process that runs one probe at a time, and lets nothing of it live on.
+
+On Linux it adopts every orphan below it, so once it has no children, all that a probe started is
+gone. Elsewhere it reaches the probe's process group only. It outlives a killed guesscost just long
+enough to end the probe. It runs as a script, and so imports nothing of the package.
+
+Each line of its input and output is JSON. It takes a probe, "stop", "hurry" or "quit". It answers a
+probe twice: with how it ended, and then with any processes that it could not end.
+"""
+
+import errno
+import json
+import os
+import select
+import signal
+import sys
+import time
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+TICK = 0.1
+PR_SET_CHILD_SUBREAPER = 36
+WANTS_TERMINAL = (signal.SIGTTIN, signal.SIGTTOU)
+# A probe's exit status and its ending must not depend on what guesscost inherited.
+RESET = (signal.SIGCHLD, signal.SIGPIPE, signal.SIGXFSZ, signal.SIGTERM, *WANTS_TERMINAL)
+
+
+class Process(NamedTuple):
+    pid: int
+    name: str
+    state: str
+    parent: int
+    group: int
+    wants_terminal: bool
+
+
+def look_at(pid: int) -> Process | None:
+    """From proc(5): fields 3 to 5; 28, which is 0 if hidden from us; and 52, the stop signal."""
+    try:
+        with open(f"/proc/{pid}/stat", errors="replace") as file:
+            name, _, rest = file.read().partition("(")[2].rpartition(")")
+        fields = rest.split()
+        waits = fields[0] == "T" and (fields[25] == "0" or int(fields[49]) in WANTS_TERMINAL)
+        return Process(pid, name, fields[0], int(fields[1]), int(fields[2]), waits)
+    except (OSError, IndexError):
+        return None
+
+
+def descendants() -> list[Process]:
+    children: dict[int, list[Process]] = {}
+    for name in os.listdir("/proc") if sys.platform == "linux" else ():
+        if name.isdigit() and (process := look_at(int(name))):
+            children.setdefault(process.parent, []).append(process)
+    found = children.pop(os.getpid(), [])
+    for process in found:
+        found += children.pop(process.pid, [])
+    return found
+
+
+class Keeper:
+    def __init__(self, owner: int, grace: float) -> None:
+        self._owner, self._grace = owner, grace
+        self._unread = b""
+        self._orders: list[Any] = []
+        self._probe = 0
+        self._status: int | None = None
+        self._stopped_for_terminal = False
+        self._adopts, self._has_terminal = _adopt_orphans(), _has_terminal()
+        wakeups, alarm = os.pipe()
+        self._sources = [0, wakeups]
+        os.set_blocking(alarm, False)
+        signal.set_wakeup_fd(alarm, warn_on_full_buffer=False)
+        for number in signal.SIGHUP, signal.SIGINT, signal.SIGTERM:
+            if signal.getsignal(number) != signal.SIG_IGN:  # Under nohup, probes ignore it too.
+                signal.signal(number, lambda *_: None)
+        signal.signal(signal.SIGCHLD, lambda *_: None)
+        signal.pthread_sigmask(signal.SIG_SETMASK, ())
+
+    def serve(self) -> None:
+        while "quit" not in self._orders:
+            if not self._orders:
+                self._listen(10 * TICK)
+            elif isinstance(order := self._orders.pop(0), dict):
+                try:
+                    _answer(self._run(order))
+                finally:
+                    _answer({"left": self._end_all()})
+
+    def _run(self, order: dict[str, Any]) -> dict[str, Any]:
+        self._probe, self._status, self._stopped_for_terminal = 0, None, False
+        began = time.monotonic()
+        if fault := self._start(order):
+            return fault | {"seconds": 0.0}
+        paused, next_look = 0.0, began + TICK
+        while True:
+            self._collect()
+            wall = time.monotonic() - began
+            report = {"seconds": wall - paused, "paused": paused}
+            if self._status is not None:
+                return report | {"code": os.waitstatus_to_exitcode(self._status)}
+            if self._has_terminal and time.monotonic() > next_look:
+                self._stopped_for_terminal |= any(each.wants_terminal for each in descendants())
+                next_look = time.monotonic() + min(max(TICK, wall / 4), 2)
+            if self._stopped_for_terminal:
+                return report | {"ending": "terminal"}
+            if self._orders or wall - paused >= order["timeout"]:
+                return report | {"ending": "stopped" if self._orders else "timeout"}
+            self._listen(min(TICK, order["timeout"] - (wall - paused)))
+            paused += self._pause_with_owner()
+
+    def _start(self, order: dict[str, Any]) -> dict[str, Any] | None:
+        """The fault, if the probe did not start."""
+        files = []
+        try:
+            os.chdir(order["folder"])
+            for path in order["output"]:
+                files.append(os.open(path, os.O_WRONLY | os.O_APPEND) if path else os.dup(2))
+        except OSError as error:
+            return {"ending": "refused", "cause": str(error)}
+        os.environ["PATH"] = order["env"].get("PATH", os.defpath)
+        streams: list[tuple[Any, ...]] = [(os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0)]
+        streams += [(os.POSIX_SPAWN_DUP2, file, number) for number, file in enumerate(files, 1)]
+        args, env = order["args"], order["env"]
+        try:
+            self._probe = os.posix_spawnp(
+                args[0], args, env, file_actions=streams, setpgroup=0, setsigdef=RESET
+            )
+        except OSError as error:
+            ours = error.errno in (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
+            ending = "missing" if error.errno == errno.ENOENT else "unrunnable"
+            return {"ending": "refused" if ours else ending, "cause": error.strerror}
+        finally:
+            for file in files:
+                os.close(file)
+        return None
+
+    def _listen(self, seconds: float) -> None:
+        """Wait for an order, or for a child to change."""
+        for source in select.select(self._sources, [], [], seconds)[0]:
+            data = os.read(source, 2**16)
+            if source == 0:
+                *lines, self._unread = (self._unread + data).split(b"\n")
+                self._orders += map(json.loads, lines) if data else ["quit"]
+                if not data:
+                    self._sources.remove(0)
+        if os.getppid() != self._owner and "quit" not in self._orders:
+            self._orders.append("quit")  # A fork of the owner may keep our input open.
+
+    def _collect(self) -> bool:
+        """Whether any child is left."""
+        try:
+            while (change := os.waitpid(-1, os.WNOHANG | os.WUNTRACED))[0]:
+                pid, status = change
+                if os.WIFSTOPPED(status):
+                    self._stopped_for_terminal |= os.WSTOPSIG(status) in WANTS_TERMINAL
+                elif pid == self._probe:
+                    self._status = status
+        except ChildProcessError:
+            return False
+        return True
+
+    def _pause_with_owner(self) -> float:
+        """Ctrl-Z reaches only the owner, so pass it on. Gives the length of the pause."""
+
+        def owner_is_stopped() -> bool:
+            owner = look_at(self._owner)
+            return owner is not None and owner.state == "T" and not self._orders
+
+        if not owner_is_stopped():
+            return 0.0
+        began = time.monotonic()
+        self._signal_all(signal.SIGSTOP)
+        while owner_is_stopped():
+            self._listen(TICK)
+        self._signal_all(signal.SIGCONT)
+        return time.monotonic() - began
+
+    def _signal_all(self, number: int) -> None:
+        with suppress(OSError):
+            os.killpg(self._probe, number)
+        for process in descendants():
+            with suppress(OSError):
+                if process.group != self._probe:
+                    os.kill(process.pid, number)
+
+    def _end_all(self) -> list[str]:
+        """Politely, then by force. Gives the processes that we may not signal."""
+        if not self._probe or not self._any_left():
+            return []
+        self._signal_all(signal.SIGTERM)
+        self._signal_all(signal.SIGCONT)  # A stopped process cannot act on SIGTERM.
+        deadline = time.monotonic() + self._grace
+        while self._any_left() and "hurry" not in self._orders:
+            if (left := deadline - time.monotonic()) <= 0:
+                break
+            self._listen(min(TICK, left))
+        self._signal_all(signal.SIGKILL)
+        while self._collect():
+            alive = [each for each in descendants() if each.state != "Z"]
+            if alive and not any(_may_signal(each.pid) for each in alive):
+                return [f"{each.pid} ({each.name})" for each in alive]
+            if not alive and self._status is None and not _may_signal(self._probe):
+                return [str(self._probe)]
+            self._listen(TICK)
+            self._signal_all(signal.SIGKILL)
+        return []
+
+    def _any_left(self) -> bool:
+        return self._collect() or (not self._adopts and _may_signal(-self._probe))
+
+
+def _may_signal(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)
+    except OSError as error:
+        return pid > 0 and isinstance(error, ProcessLookupError)  # It has only just gone.
+    return True
+
+
+def _adopt_orphans() -> bool:
+    with suppress(ImportError, AttributeError, OSError):
+        import ctypes
+
+        return bool(ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0)
+    return False
+
+
+def _has_terminal() -> bool:
+    with suppress(OSError):
+        os.close(os.open("/dev/tty", os.O_RDONLY))
+        return True
+    return False
+
+
+def _answer(message: dict[str, Any]) -> None:
+    with suppress(BrokenPipeError):
+        os.write(1, json.dumps(message).encode() + b"\n")
+
+
+if __name__ == "__main__":
+    for held in sys.argv[3:]:
+        os.set_inheritable(int(held), False)
+    Keeper(int(sys.argv[1]), float(sys.argv[2])).serve()

@@ -1,0 +1,40 @@
+"""What a probe printed. The file stays open, so it can be read even if the probe removes it."""
+
+import os
+import re
+from pathlib import Path
+
+LAST_LINES, LONGEST_LINE = 10, 200
+_COLOURS = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+FULL_DISK = 2**16  # With fewer bytes free, a probe may have failed only because it could not print.
+
+
+class Output:
+    def __init__(self, path: Path) -> None:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.path, self._file = path, path.open("w+b")
+
+    def unread(self) -> bytes:
+        """The next few megabytes."""
+        return self._file.read(2**22)
+
+    def end(self, most: int) -> str:
+        """The text of the last `most` bytes, without colours."""
+        size = os.fstat(self._file.fileno()).st_size
+        data = os.pread(self._file.fileno(), most, max(size - most, 0))
+        return _COLOURS.sub("", data.decode(errors="replace"))
+
+    def last_lines(self) -> list[str]:
+        """Safe to show on a terminal."""
+        lines = [line for line in self.end(2**14).splitlines() if line.strip()][-LAST_LINES:]
+        return [
+            "".join(filter(str.isprintable, line.expandtabs()))[:LONGEST_LINE] for line in lines
+        ]
+
+    def disk_is_full(self) -> bool:
+        disk = os.fstatvfs(self._file.fileno())
+        sized = disk.f_blocks > 0  # ramfs and some network disks report no size at all.
+        return sized and disk.f_bavail * disk.f_frsize < FULL_DISK
+
+    def close(self) -> None:
+        self._file.close()
