@@ -1,11 +1,14 @@
 """Nothing recorded is lost, and nothing is invented."""
 
+import fcntl
 import json
+import multiprocessing
 import os
 import random
 import resource
 import subprocess
 import time
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from subprocess import DEVNULL
@@ -198,3 +201,48 @@ def test_half_a_record_is_taken_back(monkeypatch, fault):
     records = [json.loads(line) for line in JOURNAL.read_bytes().splitlines()]
     assert [record.get("event") for record in records] == [None, "start", "end", "start"]
     assert search(calls)[:3] == ("found", 41, 42) and calls.count(calls[0]) == 1
+
+
+@pytest.mark.parametrize(
+    "meddle",
+    ["git stash -q -u; git stash pop -q", "git clean -qfdx", "rm -r out", ": > out/j"],
+)
+def test_the_journal_is_whole_after_a_probe_meddles_with_it(meddle, monkeypatch):
+    for role in "AUTHOR", "COMMITTER":
+        monkeypatch.setenv(f"GIT_{role}_NAME", "test")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
+    setup = "git init -q; git commit -q --allow-empty -m first; mkdir out"
+    subprocess.run(setup, shell=True, check=True)
+    args = ["run", 20, "--journal", "out/j", "--", "sh", "-c", f"{meddle}; [ {{}} -le 12 ]"]
+    result = document(*args)
+    assert (result["passed"], result["failed"]) == (12, 13)
+    assert ended(Path("out/j").read_bytes()) == [probe["value"] for probe in result["probes"]]
+    assert document(*args)["probes"] == result["probes"]
+
+
+def test_a_pool_that_outlives_the_search_does_not_hold_the_journal():
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+        find_threshold(lambda x: pool.submit(abs, x).result() < 42, 100, journal=JOURNAL)
+        assert search([]).passed == 41
+
+
+@pytest.mark.parametrize("ending", [b"\n", b""])
+def test_a_whole_last_line_with_a_typo_is_damage(ending):
+    search([], 1)
+    JOURNAL.write_bytes(JOURNAL.read_bytes().replace(b'"pass"', b"pass").rstrip() + ending)
+    with pytest.raises(InputError, match="damaged at line 3"):
+        search([], 1)
+
+
+def test_the_drive_is_asked_to_flush_where_fsync_does_not(monkeypatch):
+    asked = []
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", lambda _, request: asked.append(request))
+    search([], 1)
+    assert asked == [51] * 3
+
+
+def test_every_new_state_folder_is_private(monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", os.path.abspath("local/state"))
+    journal = Path(document("run", 1, "--", "true", code=3)["journal"])
+    assert [folder.stat().st_mode & 0o777 for folder in journal.parents[:3]] == [0o700] * 3

@@ -5,20 +5,19 @@ docs/run.md gives the format.
 
 import json
 import os
-import stat
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from guesscost.errors import GuesscostError, InputError, option, quoted
 from guesscost.inputs.text import FilePath, file_name
 from guesscost.inputs.values import Values
+from guesscost.running.durable import DurableFile
 from guesscost.running.events import OUTCOMES, Ended, Event, Started, Undone
 
 VERSION = 1
-MOST_BYTES = 2**28
 _OPENING = b'{"guesscost_journal": '
 
 
@@ -29,7 +28,9 @@ def new_journal_path() -> Path:
         state = Path(os.path.expanduser("~")) / ".local" / "state"
     path = state / "guesscost" / f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(3).hex()}.jsonl"
     with _writing(path):
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for folder in reversed(path.parents):  # mkdir gives its mode to the last folder only.
+            if not folder.is_dir():
+                folder.mkdir(mode=0o700, exist_ok=True)
     return path
 
 
@@ -53,7 +54,10 @@ class Journal:
         self.path, self._values = Path(path), values
         self.events: list[Event] = []
         with _writing(path):
-            self._file = os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600)
+            try:
+                self._file = DurableFile(path)
+            except BlockingIOError:
+                raise self._refusal("is in use", "wait for the other run, or stop it") from None
             try:
                 self._load(search)
             except BaseException:
@@ -61,48 +65,29 @@ class Journal:
                 raise
 
     def close(self) -> None:
-        os.close(self._file)
+        with _writing(self.path):
+            self._file.close()
 
     def append(self, event: Event) -> None:
         self._write(_to_record(event, self._values))
 
     def _write(self, record: dict[str, Any]) -> None:
-        line = json.dumps(record).encode() + b"\n"
         with _writing(self.path):
-            size = os.fstat(self._file).st_size
-            try:
-                while line:
-                    line = line[os.write(self._file, line) :]
-            except BaseException:
-                os.ftruncate(self._file, size)  # A later record must not follow half a line.
-                raise
-            os.fsync(self._file)
+            self._file.append(json.dumps(record).encode() + b"\n")
 
     def _refusal(self, cause: str, mend: str = "") -> InputError:
         mend = mend or f"give another {option('journal')}"
         return InputError(f"the journal {file_name(self.path)} {cause}; {mend}")
 
     def _load(self, search: dict[str, Any]) -> None:
-        import fcntl
-
-        if not stat.S_ISREG(os.fstat(self._file).st_mode):
-            raise OSError(0, "it is no plain file")
-        try:
-            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise self._refusal("is in use", "wait for the other run, or stop it") from None
-        if os.fstat(self._file).st_size > MOST_BYTES:
-            raise self._refusal("is some other kind of file")
-        with open(self._file, "rb", closefd=False) as file:
-            data = file.read()
+        data = bytes(self._file.data)
         kept = self._read(data.splitlines(keepends=True), search)
         if kept < len(data):
-            os.ftruncate(self._file, kept)
+            self._file.cut(kept)
         if not kept:
             self._write({"guesscost_journal": VERSION, "search": search})
-            _sync_folder(self.path.parent)
         elif not data[:kept].endswith(b"\n"):
-            os.write(self._file, b"\n")
+            self._file.append(b"\n")
 
     def _read(self, lines: list[bytes], search: dict[str, Any]) -> int:
         """Fill in the events. Gives the length of the file without a torn last line."""
@@ -112,7 +97,7 @@ class Journal:
                 record = json.loads(line)
             except (ValueError, RecursionError):
                 record = None
-            torn = record is None and number == len(lines)
+            torn = record is None and number == len(lines) and _may_be_torn(line, number)
             if number == 1:
                 if torn and _OPENING.startswith(line.rstrip(b"\0\r\n")[: len(_OPENING)]):
                     break
@@ -145,6 +130,11 @@ class Journal:
                 )
 
 
+def _may_be_torn(line: bytes, number: int) -> bool:
+    """A crash leaves the start of a line, or zeros. A whole line with a fault in it is damage."""
+    return b"\0" in line or not line.endswith((b"\n", b"}}" if number == 1 else b"}"))
+
+
 def _to_record(event: Event, values: Values) -> dict[str, Any]:
     if isinstance(event, Started):
         now = time.strftime("%Y-%m-%dT%H:%M:%S%z")
@@ -173,13 +163,3 @@ def _to_event(record: Any, values: Values) -> Event | None:
             if index is not None and outcome in (*OUTCOMES, "abort") and 0 <= seconds < 1e18:
                 return Ended(index, outcome, float(seconds), str(record.get("detail", "")))
     return None
-
-
-def _sync_folder(folder: Path) -> None:
-    """A new file survives a power cut only once its name does. Not every file system can say."""
-    with suppress(OSError):
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)

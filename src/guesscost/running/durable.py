@@ -1,0 +1,141 @@
+"""A locked file that only grows, and is whole on disk after every addition."""
+
+import os
+import stat
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from guesscost.inputs.text import FilePath
+
+MOST_BYTES = 2**28
+_open_files: set[int] = set()
+
+
+def _let_go_in_fork() -> None:
+    """A lock lasts as long as any copy of its file is open, and a pool's workers may live long."""
+    while _open_files:
+        os.close(_open_files.pop())
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_let_go_in_fork)
+
+
+class DurableFile:
+    """`data` is what the file must hold. If a probe replaces or removes it, it is written again.
+
+    Every method may raise OSError; BlockingIOError means that another run has the file.
+    """
+
+    def __init__(self, path: FilePath) -> None:
+        self._path = Path(os.path.realpath(path))  # A probe function may change the folder.
+        self._file = _locked(os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600))
+        try:
+            status = os.fstat(self._file)
+            if not stat.S_ISREG(status.st_mode) or status.st_size > MOST_BYTES:
+                raise OSError(0, "it is no plain file, or far too large")
+            with open(self._file, "rb", closefd=False) as file:
+                self.data = bytearray(file.read())
+        except BaseException:
+            _close(self._file)
+            raise
+        self._stamp = _stamp(status)
+
+    def cut(self, length: int) -> None:
+        os.ftruncate(self._file, length)
+        del self.data[length:]
+        self._stamp = _stamp(os.fstat(self._file))
+
+    def append(self, line: bytes) -> None:
+        if self._was_touched():
+            self.replace(bytes(self.data + line))
+            return
+        try:
+            _write(self._file, line)
+        except BaseException:
+            self.cut(len(self.data))  # A later record must not follow half a line.
+            raise
+        if not self.data:
+            _sync_folder(self._path.parent)
+        self.data += line
+        self._stamp = _stamp(os.fstat(self._file))
+
+    def replace(self, data: bytes) -> None:
+        """All at once, so that a crash leaves the old file or the new."""
+        if self._path.exists() and not os.path.samestat(self._path.stat(), os.fstat(self._file)):
+            _close(_locked(os.open(self._path, os.O_RDWR)))  # Is it now another run's?
+        self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        file, name = tempfile.mkstemp(dir=self._path.parent, prefix=".guesscost-")
+        try:
+            os.fchmod(file, stat.S_IMODE(os.fstat(self._file).st_mode))
+            _write(file, data)
+            fresh = _locked(os.open(name, os.O_RDWR | os.O_APPEND))
+            os.replace(name, self._path)
+        except BaseException:
+            os.unlink(name)
+            raise
+        finally:
+            os.close(file)
+        _sync_folder(self._path.parent)
+        _close(self._file)
+        self._file, self.data, self._stamp = fresh, bytearray(data), _stamp(os.fstat(fresh))
+
+    def close(self) -> None:
+        try:
+            if self._was_touched():  # By a probe's clean-up, after its verdict.
+                self.replace(bytes(self.data))
+        finally:
+            _close(self._file)
+
+    def _was_touched(self) -> bool:
+        try:
+            return _stamp(self._path.stat()) != self._stamp
+        except (FileNotFoundError, NotADirectoryError):
+            return True
+
+
+def _stamp(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def _locked(file: int) -> int:
+    import fcntl
+
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BaseException:
+        os.close(file)
+        raise
+    _open_files.add(file)
+    return file
+
+
+def _close(file: int) -> None:
+    import fcntl
+
+    if file in _open_files:
+        _open_files.remove(file)
+        fcntl.flock(file, fcntl.LOCK_UN)  # A fork made in C has not let go.
+        os.close(file)
+
+
+def _write(file: int, data: bytes) -> None:
+    import fcntl
+
+    while data:
+        data = data[os.write(file, data) :]
+    os.fsync(file)
+    if hasattr(fcntl, "F_FULLFSYNC"):  # On macOS, fsync stops at the drive's cache.
+        with suppress(OSError):  # Not every file system offers it.
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
+
+
+def _sync_folder(folder: Path) -> None:
+    """A new file survives a power cut only once its name does. Not every file system can say."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
