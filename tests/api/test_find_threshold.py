@@ -1,5 +1,8 @@
 """The rules of a real search, with functions for probes."""
 
+import asyncio
+import math
+from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 
 import numpy as np
@@ -119,3 +122,33 @@ def test_decimals_labels_and_numpy_verdicts():
     result = find_threshold(lambda x: np.float64(x) < 0.915, "0.80..0.98", step=0.01)
     assert (result.passed, result.failed) == (Decimal("0.91"), Decimal("0.92"))
     assert find_threshold(lambda x: len(x) < 3, ["a", "bb", "ccc"])[1:3] == ("bb", "ccc")
+
+
+async def allocate_later(x):
+    await asyncio.sleep(0)
+    if x > 37:
+        raise MemoryError
+
+
+@pytest.mark.parametrize("probe", [allocate_later, lambda x: allocate_later(x)])
+def test_an_async_function_is_awaited_even_within_a_running_loop(probe):
+    def search():
+        return find_threshold(probe, 100, failures=MemoryError)[:3]
+
+    async def notebook_cell():
+        return search()
+
+    assert search() == asyncio.run(notebook_cell()) == ("found", 37, 38)
+    with pytest.raises(MemoryError):
+        find_threshold(probe, 100, failures=KeyError)
+
+
+def test_a_future_is_waited_for():
+    with ThreadPoolExecutor() as pool:
+        result = find_threshold(lambda x: pool.submit(math.sqrt, 37 - x), 99, failures=ValueError)
+    assert result[:3] == ("found", 37, 38)
+
+
+def test_a_generator_never_passes_unrun():
+    with pytest.raises(InputError, match="yields"):
+        find_threshold(lambda x: (yield), 100, failures=MemoryError)

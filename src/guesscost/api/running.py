@@ -10,7 +10,7 @@ from guesscost.inputs.costs import Cost
 from guesscost.inputs.ranges import ValuesLike
 from guesscost.inputs.text import FilePath
 from guesscost.running.children import Children, require_program
-from guesscost.running.functions import Failures, InTurn, call, exception_classes
+from guesscost.running.functions import Failures, Function, InTurn
 from guesscost.running.planned import PlannedSearcher
 from guesscost.running.program import GRACE, Program
 from guesscost.running.rules import MAX_SKIPS, Rules
@@ -64,7 +64,7 @@ def find_threshold(
 
     The function returns True or False, or "pass", "fail" or "skip". Exceptions named in
     `failures` count as a failure, and any other return then passes. Other exceptions end the
-    search and are raised.
+    search and are raised. An `async` function is awaited.
 
     >>> result = find_threshold(lambda x: x <= 3000, 4096, pass_cost=10, fail_cost=0.2)
     >>> result.status, result.passed, result.failed
@@ -74,7 +74,7 @@ def find_threshold(
         raise InputError("find_threshold takes the function or Command first, then the values")
     if unfinished not in UNFINISHED:
         raise InputError(f"unfinished is {quoted(unfinished)}; use {', '.join(UNFINISHED)}")
-    kinds = exception_classes(failures)
+    probe = function._program if isinstance(function, Command) else Function(function, failures)
     problem = Threshold(
         values,
         cost=cost,
@@ -92,16 +92,17 @@ def find_threshold(
     rules = Rules(statement, budget, tolerance, confirm, retries, max_skips)
     solved, _ = rules.plan(objective)
     searcher = PlannedSearcher(solved, rules)
-    program = function._program if isinstance(function, Command) else None
+    program = probe if isinstance(probe, Program) else None
     if program:
         program.check(statement.values)
         require_program(program)
     with Runner(statement, searcher) as runner:
         runner.open(journal, program.args if program else None, unfinished)
         try:
-            if isinstance(function, Command):
-                return runner.run(Children(function._program, runner.logs), Observer())
-            return runner.run(InTurn(lambda trial: call(function, trial.value, kinds)), Observer())
+            if isinstance(probe, Program):
+                return runner.run(Children(probe, runner.logs), Observer())
+            runner.callback(probe.close)
+            return runner.run(InTurn(probe), Observer())
         except BaseException as error:
             error.add_note(f"find_threshold so far: {searcher.progress().bracket}")
             raise

@@ -1,12 +1,17 @@
 """A probe that is a Python function."""
 
+import inspect
 import time
-from collections.abc import Callable
-from typing import Any, TypeAlias
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from guesscost.errors import InputError, quoted
 from guesscost.running.bench import Finished, Trial
 from guesscost.running.events import OUTCOMES, Undone, Verdict
+
+if TYPE_CHECKING:
+    from guesscost.running.awaiting import Loop
 
 Failures: TypeAlias = type[BaseException] | tuple[type[BaseException], ...]
 
@@ -18,17 +23,42 @@ def exception_classes(failures: Failures) -> tuple[type[BaseException], ...]:
     return kinds
 
 
-def call(function: Callable[[Any], object], value: Any, failures: Failures) -> Verdict:
-    try:
-        answer = function(value)
-    except failures as error:
-        return Verdict("fail", type(error).__name__)
+class Function:
+    """The user's function, with the exceptions that mean failure. Close it after the search."""
+
+    def __init__(self, function: Callable[[Any], object], failures: Failures) -> None:
+        self._function, self._failures = function, exception_classes(failures)
+        self._loop: Loop | None = None
+
+    def __call__(self, trial: Trial) -> Verdict:
+        try:
+            answer = self._function(trial.value)
+            while inspect.isawaitable(answer) or isinstance(answer, Future):
+                answer = answer.result() if isinstance(answer, Future) else self._await(answer)
+        except self._failures as error:
+            return Verdict("fail", type(error).__name__)
+        return _verdict_of(answer, trial.value, bool(self._failures))
+
+    def close(self) -> None:
+        if self._loop:
+            self._loop.close()
+
+    def _await(self, awaitable: Awaitable[Any]) -> object:
+        from guesscost.running.awaiting import Loop  # asyncio is slow to import.
+
+        self._loop = self._loop or Loop()
+        return self._loop.result_of(awaitable)
+
+
+def _verdict_of(answer: object, value: Any, any_return_passes: bool) -> Verdict:
+    if inspect.isgenerator(answer) or inspect.isasyncgen(answer):
+        raise InputError("the function yields, so calling it runs nothing; return a verdict")
     boolean = str(getattr(answer, "dtype", type(answer).__name__)).split(".")[-1] == "bool"
     if boolean and not getattr(answer, "ndim", 0):  # Python's, NumPy's or PyTorch's.
         return Verdict("pass" if answer else "fail")
     if isinstance(answer, str) and answer in OUTCOMES:
         return Verdict(answer)
-    if not failures:  # A forgotten `return` must not read as a verdict.
+    if not any_return_passes:  # A forgotten `return` must not read as a verdict.
         raise InputError(
             f"the function returned {quoted(answer)} for {quoted(value)}; "
             "return True, False or 'skip', or name the exceptions that mean failure"
