@@ -10,6 +10,7 @@ import pytest
 from oracle import random_case
 
 from guesscost import InputError, find_threshold
+from guesscost.core.problem import Problem
 
 
 def values_of(result):
@@ -152,3 +153,10 @@ def test_a_future_is_waited_for():
 def test_a_generator_never_passes_unrun():
     with pytest.raises(InputError, match="yields"):
         find_threshold(lambda x: (yield), 100, failures=MemoryError)
+
+
+def test_the_work_on_skips_grows_in_step_with_them(monkeypatch):
+    weighed, weight = [], Problem.weight
+    monkeypatch.setattr(Problem, "weight", lambda *args: weighed.append(1) or weight(*args))
+    assert len(find_threshold(lambda x: "skip", 10**6, cost=1, max_skips=2500).probes) == 2500
+    assert len(weighed) < 6 * 2500

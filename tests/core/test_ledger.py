@@ -16,7 +16,9 @@ def fits(outcome, index, answer, threshold):
 
 def state(ledger):
     answers = {index: list(each) for index, each in ledger.answers.items()}
-    return ledger.lo, ledger.hi, ledger.paid, answers, list(ledger.conflicts), ledger.skipped()
+    lo, hi = ledger.lo, ledger.hi
+    stretch = ledger.skips.within(lo, hi) and ledger.skips.likeliest_stretch(lo, hi)
+    return lo, hi, ledger.paid, answers, list(ledger.conflicts), stretch
 
 
 def test_moves_narrow_the_outcomes_and_undo_restores_them():

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple, TypeAlias
 
 from guesscost.core.problem import Problem, Side
+from guesscost.core.skipping import Skips
 
 Answer: TypeAlias = Side | Literal["skip"]  # A skip is a probe that gave no verdict.
 
@@ -29,7 +30,7 @@ class Ledger:
         self.moves: list[Move] = []
         self.conflicts: list[Move] = []  # The moves that contradict an earlier one.
         self.answers: dict[int, list[Answer]] = {}  # By index, for each value that was tried.
-        self._skips: list[int] = []
+        self.skips = Skips(problem)
 
     def price(self, index: int, answer: Answer) -> int:
         """A skip costs the dearer verdict."""
@@ -60,7 +61,7 @@ class Ledger:
         if opposing:
             self.conflicts.append(move)
         if answer == "skip":
-            self._skips.append(index)
+            self.skips.add(index)
 
     def undo(self) -> None:
         """Take back the last move, of which there must be one."""
@@ -70,16 +71,14 @@ class Ledger:
             del self.answers[move.at]
         if move.contradicts:
             self.conflicts.pop()
-        if move.answer == "skip":
-            self._skips.pop()
+        self.skips = Skips(self.problem)  # It has forgotten what lay outside the range.
+        for earlier in self.moves:
+            if earlier.answer == "skip":
+                self.skips.add(earlier.at)
         self.paid -= move.price
         self.lo, self.hi = 0, self.problem.count
         if self.moves:
             self.lo, self.hi = self.moves[-1].lo, self.moves[-1].hi
-
-    def skipped(self) -> list[int]:
-        """The skipped indexes that are still in question, in order."""
-        return sorted({index for index in self._skips if self.lo <= index < self.hi})
 
     def nearest(self, side: Side) -> int | None:
         """Of the guesses that were answered "lower", or "higher", the nearest to the range."""

@@ -5,8 +5,9 @@ between skips, and never close to one. Each probe then either leaves the run beh
 share off the distance to its edge, so a long run costs a few probes and not a walk along it.
 """
 
+import heapq
+from bisect import bisect_left, insort
 from fractions import Fraction
-from itertools import pairwise
 
 from guesscost.core.problem import Problem
 from guesscost.core.strategy import Strategy
@@ -14,21 +15,58 @@ from guesscost.core.strategy import Strategy
 REACH = 50  # How far to look for a cheaper value than the planned one.
 
 
+class Skips:
+    """The skipped indexes, and the stretches between them. The range asked about never widens."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self._indexes: list[int] = []
+        self._between: list[tuple[int, int, int, int]] = []  # A heap; the likeliest comes first.
+
+    def add(self, index: int) -> None:
+        if self.within(index, index + 1):
+            return
+        place = bisect_left(self._indexes, index)
+        for neighbour in self._indexes[max(place - 1, 0) : place + 1]:
+            a, b = min(index, neighbour) + 1, max(index, neighbour)
+            if a < b:
+                heapq.heappush(self._between, (-self._problem.weight(a, b), a - b, a, b))
+        insort(self._indexes, index)
+
+    def within(self, lo: int, hi: int) -> int:
+        """How many of lo <= i < hi are skipped."""
+        return bisect_left(self._indexes, hi) - bisect_left(self._indexes, lo)
+
+    def likeliest_stretch(self, lo: int, hi: int) -> tuple[int, int] | None:
+        """Of a range with skips in it. None if all of it is skipped."""
+        first = self._indexes[bisect_left(self._indexes, lo)]
+        last = self._indexes[bisect_left(self._indexes, hi) - 1]
+        stretches = [(lo, first)]
+        while self._between:
+            _, _, a, b = self._between[0]
+            if lo < a and b < hi and not self.within(a, b):
+                stretches.append((a, b))
+                break
+            heapq.heappop(self._between)  # It was ruled out, or split by a later skip.
+        stretches.append((last + 1, hi))
+
+        def promise(stretch: tuple[int, int]) -> tuple[Fraction, int]:
+            a, b = stretch
+            # The more skips in a row, the less likely a testable value lies between two of them.
+            doubt = 1 if a == lo or b == hi else self.within(lo, hi) ** 2
+            return Fraction(self._problem.weight(a, b), doubt), b - a
+
+        return max(((a, b) for a, b in stretches if a < b), key=promise, default=None)
+
+
 def around_skips(
-    problem: Problem, strategy: Strategy, lo: int, hi: int, skipped: list[int], spent: int
+    problem: Problem, strategy: Strategy, lo: int, hi: int, skips: Skips, spent: int
 ) -> int | None:
-    """The next probe in lo <= i < hi, given its skips in order. None if all are skipped."""
-
-    def promise(stretch: tuple[int, int]) -> tuple[Fraction, int]:
-        a, b = stretch
-        weight = problem.weight(a, b)
-        # The more skips in a row, the less likely a testable value lies between two of them.
-        return Fraction(weight, 1 if a == lo or b == hi else len(skipped) ** 2), b - a
-
-    stretches = [(a + 1, b) for a, b in pairwise([lo - 1, *skipped, hi]) if a + 1 < b]
-    if not stretches:
+    """The next probe in lo <= i < hi, which has skips in it. None if all are skipped."""
+    stretch = skips.likeliest_stretch(lo, hi)
+    if stretch is None:
         return None
-    a, b = max(stretches, key=promise)
+    a, b = stretch
     margin = (b - a) // 3
     first = a if a == lo else a + margin
     last = b - 1 if b == hi else b - 1 - margin

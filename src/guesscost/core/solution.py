@@ -87,8 +87,8 @@ class Solution:
     def next_guess(self, ledger: Ledger) -> int | None:
         """None if nothing is left to try."""
         lo, hi = ledger.lo, ledger.hi
-        if skipped := ledger.skipped():
-            return around_skips(self.problem, self.strategy, lo, hi, skipped, ledger.paid)
+        if ledger.skips.within(lo, hi):
+            return around_skips(self.problem, self.strategy, lo, hi, ledger.skips, ledger.paid)
         return self.strategy.guess(lo, hi, ledger.paid) if lo < hi else None
 
     def played(self, outcome: int | None = None) -> Ledger:

@@ -20,14 +20,21 @@ class PlannedSearcher:
     def __init__(self, solved: Solved, rules: Rules) -> None:
         self._statement, self._solution, self._rules = solved.statement, solved.solution, rules
         self._values, self._ledger = solved.statement.values, Ledger(solved.statement.problem)
+        self._skipped_in_a_row: set[int] = set()
 
     def tell(self, event: Event) -> None:
         if isinstance(event, Ended) and event.outcome in OUTCOMES:
             self._ledger.record(event.at, self._statement.answer(event.outcome), event.seconds)
+            if event.outcome == "skip":
+                self._skipped_in_a_row.add(event.at)
+            else:
+                self._skipped_in_a_row.clear()
         elif isinstance(event, Undone):
             if not self._ledger.moves:
                 raise InputError("there is no verdict to undo; go on with the search")
             self._ledger.undo()
+            skips = takewhile(lambda move: move.answer == "skip", reversed(self._ledger.moves))
+            self._skipped_in_a_row = {move.at for move in skips}
 
     def next_probe(self) -> int | None:
         wanted = self._wanted()
@@ -82,11 +89,6 @@ class PlannedSearcher:
         skips = takewhile(lambda answer: answer == "skip", reversed(self._ledger.answers[index]))
         return len(list(skips)) <= self._rules.retries
 
-    def _skipped_in_a_row(self) -> int:
-        """How many different values were skipped since the last verdict."""
-        skips = takewhile(lambda move: move.answer == "skip", reversed(self._ledger.moves))
-        return len({move.at for move in skips})
-
     def _wanted(self) -> int | None:
         """The next probe, were there no budget."""
         ledger = self._ledger
@@ -98,7 +100,7 @@ class PlannedSearcher:
         last = ledger.moves[-1] if ledger.moves else None
         if last and last.answer == "skip" and self._may_retry(last.at):
             return last.at
-        if self._skipped_in_a_row() >= self._rules.max_skips:
+        if len(self._skipped_in_a_row) >= self._rules.max_skips:
             return None
         return self._solution.next_guess(ledger)
 
@@ -159,7 +161,7 @@ class PlannedSearcher:
             if self._solution.next_guess(ledger) is None:
                 hidden = values.span(ledger.lo, ledger.hi)
                 return "ambiguous", f"skips hide the boundary in {hidden}"
-            streak = counted(self._skipped_in_a_row(), "value")
+            streak = counted(len(self._skipped_in_a_row), "value")
             return "ambiguous", f"{streak} in a row got skipped; {option('max_skips')} allows more"
         if unconfirmed := self._unconfirmed():
             return "ambiguous", f"the re-test of {values.text(unconfirmed[0])} was skipped"
