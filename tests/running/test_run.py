@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import shlex
 import signal
@@ -73,6 +74,8 @@ def test_every_boundary(passing, boundary):
         ("", "exit 127", "abort"),
         ("", "exit 130", "abort"),
         ("", "exit 255", "abort"),
+        ("", "exit 253", "abort"),
+        ("", "srun() { return 253; }; srun", "fail"),
         ("", "kill -TERM $$", "abort"),
         ("--timeout 0.05", "sleep 600", "fail"),
         ("--timeout 50ms --on timeout=pass", "sleep 600", "pass"),
@@ -302,3 +305,25 @@ def test_a_prompt_on_the_terminal_is_named(wrapper, prompt):
     with pexpect.spawn(COMMAND[0], args, encoding="utf-8") as terminal:
         assert "it asked for the terminal" in terminal.read()
         assert terminal.wait() == 1
+
+
+def test_when_nothing_passes_the_likely_slips_are_named():
+    done = cli("run", 4096, "--", sys.executable, "-m", "no_such_module", code=3)
+    assert re.match(r"None pass: 1 fails, like .*; the others are assumed to fail", done.stdout)
+    for words in "No module named no_such", "may be broken", "--passing high", "lowest value, 1,":
+        assert words in done.stderr
+
+
+def test_a_forgotten_direction_is_named():
+    done = cli("run", 100, "--", "test", "{}", "-ge", 5, code=3)
+    assert "assumed to pass" in done.stdout and "give --passing high" in done.stderr
+
+
+def test_differing_exit_codes_are_pointed_out():
+    script = "[ {} -le 10 ] || { [ {} -le 30 ] && exit 1; exit 2; }"
+    done = cli("run", 100, "--cost", 1, "--", "sh", "-c", script)
+    assert re.search(r"exit 2 \(at 50\), exit 1 \(at 11\).* --on 2=skip", done.stderr)
+    assert "--on" not in cli("run", 100, "--", "test", "{}", "-le", 10).stderr
+    Path("pytest").write_text('#!/bin/sh\n[ "$1" -le 10 ] || exit 4')
+    Path("pytest").chmod(0o700)
+    assert "--on 4=skip" in cli("run", 100, "--", "./pytest", "{}").stderr

@@ -7,10 +7,12 @@ from guesscost.api.problems import Threshold, statement_of
 from guesscost.core.amounts import Number
 from guesscost.errors import InputError, quoted
 from guesscost.inputs.costs import Cost
+from guesscost.inputs.notes import note
 from guesscost.inputs.ranges import ValuesLike
 from guesscost.inputs.text import FilePath
 from guesscost.running.children import Children, require_program
 from guesscost.running.functions import Failures, Function, InTurn
+from guesscost.running.hints import hints
 from guesscost.running.planned import PlannedSearcher
 from guesscost.running.program import GRACE, Program
 from guesscost.running.rules import MAX_SKIPS, Rules
@@ -100,9 +102,13 @@ def find_threshold(
         runner.open(journal, program.args if program else None, unfinished)
         try:
             if isinstance(probe, Program):
-                return runner.run(Children(probe, runner.logs), Observer())
-            runner.callback(probe.close)
-            return runner.run(InTurn(probe), Observer())
+                result = runner.run(Children(probe, runner.logs), Observer())
+            else:
+                runner.callback(probe.close)
+                result = runner.run(InTurn(probe), Observer())
         except BaseException as error:
             error.add_note(f"find_threshold so far: {searcher.progress().bracket}")
             raise
+    if lines := hints(result.status, runner.verdicts, statement, program.args if program else []):
+        note(" ".join(lines))
+    return result

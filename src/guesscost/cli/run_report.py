@@ -17,6 +17,7 @@ from guesscost.reports.summary import Summary
 from guesscost.running.bench import Trial
 from guesscost.running.children import Children
 from guesscost.running.events import Ended, Undone, Verdict
+from guesscost.running.hints import hints
 from guesscost.running.runner import Observer, Runner
 from guesscost.running.searcher import Result
 
@@ -114,6 +115,11 @@ class Report(Observer):
         elif journal and (result.probes or result.status != "aborted"):
             _note("")
             say(*closing_lines(self._closing(result), strong))
+        if result.status == "none_pass":
+            self._show_last_words(self._values.index(result.failed))
+        command = self.children.program.args if self.children else []
+        for line in hints(result.status, self._runner.verdicts, self._runner.statement, command):
+            _note(line)
         if journal and result.status in ("aborted", "budget"):
             larger = "a larger --budget and " if result.status == "budget" else ""
             _note(f"To go on, run it again with {larger}--journal {shlex.quote(str(journal.path))}")

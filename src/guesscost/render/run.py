@@ -33,6 +33,8 @@ def closing_lines(closing: Closing, strong: Emphasis) -> list[str]:
     lines = [strong(f"{title}: {reason}.")]
     if result.status in ("conflict", "budget", "ambiguous"):
         lines.append(f"Tested: {closing.bracket}.")
+    if result.status == "found":
+        lines.append("This assumes that the verdict changes only once over the range.")
     if closing.candidates:
         lines.append(f"The failing side may begin at: {_listed(closing.candidates)}.")
     if closing.skipped:

@@ -168,10 +168,19 @@ class PlannedSearcher:
         if ledger.lo < ledger.hi:
             return "found", f"{self._bracket()}, which is within the tolerance"
         if self._nearest("fail") is None:
-            return "all_pass", f"{self._bracket()}, so the range holds no boundary"
+            return "all_pass", self._one_sided("pass")
         if self._nearest("pass") is None:
-            return "none_pass", f"{self._bracket()}, so the range holds no boundary"
+            return "none_pass", self._one_sided("fail")
         return "found", self._bracket()
+
+    def _one_sided(self, outcome: str) -> str:
+        tested = sum(self._verdicts(index) > 0 for index in self._ledger.answers)
+        if tested == self._values.count:
+            return f"every value was tested, and {self._bracket()}"
+        return (
+            f"{self._bracket()}, like every value tested ({tested} of {self._values.count}); "
+            f"the others are assumed to {outcome}"
+        )
 
     def _bracket(self) -> str:
         sides = {self._nearest("pass"): "passes", self._nearest("fail"): "fails"}

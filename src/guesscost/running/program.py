@@ -15,6 +15,7 @@ ACTIONS = ("pass", "fail", "skip", "abort")
 GRACE = 5
 _INTERRUPTS = {128 + number for number in (1, 2, 3, 15)}  # SIGHUP, SIGINT, SIGQUIT and SIGTERM.
 _LAST_SIGNAL = 64
+SRUN_OUT_OF_MEMORY = 253
 _SHELL = re.compile(r"(a|ba|c|da|fi|k|mk|rba|tc|z)?sh[-.\d]*|su|runuser|flock|script")
 _PLAIN_WORD = re.compile(r"[\w@%+:,./-]+")
 
@@ -32,6 +33,7 @@ class Program:
         if not self.timeout:
             raise InputError(f"{option('timeout')} is zero; give the seconds that a probe may take")
         self.grace = read_seconds(grace, "grace")
+        self._uses_srun = any(re.search(r"\bsrun\b", arg) for arg in self.args)
         self._on = {_ending(ending): action for ending, action in on.items()}
         for action in self._on.values():
             if action not in ACTIONS:
@@ -43,7 +45,7 @@ class Program:
         """What an exit code means, given as a shell would. None is a time-out."""
         if code in self._on:
             return self._on[code]
-        if code is None:
+        if code is None or (code == SRUN_OUT_OF_MEMORY and self._uses_srun):
             return "fail"
         if code <= 125:
             return {0: "pass", 125: "skip"}.get(code, "fail")

@@ -8,7 +8,7 @@ from guesscost.errors import GuesscostError
 from guesscost.inputs.statement import Statement
 from guesscost.inputs.text import FilePath
 from guesscost.running.bench import Bench, Finished, Trial
-from guesscost.running.events import Ended, Event, Started, Undone
+from guesscost.running.events import OUTCOMES, Ended, Event, Started, Undone
 from guesscost.running.identity import identity
 from guesscost.running.journal import Journal
 from guesscost.running.searcher import Result, Searcher
@@ -38,6 +38,7 @@ class Runner(ExitStack):
         self.journal: Journal | None = None
         self.logs: Path | None = None
         self.unfinished: int | None = None  # A probe that the journal shows as never ended.
+        self.verdicts: list[Ended] = []
         self._starts = 0
         self._running: dict[int, tuple[Trial, float]] = {}  # By slot, with the time of its start.
 
@@ -114,3 +115,7 @@ class Runner(ExitStack):
         self.searcher.tell(event)
         if isinstance(event, Started):
             self._starts += 1
+        elif isinstance(event, Undone):
+            self.verdicts.pop()
+        elif event.outcome in OUTCOMES:
+            self.verdicts.append(event)

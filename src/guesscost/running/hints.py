@@ -1,0 +1,42 @@
+"""The likely slips behind a result: a broken command, the wrong direction, a fault of the test."""
+
+import os
+import re
+from collections.abc import Sequence
+
+from guesscost.errors import on_command_line, option
+from guesscost.inputs.statement import Statement
+from guesscost.running.events import Ended
+
+PYTEST_FAULTS = ("exit 2", "exit 3", "exit 4", "exit 5")  # Its exit 1 alone means a failed test.
+
+
+def hints(
+    status: str, verdicts: Sequence[Ended], statement: Statement, command: Sequence[str]
+) -> list[str]:
+    values, low_passes = statement.values, statement.answers["pass"] == "higher"
+    side, other = ("low", "high") if low_passes else ("high", "low")
+    turn = f"If it is the {other} values that pass, give {option('passing', other)}."
+    endings: dict[str, int] = {}  # Each way of failing, and a value that failed so.
+    for verdict in verdicts:
+        if verdict.outcome == "fail" and re.fullmatch(r"exit [0-9]+", verdict.detail):
+            endings[verdict.detail] = verdict.at
+    lines = []
+    if status == "all_pass":
+        lines = [f"{turn} Otherwise, widen the range."]
+    elif status == "none_pass":
+        end = values.text(0 if low_passes else values.count - 1)
+        lines = [turn, f"If the {side}est value, {end}, fails for its own reasons, leave it out."]
+        if command:
+            lines.insert(0, f"The command may be broken: try it by hand with {end}.")
+    is_pytest = "pytest" in map(os.path.basename, command)
+    if len(endings) > 1 or (is_pytest and endings.keys() & set(PYTEST_FAULTS)):
+        seen = ", ".join(f"{ending} (at {values.text(at)})" for ending, at in endings.items())
+        odd = max(endings, key=lambda ending: ending != "exit 1")
+        code = odd.removeprefix("exit ")
+        rule = option("on", f"{code}=skip" if on_command_line.get() else {int(code): "skip"})
+        lines.append(
+            f"Failures ended with {seen}. If {odd} is a fault of the test itself, "
+            f"search afresh with {rule}."
+        )
+    return lines
