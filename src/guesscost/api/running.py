@@ -10,14 +10,14 @@ from guesscost.inputs.costs import Cost
 from guesscost.inputs.notes import note
 from guesscost.inputs.ranges import ValuesLike
 from guesscost.inputs.text import FilePath
-from guesscost.running.children import Children, require_program
-from guesscost.running.functions import Failures, Function, InTurn
+from guesscost.running.benches.children import Children, require_program
+from guesscost.running.benches.functions import Failures, Function, InTurn
+from guesscost.running.benches.program import GRACE, Program
 from guesscost.running.hints import hints
-from guesscost.running.planned import PlannedSearcher
-from guesscost.running.program import GRACE, Program
-from guesscost.running.rules import MAX_SKIPS, Rules
 from guesscost.running.runner import UNFINISHED, Observer, Runner
-from guesscost.running.searcher import Result
+from guesscost.running.searchers.firm import FirmSearcher
+from guesscost.running.searchers.rules import MAX_SKIPS, Rules
+from guesscost.running.searchers.searcher import Result
 
 
 class Command:
@@ -93,7 +93,7 @@ def find_threshold(
     statement = statement_of(problem)
     rules = Rules(statement, budget, tolerance, confirm, retries, max_skips)
     solved, _ = rules.plan(objective)
-    searcher = PlannedSearcher(solved, rules)
+    searcher = FirmSearcher(solved, rules)
     program = probe if isinstance(probe, Program) else None
     if program:
         program.check(statement.values)

@@ -9,13 +9,13 @@ from guesscost.cli.run_report import Report
 from guesscost.cli.terminal import INTERRUPTED, require_input, working
 from guesscost.errors import GuesscostError, InputError, quoted
 from guesscost.reports.summary import summary_of
-from guesscost.running.children import Children, require_program
-from guesscost.running.functions import InTurn
-from guesscost.running.journal import new_journal_path
-from guesscost.running.planned import PlannedSearcher
-from guesscost.running.program import GRACE, Program
-from guesscost.running.rules import MAX_SKIPS, Rules
+from guesscost.running.benches.children import Children, require_program
+from guesscost.running.benches.functions import InTurn
+from guesscost.running.benches.program import GRACE, Program
+from guesscost.running.journals.journal import new_journal_path
 from guesscost.running.runner import UNFINISHED, Runner
+from guesscost.running.searchers.firm import FirmSearcher
+from guesscost.running.searchers.rules import MAX_SKIPS, Rules
 
 EXIT_CODES = {"found": 0, "aborted": 1, "all_pass": 3, "none_pass": 3}
 UNRESOLVED = 4
@@ -90,7 +90,7 @@ def run(context: click.Context, /, as_json: bool, **options: Any) -> None:
         solved, least_budget = rules.plan(options["objective"], options["method"] or "auto")
         if program:
             program.check(statement.values)
-        runner = Runner(statement, PlannedSearcher(solved, rules))
+        runner = Runner(statement, FirmSearcher(solved, rules))
         report = Report(runner, summary_of(solved), as_json, options["show_output"])
     for number in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
         if signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.

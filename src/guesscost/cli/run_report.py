@@ -14,12 +14,12 @@ from guesscost.render.documents import summary_document, to_json
 from guesscost.render.run import Closing, closing_lines, duration, position
 from guesscost.render.summary import comparison, headline_line
 from guesscost.reports.summary import Summary
-from guesscost.running.bench import Trial
-from guesscost.running.children import Children
+from guesscost.running.benches.bench import Trial
+from guesscost.running.benches.children import Children
 from guesscost.running.events import Ended, Undone, Verdict
 from guesscost.running.hints import hints
 from guesscost.running.runner import Observer, Runner
-from guesscost.running.searcher import Result
+from guesscost.running.searchers.searcher import Result
 
 _COLOURS = {"pass": "green", "fail": "red", "skip": "yellow"}
 _WORDS = {"good": "pass", "yes": "pass", "y": "pass", "bad": "fail", "no": "fail", "n": "fail"}

@@ -6,7 +6,7 @@ from guesscost.core.amounts import counted, show
 from guesscost.render.summary import show_mean
 from guesscost.render.text import Emphasis
 from guesscost.reports.summary import Costs
-from guesscost.running.searcher import Progress, Result
+from guesscost.running.searchers.searcher import Progress, Result
 
 MOST_LISTED = 12
 

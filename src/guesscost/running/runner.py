@@ -7,11 +7,11 @@ from pathlib import Path
 from guesscost.errors import GuesscostError
 from guesscost.inputs.statement import Statement
 from guesscost.inputs.text import FilePath
-from guesscost.running.bench import Bench, Finished, Trial
+from guesscost.running.benches.bench import Bench, Finished, Trial
 from guesscost.running.events import OUTCOMES, Ended, Event, Started, Undone
-from guesscost.running.identity import identity
-from guesscost.running.journal import Journal
-from guesscost.running.searcher import Result, Searcher
+from guesscost.running.journals.identity import identity
+from guesscost.running.journals.journal import Journal
+from guesscost.running.searchers.searcher import Result, Searcher
 
 UNFINISHED = ("retry", "fail", "skip")
 

@@ -7,14 +7,14 @@ from guesscost.core.ledger import Ledger, Move
 from guesscost.errors import InputError, option
 from guesscost.inputs.numbers import read_amount
 from guesscost.running.events import OUTCOMES, Ended, Event, Undone
-from guesscost.running.rules import Rules
-from guesscost.running.searcher import Probe, Progress, Result, Status
+from guesscost.running.searchers.rules import Rules
+from guesscost.running.searchers.searcher import Probe, Progress, Result, Status
 from guesscost.solvers.planning import Solved
 
 MOST_CANDIDATES = 10_000
 
 
-class PlannedSearcher:
+class FirmSearcher:
     """A `Searcher` whose whole state is one ledger."""
 
     def __init__(self, solved: Solved, rules: Rules) -> None:

@@ -14,8 +14,8 @@ from typing import Any
 from guesscost.errors import GuesscostError, InputError, option, quoted
 from guesscost.inputs.text import FilePath, file_name
 from guesscost.inputs.values import Values
-from guesscost.running.durable import DurableFile
 from guesscost.running.events import OUTCOMES, Ended, Event, Started, Undone
+from guesscost.running.journals.durable import DurableFile
 
 VERSION = 1
 _OPENING = b'{"guesscost_journal": '

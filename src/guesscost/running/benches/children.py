@@ -15,10 +15,10 @@ from typing import Any
 
 from guesscost.errors import GuesscostError, option, quoted
 from guesscost.inputs.notes import note
-from guesscost.running.bench import TICK, Finished, Trial
+from guesscost.running.benches.bench import TICK, Finished, Trial
+from guesscost.running.benches.output import Output
+from guesscost.running.benches.program import Program
 from guesscost.running.events import Verdict
-from guesscost.running.output import Output
-from guesscost.running.program import Program
 
 NOT_RUNNABLE, NOT_FOUND = 126, 127
 _KEEPER = str(Path(__file__).with_name("keeper.py"))

@@ -7,11 +7,11 @@ from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from guesscost.errors import InputError, quoted
-from guesscost.running.bench import Finished, Trial
+from guesscost.running.benches.bench import Finished, Trial
 from guesscost.running.events import OUTCOMES, Undone, Verdict
 
 if TYPE_CHECKING:
-    from guesscost.running.awaiting import Loop
+    from guesscost.running.benches.awaiting import Loop
 
 Failures: TypeAlias = type[BaseException] | tuple[type[BaseException], ...]
 
@@ -44,7 +44,7 @@ class Function:
             self._loop.close()
 
     def _await(self, awaitable: Awaitable[Any]) -> object:
-        from guesscost.running.awaiting import Loop  # asyncio is slow to import.
+        from guesscost.running.benches.awaiting import Loop  # asyncio is slow to import.
 
         self._loop = self._loop or Loop()
         return self._loop.result_of(awaitable)

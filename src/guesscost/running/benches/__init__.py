@@ -1,0 +1,1 @@
+"""What carries out probes: programs, functions, or a person."""

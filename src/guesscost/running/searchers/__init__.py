@@ -1,0 +1,1 @@
+"""What to probe next, and what the verdicts show. Nothing here does I/O."""
