@@ -1,10 +1,9 @@
 """The two kinds of problem: immutable, and checked once."""
 
 from guesscost.core.amounts import Number
-from guesscost.core.problem import Side
-from guesscost.errors import InputError, quoted
+from guesscost.errors import InputError
 from guesscost.inputs.costs import Cost
-from guesscost.inputs.options import Source, state
+from guesscost.inputs.options import GAME_ANSWERS, Source, state, threshold_answers
 from guesscost.inputs.ranges import ValuesLike
 from guesscost.inputs.statement import Statement
 from guesscost.inputs.text import FilePath
@@ -45,10 +44,9 @@ class Game(Problem):
         value_column: str | int | None = None,
         cost_column: str | int | None = None,
     ) -> None:
-        answers: dict[str, Side] = {"lower": "lower", "higher": "higher", "hit": "hit"}
         by_name = {"cost": cost, "low_cost": low_cost, "high_cost": high_cost, "hit_cost": hit_cost}
         source = Source(values, step, labels, costs, value_column, cost_column)
-        super().__init__(state(answers, source, by_name, prior))
+        super().__init__(state(GAME_ANSWERS, source, by_name, prior))
 
 
 class Threshold(Problem):
@@ -72,11 +70,7 @@ class Threshold(Problem):
         value_column: str | int | None = None,
         cost_column: str | int | None = None,
     ) -> None:
-        if passing not in ("low", "high"):
-            raise InputError(f"{quoted(passing)} is no end of the range; passing is low or high")
-        answers: dict[str, Side] = {"pass": "higher", "fail": "lower"}
-        if passing == "high":
-            answers = {"pass": "lower", "fail": "higher"}
+        answers = threshold_answers(passing)
         by_name = {"cost": cost, "pass_cost": pass_cost, "fail_cost": fail_cost}
         source = Source(values, step, labels, costs, value_column, cost_column)
         super().__init__(state(answers, source, by_name, prior))

@@ -6,9 +6,10 @@ from typing import Any, TypeVar
 
 import click
 
-from guesscost.api.problems import Game, Threshold, statement_of
+from guesscost.core.problem import Side
 from guesscost.errors import InputError
 from guesscost.inputs.notes import held
+from guesscost.inputs.options import COST_NAMES, GAME_ANSWERS, Source, state, threshold_answers
 from guesscost.inputs.statement import Statement
 from guesscost.solvers.planning import METHODS, OBJECTIVES, Solved, plan_for
 
@@ -16,7 +17,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _GAME_ONLY = ("low_cost", "high_cost", "hit_cost")
 _THRESHOLD_ONLY = ("pass_cost", "fail_cost", "passing")
-_READING = ("labels", "value_column", "cost_column")
 _OPTIONS: dict[str, tuple[str | list[str], str]] = {
     "--step": ("S", "Take every S-th value; decimals stay exact."),
     "--values": ("A,B,...", "Numbers or labels in order, instead of a range."),
@@ -74,6 +74,11 @@ def split_list(text: str) -> list[str]:
 
 @held()
 def make_statement(options: dict[str, Any]) -> Statement:
+    return state(*problem_parts(options))
+
+
+def problem_parts(options: dict[str, Any]) -> tuple[dict[str, Side], Source, dict[str, Any], Any]:
+    """The answers, the source of the values, the costs and the prior."""
     given = {name: value for name, value in options.items() if value is not None}
     if len(given.keys() & {"span", "values", "values_from"}) > 1:
         raise InputError("the values are given twice; use one of a range, --values, --values-from")
@@ -98,13 +103,13 @@ def make_statement(options: dict[str, Any]) -> Statement:
                 f"--{name.replace('_', '-')} is for the game, and this is a threshold search; "
                 "use --pass-cost and --fail-cost"
             )
-    names = ("cost", "costs", "prior", "step", *_READING, *_GAME_ONLY, *_THRESHOLD_ONLY)
-    kind = Threshold if threshold else Game
-    problem = kind(
+    source = Source(
         values.strip() if isinstance(values, str) else values,
-        **{name: given[name] for name in names if name in given},
+        *map(given.get, ("step", "labels", "costs", "value_column", "cost_column")),
     )
-    return statement_of(problem)
+    answers = threshold_answers(given.get("passing", "low")) if threshold else GAME_ANSWERS
+    costs = {name: given.get(name) for name in ("cost", *COST_NAMES.values())}
+    return answers, source, costs, given.get("prior")
 
 
 def make_plan(options: dict[str, Any], statement: Statement | None = None) -> Solved:

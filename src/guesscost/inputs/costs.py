@@ -7,7 +7,7 @@ from typing import Any, SupportsFloat, TypeAlias
 
 from guesscost.core.amounts import MOST_DIGITS, show, to_amount, to_exact
 from guesscost.core.series import MOST_LISTED, Series
-from guesscost.errors import InputError, LimitError, quoted
+from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.inputs.notes import note
 from guesscost.inputs.points import Points, interpolate
 from guesscost.inputs.values import Values
@@ -81,6 +81,10 @@ def _read(given: Cost, values: Values, spare: int) -> Series:
 
 
 def _from_formula(text: str, values: Values) -> Series:
+    if text.strip() == "auto":
+        raise InputError(
+            f"only a real search can time its probes, given {option('cost', text)} alone"
+        )
     if text == "x":  # The default need not load the parser.
         return values.x
     from guesscost.inputs.evaluation import as_line, evaluate

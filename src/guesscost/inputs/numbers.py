@@ -68,6 +68,10 @@ def read_amount(number: object, name: str) -> Exact:
 
 def read_range(text: str) -> tuple[Exact, Exact]:
     """The ends of `LO..HI`, or of `N`, which is `1..N`."""
+    if re.fullmatch(r"[^.]*\d(\.\d+)?\.\.", text):
+        raise InputError(
+            f"{quoted(text)} has no end; give one, as only a real search can go without"
+        )
     ends = text.split("..") if ".." in text else ["1", text]
     if len(ends) == 2 and "..." not in text:
         low, high = (try_number(end, VALUE_DIGITS) for end in ends)

@@ -1,6 +1,7 @@
 """Put the options of a problem together into a statement, checking them once."""
 
 import math
+from collections.abc import Iterable
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -25,6 +26,7 @@ COST_NAMES = {
     "pass": "pass_cost",
     "fail": "fail_cost",
 }
+GAME_ANSWERS: dict[str, Side] = {"lower": "lower", "higher": "higher", "hit": "hit"}
 
 
 class Source(NamedTuple):
@@ -38,28 +40,72 @@ class Source(NamedTuple):
     cost_column: str | int | None = None
 
 
+class Terms:
+    """The values, and each answer's cost as it was given. Nothing is priced yet.
+
+    `costs` holds the option "cost" and that of each answer.
+    """
+
+    def __init__(
+        self,
+        answers: dict[str, Side],
+        source: Source,
+        costs: dict[str, Cost | None],
+        prior: Cost | None,
+    ) -> None:
+        names = {answers[word]: name for word, name in COST_NAMES.items() if word in answers}
+        self.answers, self.threshold = answers, "hit" not in answers
+        self.values, columns, unused = _values_and_columns(source, list(names.values()))
+        self.prior = columns.get("weight") if prior is None else prior
+        self._costs = {
+            side: _cost_for(name, costs, columns) or _default(name, self.values, unused)
+            for side, name in names.items()
+        }
+
+    @property
+    def follows_a_rule(self) -> bool:
+        """Whether the costs can be worked out for some of the values alone."""
+        listed = (
+            isinstance(c, Iterable) and not isinstance(c, str) for _, c in self._costs.values()
+        )
+        return self.values.numeric and not any(listed)
+
+    def statement(self) -> Statement:
+        prices, unit = _in_one_unit(self.prices(self.values))
+        return Statement(
+            Problem(prices, self.weights(), self.threshold), self.values, unit, self.answers
+        )
+
+    def prices(self, values: Values) -> Prices:
+        """In the user's money, for these values or a selection of them."""
+        built: dict[int, Series] = {}  # A function given as `cost` is called once for each value.
+        series: dict[Side, Series] = {"hit": Series.straight(values.count, 0, 0)}
+        for side, (name, cost) in self._costs.items():
+            if id(cost) not in built:
+                built[id(cost)] = to_series(cost, values, option(name))
+            series[side] = built[id(cost)]
+        return Prices(series["lower"], series["higher"], series["hit"])
+
+    def weights(self) -> Series | None:
+        outcomes = self.values.count + 1 if self.threshold else self.values.count
+        return _weights("uniform" if self.prior is None else self.prior, self.values, outcomes)
+
+
 @held()
 def state(
     answers: dict[str, Side], source: Source, costs: dict[str, Cost | None], prior: Cost | None
 ) -> Statement:
-    """`costs` holds the option "cost" and that of each answer."""
-    threshold = "hit" not in answers
-    names = {answers[word]: name for word, name in COST_NAMES.items() if word in answers}
-    values, columns, unused = _values_and_columns(source, list(names.values()))
+    return Terms(answers, source, costs, prior).statement()
 
-    built: dict[int, Series] = {}  # A function given as `cost` is called once for each value.
-    series: dict[Side, Series] = {"hit": Series.straight(values.count, 0, 0)}
-    for side, own_name in names.items():
-        name, cost = _cost_for(own_name, costs, columns) or _default(own_name, values, unused)
-        if id(cost) not in built:
-            built[id(cost)] = to_series(cost, values, option(name))
-        series[side] = built[id(cost)]
-    prices, unit = _in_one_unit(Prices(series["lower"], series["higher"], series["hit"]))
 
-    outcomes = values.count + 1 if threshold else values.count
-    prior = columns.get("weight", "uniform") if prior is None else prior
-    problem = Problem(prices, _weights(prior, values, outcomes), threshold)
-    return Statement(problem, values, unit, answers)
+def threshold_answers(passing: str) -> dict[str, Side]:
+    if passing not in ("low", "high"):
+        raise InputError(f"{quoted(passing)} is no end of the range; passing is low or high")
+    return (
+        {"pass": "higher", "fail": "lower"}
+        if passing == "low"
+        else {"pass": "lower", "fail": "higher"}
+    )
 
 
 def _cost_for(

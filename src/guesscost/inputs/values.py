@@ -45,6 +45,14 @@ class Values(ABC):
     def number(self, index: int) -> Fraction:
         return Fraction(self.x[index], self.x.scale)
 
+    def count_below(self, number: Exact) -> int:
+        """How many of the values are less than this number; for labels, by position from 1."""
+        lo, hi = 0, self.count  # The bisect module stops at the machine's integers.
+        while lo < hi:
+            middle = (lo + hi) // 2
+            lo, hi = (middle + 1, hi) if self.number(middle) < number else (lo, middle)
+        return lo
+
     def index(self, value: object) -> int:
         """Like `find`, but refuses a value that is not among them."""
         found = self.find(value)

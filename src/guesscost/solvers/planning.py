@@ -53,10 +53,7 @@ def plan_for(
     statement: Statement, objective: str | None, budget: Number = None, method: str = "auto"
 ) -> Solved:
     """The arguments are those of `guesscost.solve`."""
-    if objective not in (None, *OBJECTIVES):
-        raise InputError(f"{quoted(objective)} is no objective; use worst or mean")
-    if method not in METHODS:
-        raise InputError(f"{quoted(method)} is no method; use auto or textbook")
+    check_aims(objective, method)
     usual = "mean" if statement.problem.threshold else "worst"
     try:
         if budget is None:
@@ -68,6 +65,13 @@ def plan_for(
         raise LimitError(f"there is not enough memory; {advice}") from None
     solved.recipe = (objective, budget, method)
     return solved
+
+
+def check_aims(objective: str | None, method: str) -> None:
+    if objective not in (None, *OBJECTIVES):
+        raise InputError(f"{quoted(objective)} is no objective; use worst or mean")
+    if method not in METHODS:
+        raise InputError(f"{quoted(method)} is no method; use auto or textbook")
 
 
 def _best(statement: Statement, objective: Objective, method: str) -> Solution:
