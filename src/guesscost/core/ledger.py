@@ -71,10 +71,11 @@ class Ledger:
             del self.answers[move.at]
         if move.contradicts:
             self.conflicts.pop()
-        self.skips = Skips(self.problem)  # It has forgotten what lay outside the range.
-        for earlier in self.moves:
-            if earlier.answer == "skip":
-                self.skips.add(earlier.at)
+        if move.answer == "skip":
+            self.skips = Skips(self.problem)
+            for earlier in self.moves:
+                if earlier.answer == "skip":
+                    self.skips.add(earlier.at)
         self.paid -= move.price
         self.lo, self.hi = 0, self.problem.count
         if self.moves:

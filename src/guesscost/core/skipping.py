@@ -8,6 +8,7 @@ share off the distance to its edge, so a long run costs a few probes and not a w
 import heapq
 from bisect import bisect_left, insort
 from fractions import Fraction
+from itertools import pairwise
 
 from guesscost.core.problem import Problem
 from guesscost.core.strategy import Strategy
@@ -16,22 +17,25 @@ REACH = 50  # How far to look for a cheaper value than the planned one.
 
 
 class Skips:
-    """The skipped indexes, and the stretches between them. The range asked about never widens."""
+    """The skipped indexes, and the stretches between them."""
 
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
         self._indexes: list[int] = []
         self._between: list[tuple[int, int, int, int]] = []  # A heap; the likeliest comes first.
+        self._range = (0, problem.count)  # The heap lacks what lies outside it.
 
     def add(self, index: int) -> None:
         if self.within(index, index + 1):
             return
         place = bisect_left(self._indexes, index)
         for neighbour in self._indexes[max(place - 1, 0) : place + 1]:
-            a, b = min(index, neighbour) + 1, max(index, neighbour)
-            if a < b:
-                heapq.heappush(self._between, (-self._problem.weight(a, b), a - b, a, b))
+            self._push(min(index, neighbour) + 1, max(index, neighbour))
         insort(self._indexes, index)
+
+    def _push(self, a: int, b: int) -> None:
+        if a < b:
+            heapq.heappush(self._between, (-self._problem.weight(a, b), a - b, a, b))
 
     def within(self, lo: int, hi: int) -> int:
         """How many of lo <= i < hi are skipped."""
@@ -39,6 +43,11 @@ class Skips:
 
     def likeliest_stretch(self, lo: int, hi: int) -> tuple[int, int] | None:
         """Of a range with skips in it. None if all of it is skipped."""
+        if lo < self._range[0] or hi > self._range[1]:
+            self._between = []
+            for below, above in pairwise(self._indexes):
+                self._push(below + 1, above)
+        self._range = (lo, hi)
         first = self._indexes[bisect_left(self._indexes, lo)]
         last = self._indexes[bisect_left(self._indexes, hi) - 1]
         stretches = [(lo, first)]
