@@ -42,7 +42,10 @@ def ended(data):
 def test_a_version_1_journal_opens_whole():
     JOURNAL.write_bytes((ROOT / "tests" / "journals" / "version-1.jsonl").read_bytes())
     options = ["0.80..0.98", "--step", "0.01", "--pass-cost", "10*x^2", "--fail-cost", "0.2"]
+    records = JOURNAL.read_bytes().partition(b"\n")[2]
     result = document("run", *options, "--journal", JOURNAL)
+    header, _, kept = JOURNAL.read_bytes().partition(b"\n")
+    assert (json.loads(header)["guesscost_journal"], kept) == (2, records)
     assert (result["status"], str(result["spent"])) == ("found", "16.204")
     assert [(str(probe["value"]), probe["outcome"]) for probe in result["probes"]] == [
         ("0.98", "skip"),
@@ -57,6 +60,18 @@ def test_a_version_1_journal_of_labels_opens_whole():
     result = document("run", *args, "--", "test", "{}", "=", "é")
     assert (result["passed"], result["failed"]) == ("é", "b")
     assert not list(Path("j.logs").glob("*.log"))
+
+
+def test_a_version_2_journal_opens_whole():
+    JOURNAL.write_bytes((ROOT / "tests" / "journals" / "version-2.jsonl").read_bytes())
+    result = document("run", "1..", "--below", 50, "--journal", JOURNAL, "--", "echo", "{}")
+    assert [(each["value"], each["outcome"], each["reading"]) for each in result["probes"]] == [
+        (1, "pass", 1),
+        (16, "pass", 16),
+        (64, "cancelled", None),
+        (50, "fail", 50),
+    ]
+    assert (result["passed"], result["failed"]) == (49, 50)
 
 
 def test_a_journal_cut_at_any_byte_resumes():
@@ -80,10 +95,9 @@ def test_each_record_is_synced_before_the_work_goes_on(monkeypatch):
 @pytest.mark.parametrize(
     ("spoil", "changes", "message"),
     [
-        (bytes, {"values": 101}, "different search"),
-        (bytes, {"passing": "high"}, "different search"),
-        (bytes, {"fail_cost": 2}, "different search"),
-        (lambda data: data.replace(b'journal": 1', b'journal": 2'), {}, "newer version"),
+        (lambda data: data.replace(b'"command": null', b'"command": ["a"]'), {}, "another command"),
+        (lambda data: data.replace(b".probe", b".other"), {"values": 101}, "another function"),
+        (lambda data: data.replace(b'journal": 2', b'journal": 3'), {}, "newer version"),
         (lambda data: data.replace(b'"end"', b'"e', 1), {}, "damaged at line 3"),
         (lambda data: b"my notes", {}, "other kind of file"),
         (lambda data: b'{"a": 1}\n', {}, "other kind of file"),

@@ -1,23 +1,30 @@
 """`find_threshold`, and the `Command` that it can run."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from functools import partial
+from typing import Any, Concatenate, ParamSpec, Protocol, cast, overload
 
-from guesscost.api.problems import Threshold, statement_of
 from guesscost.core.amounts import Number
 from guesscost.errors import InputError, quoted
 from guesscost.inputs.costs import Cost
 from guesscost.inputs.notes import note
+from guesscost.inputs.options import Source, threshold_answers
 from guesscost.inputs.ranges import ValuesLike
 from guesscost.inputs.text import FilePath
+from guesscost.running.benches.bench import Trial
 from guesscost.running.benches.children import Children, require_program
 from guesscost.running.benches.functions import Failures, Function, InTurn
 from guesscost.running.benches.program import GRACE, Program
+from guesscost.running.events import Ended
 from guesscost.running.hints import hints
-from guesscost.running.runner import UNFINISHED, Observer, Runner
-from guesscost.running.searchers.firm import FirmSearcher
-from guesscost.running.searchers.rules import MAX_SKIPS, Rules
-from guesscost.running.searchers.searcher import Result
+from guesscost.running.journals.identity import identity
+from guesscost.running.runner import UNFINISHED, Observer, Resuming, Runner
+from guesscost.running.searchers.choice import searcher_for
+from guesscost.running.searchers.results import Probe, Result, Value
+from guesscost.running.searchers.rules import MAX_SKIPS, Wishes
+from guesscost.running.searchers.setup import set_up
+
+Options = ParamSpec("Options")
 
 
 class Command:
@@ -38,6 +45,42 @@ class Command:
         self._program = Program(args, timeout, on or {}, grace)
 
 
+class _TypedByValues(Protocol[Options]):
+    """To a type checker, the result holds what the values hold. Text may turn into numbers."""
+
+    @overload
+    def __call__(
+        self,
+        function: Callable[[int], object] | Command,
+        values: int | range,
+        *args: Options.args,
+        **options: Options.kwargs,
+    ) -> Result[int]: ...
+
+    @overload
+    def __call__(
+        self,
+        function: Callable[[Any], object] | Command,
+        values: Iterable[str] | None = None,
+        *args: Options.args,
+        **options: Options.kwargs,
+    ) -> Result[Any]: ...
+
+    @overload
+    def __call__(
+        self,
+        function: Callable[[Value], object] | Command,
+        values: Iterable[Value],
+        *args: Options.args,
+        **options: Options.kwargs,
+    ) -> Result[Value]: ...
+
+
+def _typed(function: Callable[Concatenate[Any, Any, Options], Any]) -> _TypedByValues[Options]:
+    return cast("_TypedByValues[Options]", function)
+
+
+@_typed
 def find_threshold(
     function: Callable[[Any], object] | Command,
     values: ValuesLike | None = None,
@@ -61,12 +104,26 @@ def find_threshold(
     failures: Failures = (),
     journal: FilePath | None = None,
     unfinished: str = "retry",
-) -> Result:
+    start: Any = None,
+    below: Number = None,
+    above: Number = None,
+    match: str | None = None,
+    known: Mapping[Any, str | bool] | None = None,
+    forget: Any = (),
+    check_ends: bool = False,
+    margin: Number = None,
+    time_limit: Number = None,
+    max_probes: int | None = None,
+    callback: Callable[[Probe[Any]], object] | None = None,
+) -> Result[Any]:
     """Search for where `function`, or a `Command`, stops passing.
 
     The function returns True or False, or "pass", "fail" or "skip". Exceptions named in
     `failures` count as a failure, and any other return then passes. Other exceptions end the
     search and are raised. An `async` function is awaited.
+
+    `values` may be open, as in "1..", and `cost` may be "auto". With `below` or `above`, the
+    function returns a number. `callback` is given each probe as it ends.
 
     >>> result = find_threshold(lambda x: x <= 3000, 4096, pass_cost=10, fail_cost=0.2)
     >>> result.status, result.passed, result.failed
@@ -76,39 +133,74 @@ def find_threshold(
         raise InputError("find_threshold takes the function or Command first, then the values")
     if unfinished not in UNFINISHED:
         raise InputError(f"unfinished is {quoted(unfinished)}; use {', '.join(UNFINISHED)}")
-    probe = function._program if isinstance(function, Command) else Function(function, failures)
-    problem = Threshold(
-        values,
-        cost=cost,
-        pass_cost=pass_cost,
-        fail_cost=fail_cost,
-        passing=passing,
-        prior=prior,
-        step=step,
-        costs=costs,
-        labels=labels,
-        value_column=value_column,
-        cost_column=cost_column,
+    if not isinstance(known, Mapping | None):
+        raise InputError("known maps values to verdicts, as in known={64: 'pass'}")
+    given = locals()
+    setup = set_up(
+        threshold_answers(passing),
+        Source(values, step, labels, costs, value_column, cost_column),
+        {"cost": cost, "pass_cost": pass_cost, "fail_cost": fail_cost},
+        prior,
+        Wishes(**{name: given[name] for name in Wishes._fields if name in given}),
     )
-    statement = statement_of(problem)
-    rules = Rules(statement, budget, tolerance, confirm, retries, max_skips)
-    solved, _ = rules.plan(objective)
-    searcher = FirmSearcher(solved, rules)
-    program = probe if isinstance(probe, Program) else None
-    if program:
-        program.check(statement.values)
-        require_program(program)
-    with Runner(statement, searcher) as runner:
-        runner.open(journal, program.args if program else None, unfinished)
+    several = isinstance(forget, Iterable) and not isinstance(forget, str)
+    resuming = Resuming(unfinished, False, forget if several else [forget], (known or {}).items())
+    with Runner(setup, partial(searcher_for, setup)) as runner:
+        observer = _Callback(runner, callback)
         try:
-            if isinstance(probe, Program):
-                result = runner.run(Children(probe, runner.logs), Observer())
-            else:
-                runner.callback(probe.close)
-                result = runner.run(InTurn(probe), Observer())
+            if isinstance(function, Command):
+                return _run_program(function._program, runner, journal, resuming, observer)
+            probe = Function(function, failures, setup.rules.limit)
+            return _run_function(probe, runner, journal, resuming, observer)
         except BaseException as error:
-            error.add_note(f"find_threshold so far: {searcher.progress().bracket}")
+            error.add_note(f"find_threshold so far: {runner.searcher.bracket()}")
             raise
-    if lines := hints(result.status, runner.verdicts, statement, program.args if program else []):
+
+
+class _Callback(Observer):
+    def __init__(self, runner: Runner, callback: Callable[[Probe[Any]], object] | None) -> None:
+        self._runner, self._callback = runner, callback
+
+    def ended(self, trial: Trial, ended: Ended) -> None:
+        if self._callback and ended.outcome != "abort":
+            self._callback(self._runner.searcher.account.probes[-1])
+
+
+def _run_program(
+    program: Program,
+    runner: Runner,
+    journal: FilePath | None,
+    resuming: Resuming,
+    observer: Observer,
+) -> Result[Any]:
+    statement, rules = runner.setup.statement, runner.setup.rules
+    program.check(statement.values)
+    require_program(program)
+    runner.open(journal, identity(statement, program.args, None), resuming)
+    children = Children(program, runner.logs, rules.limit)
+    result = runner.run(children, observer)
+    if (
+        children.last_words
+        and (runner.logs or rules.limit)
+        and result.status in ("aborted", "none_pass")
+    ):
+        note("\n  | ".join(["the last probe's output ends:", *[*children.last_words.values()][-1]]))
+    return _with_hints(result, runner, program.args)
+
+
+def _run_function(
+    function: Function,
+    runner: Runner,
+    journal: FilePath | None,
+    resuming: Resuming,
+    observer: Observer,
+) -> Result[Any]:
+    runner.open(journal, identity(runner.setup.statement, None, function.name), resuming)
+    runner.callback(function.close)
+    return _with_hints(runner.run(InTurn(function), observer), runner, [])
+
+
+def _with_hints(result: Result[Any], runner: Runner, command: list[str]) -> Result[Any]:
+    if lines := hints(result.status, runner.searcher.account.ended, runner.setup, command):
         note(" ".join(lines))
     return result

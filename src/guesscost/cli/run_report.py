@@ -3,142 +3,228 @@
 import shlex
 import sys
 import time
-from contextlib import suppress
+from typing import Any
 
-import click
-
-from guesscost.cli.terminal import ask, is_terminal, say, strong
+from guesscost.cli.board import Board
+from guesscost.cli.terminal import ask, say, strong
 from guesscost.core.amounts import counted, show
 from guesscost.errors import quoted
-from guesscost.render.documents import summary_document, to_json
-from guesscost.render.run import Closing, closing_lines, duration, position
-from guesscost.render.summary import comparison, headline_line
-from guesscost.reports.summary import Summary
+from guesscost.inputs.text import FilePath
+from guesscost.render.documents import to_json
+from guesscost.render.run import (
+    Closing,
+    Opening,
+    closing_lines,
+    duration,
+    money_words,
+    opening_lines,
+    run_document,
+)
+from guesscost.reports.summary import summary_of
 from guesscost.running.benches.bench import Trial
 from guesscost.running.benches.children import Children
 from guesscost.running.events import Ended, Undone, Verdict
 from guesscost.running.hints import hints
+from guesscost.running.journals.journal import new_journal_path
 from guesscost.running.runner import Observer, Runner
-from guesscost.running.searchers.searcher import Result
+from guesscost.running.searchers.choice import searcher_for
+from guesscost.running.searchers.results import Result
+from guesscost.running.searchers.tariffs import Timed
 
 _COLOURS = {"pass": "green", "fail": "red", "skip": "yellow"}
 _WORDS = {"good": "pass", "yes": "pass", "y": "pass", "bad": "fail", "no": "fail", "n": "fail"}
 _WORDS |= {key: word for word in (*_COLOURS, "undo", "quit") for key in (word, word[0])}
+_PRICES = ("cost", "pass_cost", "fail_cost", "costs")
 
 
 class Report(Observer):
-    def __init__(self, runner: Runner, summary: Summary, as_json: bool, show_output: bool) -> None:
-        self._runner, self._summary, self._values = runner, summary, runner.statement.values
-        self._as_json, self._show_output = as_json, show_output
-        self.children: Children | None = None
-        self._watched: tuple[Trial, float] | None = None
+    def __init__(self, runner: Runner, options: dict[str, Any]) -> None:
+        self._runner, self._options, setup = runner, options, runner.setup
+        self._values, self._board = setup.statement.values, Board()
+        self._summary = summary_of(setup.solved) if setup.solved else None
+        self._timed = isinstance(runner.searcher.account.tariff, Timed)
+        self._children: Children | None = None
+        self._watched: dict[int, tuple[Trial, float]] = {}
+        self._forecast: float | None = None
 
-    def begin(self, least_budget: str | None, confirm: int, unfinished: str) -> None:
-        runner, progress = self._runner, self._runner.searcher.progress()
-        assert runner.journal
-        lines = [strong(headline_line(self._summary.headline)), "", *comparison(self._summary)]
-        if least_budget:
-            warning = strong(f"The budget cannot guarantee an answer; that takes {least_budget}.")
-            lines.append(f"{warning} Going as far as it allows.")
-        if confirm:
-            lines.append("The re-tests of --confirm come on top.")
-        lines += ["", f"Journal: {runner.journal.path}"]
-        if self.children:
+    def journal_path(self) -> FilePath:
+        return new_journal_path() if self._options["journal"] is None else self._options["journal"]
+
+    def begin(self, children: Children | None) -> None:
+        self._children, runner = children, self._runner
+        assert runner.history.journal
+        if self._summary and runner.setup.rules.tolerance.amount:
+            self._forecast = searcher_for(runner.setup).forecast()
+        lines = [*self.opening(), "", f"Journal: {runner.history.journal.path}"]
+        if children:
             lines.append(f"Output of the probes: {runner.logs}")
-        if progress.probes:
-            lines.append(f"Resuming after {counted(progress.probes, 'probe')}: {progress.bracket}.")
-        if runner.unfinished is not None:
-            fate = f"counts as '{unfinished}'"
-            if unfinished == "retry":
-                fate = "runs again (see --unfinished)"
-            value = self._values.text(runner.unfinished)
-            lines.append(f"The probe of {value} never ended, and {fate}.")
-        _note(*lines, "")
+        if probes := len(runner.searcher.account.probes):
+            lines.append(f"Resuming after {counted(probes, 'probe')}: {runner.searcher.bracket()}.")
+        for index, rule in runner.unfinished.items():
+            fate = "runs again (see --unfinished)" if rule == "retry" else f"counts as '{rule}'"
+            lines.append(f"The probe of {self.name(index)} never ended, and {fate}.")
+        self._board.note(*lines, "")
+
+    def opening(self) -> list[str]:
+        setup, values = self._runner.setup, self._values
+        default = None
+        if not self._timed and all(self._options.get(name) is None for name in _PRICES):
+            default = "its value" if values.numeric else "1"
+        span = f"{values.text(0)}.." if setup.rules.is_open else str(values)
+        opening = Opening(
+            span,
+            self._summary,
+            self._timed,
+            default,
+            self._forecast,
+            setup.least_budget,
+            setup.rules.confirm,
+        )
+        return opening_lines(opening, strong)
+
+    def name(self, index: int) -> str:
+        return self._values.text(index)
 
     def started(self, trial: Trial) -> None:
-        if self.children:
-            progress = self._runner.searcher.progress()
-            _note(f"{strong(f'Probe {progress.probes + 1}: {trial.text}')}  ({position(progress)})")
-            self._watched = (trial, time.monotonic())
+        if self._children:
+            account = self._runner.searcher.account
+            heading = f"Probe {len(account.probes) + len(account.running)}: {self.name(trial.at)}"
+            self._board.note(f"{strong(heading)}  ({self._position()})")
+            self._watched[trial.slot] = (trial, time.monotonic())
 
     def tick(self) -> None:
-        if not self._watched or not self.children:
+        if self._options["show_output"]:
+            for trial, _ in self._watched.values():
+                self._copy_output(trial)
             return
-        trial, began = self._watched
-        with suppress(OSError):  # Trouble with the display must not end a probe.
-            if self._show_output and (output := self.children.output(trial)):
-                while data := output.unread():
-                    sys.stderr.buffer.write(data)
-                sys.stderr.flush()
-            elif is_terminal(sys.stderr) and (seconds := time.monotonic() - began) >= 1:
-                click.echo(f"\r\x1b[K  running for {duration(seconds)}", nl=False, err=True)
+        ages = [(trial, time.monotonic() - began) for trial, began in self._watched.values()]
+        self._board.show(
+            [f"  {self.name(t.at)} running for {duration(age)}" for t, age in ages if age >= 1]
+        )
+
+    def ended(self, trial: Trial, ended: Ended) -> None:
+        if self._watched.pop(trial.slot, None) is None:
+            return
+        if self._options["show_output"]:
+            self._copy_output(trial)
+        if ended.outcome == "abort":
+            self._show_last_words(trial.at)
+            return
+        outcome = strong(ended.outcome, _COLOURS.get(ended.outcome))
+        detail = f" ({ended.detail})" if ended.detail else ""
+        cost = (
+            "" if self._timed else f", cost {show(self._runner.searcher.account.probes[-1].cost)}"
+        )
+        self._board.note(f"  {outcome}{detail} in {duration(ended.seconds)}{cost}")
 
     def ask(self, trial: Trial) -> Verdict | Undone:
         """Have the user make the trial."""
-        progress = self._runner.searcher.progress()
-        _note(f"Try {strong(trial.text)}  ({position(progress)})")
+        self._board.note(f"Try {strong(self.name(trial.at))}  ({self._position()})")
         while (line := ask("  pass, fail, skip, undo or quit?", err=True)) is not None:
             word = _WORDS.get(line.lower())
             if word == "quit":
                 break
             if word is None:
-                _note(f"  {quoted(line)} is none of these.")
+                self._board.note(f"  {quoted(line)} is none of these.")
             elif word != "undo":
                 return Verdict(word, "by hand")
-            elif progress.probes:
+            elif self._runner.searcher.account.probes:
                 return Undone()
             else:
-                _note("  There is nothing to undo.")
+                self._board.note("  There is nothing to undo.")
         return Verdict("abort", "stopped by hand")
 
-    def ended(self, trial: Trial, ended: Ended) -> None:
-        self.tick()
-        self._watched = None
-        if not self.children:
-            return
-        if is_terminal(sys.stderr):
-            click.echo("\r\x1b[K", nl=False, err=True)
-        if ended.outcome == "abort":
-            self._show_last_words(trial.at)
-        elif probe := self._runner.searcher.progress().last:
-            outcome = strong(ended.outcome, _COLOURS[ended.outcome])
-            took = duration(ended.seconds)
-            _note(f"  {outcome} ({ended.detail}) in {took}, cost {show(probe.cost)}")
-
-    def end(self, result: Result) -> None:
-        journal = self._runner.journal
+    def end(self, result: Result[Any]) -> None:
+        journal = self._runner.history.journal
+        self._board.show([])
         if result.status == "aborted":
-            _note(f"guesscost: {result.reason}")
-        if self._as_json:
-            path, plan = journal and str(journal.path), summary_document(self._summary)
-            say(to_json(result._asdict() | {"journal": path, "plan": plan}))
+            self._board.note(f"guesscost: {result.reason}")
+        if self._options["as_json"]:
+            say(to_json(self.document(result)))
         elif journal and (result.probes or result.status != "aborted"):
-            _note("")
-            say(*closing_lines(self._closing(result), strong))
-        if result.status == "none_pass":
+            self._board.note("")
+            say(*self.closing(result))
+        if result.status == "none_pass" and result.failed is not None:
             self._show_last_words(self._values.index(result.failed))
-        command = self.children.program.args if self.children else []
-        for line in hints(result.status, self._runner.verdicts, self._runner.statement, command):
-            _note(line)
-        if journal and result.status in ("aborted", "budget"):
-            larger = "a larger --budget and " if result.status == "budget" else ""
-            _note(f"To go on, run it again with {larger}--journal {shlex.quote(str(journal.path))}")
+        if advice := self.advice(result):
+            self._board.note(*advice)
+
+    def document(self, result: Result[Any]) -> dict[str, Any]:
+        journal = self._runner.history.journal
+        rounded = self._runner.searcher.account.tariff.rounded
+        return run_document(result, str(journal.path) if journal else None, self._summary, rounded)
+
+    def closing(self, result: Result[Any]) -> list[str]:
+        def names(items: list[Any]) -> list[str]:
+            return [self.name(self._values.index(item)) for item in items]
+
+        searcher, safe = self._runner.searcher, None
+        if (
+            self._runner.setup.rules.margin
+            and result.passed is not None
+            and result.status != "conflict"
+        ):
+            safe = "outside the range" if result.safe is None else names([result.safe])[0]
+        closing = Closing(
+            result,
+            searcher.bracket(),
+            searcher.remarks(),
+            names(result.candidates or []),
+            names(result.skipped),
+            safe,
+            self._timed,
+            self._summary and self._summary.plan,
+            self._forecast,
+        )
+        return closing_lines(closing, strong)
+
+    def advice(self, result: Result[Any]) -> list[str]:
+        command = self._children.program.args if self._children else []
+        lines = hints(
+            result.status, self._runner.searcher.account.ended, self._runner.setup, command
+        )
+        return lines + self._ways_on(result)
+
+    def _ways_on(self, result: Result[Any]) -> list[str]:
+        if not (journal := self._runner.history.journal):
+            return []
+        path = str(journal.path)
+        if result.status in ("aborted", "budget"):
+            larger = "a larger --budget and " if "the budget" in result.reason else ""
+            return [f"To go on, run it again with {larger}--journal {shlex.quote(path)}"]
+        if disputed := self._runner.searcher.disputed():
+            forget = [word for at in disputed for word in ("--forget", self.name(at))]
+            return ["To test those again and go on:", f"  {_again(path, *forget)}"]
+        return []
+
+    def _position(self) -> str:
+        searcher = self._runner.searcher
+        forecast = None if self._summary else searcher.forecast()
+        if self._timed and not searcher.account.probes:
+            return searcher.position()
+        return (
+            f"{searcher.position()}, {money_words(searcher.account.spent, forecast, self._timed)}"
+        )
+
+    def _copy_output(self, trial: Trial) -> None:
+        for output in self._children.outputs(trial) if self._children else ():
+            while data := output.unread():
+                self._board.copy(data)
 
     def _show_last_words(self, index: int) -> None:
-        if self.children and (lines := self.children.last_words.get(index)):
-            heading = f"The output for {self._values.text(index)} ends:"
-            _note(heading, *(f"  | {line}" for line in lines))
-
-    def _closing(self, result: Result) -> Closing:
-        def texts(items: list[object]) -> list[str]:
-            return [self._values.text(self._values.index(item)) for item in items]
-
-        bracket = self._runner.searcher.progress().bracket
-        candidates, skipped = texts(result.candidates or []), texts(result.skipped)
-        return Closing(result, bracket, candidates, skipped, self._summary.plan)
+        if self._children and (lines := self._children.last_words.get(index)):
+            heading = f"The output for {self.name(index)} ends:"
+            self._board.note(heading, *(f"  | {line}" for line in lines))
 
 
-def _note(*lines: str) -> None:
-    """Hours of probes must not be lost to a closed terminal or pipe."""
-    with suppress(OSError):
-        say(*lines, err=True)
+def _again(journal: str, *more: str) -> str:
+    """This very command on a journal, less the options that have already changed it."""
+    args = sys.argv[1:]
+    end = args.index("--") if "--" in args else len(args)
+    kept, words = [], iter(args[:end])
+    for word in words:
+        if word in ("--journal", "--forget", "--known"):
+            next(words, None)
+        elif word.partition("=")[0] not in ("--journal", "--forget", "--known", "--undo"):
+            kept.append(word)
+    return shlex.join(["guesscost", *kept, "--journal", journal, *more, *args[end:]])

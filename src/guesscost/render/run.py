@@ -1,29 +1,72 @@
 """A real search in words: before it, between its probes, and after it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from guesscost.core.amounts import counted, show
-from guesscost.render.summary import show_mean
+from guesscost.core.amounts import Amount, counted, show
+from guesscost.render.documents import summary_document
+from guesscost.render.summary import comparison, headline_line, show_mean
 from guesscost.render.text import Emphasis
-from guesscost.reports.summary import Costs
-from guesscost.running.searchers.searcher import Progress, Result
+from guesscost.reports.summary import Costs, Summary
+from guesscost.running.searchers.results import Result
 
 MOST_LISTED = 12
+_BEYOND_THE_TUPLE = ("passed_text", "failed_text", "safe", "confidence")
+
+
+class Opening(NamedTuple):
+    values: str
+    summary: Summary | None  # None if the search is planned as it goes.
+    timed: bool
+    default_cost: str | None  # What a probe costs, if the user did not say.
+    with_tolerance: float | None  # The plan's mean cost, if a tolerance cuts it short.
+    least_budget: str | None
+    confirm: int
 
 
 class Closing(NamedTuple):
     """A result, with its values as the user wrote them and what the plan had predicted."""
 
-    result: Result
+    result: Result[Any]
     bracket: str
+    remarks: list[str]
     candidates: list[str]
     skipped: list[str]
-    predicted: Costs
+    safe: str | None
+    timed: bool
+    predicted: Costs | None
+    with_tolerance: float | None
 
 
-def position(progress: Progress) -> str:
-    left = "re-test" if progress.open is None else f"{progress.open} open"
-    return f"{left}, spent {show(progress.spent)}"
+def opening_lines(opening: Opening, strong: Emphasis) -> list[str]:
+    if opening.summary:
+        lines = [strong(headline_line(opening.summary.headline)), "", *comparison(opening.summary)]
+    else:
+        prices = "the probes' own times" if opening.timed else "the costs"
+        lines = [
+            strong(f"Searching {opening.values}"),
+            f"Planning as it goes by {prices}; no optimum is claimed.",
+        ]
+    if opening.with_tolerance is not None:
+        lines.append(
+            f"The tolerance cuts the mean to an estimated {_about(opening.with_tolerance)}."
+        )
+    if opening.default_cost:
+        lines.append(f"A probe is taken to cost {opening.default_cost}; --cost auto uses its time.")
+    if opening.least_budget:
+        warning = strong(
+            f"The budget cannot guarantee an answer; that takes {opening.least_budget}."
+        )
+        lines.append(f"{warning} Going as far as it allows.")
+    if opening.confirm:
+        lines.append("The re-tests of --confirm come on top.")
+    return lines
+
+
+def money_words(spent: Amount, forecast: float | None, timed: bool) -> str:
+    words = f"spent {duration(float(spent)) if timed else show(spent)}"
+    if forecast is None:
+        return words
+    return f"{words}, an estimated {duration(forecast) if timed else _about(forecast)} to go"
 
 
 def closing_lines(closing: Closing, strong: Emphasis) -> list[str]:
@@ -33,19 +76,48 @@ def closing_lines(closing: Closing, strong: Emphasis) -> list[str]:
     lines = [strong(f"{title}: {reason}.")]
     if result.status in ("conflict", "budget", "ambiguous"):
         lines.append(f"Tested: {closing.bracket}.")
-    if result.status == "found":
-        lines.append("This assumes that the verdict changes only once over the range.")
+    if closing.safe:
+        lines.append(f"Safe by the margin: {closing.safe} (not tested).")
+    lines += closing.remarks
     if closing.candidates:
         lines.append(f"The failing side may begin at: {_listed(closing.candidates)}.")
     if closing.skipped:
         lines.append(f"Skipped: {_listed(closing.skipped)}.")
-    probes = counted(len(result.probes), "probe")
+    cost = "" if closing.timed else f"cost {show(result.spent)} as declared, and "
     took = duration(sum(probe.seconds for probe in result.probes))
-    lines.append(f"{probes} cost {show(result.spent)} as declared, and took {took}.")
+    lines.append(f"{counted(len(result.probes), 'probe')} {cost}took {took}.")
+    if predicted is None:
+        return lines
     prediction = f"{show(predicted.worst_cost)} at most"
-    if predicted.mean_cost is not None:
+    if closing.with_tolerance is not None:
+        prediction = f"about {_about(closing.with_tolerance)} on average and {prediction}"
+    elif predicted.mean_cost is not None:
         prediction = f"{show_mean(predicted.mean_cost)} on average and {prediction}"
     return [*lines, f"The plan predicted {prediction}."]
+
+
+def run_document(
+    result: Result[Any], journal: str | None, summary: Summary | None, rounded: bool
+) -> dict[str, Any]:
+    document = result._asdict() | {name: getattr(result, name) for name in _BEYOND_THE_TUPLE}
+    document["interval"] = result.interval and list(result.interval)
+    document["probes"] = [each._asdict() | {"reading": each.reading} for each in result.probes]
+    unpriced = dict.fromkeys(Costs._fields)
+    plan: dict[str, Any] = {
+        **unpriced,
+        "first_guess": result.probes[0].value if result.probes else None,
+        "objective": "mean",
+        "exact": False,
+        "rounded": rounded,
+        "method": "as-it-goes",
+        "bisect": unpriced,
+    }
+    return document | {"journal": journal, "plan": summary_document(summary) if summary else plan}
+
+
+def _about(amount: float) -> str:
+    rounded = float(f"{amount:.3g}")
+    return f"{rounded:.0f}" if 1000 <= rounded < 1e15 else f"{rounded:g}"
 
 
 def duration(seconds: float) -> str:

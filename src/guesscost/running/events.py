@@ -1,8 +1,9 @@
 """What happens in a real search. A journal stores these, and a searcher is told them."""
 
+from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-OUTCOMES = ("pass", "fail", "skip")  # A probe may also end in "abort", which says nothing of it.
+OUTCOMES = ("pass", "fail", "skip")  # "abort" and "cancelled" say nothing of the value.
 
 
 class Verdict(NamedTuple):
@@ -11,6 +12,7 @@ class Verdict(NamedTuple):
     outcome: str
     detail: str = ""
     mend: str = ""  # For an abort: what the user can do.
+    reading: float | None = None
 
 
 class Started(NamedTuple):
@@ -21,11 +23,27 @@ class Ended(NamedTuple):
     at: int
     outcome: str
     seconds: float
-    detail: str
+    detail: str = ""
+    reading: float | None = None
+
+
+class Known(NamedTuple):
+    """A verdict that the user gave."""
+
+    at: int
+    outcome: str
+
+
+class Elsewhere(NamedTuple):
+    """A verdict on a number that is not among the values, as from a search with another step."""
+
+    number: Fraction
+    outcome: str
+    seconds: float
 
 
 class Undone:
     """The last verdict is taken back."""
 
 
-Event: TypeAlias = Started | Ended | Undone
+Event: TypeAlias = Started | Ended | Known | Elsewhere

@@ -5,16 +5,16 @@ import re
 from collections.abc import Sequence
 
 from guesscost.errors import on_command_line, option
-from guesscost.inputs.statement import Statement
 from guesscost.running.events import Ended
+from guesscost.running.searchers.setup import Setup
 
 PYTEST_FAULTS = ("exit 2", "exit 3", "exit 4", "exit 5")  # Its exit 1 alone means a failed test.
 
 
 def hints(
-    status: str, verdicts: Sequence[Ended], statement: Statement, command: Sequence[str]
+    status: str, verdicts: Sequence[Ended], setup: Setup, command: Sequence[str]
 ) -> list[str]:
-    values, low_passes = statement.values, statement.answers["pass"] == "higher"
+    values, low_passes = setup.statement.values, setup.rules.low_passes
     side, other = ("low", "high") if low_passes else ("high", "low")
     turn = f"If it is the {other} values that pass, give {option('passing', other)}."
     endings: dict[str, int] = {}  # Each way of failing, and a value that failed so.
@@ -23,12 +23,14 @@ def hints(
             endings[verdict.detail] = verdict.at
     lines = []
     if status == "all_pass":
-        lines = [f"{turn} Otherwise, widen the range."]
+        lines = [turn if setup.rules.is_open else f"{turn} Otherwise, widen the range."]
     elif status == "none_pass":
         end = values.text(0 if low_passes else values.count - 1)
         lines = [turn, f"If the {side}est value, {end}, fails for its own reasons, leave it out."]
-        if command:
+        if command and not any(verdict.reading is not None for verdict in verdicts):
             lines.insert(0, f"The command may be broken: try it by hand with {end}.")
+    elif status == "conflict" and setup.rules.ends and len(verdicts) == 2:
+        lines = [turn]
     is_pytest = "pytest" in map(os.path.basename, command)
     if len(endings) > 1 or (is_pytest and endings.keys() & set(PYTEST_FAULTS)):
         seen = ", ".join(f"{ending} (at {values.text(at)})" for ending, at in endings.items())

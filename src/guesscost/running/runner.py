@@ -1,17 +1,20 @@
 """The loop that joins a searcher, its journal and the bench that carries out the probes."""
 
 import time
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from guesscost.errors import GuesscostError
-from guesscost.inputs.statement import Statement
+from guesscost.errors import GuesscostError, option
 from guesscost.inputs.text import FilePath
 from guesscost.running.benches.bench import Bench, Finished, Trial
-from guesscost.running.events import OUTCOMES, Ended, Event, Started, Undone
-from guesscost.running.journals.identity import identity
+from guesscost.running.events import Ended, Started, Undone
+from guesscost.running.journals.history import History
 from guesscost.running.journals.journal import Journal
-from guesscost.running.searchers.searcher import Result, Searcher
+from guesscost.running.searchers.results import Ending, Result
+from guesscost.running.searchers.searcher import Searcher
+from guesscost.running.searchers.setup import Setup
 
 UNFINISHED = ("retry", "fail", "skip")
 
@@ -29,93 +32,119 @@ class Observer:
         pass
 
 
+class Resuming(NamedTuple):
+    """What to make of a journal before the search goes on."""
+
+    unfinished: str = "retry"
+    undo: bool = False
+    forget: Iterable[Any] = ()
+    known: Iterable[tuple[Any, Any]] = ()
+
+
 class Runner(ExitStack):
     """Call `open` within a `with` block, then `run`. Leaving the block releases everything."""
 
-    def __init__(self, statement: Statement, searcher: Searcher) -> None:
+    def __init__(self, setup: Setup, new_searcher: Callable[[], Searcher]) -> None:
         super().__init__()
-        self.statement, self.searcher = statement, searcher
-        self.journal: Journal | None = None
+        self.setup, self._new_searcher = setup, new_searcher
+        self.searcher = new_searcher()
+        self.history = History(setup.statement.values, setup.rules.limit, None)
         self.logs: Path | None = None
-        self.unfinished: int | None = None  # A probe that the journal shows as never ended.
-        self.verdicts: list[Ended] = []
-        self._starts = 0
+        self.unfinished: dict[int, str] = {}  # Probes that never ended, and what becomes of each.
         self._running: dict[int, tuple[Trial, float]] = {}  # By slot, with the time of its start.
+        self._stop: Ending | None = None
 
-    def open(self, path: FilePath | None, command: list[str] | None, unfinished: str) -> None:
-        """Resume the journal at this path, or begin it."""
-        if path is None:
-            return
-        self.journal = Journal(path, identity(self.statement, command), self.statement.values)
-        self.callback(self.journal.close)
-        self.logs = Path(f"{Path(path)}.logs")
-        for event in self.journal.events:
-            self._tell(event)
-            self.unfinished = event.at if isinstance(event, Started) else None
-        if self.unfinished is not None and unfinished != "retry":
-            self._record(Ended(self.unfinished, unfinished, 0.0, "never ended"))
+    def open(self, path: FilePath | None, search: dict[str, Any], resuming: Resuming) -> None:
+        """Resume the journal at this path, or begin it. `search` is its identity."""
+        if path is not None:
+            journal = Journal(path, search)
+            self.callback(journal.close)
+            self.history = History(self.setup.statement.values, self.setup.rules.limit, journal)
+            self.logs = Path(f"{Path(path)}.logs")
+        self.unfinished = dict.fromkeys(self.history.unfinished(), "retry")
+        if self.unfinished and resuming.unfinished != "retry":
+            # Of several, only the one furthest to the failing side is sure to be at fault.
+            suspect = (max if self.setup.rules.low_passes else min)(self.unfinished)
+            self.unfinished[suspect] = resuming.unfinished
+            self.history.ended(Ended(suspect, resuming.unfinished, 0.0, "never ended"))
+        if resuming.undo:
+            self.history.undo()
+        for value in resuming.forget:
+            self.history.forget(value)
+        for value, outcome in resuming.known:
+            self.history.know(value, outcome)
+        self._replay()
 
-    def run(self, bench: Bench, observer: Observer) -> Result:
+    def run(self, bench: Bench, observer: Observer) -> Result[Any]:
         """Probe until the search ends. A verdict is recorded while its probe is cleaned up."""
         self.callback(bench.close)
+        self._began, self._starts_before = time.monotonic(), self.history.starts
+        self._satisfied = False  # Whether the searcher wants nothing more until a probe ends.
         try:
             while self._fill(bench, observer):
                 for finished in bench.wait():
-                    if fault := self._finish(finished, observer):
-                        return self.searcher.result(fault)
+                    self._finish(finished, observer)
                 observer.tick()
         except BaseException as error:
             with suppress(GuesscostError):  # The first fault is the one to report.
                 for trial, began in self._running.values():
                     seconds = round(time.monotonic() - began, 6)
-                    self._record(Ended(trial.at, "abort", seconds, type(error).__name__))
+                    self._end(Ended(trial.at, "abort", seconds, type(error).__name__))
             raise
-        return self.searcher.result()
-
-    def undo(self) -> None:
-        self._tell(Undone())  # First, since the searcher may refuse.
-        if self.journal:
-            self.journal.append(Undone())
+        return self.searcher.result(self._stop)
 
     def _fill(self, bench: Bench, observer: Observer) -> bool:
-        """Start a probe if one is wanted. Gives whether there is anything to wait for."""
+        """Start the probes that are wanted. Gives whether there is anything to wait for."""
+        rules, now = self.setup.rules, time.monotonic()
+        late = now - self._began >= rules.time_limit
+        for slot, (trial, _) in self._running.items():
+            if late or self._stop or self.searcher.is_moot(trial.at):
+                bench.cancel(slot)
         idle = bench.idle()
-        if idle and (index := self.searcher.next_probe()) is not None:
-            self._record(Started(index))
-            values = self.statement.values
-            trial = Trial(self._starts, idle[0], index, values[index], values.text(index))
-            self._running[trial.slot] = (trial, time.monotonic())
-            bench.start(trial)
-            observer.started(trial)
-            return True
+        if idle and not (self._stop or self._satisfied):
+            wanted = self.searcher.next_probes({t.at: now - at for t, at in self._running.values()})
+            allowed = 0 if late else rules.max_probes - (self.history.starts - self._starts_before)
+            if wanted and allowed <= 0 and not self._running:
+                name = "time_limit" if late else "max_probes"
+                self._stop = Ending("budget", f"{option(name)} is reached")
+            for slot, index in zip(idle[: int(min(allowed, len(idle)))], wanted, strict=False):
+                self._start(slot, index, bench, observer)
+            self._satisfied = not wanted or allowed <= 0
+            if wanted and allowed > 0:
+                return self._fill(bench, observer)
         return len(idle) < bench.slots
 
-    def _finish(self, finished: Finished, observer: Observer) -> str | None:
-        """Gives the reason, if the search cannot go on."""
+    def _start(self, slot: int, index: int, bench: Bench, observer: Observer) -> None:
+        self.history.started(index, beside=len(self._running))
+        self.searcher.tell(Started(index))
+        values = self.setup.statement.values
+        trial = Trial(self.history.starts, slot, index, values[index], values.text(index))
+        self._running[slot] = (trial, time.monotonic())
+        bench.start(trial)
+        observer.started(trial)
+
+    def _finish(self, finished: Finished, observer: Observer) -> None:
         (trial, _), verdict = self._running.pop(finished.slot), finished.verdict
+        self._satisfied = False
         if isinstance(verdict, Undone):
-            self.undo()
-            return None
-        ended = Ended(trial.at, verdict.outcome, round(finished.seconds, 6), verdict.detail)
-        self._record(ended)
+            self.history.undo()
+            self._replay()
+            return
+        seconds = round(finished.seconds, 6)
+        ended = Ended(trial.at, verdict.outcome, seconds, verdict.detail, verdict.reading)
+        self._end(ended)
         observer.ended(trial, ended)
-        if verdict.outcome == "abort":
+        if verdict.outcome == "abort" and not self._stop:
             cause = f"{trial.text} got no verdict ({verdict.detail})"
-            return f"{cause}; {verdict.mend}" if verdict.mend else cause
-        return None
+            self._stop = Ending("aborted", f"{cause}; {verdict.mend}" if verdict.mend else cause)
 
-    def _record(self, event: Event) -> None:
+    def _end(self, ended: Ended) -> None:
         try:
-            if self.journal:
-                self.journal.append(event)
+            self.history.ended(ended)
         finally:  # If the disk is full, a verdict is at least reported.
-            self._tell(event)
+            self.searcher.tell(ended)
 
-    def _tell(self, event: Event) -> None:
-        self.searcher.tell(event)
-        if isinstance(event, Started):
-            self._starts += 1
-        elif isinstance(event, Undone):
-            self.verdicts.pop()
-        elif event.outcome in OUTCOMES:
-            self.verdicts.append(event)
+    def _replay(self) -> None:
+        self.searcher = self._new_searcher()
+        for event in self.history.events():
+            self.searcher.tell(event)

@@ -35,5 +35,8 @@ class Bench(Protocol):
     def wait(self) -> list[Finished]:
         """The probes that end next, or none if a tick passes or a slot comes free."""
 
+    def cancel(self, slot: int) -> None:
+        """Ask for a probe to end. It finishes as "cancelled", or with a verdict after all."""
+
     def close(self) -> None:
         """Return once nothing is left running."""

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from guesscost.errors import GuesscostError, option, quoted
@@ -19,8 +20,10 @@ from guesscost.running.benches.bench import TICK, Finished, Trial
 from guesscost.running.benches.output import Output
 from guesscost.running.benches.program import Program
 from guesscost.running.events import Verdict
+from guesscost.running.readings import Limit
 
 NOT_RUNNABLE, NOT_FOUND = 126, 127
+MOST_READ = 2**20  # A reading is looked for in the last megabyte.
 _KEEPER = str(Path(__file__).with_name("keeper.py"))
 
 
@@ -48,7 +51,7 @@ class _Slot:
         assert self.keeper.stdout
         self.answers, self._unread = self.keeper.stdout.fileno(), b""
         self.trial: Trial | None = None  # Until all that it started is gone.
-        self.output: Output | None = None
+        self.outputs: list[Output] = []  # One for both streams, or one for each.
         self.again = False  # Whether to run the trial once more.
 
     def tell(self, order: object) -> None:
@@ -56,6 +59,10 @@ class _Slot:
         with suppress(BrokenPipeError):
             self.keeper.stdin.write(json.dumps(order).encode() + b"\n")
             self.keeper.stdin.flush()
+
+    def close_outputs(self) -> None:
+        while self.outputs:
+            self.outputs.pop().close()
 
     def hear(self) -> list[dict[str, Any]]:
         data = os.read(self.answers, 2**16)
@@ -68,12 +75,15 @@ class _Slot:
 class Children:
     """Output goes straight to a file in `logs`, or else to standard error; never through us."""
 
-    def __init__(self, program: Program, logs: Path | None, slots: int = 1) -> None:
+    def __init__(
+        self, program: Program, logs: Path | None, limit: Limit | None, slots: int = 1
+    ) -> None:
         if os.name != "posix":
             raise GuesscostError("running commands needs a POSIX system; on Windows, use WSL")
-        self.program, self.logs, self.slots = program, logs, slots
+        self.program, self.logs, self._limit, self.slots = program, logs, limit, slots
         self.last_words: dict[int, list[str]] = {}  # Of each value that failed or aborted.
         self._trouble = ""
+        self._scratch = TemporaryDirectory() if limit and not logs else None
         self._selector = selectors.DefaultSelector()
         try:
             with self._lock() as held:
@@ -96,8 +106,8 @@ class Children:
             fcntl.flock(file, fcntl.LOCK_EX)
             yield [file.fileno()]
 
-    def output(self, trial: Trial) -> Output | None:
-        return self._slots[trial.slot].output
+    def outputs(self, trial: Trial) -> list[Output]:
+        return self._slots[trial.slot].outputs
 
     def idle(self) -> list[int]:
         return [number for number, slot in enumerate(self._slots) if slot.trial is None]
@@ -108,21 +118,19 @@ class Children:
             raise GuesscostError(trouble)
         slot = self._slots[trial.slot]
         try:
-            if slot.output:
-                slot.output.close()
-            if self.logs:
-                name = re.sub(r"[^-+.\w]", "_", trial.text, flags=re.ASCII)[:60]
-                slot.output = Output(self.logs / f"{trial.number:03}-{name}.log")
+            slot.close_outputs()
+            slot.outputs = list(map(Output, self._paths(trial)))
             folder = os.getcwd()
         except OSError as error:
             raise GuesscostError(f"cannot prepare the probe: {error}; mend that") from None
         slot.trial, slot.again = trial, False
+        paths = [str(output.path.absolute()) for output in slot.outputs]
         slot.tell(
             {
                 "args": [arg.replace("{}", trial.text) for arg in self.program.args],
                 "env": os.environ | {"GUESSCOST_VALUE": trial.text},
                 "folder": folder,
-                "output": [slot.output and str(slot.output.path.absolute())] * 2,
+                "output": [paths[0], paths[-1]] if paths else [None, None],
                 "timeout": self.program.timeout,
             }
         )
@@ -142,22 +150,33 @@ class Children:
                     finished.append(Finished(slot.trial.slot, verdict, answer["seconds"]))
         return finished
 
+    def cancel(self, slot: int) -> None:
+        self._slots[slot].tell("stop")
+
     def close(self) -> None:
         """An interrupt cuts the grace short."""
         with ExitStack() as stack:
             stack.enter_context(self._selector)
+            if self._scratch:
+                stack.enter_context(self._scratch)
             for slot in self._slots:
                 stack.enter_context(suppress(BrokenPipeError))
                 stack.enter_context(slot.keeper)
                 stack.callback(slot.keeper.wait)
                 stack.callback(slot.tell, "hurry")
-                if slot.output:
-                    stack.callback(slot.output.close)
+                stack.callback(slot.close_outputs)
                 slot.tell("quit")
             for slot in self._slots:
                 slot.keeper.wait()
         if self._trouble:
             note(self._trouble)
+
+    def _paths(self, trial: Trial) -> list[Path]:
+        """A reading is taken from standard output, so that stream then has a file of its own."""
+        folder = self.logs or (self._scratch and Path(self._scratch.name))
+        name = re.sub(r"[^-+.\w]", "_", trial.text, flags=re.ASCII)[:60]
+        kinds = ["out", "log"] if self._limit else ["log"]
+        return [folder / f"{trial.number:03}-{name}.{kind}" for kind in kinds] if folder else []
 
     def _clear(self, slot: _Slot, left: list[str]) -> None:
         trial, slot.trial = slot.trial, None
@@ -180,6 +199,8 @@ class Children:
         match answer:
             case {"ending": "refused", "cause": cause}:
                 return Verdict("abort", f"the system refused: {cause}")
+            case {"ending": "stopped"}:
+                return Verdict("cancelled")
             case {"ending": "terminal"}:
                 return Verdict(
                     "abort",
@@ -187,13 +208,17 @@ class Children:
                     "authorise it first, as with sudo -v or ssh-add",
                 )
         code, detail = _ending(answer)
-        outcome = self.program.action(code)
-        if outcome in ("fail", "abort") and slot.output and slot.trial:
-            if slot.output.disk_is_full():
+        see = f"see {slot.outputs[-1].path}, or " if self.logs else ""
+        verdict = Verdict(
+            self.program.action(code), detail, f"{see}give it a meaning with {option('on')}"
+        )
+        if verdict.outcome == "pass" and self._limit:
+            verdict = self._limit.judge_output(*(each.end(MOST_READ) for each in slot.outputs))
+        if verdict.outcome in ("fail", "abort") and slot.outputs and slot.trial:
+            if slot.outputs[0].disk_is_full():
                 return Verdict("abort", f"{detail}, but the disk of its log is full", "make room")
-            self.last_words[slot.trial.at] = slot.output.last_lines()
-        see = f"see {slot.output.path}, or " if slot.output else ""
-        return Verdict(outcome, detail, f"{see}give it a meaning with {option('on')}")
+            self.last_words[slot.trial.at] = [x for each in slot.outputs for x in each.last_lines()]
+        return verdict
 
 
 def _ending(answer: dict[str, Any]) -> tuple[int | None, str]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from guesscost.errors import InputError, quoted
 from guesscost.running.benches.bench import Finished, Trial
 from guesscost.running.events import OUTCOMES, Undone, Verdict
+from guesscost.running.readings import Limit
 
 if TYPE_CHECKING:
     from guesscost.running.benches.awaiting import Loop
@@ -26,8 +27,11 @@ def exception_classes(failures: Failures) -> tuple[type[BaseException], ...]:
 class Function:
     """The user's function, with the exceptions that mean failure. Close it after the search."""
 
-    def __init__(self, function: Callable[[Any], object], failures: Failures) -> None:
-        self._function, self._failures = function, exception_classes(failures)
+    def __init__(
+        self, function: Callable[[Any], object], failures: Failures, limit: Limit | None
+    ) -> None:
+        self._function, self._failures, self._limit = function, exception_classes(failures), limit
+        self.name = getattr(function, "__qualname__", type(function).__qualname__)
         self._loop: Loop | None = None
 
     def __call__(self, trial: Trial) -> Verdict:
@@ -37,6 +41,8 @@ class Function:
                 answer = answer.result() if isinstance(answer, Future) else self._await(answer)
         except self._failures as error:
             return Verdict("fail", type(error).__name__)
+        if self._limit:
+            return _judged(answer, self._limit)
         return _verdict_of(answer, trial.value, bool(self._failures))
 
     def close(self) -> None:
@@ -50,11 +56,24 @@ class Function:
         return self._loop.result_of(awaitable)
 
 
+def _judged(answer: Any, limit: Limit) -> Verdict:
+    if isinstance(answer, str):
+        return Verdict(answer) if answer in ("fail", "skip") else limit.judge_output(answer, "")
+    if not _is_boolean(answer) and hasattr(answer, "__float__") and not getattr(answer, "ndim", 0):
+        return limit.judge(float(answer))
+    return Verdict("abort", f"it returned {quoted(answer)}", "return a number, 'fail' or 'skip'")
+
+
+def _is_boolean(answer: object) -> bool:
+    """Python's, NumPy's or PyTorch's."""
+    kind = str(getattr(answer, "dtype", type(answer).__name__))
+    return kind.split(".")[-1] == "bool" and not getattr(answer, "ndim", 0)
+
+
 def _verdict_of(answer: object, value: Any, any_return_passes: bool) -> Verdict:
     if inspect.isgenerator(answer) or inspect.isasyncgen(answer):
         raise InputError("the function yields, so calling it runs nothing; return a verdict")
-    boolean = str(getattr(answer, "dtype", type(answer).__name__)).split(".")[-1] == "bool"
-    if boolean and not getattr(answer, "ndim", 0):  # Python's, NumPy's or PyTorch's.
+    if _is_boolean(answer):
         return Verdict("pass" if answer else "fail")
     if isinstance(answer, str) and answer in OUTCOMES:
         return Verdict(answer)
@@ -85,6 +104,9 @@ class InTurn:
         assert self._trial
         trial, self._trial, began = self._trial, None, time.monotonic()
         return [Finished(0, self._carry_out(trial), time.monotonic() - began)]
+
+    def cancel(self, slot: int) -> None:
+        pass
 
     def close(self) -> None:
         pass

@@ -1,6 +1,6 @@
-"""What makes two searches the same one, as a journal's first line records it.
+"""Whose verdicts a journal holds, as its first line records it.
 
-Version 1 journals hold these very fields, so a change here needs a new version and a migration.
+Stored journals hold these very fields, so a change here needs a new version and a migration.
 """
 
 import hashlib
@@ -14,15 +14,29 @@ from guesscost.inputs.statement import Statement
 from guesscost.inputs.values import Values
 
 
-def identity(statement: Statement, command: list[str] | None) -> dict[str, Any]:
-    """The prior, the budget and other rules are left out: verdicts hold whatever they are."""
+def identity(
+    statement: Statement, command: list[str] | None, function: str | None
+) -> dict[str, Any]:
     prices = statement.problem.prices
     return {
         "values": _values(statement.values),
         "passing": "low" if statement.answers["pass"] == "higher" else "high",
         "costs": [_digest(series, statement.unit) for series in (prices.lower, prices.higher)],
         "command": command,
+        "function": function,
     }
+
+
+def other_probe(stored: dict[str, Any], ours: dict[str, Any]) -> str | None:
+    """What differs, if the stored verdicts are not ours to use.
+
+    A function is known by its name only. One that was renamed may go on with the very same search.
+    """
+    if stored.get("command") != ours["command"]:
+        return "command"
+    renamed = stored.get("function") not in (None, ours["function"]) and ours["function"]
+    same_search = all(stored.get(key) == ours[key] for key in ("values", "passing", "costs"))
+    return "function" if renamed and not same_search else None
 
 
 def _values(values: Values) -> str:

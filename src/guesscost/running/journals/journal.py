@@ -13,11 +13,11 @@ from typing import Any
 
 from guesscost.errors import GuesscostError, InputError, option, quoted
 from guesscost.inputs.text import FilePath, file_name
-from guesscost.inputs.values import Values
-from guesscost.running.events import OUTCOMES, Ended, Event, Started, Undone
 from guesscost.running.journals.durable import DurableFile
+from guesscost.running.journals.identity import other_probe
+from guesscost.running.journals.records import Record, is_record, is_verdict
 
-VERSION = 1
+VERSION = 2
 _OPENING = b'{"guesscost_journal": '
 
 
@@ -46,13 +46,13 @@ def _writing(path: FilePath) -> Iterator[None]:
 
 
 class Journal:
-    """Opening locks the file and reads its `events`. A refused file is not written to."""
+    """Opening locks the file and reads its `records`. A refused file is not written to."""
 
-    def __init__(self, path: FilePath, search: dict[str, Any], values: Values) -> None:
+    def __init__(self, path: FilePath, search: dict[str, Any]) -> None:
         if os.name != "posix":
             raise GuesscostError("a journal needs a POSIX system; on Windows, use WSL")
-        self.path, self._values = Path(path), values
-        self.events: list[Event] = []
+        self.path = Path(path)
+        self.records: list[Record] = []
         with _writing(path):
             try:
                 self._file = DurableFile(path)
@@ -68,10 +68,7 @@ class Journal:
         with _writing(self.path):
             self._file.close()
 
-    def append(self, event: Event) -> None:
-        self._write(_to_record(event, self._values))
-
-    def _write(self, record: dict[str, Any]) -> None:
+    def append(self, record: Record) -> None:
         with _writing(self.path):
             self._file.append(json.dumps(record).encode() + b"\n")
 
@@ -85,12 +82,17 @@ class Journal:
         if kept < len(data):
             self._file.cut(kept)
         if not kept:
-            self._write({"guesscost_journal": VERSION, "search": search})
+            self.append({"guesscost_journal": VERSION, "search": search})
         elif not data[:kept].endswith(b"\n"):
             self._file.append(b"\n")
+        first, _, rest = bytes(self._file.data).partition(b"\n")
+        if (header := json.loads(first))["guesscost_journal"] < VERSION:
+            # Every record of version 1 is one of version 2 as well.
+            header["guesscost_journal"] = VERSION
+            self._file.replace(json.dumps(header).encode() + b"\n" + rest)
 
     def _read(self, lines: list[bytes], search: dict[str, Any]) -> int:
-        """Fill in the events. Gives the length of the file without a torn last line."""
+        """Fill in the records. Gives the length of the file without a torn last line."""
         kept = verdicts = 0
         for number, line in enumerate(lines, 1):
             try:
@@ -105,14 +107,13 @@ class Journal:
             elif torn:
                 break
             elif line.strip():
-                event = _to_event(record, self._values)
-                if isinstance(event, Ended) and event.outcome in OUTCOMES:
+                if is_verdict(record):
                     verdicts += 1
-                elif isinstance(event, Undone):
+                elif is_record(record) and record["event"] == "undo":
                     verdicts -= 1
-                if event is None or verdicts < 0:
+                if not is_record(record) or verdicts < 0:
                     raise self._refusal(f"is damaged at line {number}", "mend or delete that line")
-                self.events.append(event)
+                self.records.append(record)
             kept += len(line)
         return kept
 
@@ -120,46 +121,13 @@ class Journal:
         version = header.get("guesscost_journal") if isinstance(header, dict) else None
         if type(version) is int and version > VERSION:
             raise self._refusal(f"has the newer version {quoted(version)}", "upgrade guesscost")
-        if version != VERSION or not isinstance(header.get("search"), dict):
+        if version not in range(1, VERSION + 1) or not isinstance(header.get("search"), dict):
             raise self._refusal("is some other kind of file")
-        for name, ours in search.items():
-            if header["search"].get(name) != ours:
-                cause = f"is of a different search ({name!r} differs from its first line)"
-                raise self._refusal(
-                    cause, f"repeat that search, or give another {option('journal')}"
-                )
+        if name := other_probe(header["search"], search):
+            cause = f"is of another {name} (see its first line)"
+            raise self._refusal(cause, f"use that one, or give another {option('journal')}")
 
 
 def _may_be_torn(line: bytes, number: int) -> bool:
     """A crash leaves the start of a line, or zeros. A whole line with a fault in it is damage."""
     return b"\0" in line or not line.endswith((b"\n", b"}}" if number == 1 else b"}"))
-
-
-def _to_record(event: Event, values: Values) -> dict[str, Any]:
-    if isinstance(event, Started):
-        now = time.strftime("%Y-%m-%dT%H:%M:%S%z")
-        return {"event": "start", "value": values.text(event.at), "time": now}
-    if isinstance(event, Ended):
-        return {
-            "event": "end",
-            "value": values.text(event.at),
-            "outcome": event.outcome,
-            "seconds": event.seconds,
-            "detail": event.detail,
-        }
-    return {"event": "undo"}
-
-
-def _to_event(record: Any, values: Values) -> Event | None:
-    """None if the record is none that we write."""
-    match record:
-        case {"event": "undo"}:
-            return Undone()
-        case {"event": "start", "value": value}:
-            index = values.find(value)
-            return None if index is None else Started(index)
-        case {"event": "end", "value": value, "outcome": outcome, "seconds": int() | float()}:
-            index, seconds = values.find(value), record["seconds"]
-            if index is not None and outcome in (*OUTCOMES, "abort") and 0 <= seconds < 1e18:
-                return Ended(index, outcome, float(seconds), str(record.get("detail", "")))
-    return None

@@ -1,189 +1,203 @@
-"""The searcher that follows a plan: what to probe next, and what the verdicts prove."""
+"""The searcher that trusts every verdict: what to probe next, and what the verdicts prove."""
 
+from collections.abc import Mapping
 from itertools import takewhile
+from typing import Any
 
-from guesscost.core.amounts import counted, show
-from guesscost.core.ledger import Ledger, Move
-from guesscost.errors import InputError, option
-from guesscost.inputs.numbers import read_amount
-from guesscost.running.events import OUTCOMES, Ended, Event, Undone
-from guesscost.running.searchers.rules import Rules
-from guesscost.running.searchers.searcher import Probe, Progress, Result, Status
-from guesscost.solvers.planning import Solved
+from guesscost.core.amounts import counted
+from guesscost.core.ledger import Ledger
+from guesscost.errors import option
+from guesscost.running.events import OUTCOMES, Elsewhere, Ended, Event, Known
+from guesscost.running.searchers.account import Account
+from guesscost.running.searchers.chooser import Chooser
+from guesscost.running.searchers.results import Ending, Result
+from guesscost.running.searchers.setup import Setup
 
 MOST_CANDIDATES = 10_000
 
 
 class FirmSearcher:
-    """A `Searcher` whose whole state is one ledger."""
+    """A `Searcher` whose verdicts are one ledger."""
 
-    def __init__(self, solved: Solved, rules: Rules) -> None:
-        self._statement, self._solution, self._rules = solved.statement, solved.solution, rules
-        self._values, self._ledger = solved.statement.values, Ledger(solved.statement.problem)
+    def __init__(self, setup: Setup) -> None:
+        self._statement, self._values, self._rules = (
+            setup.statement,
+            setup.statement.values,
+            setup.rules,
+        )
+        self.ledger = Ledger(setup.statement.problem)
+        self.account = Account(setup.new_tariff(), setup.rules)
+        self._chooser = Chooser(setup, self.ledger, self.account)
         self._skipped_in_a_row: set[int] = set()
+        self._given: set[int] = set()
+        self._hinted = (0, self._values.count)  # The range that verdicts on other numbers leave.
 
     def tell(self, event: Event) -> None:
-        if isinstance(event, Ended) and event.outcome in OUTCOMES:
-            self._ledger.record(event.at, self._statement.answer(event.outcome), event.seconds)
+        self.account.tell(event)
+        if isinstance(event, Elsewhere) and event.outcome != "skip":
+            (lo, hi), past = self._hinted, self._values.count_below(event.number)
+            higher = self._statement.answer(event.outcome) == "higher"
+            self._hinted = (max(lo, past), hi) if higher else (lo, min(hi, past))
+        elif isinstance(event, Ended | Known) and event.outcome in OUTCOMES:
+            self.ledger.record(event.at, self._statement.answer(event.outcome))
             if event.outcome == "skip":
                 self._skipped_in_a_row.add(event.at)
             else:
                 self._skipped_in_a_row.clear()
-        elif isinstance(event, Undone):
-            if not self._ledger.moves:
-                raise InputError("there is no verdict to undo; go on with the search")
-            self._ledger.undo()
-            skips = takewhile(lambda move: move.answer == "skip", reversed(self._ledger.moves))
-            self._skipped_in_a_row = {move.at for move in skips}
+            if isinstance(event, Known):
+                self._given.add(event.at)
+            elif event.reading is not None and self._chooser.curve:
+                self._chooser.curve.readings[event.at] = event.reading
 
-    def next_probe(self) -> int | None:
-        wanted = self._wanted()
-        if wanted is None or self._affordable(wanted):
-            return wanted
-        return None if self._located() else self._nearest_affordable(wanted)
+    def next_probes(self, ages: Mapping[int, float]) -> list[int]:
+        wanted = self._wanted(ages)
+        allowed = self.account.affordable(wanted)
+        if wanted and not (allowed or self.account.running or self._located()):
+            return self._chooser.nearest_affordable(wanted[0], self.ledger.lo, self.ledger.hi)
+        return allowed
 
-    def progress(self) -> Progress:
-        ledger = self._ledger
-        return Progress(
-            len(ledger.moves),
-            self._probe(ledger.moves[-1]) if ledger.moves else None,
-            self._statement.money(ledger.paid),
-            self._values.span(ledger.lo, ledger.hi) if ledger.lo < ledger.hi else None,
-            self._bracket(),
-        )
+    def is_moot(self, index: int) -> bool:
+        if self.ledger.conflicts:
+            return True
+        if index in self._rules.ends:
+            return False
+        if self._located():
+            return index not in self._unconfirmed()
+        return not self.ledger.lo <= index < self.ledger.hi
 
-    def result(self, aborted: str = "") -> Result:
-        status, reason = self._ending(aborted)
-        ledger, values = self._ledger, self._values
-        passed, failed = self._nearest("pass"), self._nearest("fail")
+    def position(self) -> str:
+        if self._located():
+            return "re-test"
+        lo, hi = self.ledger.lo, self.ledger.hi
+        if self._rules.is_open and hi == self._values.count:
+            return f"{self._values.text(lo)}.. open"
+        return f"{self._values.span(lo, hi)} open"
+
+    def bracket(self) -> str:
+        sides = {self.nearest("pass"): "passes", self.nearest("fail"): "fails"}
+        tested = sorted(index for index in sides if index is not None)
+        words = " and ".join(f"{self._values.text(index)} {sides[index]}" for index in tested)
+        return words or "nothing has passed or failed"
+
+    def forecast(self) -> float | None:
+        lo, hi = self._likely_range()
+        return self._chooser.forecast(lo, hi) if lo < hi and not self._located() else None
+
+    def remarks(self) -> list[str]:
+        lines = []
+        if self._located() and self.ledger.lo > 0 and self.ledger.hi < self._values.count:
+            lines.append("This assumes that the verdict changes only once over the range.")
+        for index in sorted(self._given & {self.nearest("pass"), self.nearest("fail")}):
+            if self._verdicts(index) == 1:
+                lines.append(f"The verdict on {self._values.text(index)} was given, not tested.")
+        return [] if self.ledger.conflicts else lines
+
+    def disputed(self) -> list[int]:
+        moves = [each for move in self.ledger.conflicts for each in (move, move.contradicts)]
+        return sorted({move.at for move in moves if move})
+
+    def result(self, stop: Ending | None = None) -> Result[Any]:
+        ending, lo, hi = stop or self._ending(), self.ledger.lo, self.ledger.hi
+        passed, failed = self.nearest("pass"), self.nearest("fail")
         candidates = None
-        if status == "ambiguous" and ledger.hi - ledger.lo <= MOST_CANDIDATES:
-            indexes = list(range(ledger.lo, ledger.hi))
-            if failed is not None:
-                indexes.append(failed)
-            candidates = [values[index] for index in sorted(indexes)]
-        return Result(
-            status,
-            self._statement.value_at(passed),
-            self._statement.value_at(failed),
-            self._statement.money(ledger.paid),
-            [self._probe(move) for move in ledger.moves],
-            [values[index] for index in sorted(ledger.answers) if self._verdicts(index) == 0],
-            candidates,
-            reason,
-        )
+        if ending.status == "ambiguous" and hi - lo <= MOST_CANDIDATES:
+            candidates = sorted([*range(lo, hi), *([] if failed is None else [failed])])
+        result = self.account.result(ending, passed, failed, candidates)
+        if passed is not None and failed is not None and not self.ledger.conflicts:
+            first, last = (lo, hi) if self._rules.low_passes else (lo - 1, hi - 1)
+            result.interval = (self._values[first], self._values[last])
+        return result
 
-    def _probe(self, move: Move) -> Probe:
-        outcome, cost = self._statement.word(move.answer), self._statement.money(move.price)
-        return Probe(self._values[move.at], outcome, cost, move.seconds)
-
-    def _nearest(self, verdict: str) -> int | None:
-        return self._ledger.nearest(self._statement.answers[verdict])
+    def nearest(self, verdict: str) -> int | None:
+        return self.ledger.nearest(self._statement.answers[verdict])
 
     def _verdicts(self, index: int) -> int:
-        answers = self._ledger.answers[index]
+        answers = self.ledger.answers[index]
         return len(answers) - answers.count("skip")
 
     def _may_retry(self, index: int) -> bool:
         """Whether a value has retries left, counting its skips since its last verdict."""
-        skips = takewhile(lambda answer: answer == "skip", reversed(self._ledger.answers[index]))
+        skips = takewhile(lambda answer: answer == "skip", reversed(self.ledger.answers[index]))
         return len(list(skips)) <= self._rules.retries
 
-    def _wanted(self) -> int | None:
-        """The next probe, were there no budget."""
-        ledger = self._ledger
+    def _is_new(self, index: int) -> bool:
+        return index not in self.ledger.answers and index not in self.account.running
+
+    def _wanted(self, ages: Mapping[int, float]) -> list[int]:
+        """The next probes, were there no budget."""
+        ledger, rules, running = self.ledger, self._rules, self.account.running
         if ledger.conflicts:
-            return None
+            return []
+        if ends := list(filter(self._is_new, rules.ends)):
+            return ends
         if self._located():
-            retests = filter(self._may_retry, self._unconfirmed())
-            return min(retests, key=self._verdicts, default=None)
-        last = ledger.moves[-1] if ledger.moves else None
-        if last and last.answer == "skip" and self._may_retry(last.at):
-            return last.at
-        if len(self._skipped_in_a_row) >= self._rules.max_skips:
-            return None
-        return self._solution.next_guess(ledger)
+            retests = [
+                at for at in self._unconfirmed() if self._may_retry(at) and at not in running
+            ]
+            return sorted(retests, key=self._verdicts)
+        for move in ledger.moves[-1:]:
+            again = move.answer == "skip" and self._may_retry(move.at) and move.at not in running
+            if again and not self.is_moot(move.at):
+                return [move.at]
+        if len(self._skipped_in_a_row) >= rules.max_skips:
+            return []
+        lo, hi = self._likely_range()
+        if rules.start is not None and lo <= rules.start < hi and self._is_new(rules.start):
+            return [rules.start]
+        if not rules.is_narrow(lo, hi) and (wanted := self._chooser.choose(lo, hi, ages)):
+            return wanted
+        if (lo, hi) == (ledger.lo, ledger.hi) or running:
+            return []
+        # The result names tested values only, so the edges of the hinted range get their turn.
+        edges = [at for at in (lo - 1, hi) if ledger.lo <= at < ledger.hi and self._is_new(at)]
+        return edges or self._chooser.choose(ledger.lo, ledger.hi, ages)
+
+    def _likely_range(self) -> tuple[int, int]:
+        """Verdicts on other numbers only guide the search, until those on the values disagree."""
+        lo, hi = max(self.ledger.lo, self._hinted[0]), min(self.ledger.hi, self._hinted[1])
+        return (lo, hi) if lo <= hi else (self.ledger.lo, self.ledger.hi)
 
     def _located(self) -> bool:
-        """Whether the boundary is known, or lies between two tested values within tolerance."""
-        lo, hi = self._ledger.lo, self._ledger.hi
-        if lo == hi:
-            return True
-        if lo == 0 or hi == self._values.count:
-            return False
-        low, high = self._values.number(lo - 1), self._values.number(hi)
-        scale = min(abs(low), abs(high)) if self._rules.relative else 1
-        return high - low <= self._rules.tolerance * scale
+        return self._rules.is_narrow(self.ledger.lo, self.ledger.hi)
 
     def _unconfirmed(self) -> list[int]:
-        sides = self._nearest("pass"), self._nearest("fail")
+        sides = self.nearest("pass"), self.nearest("fail")
         return [at for at in sides if at is not None and self._verdicts(at) <= self._rules.confirm]
 
-    def _affordable(self, index: int) -> bool:
-        """Whether the budget holds whatever the verdict. A skip is priced as the dearer one."""
-        budget = self._rules.budget_units
-        return budget is None or self._ledger.paid + self._ledger.price(index, "skip") <= budget
-
-    def _nearest_affordable(self, wanted: int) -> int | None:
-        """What is left of the budget may still narrow the bracket."""
-        assert self._rules.budget_units is not None
-        ledger, prices = self._ledger, self._statement.problem.prices
-        lo, hi, left = ledger.lo, ledger.hi, self._rules.budget_units - ledger.paid
-        for series in prices.lower, prices.higher:
-            slope, start = series.line or (0, series.least)  # A line need not be walked.
-            if slope > 0:
-                hi = min(hi, (left - start) // slope + 1)
-            elif slope < 0:
-                lo = max(lo, -((left - start) // -slope))
-            elif start > left:
-                return None
-        found = []
-        for run in range(min(wanted, hi - 1), lo - 1, -1), range(max(wanted, lo), hi):
-            for index in run:
-                if index not in ledger.answers and self._affordable(index):
-                    found.append(index)
-                    break
-        return min(found, key=lambda index: abs(index - wanted), default=None)
-
-    def _ending(self, aborted: str) -> tuple[Status, str]:
-        ledger, values = self._ledger, self._values
-        if aborted:
-            return "aborted", aborted
+    def _ending(self) -> Ending:
+        ledger, values = self.ledger, self._values
         if ledger.conflicts:
             move = ledger.conflicts[-1]
             objection = self._statement.objection(move.at, move.answer, move.contradicts)
-            return "conflict", f"{objection}, so this is no threshold"
-        if self._wanted() is not None:
-            what = "a re-test" if self._located() else "another probe"
-            budget = show(read_amount(self._rules.budget, "budget"))
-            return "budget", f"{what} could pass the budget of {budget}"
+            return Ending("conflict", f"{objection}, so this is no threshold")
+        if self._wanted({}):
+            return self.account.out_of_budget("a re-test" if self._located() else "another probe")
         if not self._located():
-            if self._solution.next_guess(ledger) is None:
-                hidden = values.span(ledger.lo, ledger.hi)
-                return "ambiguous", f"skips hide the boundary in {hidden}"
+            if not self._chooser.choose(ledger.lo, ledger.hi, {}):
+                hidden = self.position().removesuffix(" open")
+                return Ending("ambiguous", f"skips hide the boundary in {hidden}")
             streak = counted(len(self._skipped_in_a_row), "value")
-            return "ambiguous", f"{streak} in a row got skipped; {option('max_skips')} allows more"
+            return Ending(
+                "ambiguous", f"{streak} in a row got skipped; {option('max_skips')} allows more"
+            )
         if unconfirmed := self._unconfirmed():
-            return "ambiguous", f"the re-test of {values.text(unconfirmed[0])} was skipped"
+            return Ending("ambiguous", f"the re-test of {values.text(unconfirmed[0])} was skipped")
         if ledger.lo < ledger.hi:
-            return "found", f"{self._bracket()}, which is within the tolerance"
-        if self._nearest("fail") is None:
-            return "all_pass", self._one_sided("pass")
-        if self._nearest("pass") is None:
-            return "none_pass", self._one_sided("fail")
-        return "found", self._bracket()
+            return Ending("found", f"{self.bracket()}, which is within the tolerance")
+        if self.nearest("fail") is None:
+            return Ending("all_pass", self._one_sided("pass"))
+        if self.nearest("pass") is None:
+            return Ending("none_pass", self._one_sided("fail"))
+        return Ending("found", self.bracket())
 
     def _one_sided(self, outcome: str) -> str:
-        tested = sum(self._verdicts(index) > 0 for index in self._ledger.answers)
+        tested = sum(self._verdicts(index) > 0 for index in self.ledger.answers)
         if tested == self._values.count:
-            return f"every value was tested, and {self._bracket()}"
+            return f"every value was tested, and {self.bracket()}"
+        if self._rules.is_open and self.ledger.lo:
+            return f"{self.bracket()}, like every value tested; an open range ends there"
+        of_all = "" if self._rules.is_open else f" of {self._values.count}"
         return (
-            f"{self._bracket()}, like every value tested ({tested} of {self._values.count}); "
+            f"{self.bracket()}, like every value tested ({tested}{of_all}); "
             f"the others are assumed to {outcome}"
         )
-
-    def _bracket(self) -> str:
-        sides = {self._nearest("pass"): "passes", self._nearest("fail"): "fails"}
-        tested = sorted(index for index in sides if index is not None)
-        words = " and ".join(f"{self._values.text(index)} {sides[index]}" for index in tested)
-        return words or "nothing has passed or failed"

@@ -1,50 +1,137 @@
 """The limits that a user sets on a real search, checked before anything is solved or run."""
 
 from fractions import Fraction
+from typing import Any, NamedTuple
 
-from guesscost.core.amounts import Number
+from guesscost.core.amounts import Exact, Number
 from guesscost.errors import InputError, option, quoted
+from guesscost.inputs.durations import read_seconds
+from guesscost.inputs.notes import note
 from guesscost.inputs.numbers import read_amount
-from guesscost.inputs.statement import Statement
-from guesscost.solvers.planning import BudgetTooLowError, Solved, plan_for
+from guesscost.inputs.values import Values, number_in
+from guesscost.running.readings import Limit
 
 MAX_SKIPS = 32
+GROWTH = 4  # In an open range, no probe goes past this many times the highest pass.
+
+
+class Wishes(NamedTuple):
+    """The options of `find_threshold` that shape a search, as they were given."""
+
+    objective: str | None = None
+    method: str = "auto"
+    budget: Number = None
+    tolerance: Number = None
+    confirm: int = 0
+    retries: int = 0
+    max_skips: int = MAX_SKIPS
+    start: Any = None
+    check_ends: bool = False
+    margin: Number = None
+    below: Number = None
+    above: Number = None
+    match: str | None = None
+    time_limit: Number = None
+    max_probes: int | None = None
+
+
+class Width:
+    """A distance between values: a number, or a percentage. For labels, a number of places."""
+
+    def __init__(self, given: Number, name: str, values: Values) -> None:
+        self._relative = isinstance(given, str) and given.endswith("%")
+        if self._relative and not values.numeric:
+            raise InputError(
+                f"labels have no percentages; give {option(name)} as a number of places"
+            )
+        self.amount = Fraction(read_amount(given[:-1] if self._relative else given or 0, name))
+        if self.amount < 0:
+            raise InputError(f"{option(name)} is below zero; give a width, like 16 or 5%")
+
+    def at(self, number: Fraction) -> Fraction:
+        return self.amount * abs(number) / 100 if self._relative else self.amount
 
 
 class Rules:
-    def __init__(
-        self,
-        statement: Statement,
-        budget: Number = None,
-        tolerance: Number = None,
-        confirm: int = 0,
-        retries: int = 0,
-        max_skips: int = MAX_SKIPS,
-    ) -> None:
-        self.statement, self.budget = statement, budget
-        self.budget_units = None if budget is None else statement.budget_units(budget)
-        self.confirm = _count(confirm, "confirm", 0)
-        self.retries = _count(retries, "retries", 0)
-        self.max_skips = _count(max_skips, "max_skips", 1)
-        self.relative = isinstance(tolerance, str) and tolerance.endswith("%")
-        if self.relative and not statement.values.numeric:
-            raise InputError(
-                f"labels have no percentages; give {option('tolerance')} as a number of places"
-            )
-        self.tolerance = Fraction(0)
-        if self.relative:
-            self.tolerance = Fraction(read_amount(tolerance.removesuffix("%"), "tolerance"), 100)
-        elif tolerance is not None:
-            self.tolerance = Fraction(read_amount(tolerance, "tolerance"))
-        if self.tolerance < 0:
-            raise InputError(f"{option('tolerance')} is below zero; give a width, like 16 or 5%")
+    def __init__(self, wishes: Wishes, values: Values, low_passes: bool, is_open: bool) -> None:
+        self._values, self.low_passes, self.is_open = values, low_passes, is_open
+        self.budget: Exact | None = None
+        if wishes.budget is not None:
+            self.budget = read_amount(wishes.budget, "budget")
+            if self.budget < 0:
+                raise InputError(
+                    f"{option('budget')} is below zero; give the most that may be spent"
+                )
+        self.confirm = _count(wishes.confirm, "confirm", 0)
+        self.retries = _count(wishes.retries, "retries", 0)
+        self.max_skips = _count(wishes.max_skips, "max_skips", 1)
+        self.tolerance = Width(wishes.tolerance, "tolerance", values)
+        self.margin = None if wishes.margin is None else Width(wishes.margin, "margin", values)
+        self.limit = None
+        if any(each is not None for each in (wishes.below, wishes.above, wishes.match)):
+            self.limit = Limit(wishes.below, wishes.above, wishes.match)
+        self.time_limit = self.max_probes = float("inf")
+        if wishes.time_limit is not None:
+            self.time_limit = read_seconds(wishes.time_limit, "time_limit")
+        if wishes.max_probes is not None:
+            self.max_probes = _count(wishes.max_probes, "max_probes", 0)
+        self.start = 0 if is_open else None
+        if wishes.start is not None:
+            self.start = self._start(wishes.start)
+        self.ends: list[int] = []  # To be tested first.
+        if wishes.check_ends:
+            self.ends = [0] if is_open else sorted({0, values.count - 1})
 
-    def plan(self, objective: str | None, method: str = "auto") -> tuple[Solved, str | None]:
-        """The plan; and if the budget cannot guarantee an answer, the least that would."""
-        try:
-            return plan_for(self.statement, objective, self.budget, method), None
-        except BudgetTooLowError as error:
-            return plan_for(self.statement, objective, None, method), error.least
+    def is_narrow(self, lo: int, hi: int) -> bool:
+        """Whether the range is empty, or the values around it lie within the tolerance."""
+        if lo == hi or lo == 0 or hi == self._values.count or not self.tolerance.amount:
+            return lo == hi
+        low, high = self._values.number(lo - 1), self._values.number(hi)
+        return high - low <= self.tolerance.at(min(abs(low), abs(high)))
+
+    def enough(self, index: int) -> int:
+        """How many outcomes near this value the tolerance leaves untold."""
+        number = self._values.number(index)
+        return max(self._values.count_below(number + self.tolerance.at(number)) - index, 1)
+
+    def ceiling(self, highest_pass: int | None) -> int:
+        """The highest index that an open range may probe. The next value is always allowed."""
+        values, base = self._values, (self.start or 0) if highest_pass is None else highest_pass
+        most = GROWTH * (base + 1) - 1  # Values up to zero have no size, so count them instead.
+        if values.number(base) > 0:
+            most = self._floor(GROWTH * values.number(base))
+        return min(max(most, base + 1), values.count - 1)
+
+    def safe(self, passed: int) -> int | None:
+        """The first value at least the margin inside the passing side, if the range has one."""
+        if self.margin is None:
+            return None
+        number = self._values.number(passed)
+        width = self.margin.at(number)
+        index = (
+            self._floor(number - width)
+            if self.low_passes
+            else self._values.count_below(number + width)
+        )
+        return index if 0 <= index < self._values.count else None
+
+    def _floor(self, number: Fraction) -> int:
+        """The last index whose value is at most this number, or -1."""
+        index = self._values.count_below(number)
+        on_it = index < self._values.count and self._values.number(index) == number
+        return index if on_it else index - 1
+
+    def _start(self, given: object) -> int:
+        values, number = self._values, number_in(given)
+        if (index := values.find(given)) is not None:
+            return index
+        if values.numeric and number is not None and 0 < values.count_below(number) < values.count:
+            index = values.count_below(number) - 1
+            note(
+                f"{option('start', given)} lies between two steps, so {values.text(index)} is first"
+            )
+            return index
+        raise InputError(f"{option('start')} {quoted(given)} is not among the values; pick one")
 
 
 def _count(number: int, name: str, least: int) -> int:

@@ -1,54 +1,43 @@
-"""What the runner asks of any way to search, and the records that it gets back."""
+"""What the runner asks of any way to search."""
 
-from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
+from collections.abc import Mapping
+from typing import Any, Protocol
 
-from guesscost.core.amounts import Amount
 from guesscost.running.events import Event
-
-Status: TypeAlias = Literal[
-    "found", "all_pass", "none_pass", "ambiguous", "budget", "conflict", "aborted"
-]
-
-
-class Probe(NamedTuple):
-    value: Any
-    outcome: str
-    cost: Amount  # As declared, not as measured.
-    seconds: float
-
-
-class Result(NamedTuple):
-    """How a search ended. `passed` and `failed` are the tested values nearest the boundary."""
-
-    status: Status
-    passed: Any
-    failed: Any
-    spent: Amount
-    probes: list[Probe]
-    skipped: list[Any]  # Tried, but never with a verdict.
-    candidates: list[Any] | None  # If ambiguous, what may be the failing value at the boundary.
-    reason: str
-
-
-class Progress(NamedTuple):
-    """Where a search stands, for showing."""
-
-    probes: int
-    last: Probe | None
-    spent: Amount
-    open: str | None  # The values still in question, if there are any.
-    bracket: str  # The tested values on either side, in words.
+from guesscost.running.searchers.account import Account
+from guesscost.running.searchers.results import Ending, Result
 
 
 class Searcher(Protocol):
     """It does no I/O, and its state follows from the events alone, so that a journal resumes it."""
 
+    account: Account
+
     def tell(self, event: Event) -> None: ...
 
-    def next_probe(self) -> int | None:
-        """The index to probe, or None if the search has ended."""
+    def next_probes(self, ages: Mapping[int, float]) -> list[int]:
+        """The indexes worth starting, best first, beside those that have run for `ages` seconds.
 
-    def progress(self) -> Progress: ...
+        The search has ended if there are none and nothing runs.
+        """
 
-    def result(self, aborted: str = "") -> Result:
-        """The result of a search that has ended, or that was aborted for this reason."""
+    def is_moot(self, index: int) -> bool:
+        """Whether a running probe can no longer tell us anything."""
+
+    def position(self) -> str:
+        """What is still in question, in a few words."""
+
+    def bracket(self) -> str:
+        """The tested values on either side, in words."""
+
+    def forecast(self) -> float | None:
+        """An estimate of what is still to pay, if there is one."""
+
+    def remarks(self) -> list[str]:
+        """Sentences on what the result rests on."""
+
+    def disputed(self) -> list[int]:
+        """The values whose verdicts contradict each other."""
+
+    def result(self, stop: Ending | None = None) -> Result[Any]:
+        """The result of a search that has ended, or that was stopped."""

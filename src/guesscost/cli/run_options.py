@@ -1,0 +1,112 @@
+"""The options of a real search."""
+
+from typing import Any
+
+import click
+
+from guesscost.cli.options import Function, RangeCommand
+from guesscost.cli.terminal import require_input
+from guesscost.errors import InputError, option, quoted
+from guesscost.running.benches.program import GRACE, Program
+from guesscost.running.runner import UNFINISHED, Resuming
+from guesscost.running.searchers.rules import MAX_SKIPS, Wishes
+
+# An option without a form is a flag. N is a whole number, and those in _REPEATED may be repeated.
+_OPTIONS = {
+    "--journal": ("FILE", "Record the search here, or resume from here."),
+    "--start": ("V", "The first value to probe."),
+    "--below": ("L", "Pass if the last number printed is less than L: 0.5, or 200ms."),
+    "--above": ("L", "Pass if it is more than L."),
+    "--match": ("REGEX", "Pick that number: the first group of the last match."),
+    "--timeout": ("T", "End a probe after T (90, 15m, 1h30m); it fails."),
+    "--grace": ("T", f"From SIGTERM to SIGKILL. Default: {GRACE}s."),
+    "--on": (
+        "CODE=ACTION",
+        "Count an exit code, a signal or timeout as pass, fail, skip or abort.",
+    ),
+    "--retries": ("N", "Try a skipped value N more times."),
+    "--max-skips": ("N", f"Stop once N values in a row are skipped. Default: {MAX_SKIPS}."),
+    "--check-ends": ("", "Test both ends first."),
+    "--confirm": ("N", "Re-test both sides of the result N times."),
+    "--tolerance": ("W", "Stop once the bracket is this narrow: 16, or 5%."),
+    "--margin": ("W", "Also give a safe value, this far inside the passing side: 10%."),
+    "--time-limit": ("T", "Stop after T, with the bracket reached."),
+    "--max-probes": ("N", "Stop after N more probes."),
+    "--known": ("V=pass|fail", "Add a verdict from elsewhere."),
+    "--forget": ("V", "Drop the journal's verdicts on a value."),
+    "--undo": ("", "First take back the journal's last verdict."),
+    "--unfinished": (
+        "|".join(UNFINISHED),
+        "What to make of a probe that never ended. Default: retry.",
+    ),
+    "--show-output": ("", "Copy the probes' output to standard error."),
+}
+_REPEATED = ("--on", "--known", "--forget")
+_NEED_A_COMMAND = ("timeout", "grace", "on", "show_output", "below", "above", "match")
+
+
+class RunCommand(RangeCommand):
+    """Everything after -- is the probe's, even if no range comes before it."""
+
+    allow_extra_args = True
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        end = args.index("--") if "--" in args else len(args)
+        if super().parse_args(ctx, args[:end]):
+            raise InputError(f"{quoted(ctx.args[0])} is out of place; put -- before the command")
+        ctx.args = args[end + 1 :]
+        if end == len(args) - 1:
+            raise InputError("no command follows --; add one, or drop -- to give verdicts by hand")
+        return ctx.args
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return [*super().collect_usage_pieces(ctx), "[-- COMMAND {}]"]
+
+
+def run_options(function: Function) -> Function:
+    for names, (form, text) in reversed(_OPTIONS.items()):
+        settings: dict[str, Any] = {"metavar": form, "multiple": names in _REPEATED}
+        if not form:
+            settings = {"is_flag": True}
+        elif form == "N":
+            settings["type"] = int
+        elif names == "--unfinished":
+            settings["type"] = click.Choice(UNFINISHED)
+        function = click.option(*names.split(), help=text, **settings)(function)
+    return function
+
+
+def wishes_from(options: dict[str, Any]) -> Wishes:
+    return Wishes(
+        **{name: options[name] for name in Wishes._fields if options.get(name) is not None}
+    )
+
+
+def resuming_from(options: dict[str, Any]) -> Resuming:
+    for name in "undo", "forget":
+        if options[name] and options["journal"] is None:
+            raise InputError(f"{option(name)} needs a search to go back in; give its --journal")
+    known = _pairs(options["known"], "known", "64=pass")
+    return Resuming(options["unfinished"] or "retry", options["undo"], options["forget"], known)
+
+
+def program_from(args: list[str], options: dict[str, Any]) -> Program | None:
+    if not args:
+        require_input(options)
+        for name in _NEED_A_COMMAND:
+            if options[name]:
+                raise InputError(f"{option(name)} needs a command; add -- COMMAND")
+        return None
+    on = dict(_pairs(options["on"], "on", "2=skip"))
+    return Program(args, options["timeout"], on, options["grace"] or GRACE)
+
+
+def _pairs(rules: list[str], name: str, example: str) -> list[tuple[str, str]]:
+    pairs = []
+    for rule in rules:
+        subject, equals, verdict = rule.rpartition("=")
+        if not equals:
+            mend = f"write it like {option(name, example)}"
+            raise InputError(f"{option(name)} {quoted(rule)} has no action; {mend}")
+        pairs.append((subject, verdict))
+    return pairs

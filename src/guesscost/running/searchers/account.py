@@ -1,0 +1,82 @@
+"""The probes of a search, what they cost, and what the budget still allows."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from guesscost.core.amounts import Amount, Exact, show
+from guesscost.running.events import Ended, Event, Started
+from guesscost.running.searchers.results import Ending, Probe, Result
+from guesscost.running.searchers.rules import Rules
+from guesscost.running.searchers.tariffs import Tariff
+
+
+class Account:
+    def __init__(self, tariff: Tariff, rules: Rules) -> None:
+        self.tariff, self._rules, self._statement = tariff, rules, tariff.statement
+        self.probes: list[Probe[Any]] = []
+        self.ended: list[Ended] = []
+        self.running: list[int] = []
+        self._paid: Exact = 0
+
+    @property
+    def spent(self) -> Amount:
+        return self.tariff.money(self._paid)
+
+    def tell(self, event: Event) -> None:
+        if isinstance(event, Started):
+            self.running.append(event.at)
+        elif isinstance(event, Ended):
+            if event.at in self.running:
+                self.running.remove(event.at)
+            if event.outcome != "abort":
+                self._charge(event)
+        self.tariff.tell(event)
+
+    def left(self, starting: Iterable[int] = ()) -> Exact | None:
+        """Of the budget, if running probes and these all get their dearer verdict."""
+        if self._rules.budget is None:
+            return None
+        held = sum(map(self.tariff.dearer, [*self.running, *starting]))
+        return self._rules.budget - self._paid - held
+
+    def affordable(self, wanted: list[int]) -> list[int]:
+        """Those that the budget holds together, taken in order."""
+        allowed: list[int] = []
+        for index in wanted:
+            if (self.left([*allowed, index]) or 0) >= 0:
+                allowed.append(index)
+        return allowed
+
+    def out_of_budget(self, what: str) -> Ending:
+        return Ending("budget", f"{what} could pass the budget of {show(self._rules.budget or 0)}")
+
+    def result(
+        self, ending: Ending, passed: int | None, failed: int | None, candidates: list[int] | None
+    ) -> Result[Any]:
+        values, value_at = self._statement.values, self._statement.value_at
+        judged = {each.at for each in self.ended if each.outcome in ("pass", "fail")}
+        skipped = {each.at for each in self.ended if each.outcome == "skip"} - judged
+        result: Result[Any] = Result(
+            ending.status,
+            value_at(passed),
+            value_at(failed),
+            self.spent,
+            list(self.probes),
+            list(map(value_at, sorted(skipped))),
+            None if candidates is None else list(map(value_at, candidates)),
+            ending.reason,
+        )
+        result.passed_text = None if passed is None else values.text(passed)
+        result.failed_text = None if failed is None else values.text(failed)
+        if passed is not None and ending.status != "conflict":
+            result.safe = value_at(self._rules.safe(passed))
+        return result
+
+    def _charge(self, ended: Ended) -> None:
+        cost = self.tariff.charge(ended)
+        self._paid += cost
+        value = self._statement.values[ended.at]
+        probe = Probe(value, ended.outcome, self.tariff.money(cost), ended.seconds)
+        probe.reading = ended.reading
+        self.probes.append(probe)
+        self.ended.append(ended)

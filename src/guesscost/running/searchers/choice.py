@@ -1,0 +1,9 @@
+"""Which searcher takes which search."""
+
+from guesscost.running.searchers.firm import FirmSearcher
+from guesscost.running.searchers.searcher import Searcher
+from guesscost.running.searchers.setup import Setup
+
+
+def searcher_for(setup: Setup) -> Searcher:
+    return FirmSearcher(setup)

@@ -1,0 +1,79 @@
+"""Pick probes within a range that holds the boundary: by a plan, by looking ahead or by aiming."""
+
+from collections.abc import Mapping, Sequence
+
+from guesscost.core.ledger import Ledger
+from guesscost.core.skipping import around_skips
+from guesscost.core.strategy import Strategy
+from guesscost.running.searchers.account import Account
+from guesscost.running.searchers.aim import Curve, Shadow
+from guesscost.running.searchers.lookahead import Lookahead
+from guesscost.running.searchers.setup import Setup
+
+
+class Chooser:
+    def __init__(self, setup: Setup, ledger: Ledger, account: Account) -> None:
+        self._setup, self._rules, self._ledger, self._account = setup, setup.rules, ledger, account
+        self._count = setup.statement.values.count
+        self._lookahead = Lookahead(account.tariff, setup.chances)
+        self._strategy: Strategy = (
+            setup.solved.solution.strategy if setup.solved else self._lookahead
+        )
+        self._shadow: Shadow | None = None
+        self.curve: Curve | None = None
+        limit = self._rules.limit
+        # A plan within a budget has no probes to spare.
+        if limit and limit.target is not None and self._rules.budget is None:
+            self.curve = Curve(setup.statement.values, limit.target)
+
+    def choose(self, lo: int, hi: int, ages: Mapping[int, float]) -> list[int]:
+        """None if all that may be probed in lo <= i < hi is skipped."""
+        ledger, top = self._ledger, self._top(lo, hi)
+        if ledger.skips.within(lo, top):
+            self._shadow = None
+            probe = around_skips(ledger.problem, self._strategy, lo, top, ledger.skips, ledger.paid)
+            return [] if probe is None else [probe]
+        if not self.curve:
+            return [self._guess(lo, hi)]
+        probes = len(self._account.probes)
+        if not (self._shadow and self._shadow.lo <= lo and hi <= self._shadow.hi):
+            self._shadow = Shadow(self._guess, lo, hi, probes)
+        step = self._shadow.follow(lo, hi, probes)
+        aimed = self.curve.aim(lo, hi) if step.may_aim else None
+        return [step.probe if aimed is None else min(aimed, top - 1)]
+
+    def nearest_affordable(self, wanted: int, lo: int, hi: int) -> list[int]:
+        """What is left of the budget may still narrow the bracket."""
+        account, hi = self._account, self._top(lo, hi)
+        if span := account.tariff.within(lo, hi, account.left() or 0):
+            lo, hi = span
+            runs: list[Sequence[int]] = [
+                range(min(wanted, hi - 1), lo - 1, -1),
+                range(max(wanted, lo), hi),
+            ]
+        else:
+            runs = [sorted(self._lookahead.candidates(lo, hi), key=lambda at: abs(at - wanted))]
+        found = []
+        for run in runs:
+            for index in run:
+                if index not in self._ledger.answers and account.affordable([index]):
+                    found.append(index)
+                    break
+        return sorted(found, key=lambda index: abs(index - wanted))[:1]
+
+    def forecast(self, lo: int, hi: int) -> float | None:
+        if self._rules.is_open and hi == self._count:
+            return None
+        enough = self._rules.enough(self._setup.chances.split(lo, hi, 0.5))
+        return self._lookahead.forecast(lo, hi, enough)
+
+    def _top(self, lo: int, hi: int) -> int:
+        """The end of what may be probed now."""
+        if self._rules.is_open and (lo or hi == self._count):
+            return min(hi, self._rules.ceiling(lo - 1 if lo else None) + 1)
+        return hi
+
+    def _guess(self, lo: int, hi: int) -> int:
+        if (top := self._top(lo, hi)) < hi:
+            return self._lookahead.guess_up_to(lo, hi, top - 1)
+        return self._strategy.guess(lo, hi, self._ledger.paid)

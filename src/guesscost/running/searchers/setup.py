@@ -1,0 +1,115 @@
+"""From the options of a real search to what its searcher starts from."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+from guesscost.core.problem import Prices, Problem, Side
+from guesscost.core.series import Series
+from guesscost.errors import InputError, LimitError, option, quoted
+from guesscost.inputs.costs import Cost
+from guesscost.inputs.notes import held, note
+from guesscost.inputs.numbers import try_number
+from guesscost.inputs.options import Source, Terms
+from guesscost.inputs.statement import Statement
+from guesscost.running.searchers.chances import OPEN_TAIL, Chances, PowerLaw
+from guesscost.running.searchers.lookahead import Lookahead
+from guesscost.running.searchers.rules import Rules, Wishes
+from guesscost.running.searchers.tariffs import Priced, Sampled, Tariff, Timed
+from guesscost.solvers.planning import BudgetTooLowError, Solved, check_aims, plan_for
+
+OPEN_END = 10**18  # Where an open range stops.
+MOST_PRICED = 20_000  # Without a plan, pricing more values than this is not worth the wait.
+
+
+class Setup(NamedTuple):
+    """Without a plan, the statement may give the values only, and `new_tariff` the prices."""
+
+    statement: Statement
+    rules: Rules
+    chances: Chances
+    new_tariff: Callable[[], Tariff]
+    solved: Solved | None = None
+    least_budget: str | None = None  # If the budget cannot guarantee an answer, one that would.
+
+
+@held()
+def set_up(
+    answers: dict[str, Side],
+    source: Source,
+    costs: dict[str, Cost | None],
+    prior: Cost | None,
+    wishes: Wishes,
+) -> Setup:
+    """A search gets a priced plan if it can have one, and otherwise plans as it goes."""
+    check_aims(wishes.objective, wishes.method)
+    is_open = isinstance(source.values, str) and source.values.endswith("..")
+    if is_open:
+        source = _closed(source)
+    timed = _is_timed(costs, source, is_open)
+    terms = Terms(answers, source, {"cost": 1} if timed else costs, prior)
+    rules = Rules(wishes, terms.values, answers["pass"] == "higher", is_open)
+    if not (timed or is_open):
+        try:
+            return _planned(terms, rules, wishes)
+        except LimitError:
+            if wishes.method != "auto":
+                raise
+    return _unplanned(terms, rules, wishes, timed)
+
+
+def _closed(source: Source) -> Source:
+    low = try_number(text := str(source.values).removesuffix(".."))
+    if low is None or low >= OPEN_END or source.labels:
+        raise InputError(f"{quoted(source.values)} is no open range; start at a number below 1e18")
+    if source.step is None and not isinstance(low, int):
+        raise InputError(f"{quoted(text)} is not whole; give a {option('step')} like 0.1")
+    return source._replace(values=f"{text}..{OPEN_END}")
+
+
+def _is_timed(costs: dict[str, Cost | None], source: Source, is_open: bool) -> bool:
+    given = [cost for cost in (*costs.values(), source.table) if cost is not None]
+    if not (isinstance(cost := costs.get("cost"), str) and cost == "auto"):
+        return is_open and not given
+    if len(given) > 1:
+        raise InputError(f"{option('cost', 'auto')} learns every price; leave out the other costs")
+    return True
+
+
+def _planned(terms: Terms, rules: Rules, wishes: Wishes) -> Setup:
+    statement, least = terms.statement(), None
+    try:
+        solved = plan_for(statement, wishes.objective, wishes.budget, wishes.method)
+    except BudgetTooLowError as error:
+        solved, least = plan_for(statement, wishes.objective, None, wishes.method), error.least
+    return Setup(
+        statement, rules, Chances(statement.problem), partial(Priced, statement), solved, least
+    )
+
+
+def _unplanned(terms: Terms, rules: Rules, wishes: Wishes, timed: bool) -> Setup:
+    if wishes.method != "auto":
+        raise InputError(f"this search is planned as it goes; leave out {option('method')}")
+    if wishes.objective == "worst":
+        note("this search is planned as it goes, which aims at the mean and not the worst case")
+    values, named = terms.values, terms.prior if isinstance(terms.prior, str) else None
+    if rules.is_open and named == "uniform":
+        raise InputError("no prior is uniform over an open range; give it an end, or use log")
+    new_tariff: Callable[[], Tariff]
+    if not timed and (values.count <= MOST_PRICED or not terms.follows_a_rule):
+        statement = terms.statement()
+        new_tariff = partial(Priced, statement)
+    else:
+        weights = None if named == "log" and values.x.least > 0 else terms.weights()
+        one, free = (Series.straight(values.count, 0, price) for price in (1, 0))
+        problem = Problem(Prices(one, one, free), weights, threshold=True)
+        statement = Statement(problem, values, Fraction(1), terms.answers)
+        new_tariff = partial(Timed, statement) if timed else partial(Sampled, statement, terms)
+    chances = Chances(statement.problem)
+    if named == "log" or rules.is_open:
+        chances = PowerLaw(values, 0 if named else OPEN_TAIL)
+    if not (timed or rules.is_open):  # Most faults of a formula show here, before any probe.
+        spread = Lookahead(new_tariff(), chances).candidates(0, values.count)
+        new_tariff().quotes(sorted({0, *spread, values.count - 1}))
+    return Setup(statement, rules, chances, new_tariff)

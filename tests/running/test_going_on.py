@@ -1,0 +1,125 @@
+"""One journal over changing ranges, prices and limits; and verdicts given or taken back."""
+
+import pickle
+import shlex
+from pathlib import Path
+
+import pytest
+from conftest import cli, document
+
+from guesscost import InputError, find_threshold
+
+
+class Probe:
+    def __init__(self, answer=lambda x: x <= 6403):
+        self.answer, self.calls = answer, []
+
+    def __call__(self, x):
+        self.calls.append(x)
+        return self.answer(x)
+
+    def search(self, values, **more):
+        """The result, and how many probes it added."""
+        before = len(self.calls)
+        result = find_threshold(self, values, journal="j", **more)
+        return result, len(self.calls) - before
+
+
+def test_other_ranges_steps_and_costs_repeat_nothing():
+    probe = Probe()
+    assert probe.search(4096)[0].status == "all_pass"
+    assert probe.search("1..")[0][1:3] == (6403, 6404)
+    for values, more, sides, most in [
+        (10**6, {"cost": 1}, (6403, 6404), 0),
+        ("6000..7000", {"fail_cost": 9}, (6403, 6404), 0),
+        ("1000..9000", {"step": 1000}, (6000, 7000), 2),
+        ("7001..8000", {}, (None, 7001), 1),
+    ]:
+        result, added = probe.search(values, **more)
+        assert result[1:3] == sides and added <= most
+    assert len(set(probe.calls)) == len(probe.calls)
+
+
+def test_a_verdict_outside_the_range_guides_but_never_decides():
+    probe = Probe(lambda x: 2 <= x <= 68)
+    assert probe.search(100, start=1)[0].status == "none_pass"
+    assert probe.search("2..100")[0][:3] == ("found", 68, 69)
+
+
+def test_readings_are_judged_again_by_another_limit():
+    probe = Probe(lambda x: x * x)
+    assert probe.search(1000, below=10_000)[0].passed == 99
+    assert probe.search(1000, below=250_000)[0].passed == 499
+    assert probe.search(1000, below=10_000)[1] == 0
+    assert len(set(probe.calls)) == len(probe.calls)
+
+
+def test_a_pass_without_a_reading_does_not_answer_for_a_limit():
+    args = ["--journal", "j", "--", "echo", "{}"]
+    assert document("run", 99, *args, code=3)["status"] == "all_pass"
+    assert document("run", 99, "--below", 50, *args)["passed"] == 49
+    assert "another command" in cli("run", 99, *args, "again", code=2).stderr
+
+
+def test_known_verdicts_are_kept_marked_and_not_charged():
+    args = ["--cost", 1, "--journal", "j", "--", "test", "{}", "-le", 41]
+    done = cli("run", 100, "--known", "41=pass", "--known", "43=fail", *args)
+    assert "1 probe cost 1 " in done.stdout and "41 was given, not tested" in done.stdout
+    assert len(document("run", 100, *args)["probes"]) == 1
+    with pytest.raises(InputError, match="'c' is not among the values"):
+        find_threshold(bool, ["a", "b"], known={"c": True})
+
+
+def test_after_a_conflict_the_message_gives_the_command_that_goes_on():
+    script = "[ {} -le 41 ] && { [ {} != 50 ] || [ -e again ]; } || { [ {} = 50 ] && mkdir again; }"
+    options = ["--cost", 1, "--confirm", 1, "--", "sh", "-c", script]
+    done = cli("run", 100, *options, code=4)
+    program, *args = shlex.split(done.stderr.partition("go on:\n")[2].splitlines()[0])
+    assert program == "guesscost" and Path("again").exists()
+    assert cli(*args).stdout.startswith("Found: 41 passes and 42 fails.")
+
+
+def test_forget_drops_the_verdicts_on_a_value():
+    probe = Probe(lambda x: x < 6)
+    probe.search(9)
+    assert probe.search(9, forget=5)[1] == 1 and probe.calls.count(5) == 2
+
+
+def test_the_ends_are_tested_first(caplog):
+    result = find_threshold(lambda x: x < 42, 100, check_ends=True)
+    assert [probe.value for probe in result.probes[:2]] == [1, 100] and result.passed == 41
+    assert find_threshold(lambda x: x > 42, 100, check_ends=True).status == "conflict"
+    assert "passing=high" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("more", "safe"),
+    [({"margin": "10%"}, 5760), ({"margin": 20}, 6376), ({"margin": 9999}, None), ({}, None)],
+)
+def test_a_margin(more, safe):
+    result = find_threshold(lambda x: x <= 6403, "8..", step=8, **more)
+    assert (result.passed, result.safe, result.interval) == (6400, safe, (6408, 6408))
+    assert pickle.loads(pickle.dumps(result)).safe == safe and len(result) == 8
+
+
+def test_a_margin_lies_on_the_passing_side_and_is_marked():
+    done = cli("run", 99, "--passing", "high", "--margin", "10%", "--", "test", "{}", "-ge", 50)
+    assert "Safe by the margin: 55 (not tested)." in done.stdout
+
+
+def test_limits_on_probes_and_time_give_the_bracket_reached():
+    probe = Probe()
+    for _ in range(2):
+        result, added = probe.search(10**4, cost=1, max_probes=3)
+        assert (result.status, added) == ("budget", 3) and result.passed <= 6403 < result.failed
+    script = "[ {} -le 50 ] || sleep 600"
+    result = document("run", 99, "--cost", 1, "--time-limit", 1, "--", "sh", "-c", script, code=4)
+    assert (result["status"], result["passed"], result["failed"]) == ("budget", 50, None)
+    assert [each["outcome"] for each in result["probes"]] == ["pass", "cancelled"]
+
+
+def test_a_callback_sees_each_probe_and_reprs_read_well():
+    seen = []
+    result = find_threshold(lambda x: x, 3, below=2, callback=seen.append)
+    assert seen == result.probes and repr(seen[0]).startswith("<Probe of ")
+    assert repr(result) == "<Result found: 1 passes and 2 fails; 2 probes cost 3>"
