@@ -5,17 +5,30 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, document
 
 
 def example(name, *args):
     return subprocess.check_output([sys.executable, ROOT / "examples" / name, *args], text=True)
 
 
+def run_its_line(name):
+    """The result of the one line of guesscost in an example's docstring."""
+    line = re.search(r"guesscost (.*)", (ROOT / "examples" / name).read_text())[1]
+    return document(*(sys.executable if w == "python" else w for w in line.split()), cwd=ROOT)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
-def test_memory_cap():
-    fits, cap, too_much = map(int, re.findall(r"(\d+) MB", example("memory_cap.py")))
-    assert 0 < fits == too_much - 1 < cap
+def test_numpy_memory():
+    result = run_its_line("numpy_memory.py")
+    assert 200 << 20 < 2 * 8 * result["passed"] ** 2 < 600 << 20
+
+
+def test_server_load():
+    readings = {
+        each["outcome"]: each["reading"] for each in run_its_line("server_load.py")["probes"]
+    }
+    assert readings["pass"] < 0.2 <= readings["fail"]
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
