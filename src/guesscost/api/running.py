@@ -1,6 +1,7 @@
 """`find_threshold`, and the `Command` that it can run."""
 
 from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Executor
 from functools import partial
 from typing import Any, Concatenate, ParamSpec, Protocol, cast, overload
 
@@ -15,6 +16,7 @@ from guesscost.running.benches.bench import Trial
 from guesscost.running.benches.children import Children, require_program
 from guesscost.running.benches.functions import Failures, Function, InTurn
 from guesscost.running.benches.program import GRACE, Program
+from guesscost.running.benches.workers import Workers
 from guesscost.running.events import Ended
 from guesscost.running.hints import hints
 from guesscost.running.journals.identity import identity
@@ -114,6 +116,10 @@ def find_threshold(
     margin: Number = None,
     time_limit: Number = None,
     max_probes: int | None = None,
+    flaky: bool = False,
+    confidence: Number = None,
+    jobs: int = 1,
+    executor: Executor | None = None,
     callback: Callable[[Probe[Any]], object] | None = None,
 ) -> Result[Any]:
     """Search for where `function`, or a `Command`, stops passing.
@@ -135,6 +141,10 @@ def find_threshold(
         raise InputError(f"unfinished is {quoted(unfinished)}; use {', '.join(UNFINISHED)}")
     if not isinstance(known, Mapping | None):
         raise InputError("known maps values to verdicts, as in known={64: 'pass'}")
+    if isinstance(jobs, Executor):
+        raise InputError("jobs says how many at once; write jobs=4, executor=pool")
+    if executor is not None and (isinstance(function, Command) or not hasattr(executor, "submit")):
+        raise InputError("executor takes a concurrent.futures.Executor, and runs functions only")
     given = locals()
     setup = set_up(
         threshold_answers(passing),
@@ -151,7 +161,10 @@ def find_threshold(
             if isinstance(function, Command):
                 return _run_program(function._program, runner, journal, resuming, observer)
             probe = Function(function, failures, setup.rules.limit)
-            return _run_function(probe, runner, journal, resuming, observer)
+            runner.open(journal, identity(setup.statement, None, probe.name), resuming)
+            runner.callback(probe.close)
+            bench = Workers(probe, jobs, executor) if executor or jobs > 1 else InTurn(probe)
+            return _with_hints(runner.run(bench, observer), runner, [])
         except BaseException as error:
             error.add_note(f"find_threshold so far: {runner.searcher.bracket()}")
             raise
@@ -177,7 +190,7 @@ def _run_program(
     program.check(statement.values)
     require_program(program)
     runner.open(journal, identity(statement, program.args, None), resuming)
-    children = Children(program, runner.logs, rules.limit)
+    children = Children(program, runner.logs, rules.limit, rules.jobs)
     result = runner.run(children, observer)
     if (
         children.last_words
@@ -186,18 +199,6 @@ def _run_program(
     ):
         note("\n  | ".join(["the last probe's output ends:", *[*children.last_words.values()][-1]]))
     return _with_hints(result, runner, program.args)
-
-
-def _run_function(
-    function: Function,
-    runner: Runner,
-    journal: FilePath | None,
-    resuming: Resuming,
-    observer: Observer,
-) -> Result[Any]:
-    runner.open(journal, identity(runner.setup.statement, None, function.name), resuming)
-    runner.callback(function.close)
-    return _with_hints(runner.run(InTurn(function), observer), runner, [])
 
 
 def _with_hints(result: Result[Any], runner: Runner, command: list[str]) -> Result[Any]:

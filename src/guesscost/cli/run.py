@@ -39,6 +39,7 @@ def run(context: click.Context, /, **options: Any) -> None:
     Examples:
       guesscost run 1.. -- ./try.sh {}
       guesscost run 1..4096 --cost auto --below 200ms -- ./latency.sh {}
+      guesscost run 1..1000 --flaky --jobs 4 -- ./try.sh {}
       guesscost run --costs builds.csv --timeout 2h -- ./test.sh {}
       guesscost run 0.80..0.98 --step 0.01 --cost 1 --journal trials.jsonl
     """
@@ -55,6 +56,8 @@ def run(context: click.Context, /, **options: Any) -> None:
             require_program(program)
         search = identity(setup.statement, program.args if program else None, None)
         runner.open(report.journal_path(), search, resuming)
-        return Children(program, runner.logs, setup.rules.limit) if program else None
+        return (
+            Children(program, runner.logs, setup.rules.limit, setup.rules.jobs) if program else None
+        )
 
     context.exit(carry_out(runner, report, prepare))

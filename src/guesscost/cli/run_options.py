@@ -9,7 +9,7 @@ from guesscost.cli.terminal import require_input
 from guesscost.errors import InputError, option, quoted
 from guesscost.running.benches.program import GRACE, Program
 from guesscost.running.runner import UNFINISHED, Resuming
-from guesscost.running.searchers.rules import MAX_SKIPS, Wishes
+from guesscost.running.searchers.rules import CONFIDENCE, MAX_SKIPS, Wishes
 
 # An option without a form is a flag. N is a whole number, and those in _REPEATED may be repeated.
 _OPTIONS = {
@@ -18,6 +18,9 @@ _OPTIONS = {
     "--below": ("L", "Pass if the last number printed is less than L: 0.5, or 200ms."),
     "--above": ("L", "Pass if it is more than L."),
     "--match": ("REGEX", "Pick that number: the first group of the last match."),
+    "--flaky": ("", "Verdicts may be wrong; go on until the boundary is certain enough."),
+    "--confidence": ("C", f"How certain that is. Default: {CONFIDENCE}."),
+    "-j --jobs": ("N", "Run N probes at once. GUESSCOST_SLOT tells them apart."),
     "--timeout": ("T", "End a probe after T (90, 15m, 1h30m); it fails."),
     "--grace": ("T", f"From SIGTERM to SIGKILL. Default: {GRACE}s."),
     "--on": (
@@ -42,7 +45,7 @@ _OPTIONS = {
     "--show-output": ("", "Copy the probes' output to standard error."),
 }
 _REPEATED = ("--on", "--known", "--forget")
-_NEED_A_COMMAND = ("timeout", "grace", "on", "show_output", "below", "above", "match")
+_NEED_A_COMMAND = ("timeout", "grace", "on", "show_output", "below", "above", "match", "jobs")
 
 
 class RunCommand(RangeCommand):

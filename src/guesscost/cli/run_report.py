@@ -93,7 +93,7 @@ class Report(Observer):
             self._watched[trial.slot] = (trial, time.monotonic())
 
     def tick(self) -> None:
-        if self._options["show_output"]:
+        if self._options["show_output"] and self._runner.setup.rules.jobs == 1:
             for trial, _ in self._watched.values():
                 self._copy_output(trial)
             return
@@ -115,7 +115,8 @@ class Report(Observer):
         cost = (
             "" if self._timed else f", cost {show(self._runner.searcher.account.probes[-1].cost)}"
         )
-        self._board.note(f"  {outcome}{detail} in {duration(ended.seconds)}{cost}")
+        which = f"{self.name(trial.at)}: " if self._runner.setup.rules.jobs > 1 else ""
+        self._board.note(f"  {which}{outcome}{detail} in {duration(ended.seconds)}{cost}")
 
     def ask(self, trial: Trial) -> Verdict | Undone:
         """Have the user make the trial."""
@@ -194,12 +195,19 @@ class Report(Observer):
             return [f"To go on, run it again with {larger}--journal {shlex.quote(path)}"]
         if disputed := self._runner.searcher.disputed():
             forget = [word for at in disputed for word in ("--forget", self.name(at))]
-            return ["To test those again and go on:", f"  {_again(path, *forget)}"]
+            return [
+                "To test those again and go on:",
+                f"  {_again(path, *forget)}",
+                "If the test is flaky, keep every verdict:",
+                f"  {_again(path, '--flaky')}",
+            ]
         return []
 
     def _position(self) -> str:
         searcher = self._runner.searcher
         forecast = None if self._summary else searcher.forecast()
+        if forecast and self._timed:
+            forecast /= self._runner.setup.rules.jobs
         if self._timed and not searcher.account.probes:
             return searcher.position()
         return (
@@ -222,9 +230,10 @@ def _again(journal: str, *more: str) -> str:
     args = sys.argv[1:]
     end = args.index("--") if "--" in args else len(args)
     kept, words = [], iter(args[:end])
+    spent = ["--journal", "--forget", "--known", *(["--confirm"] if "--flaky" in more else [])]
     for word in words:
-        if word in ("--journal", "--forget", "--known"):
+        if word in spent:
             next(words, None)
-        elif word.partition("=")[0] not in ("--journal", "--forget", "--known", "--undo"):
+        elif word.partition("=")[0] not in (*spent, "--undo"):
             kept.append(word)
     return shlex.join(["guesscost", *kept, "--journal", journal, *more, *args[end:]])

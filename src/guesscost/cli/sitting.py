@@ -12,7 +12,7 @@ from guesscost.running.benches.functions import InTurn
 from guesscost.running.runner import Runner
 from guesscost.running.searchers.results import Ending
 
-EXIT_CODES = {"found": 0, "aborted": 1, "all_pass": 3, "none_pass": 3}
+EXIT_CODES = {"found": 0, "aborted": 1, "all_pass": 3, "none_pass": 3, "no_change": 3}
 UNRESOLVED = 4
 
 

@@ -41,6 +41,9 @@ class Skips:
         """How many of lo <= i < hi are skipped."""
         return bisect_left(self._indexes, hi) - bisect_left(self._indexes, lo)
 
+    def between(self, lo: int, hi: int) -> list[int]:
+        return self._indexes[bisect_left(self._indexes, lo) : bisect_left(self._indexes, hi)]
+
     def likeliest_stretch(self, lo: int, hi: int) -> tuple[int, int] | None:
         """Of a range with skips in it. None if all of it is skipped."""
         if lo < self._range[0] or hi > self._range[1]:

@@ -10,7 +10,14 @@ from guesscost.reports.summary import Costs, Summary
 from guesscost.running.searchers.results import Result
 
 MOST_LISTED = 12
-_BEYOND_THE_TUPLE = ("passed_text", "failed_text", "safe", "confidence")
+_BEYOND_THE_TUPLE = (
+    "passed_text",
+    "failed_text",
+    "safe",
+    "confidence",
+    "passing_side",
+    "failing_side",
+)
 
 
 class Opening(NamedTuple):
@@ -75,7 +82,7 @@ def closing_lines(closing: Closing, strong: Emphasis) -> list[str]:
     reason = closing.bracket if result.status == "aborted" else result.reason
     lines = [strong(f"{title}: {reason}.")]
     if result.status in ("conflict", "budget", "ambiguous"):
-        lines.append(f"Tested: {closing.bracket}.")
+        lines.append(f"{'Tested' if result.confidence is None else 'So far'}: {closing.bracket}.")
     if closing.safe:
         lines.append(f"Safe by the margin: {closing.safe} (not tested).")
     lines += closing.remarks

@@ -7,6 +7,10 @@ from guesscost.running.events import Undone, Verdict
 TICK = 0.2  # The longest that a bench waits before it lets the runner show progress.
 
 
+class Cancelled(BaseException):
+    """A probe was ended at our request."""
+
+
 class Trial(NamedTuple):
     """One probe, from its start."""
 

@@ -128,7 +128,8 @@ class Children:
         slot.tell(
             {
                 "args": [arg.replace("{}", trial.text) for arg in self.program.args],
-                "env": os.environ | {"GUESSCOST_VALUE": trial.text},
+                "env": os.environ
+                | {"GUESSCOST_VALUE": trial.text, "GUESSCOST_SLOT": str(trial.slot)},
                 "folder": folder,
                 "output": [paths[0], paths[-1]] if paths else [None, None],
                 "timeout": self.program.timeout,

@@ -1,13 +1,15 @@
 """A probe that is a Python function."""
 
 import inspect
+import threading
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
+from contextlib import closing
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from guesscost.errors import InputError, quoted
-from guesscost.running.benches.bench import Finished, Trial
+from guesscost.running.benches.bench import Cancelled, Finished, Trial
 from guesscost.running.events import OUTCOMES, Undone, Verdict
 from guesscost.running.readings import Limit
 
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
     from guesscost.running.benches.awaiting import Loop
 
 Failures: TypeAlias = type[BaseException] | tuple[type[BaseException], ...]
+
+_ONE_LOOP = threading.Lock()
 
 
 def exception_classes(failures: Failures) -> tuple[type[BaseException], ...]:
@@ -33,27 +37,45 @@ class Function:
         self._function, self._failures, self._limit = function, exception_classes(failures), limit
         self.name = getattr(function, "__qualname__", type(function).__qualname__)
         self._loop: Loop | None = None
+        self._is_copy = False
 
     def __call__(self, trial: Trial) -> Verdict:
         try:
             answer = self._function(trial.value)
             while inspect.isawaitable(answer) or isinstance(answer, Future):
-                answer = answer.result() if isinstance(answer, Future) else self._await(answer)
+                answer = (
+                    answer.result() if isinstance(answer, Future) else self._await(answer, trial)
+                )
+        except Cancelled:
+            return Verdict("cancelled")
         except self._failures as error:
             return Verdict("fail", type(error).__name__)
         if self._limit:
             return _judged(answer, self._limit)
         return _verdict_of(answer, trial.value, bool(self._failures))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy for another process has no search to close it."""
+        return vars(self) | {"_loop": None, "_is_copy": True}
+
+    def cancel(self, trial: Trial) -> None:
+        """Only a task can be ended. Anything else runs on, and its verdict counts."""
+        if self._loop:
+            self._loop.cancel(trial.number)
+
     def close(self) -> None:
         if self._loop:
             self._loop.close()
 
-    def _await(self, awaitable: Awaitable[Any]) -> object:
+    def _await(self, awaitable: Awaitable[Any], trial: Trial) -> object:
         from guesscost.running.benches.awaiting import Loop  # asyncio is slow to import.
 
-        self._loop = self._loop or Loop()
-        return self._loop.result_of(awaitable)
+        if self._is_copy:
+            with closing(Loop()) as loop:
+                return loop.result_of(awaitable, trial.number)
+        with _ONE_LOOP:
+            self._loop = self._loop or Loop()
+        return self._loop.result_of(awaitable, trial.number)
 
 
 def _judged(answer: Any, limit: Limit) -> Verdict:

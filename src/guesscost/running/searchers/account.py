@@ -1,6 +1,7 @@
 """The probes of a search, what they cost, and what the budget still allows."""
 
 from collections.abc import Iterable
+from statistics import median
 from typing import Any
 
 from guesscost.core.amounts import Amount, Exact, show
@@ -31,6 +32,11 @@ class Account:
             if event.outcome != "abort":
                 self._charge(event)
         self.tariff.tell(event)
+
+    def pace(self) -> float | None:
+        """The seconds that one unit of cost has taken."""
+        judged = [each for each in self.probes if each.outcome in ("pass", "fail") and each.cost]
+        return median(each.seconds / float(each.cost) for each in judged[-9:]) if judged else None
 
     def left(self, starting: Iterable[int] = ()) -> Exact | None:
         """Of the budget, if running probes and these all get their dearer verdict."""

@@ -6,4 +6,8 @@ from guesscost.running.searchers.setup import Setup
 
 
 def searcher_for(setup: Setup) -> Searcher:
+    if setup.rules.confidence:
+        from guesscost.running.searchers.flaky import FlakySearcher  # NumPy is slow to import.
+
+        return FlakySearcher(setup)
     return FirmSearcher(setup)

@@ -1,5 +1,6 @@
 """Pick probes within a range that holds the boundary: by a plan, by looking ahead or by aiming."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from guesscost.core.ledger import Ledger
@@ -9,6 +10,7 @@ from guesscost.running.searchers.account import Account
 from guesscost.running.searchers.aim import Curve, Shadow
 from guesscost.running.searchers.lookahead import Lookahead
 from guesscost.running.searchers.setup import Setup
+from guesscost.running.searchers.spread import spread
 
 
 class Chooser:
@@ -29,6 +31,8 @@ class Chooser:
     def choose(self, lo: int, hi: int, ages: Mapping[int, float]) -> list[int]:
         """None if all that may be probed in lo <= i < hi is skipped."""
         ledger, top = self._ledger, self._top(lo, hi)
+        if self._rules.jobs > 1:
+            return self._several(lo, hi, ages)
         if ledger.skips.within(lo, top):
             self._shadow = None
             probe = around_skips(ledger.problem, self._strategy, lo, top, ledger.skips, ledger.paid)
@@ -65,7 +69,28 @@ class Chooser:
         if self._rules.is_open and hi == self._count:
             return None
         enough = self._rules.enough(self._setup.chances.split(lo, hi, 0.5))
-        return self._lookahead.forecast(lo, hi, enough)
+        # K probes at once cost K times as much, and find log2(K + 1) times as much.
+        waste = self._rules.jobs / math.log2(self._rules.jobs + 1)
+        return waste * self._lookahead.forecast(lo, hi, enough)
+
+    def _several(self, lo: int, hi: int, ages: Mapping[int, float]) -> list[int]:
+        """For every slot that is not at work within the range, though it may not be free yet."""
+        top, skipped = self._top(lo, hi), self._ledger.skips.between(lo, hi)
+        if self._rules.is_open and (lo, hi) == (0, self._count) and not skipped:
+            return []  # Until the first verdict, no size is known to be safe.
+        skipped = [at for at in skipped if at < top]
+        free = self._rules.jobs - sum(lo <= at < hi for at in ages)
+        first = [top - 1] if top < hi else []  # An open range needs its edge tried.
+        if self.curve and (aimed := self.curve.aim(lo, top)) is not None:
+            first += [aimed, aimed + 1 if aimed - lo > top - aimed else aimed - 1]
+        first = [
+            at for at in dict.fromkeys(first) if lo <= at < top and at not in {*ages, *skipped}
+        ]
+        first = first[: min(free, max(self._rules.jobs // 2, 1))]
+        busy = {**ages, **dict.fromkeys(first, 0.0)}
+        return first + spread(
+            lo, top, free - len(first), busy, skipped, self._setup.chances, self._account
+        )
 
     def _top(self, lo: int, hi: int) -> int:
         """The end of what may be probed now."""

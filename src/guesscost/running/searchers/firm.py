@@ -135,7 +135,7 @@ class FirmSearcher:
                 at for at in self._unconfirmed() if self._may_retry(at) and at not in running
             ]
             return sorted(retests, key=self._verdicts)
-        for move in ledger.moves[-1:]:
+        for move in ledger.moves[-rules.jobs :]:
             again = move.answer == "skip" and self._may_retry(move.at) and move.at not in running
             if again and not self.is_moot(move.at):
                 return [move.at]

@@ -6,13 +6,21 @@ from guesscost.core.amounts import Amount, counted, show
 
 Value = TypeVar("Value")
 Status: TypeAlias = Literal[
-    "found", "all_pass", "none_pass", "ambiguous", "budget", "conflict", "aborted"
+    "found", "all_pass", "none_pass", "no_change", "ambiguous", "budget", "conflict", "aborted"
 ]
 
 
 class Ending(NamedTuple):
     status: Status
     reason: str
+
+
+class Seen(NamedTuple):
+    """The verdicts on one side of a flaky boundary."""
+
+    probes: int
+    failed: int
+    rate: float | None
 
 
 # Callers may unpack these tuples, so a new fact is an attribute of the class beneath.
@@ -50,6 +58,8 @@ class Result(_Result[Value]):
     safe: Value | None = None  # Not tested.
     confidence: float | None = None
     interval: tuple[Value, Value] | None = None  # Where failing may begin.
+    passing_side: Seen | None = None
+    failing_side: Seen | None = None
 
     def __repr__(self) -> str:
         probes = counted(len(self.probes), "probe")

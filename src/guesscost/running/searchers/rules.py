@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from guesscost.core.amounts import Exact, Number
-from guesscost.errors import InputError, option, quoted
+from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.inputs.durations import read_seconds
 from guesscost.inputs.notes import note
 from guesscost.inputs.numbers import read_amount
@@ -12,6 +12,8 @@ from guesscost.inputs.values import Values, number_in
 from guesscost.running.readings import Limit
 
 MAX_SKIPS = 32
+MOST_JOBS = 128
+CONFIDENCE = 0.95
 GROWTH = 4  # In an open range, no probe goes past this many times the highest pass.
 
 
@@ -33,6 +35,9 @@ class Wishes(NamedTuple):
     match: str | None = None
     time_limit: Number = None
     max_probes: int | None = None
+    jobs: int = 1
+    flaky: bool = False
+    confidence: Number = None
 
 
 class Width:
@@ -65,6 +70,12 @@ class Rules:
         self.confirm = _count(wishes.confirm, "confirm", 0)
         self.retries = _count(wishes.retries, "retries", 0)
         self.max_skips = _count(wishes.max_skips, "max_skips", 1)
+        self.jobs = _count(wishes.jobs, "jobs", 1)
+        if self.jobs > MOST_JOBS:
+            raise LimitError(f"{option('jobs')} is past the limit; give at most {MOST_JOBS}")
+        self.confidence = _confidence(wishes)  # None if every verdict is trusted.
+        if self.confidence and values.count < 2:
+            raise InputError("a flaky search compares values with each other; give at least two")
         self.tolerance = Width(wishes.tolerance, "tolerance", values)
         self.margin = None if wishes.margin is None else Width(wishes.margin, "margin", values)
         self.limit = None
@@ -132,6 +143,24 @@ class Rules:
             )
             return index
         raise InputError(f"{option('start')} {quoted(given)} is not among the values; pick one")
+
+
+def _confidence(wishes: Wishes) -> float | None:
+    given = wishes.confidence
+    if not wishes.flaky:
+        if given is not None:
+            raise InputError(
+                f"{option('confidence')} is for verdicts in doubt; add {option('flaky', True)}"
+            )
+        return None
+    if wishes.confirm:
+        raise InputError(f"a flaky search re-tests as it needs; leave out {option('confirm')}")
+    if isinstance(given, str) and given.endswith("%"):
+        given = Fraction(read_amount(given[:-1], "confidence"), 100)
+    confidence = CONFIDENCE if given is None else float(read_amount(given, "confidence"))
+    if not 0.5 <= confidence <= 0.999999:
+        raise InputError(f"{option('confidence')} lies from 0.5 to 0.999999; give one like 0.95")
+    return confidence
 
 
 def _count(number: int, name: str, least: int) -> int:

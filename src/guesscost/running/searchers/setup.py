@@ -50,7 +50,7 @@ def set_up(
     timed = _is_timed(costs, source, is_open)
     terms = Terms(answers, source, {"cost": 1} if timed else costs, prior)
     rules = Rules(wishes, terms.values, answers["pass"] == "higher", is_open)
-    if not (timed or is_open):
+    if not (timed or is_open or rules.jobs > 1 or rules.confidence):
         try:
             return _planned(terms, rules, wishes)
         except LimitError:

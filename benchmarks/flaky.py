@@ -1,0 +1,111 @@
+"""How often a flaky search is right, and what it costs. The figures of docs/savings.md.
+
+    python benchmarks/flaky.py [--searches 1000] [--peer PATH/git_bayesect.py]
+
+The peer is hauntsaninja/git_bayesect, which needs SciPy. It is not told the direction.
+"""
+
+import argparse
+import math
+import random
+import runpy
+import warnings
+from functools import cache, partial
+from multiprocessing import Pool
+
+from simulation import Trial, play, print_table, setting
+
+N = 256
+# How often a good value fails, how often a bad one does, and the prices of a pass and a failure.
+STEPS = [
+    (0, 1, 1, 1),
+    (0, 0.83, 1, 1),
+    (0, 0.5, 1, 1),
+    (0, 0.2, 1, 1),
+    (0.05, 0.95, 1, 1),
+    (0.1, 0.6, 1, 1),
+    (0.27, 1, 1, 1),
+    (0, 0.5, 1, 10),
+    (0.05, 0.95, 10, 1),
+]
+ONSETS = [2, 8]  # The scale of a logistic curve, in values.
+PEER_SEARCHES = 200
+
+
+@cache
+def setup_for(on_pass, on_fail):
+    return setting(N, {"pass_cost": on_pass, "fail_cost": on_fail}, flaky=True)
+
+
+def ours(rate, prices, boundary, rng):
+    def probe(x):
+        passed = rng.random() >= rate(x)
+        return Trial(passed, prices[not passed])
+
+    result, cost = play(setup_for(*prices), probe)
+    lo, hi = result.interval or (0, 0)
+    return result.status == "found" and lo <= boundary <= hi, cost, hi - lo + 1
+
+
+def theirs(peer, rate, prices, boundary, rng):
+    warnings.simplefilter("ignore")
+    bisector, cost = peer([1] * N), 0
+    while bisector.distribution.max() < 0.95:
+        index = bisector.select()  # It counts from the newest.
+        failed = rng.random() < rate(N - index)
+        bisector.record(index, failed)
+        cost += prices[failed]
+    return N - bisector.distribution.argmax() == boundary, cost
+
+
+@cache
+def peer_at(path):
+    return partial(theirs, runpy.run_path(path)["Bisector"])
+
+
+def at_step(case, peer, seed):
+    (good, bad, *prices), rng = case, random.Random(seed)
+    boundary = rng.randint(2, N)
+    search = peer_at(peer) if peer else ours
+    return search(lambda x: bad if x >= boundary else good, tuple(prices), boundary, rng)
+
+
+def at_slope(scale, seed):
+    rng = random.Random(seed)
+    halfway = rng.uniform(30, N - 30)
+    return ours(
+        lambda x: 1 / (1 + math.exp((halfway - x) / scale)), (1, 1), math.ceil(halfway), rng
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--searches", type=int, default=1000)
+    parser.add_argument("--peer")
+    options = parser.parse_args()
+
+    def means(search, count):
+        return [
+            float(sum(each) / count) for each in zip(*pool.map(search, range(count)), strict=True)
+        ]
+
+    def step_row(case):
+        right, cost, _ = means(partial(at_step, case, None), options.searches)
+        row = [f"{case[0]}, {case[1]}", f"{case[2]}, {case[3]}", right, f"{cost:.1f}"]
+        if not options.peer:
+            return [*row, "-", "-"]
+        peer_right, peer_cost = means(partial(at_step, case, options.peer), PEER_SEARCHES)
+        return [*row, cost / peer_cost, peer_right]
+
+    def slope_row(scale):
+        right, cost, width = means(partial(at_slope, scale), options.searches)
+        return [scale, right, f"{cost:.1f}", f"{width:.1f}"]
+
+    with Pool() as pool:
+        headings = ["Good fails, bad fails", "Pass, fail cost", "Right", "Mean cost"]
+        print_table([*headings, "Against the peer", "The peer is right"], map(step_row, STEPS))
+        print_table(["Scale", "Holds the halfway point", "Probes", "Width"], map(slope_row, ONSETS))
+
+
+if __name__ == "__main__":
+    main()

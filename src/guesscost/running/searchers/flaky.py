@@ -1,0 +1,298 @@
+"""The searcher for verdicts that may be wrong. It goes on until the boundary is certain enough."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from guesscost.core.amounts import counted
+from guesscost.errors import option
+from guesscost.running.events import Ended, Event, Known
+from guesscost.running.searchers.account import Account
+from guesscost.running.searchers.belief import LEAST_CHANGE, Array, Belief, information
+from guesscost.running.searchers.lookahead import LOPSIDED, Lookahead
+from guesscost.running.searchers.results import Ending, Result, Seen, Status
+from guesscost.running.searchers.setup import Setup
+
+CAUTION = 2.5  # Doubt counts this many times over, since the true rates may be ones we think rare.
+FINE_PARTS = 24  # The likely places of the boundary are cut into about this many cells.
+MOST_PENDING = 6
+BASE_PROBES, PROBES_A_BIT = 200, 50
+
+
+class FlakySearcher:
+    """A `Searcher` for at least two values."""
+
+    def __init__(self, setup: Setup) -> None:
+        assert setup.rules.confidence
+        self._setup, self._rules, self._values = setup, setup.rules, setup.statement.values
+        self.account = Account(setup.new_tariff(), setup.rules)
+        self._needed = 1 - (1 - setup.rules.confidence) / CAUTION
+        self._counts: dict[int, list[int]] = {}  # Passes and failures, by index.
+        self._skips: dict[int, int] = {}
+        self._skipped_in_a_row: set[int] = set()
+        self._given = (1, self._values.count - 1)  # The outcomes that given verdicts leave.
+        self._most_probes = BASE_PROBES + PROBES_A_BIT * (self._values.count - 1).bit_length()
+        self._latest: Belief | None = None
+        self._stale = True
+
+    def tell(self, event: Event) -> None:
+        self.account.tell(event)
+        if not isinstance(event, Ended | Known):
+            return
+        if event.outcome == "skip":
+            self._skips[event.at] = self._skips.get(event.at, 0) + 1
+            self._skipped_in_a_row.add(event.at)
+        elif event.outcome in ("pass", "fail"):
+            self._counts.setdefault(event.at, [0, 0])[event.outcome == "fail"] += 1
+            self._skipped_in_a_row.clear()
+            if isinstance(event, Known):
+                (lo, hi), higher = self._given, (event.outcome == "pass") == self._rules.low_passes
+                self._given = (max(lo, event.at + 1), hi) if higher else (lo, min(hi, event.at))
+        self._stale = True
+
+    def next_probes(self, ages: Mapping[int, float]) -> list[int]:
+        if self._ending():
+            return []
+        tried = {*self._counts, *self._skips, *self.account.running}
+        first = [
+            at
+            for at in (*self._rules.ends, self._rules.start)
+            if at is not None and at not in tried
+        ]
+        if first or (self._rules.is_open and not (self._counts or self._skips)):
+            return self.account.affordable(list(dict.fromkeys(first)))
+        return self._most_telling()
+
+    def is_moot(self, index: int) -> bool:
+        return self._ending() is not None
+
+    def position(self) -> str:
+        if not self._counts:
+            return "no verdict yet"
+        belief = self._belief()
+        best = int(np.argmax(belief.cells / [float(b - a) for a, b in pairwise(belief.edges)]))
+        likeliest = (belief.edges[best] + 1 + belief.edges[best + 1]) // 2
+        lo, hi, chance = belief.narrowest(self._needed)
+        return (
+            f"likeliest {self._values.text(self._first_failing(likeliest))}, "
+            f"{_percent(_confidence(chance))} sure of {self._span(lo, hi)}"
+        )
+
+    def bracket(self) -> str:
+        if not self._counts:
+            return "nothing has passed or failed"
+        if self._belief().cells.sum() < 0.5:
+            return "no boundary shows in this direction"
+        lo, hi, chance = self._belief().narrowest(self._needed)
+        place = "at" if lo == hi else "within"
+        sure = _percent(_confidence(chance))
+        return f"failing begins {place} {self._span(lo, hi)}, with {sure} confidence"
+
+    def forecast(self) -> float | None:
+        return None
+
+    def remarks(self) -> list[str]:
+        lo, hi, _ = self._belief().narrowest(self._needed)
+        text = self._values.text
+        sides = {
+            f"Up to {text(lo - 1)}": self._seen(range(lo)),
+            "In between": self._seen(range(lo, hi)),
+            f"From {text(hi)}": self._seen(range(hi, self._values.count)),
+        }
+        return [
+            f"{name}: {seen.failed} of {counted(seen.probes, 'probe')} failed ({seen.rate:.0%})."
+            for name, seen in sides.items()
+            if seen.probes and self._belief().cells.sum() > 0.5
+        ]
+
+    def disputed(self) -> list[int]:
+        return []
+
+    def result(self, stop: Ending | None = None) -> Result[Any]:
+        ending = stop or self._ending() or self._stuck()
+        belief = self._belief()
+        lo, hi, chance = belief.narrowest(self._needed)
+        if ending.status in ("all_pass", "none_pass", "no_change", "conflict"):
+            chance = belief.reversed if ending.status == "conflict" else belief.no_change
+            all_low = ending.status == ("all_pass" if self._rules.low_passes else "none_pass")
+            lo = hi = self._values.count if all_low else 0
+        low_kind = int(not self._rules.low_passes)  # Where the low side's verdicts are counted.
+        below = max((at for at, n in self._counts.items() if at < lo and n[low_kind]), default=None)
+        above = min(
+            (at for at, n in self._counts.items() if at >= hi and n[1 - low_kind]), default=None
+        )
+        if ending.status in ("no_change", "conflict"):
+            below = above = None
+        passed, failed = (below, above) if self._rules.low_passes else (above, below)
+        result = self.account.result(ending, passed, failed, None)
+        result.confidence = math.floor(_confidence(chance) * 10**6) / 10**6
+        if 0 < lo < self._values.count:
+            result.interval = (
+                self._values[self._first_failing(lo)],
+                self._values[self._first_failing(hi)],
+            )
+            sides = self._seen(range(lo)), self._seen(range(hi, self._values.count))
+            result.passing_side, result.failing_side = (
+                sides if self._rules.low_passes else sides[::-1]
+            )
+        return result
+
+    def _seen(self, indexes: range) -> Seen:
+        pairs = [pair for at, pair in self._counts.items() if at in indexes]
+        probes, failed = sum(map(sum, pairs)), sum(failures for _, failures in pairs)
+        return Seen(probes, failed, failed / probes if probes else None)
+
+    def _first_failing(self, outcome: int) -> int:
+        return outcome if self._rules.low_passes else outcome - 1
+
+    def _span(self, lo: int, hi: int) -> str:
+        return self._values.span(self._first_failing(lo), self._first_failing(hi) + 1)
+
+    def _belief(self) -> Belief:
+        """Cells are cut finer where the last belief had the boundary. A first one is cut twice."""
+        if self._latest is None:
+            self._latest = self._fitted([])
+        if self._stale:
+            self._latest, self._stale = self._fitted(self._finer(self._latest)), False
+        return self._latest
+
+    def _finer(self, belief: Belief) -> list[int]:
+        sums = np.append(0, np.cumsum(belief.cells)) / max(belief.cells.sum(), 1e-300)
+        shares = [0.003, 0.01, *(np.arange(1, FINE_PARTS) / FINE_PARTS), 0.99, 0.997]
+        edges = []
+        for share in shares:
+            cell = min(max(int(np.searchsorted(sums, share)) - 1, 0), len(belief.cells) - 1)
+            a, b = belief.edges[cell : cell + 2]
+            part = min((share - sums[cell]) / max(sums[cell + 1] - sums[cell], 1e-300), 1)
+            edges += [self._setup.chances.split(a + 1, b, float(part))] if b - a > 1 else [a, b]
+        if not self._setup.statement.problem.straight:  # A table may hold bargains.
+            near = Lookahead(self.account.tariff, self._setup.chances).candidates(
+                min(edges), max(edges) + 1
+            )
+            prices = dict(zip(near, map(sum, self.account.tariff.quotes(near)), strict=True))
+            edges += sorted(near, key=prices.__getitem__)[:FINE_PARTS]
+        return edges
+
+    def _fitted(self, finer: list[int]) -> Belief:
+        last, (lo, hi) = self._values.count - 1, self._given
+        edges = sorted(
+            {0, last, self._ceiling(), *self._counts, *self._skips, *self.account.running, *finer}
+        )
+        weights = np.array(
+            [float(self._setup.chances.weight(a + 1, b)) for a, b in pairwise(edges)]
+        )
+        allowed = np.array([lo <= b <= hi for b in edges[1:]])
+        prior = weights * allowed + 1e-30 * (weights.sum() or 1)
+        centre = sorted(finer)[len(finer) // 2] if finer else 0
+        return Belief(edges, prior, self._counts, self._rules.low_passes, centre)
+
+    def _ceiling(self) -> int:
+        if not self._rules.is_open:
+            return self._values.count - 1
+        low_kind = int(not self._rules.low_passes)
+        return self._rules.ceiling(
+            max((at for at, n in self._counts.items() if n[low_kind]), default=None)
+        )
+
+    def _testable(self, edges: list[int]) -> Array:
+        """The chance of a verdict at each edge. Untestable values come in runs."""
+        lost = [
+            at
+            for at, n in self._skips.items()
+            if n > self._rules.retries and at not in self._counts
+        ]
+
+        def chance(edge: int) -> float:
+            to_lost = min(abs(edge - at) for at in lost)
+            to_tested = min((abs(edge - at) for at in self._counts), default=self._values.count)
+            return to_lost / (to_lost + to_tested)
+
+        ceiling = self._ceiling()
+        return np.array(
+            [0.0 if edge > ceiling else chance(edge) if lost else 1.0 for edge in edges]
+        )
+
+    def _most_telling(self) -> list[int]:
+        """The probe whose information is worth most above its price."""
+        belief = self._belief()
+        chances, rates = belief.failing()
+        running = self.account.running[-MOST_PENDING:]
+        pending = [min(bisect_left(belief.edges, at), len(belief.edges) - 1) for at in running]
+        gains = information(chances, rates, pending) * self._testable(belief.edges)
+        if self._rules.budget is not None:
+            gains *= [bool(self.account.affordable([edge])) for edge in belief.edges]
+        if gains.max() <= 0:
+            return []
+        quotes = np.array(self.account.tariff.quotes(belief.edges))
+        quotes = np.maximum(
+            quotes, np.maximum(quotes.max(axis=1, keepdims=True) / LOPSIDED, 1e-200)
+        )
+        on_fail, on_pass = quotes.T if self._rules.low_passes else quotes.T[::-1]
+        failing = chances @ rates
+        prices, levels = failing * on_fail + (1 - failing) * on_pass, on_fail + on_pass
+        # Going by information for the price alone would creep up from the cheap end. Information is
+        # worth what it would cost later on, near the boundary, and at least what it costs now.
+        keenest = int(np.argmax(gains * levels / prices))
+        later = belief.cells @ levels[1:] / max(belief.cells.sum(), 1e-300) / levels[keenest]
+        worth = max(later, 1) * prices[keenest] / gains[keenest]
+        return [belief.edges[int(np.argmax(np.where(gains > 0, worth * gains - prices, -np.inf)))]]
+
+    def _ending(self) -> Ending | None:
+        belief, probes = self._belief(), sum(map(sum, self._counts.values()))
+        lo, hi, chance = belief.narrowest(self._needed)
+        if chance >= self._needed and probes:
+            if self._rules.is_narrow(lo, hi):
+                return Ending("found", self.bracket())
+            if hi - lo < belief.onset():
+                sure = _percent(_confidence(chance))
+                halfway = f"halfway within {self._span(lo, hi)}, with {sure} confidence"
+                return Ending("found", f"failing sets in gradually, and is {halfway}")
+            if hi - lo <= len(self._skips) and not self._testable(list(range(lo, hi))).any():
+                return Ending(
+                    "ambiguous", f"skips hide the boundary in {self._values.span(lo, hi)}"
+                )
+        if belief.reversed >= self._needed:
+            turn = option("passing", "high" if self._rules.low_passes else "low")
+            return Ending("conflict", f"the failures lie on the other side; give {turn}")
+        tired = probes >= self._most_probes
+        if belief.no_change >= (0.5 if tired else self._needed):
+            return self._no_change(probes)
+        if tired:
+            return Ending("ambiguous", f"the limit of {self._most_probes} probes is reached")
+        if len(self._skipped_in_a_row) >= self._rules.max_skips:
+            streak = counted(len(self._skipped_in_a_row), "value")
+            return Ending(
+                "ambiguous", f"{streak} in a row got skipped; {option('max_skips')} allows more"
+            )
+        return None
+
+    def _no_change(self, probes: int) -> Ending:
+        failed = sum(failures for _, failures in self._counts.values())
+        rest = f"a change of under {LEAST_CHANGE:.0%} in the rate of failure would not show"
+        if failed in (0, probes):
+            status: Status = "none_pass" if failed else "all_pass"
+            return Ending(status, f"all {probes} probes {'failed' if failed else 'passed'}; {rest}")
+        return Ending(
+            "no_change", f"{failed} of {probes} probes failed, wherever they were; {rest}"
+        )
+
+    def _stuck(self) -> Ending:
+        if self._rules.budget is not None:
+            return self.account.out_of_budget("another probe")
+        return Ending("ambiguous", "every value that could tell more was skipped")
+
+
+def _confidence(chance: float) -> float:
+    """What we claim for a chance: its doubt counts several times over, but stays below 1."""
+    doubt = 1 - chance
+    return max(1 - CAUTION * doubt, chance / (chance + CAUTION**2 * doubt)) if doubt > 0 else 1.0
+
+
+def _percent(share: float) -> str:
+    """Rounded down, so that it never claims too much."""
+    places = 1 if share >= 0.99 else 0
+    return f"{min(math.floor(share * 100 * 10**places + 1e-9) / 10**places, 99.9):.{places}f}%"

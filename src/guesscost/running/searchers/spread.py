@@ -1,0 +1,91 @@
+"""Place several probes at once, so that the range narrows as fast as it can. A heuristic."""
+
+import math
+from collections.abc import Mapping
+from itertools import pairwise
+
+from guesscost.running.searchers.account import Account
+from guesscost.running.searchers.chances import Chances
+from guesscost.running.searchers.lookahead import LOPSIDED
+from guesscost.running.searchers.tariffs import Quote
+
+TIME_SPREAD = 0.3  # How far a probe's time is taken to stray, as a logarithm.
+SURPRISE = 0.02  # No time makes a verdict less likely than this.
+
+
+def spread(
+    lo: int,
+    hi: int,
+    count: int,
+    ages: Mapping[int, float],
+    skipped: list[int],
+    chances: Chances,
+    account: Account,
+) -> list[int]:
+    """Up to `count` probes in lo <= i < hi, between the running and the skipped ones."""
+    running = sorted(at for at in ages if lo <= at < hi)
+    gaps = [
+        (a + 1, b) for a, b in pairwise([lo - 1, *sorted({*running, *skipped}), hi]) if a + 1 < b
+    ]
+    odds = _odds_of_lower(running, ages, account)
+    weights = []
+    for a, b in gaps:
+        weight = chances.weight(a, b) * math.prod(odds[at] for at in running if at >= b)
+        hemmed_in = a - 1 in skipped and b in skipped  # Untestable values come in runs.
+        weights.append(weight / len(skipped) ** 2 if hemmed_in else weight)
+    shares = [0] * len(gaps)
+
+    def gain(gap: int) -> tuple[float, int]:
+        (a, b), parts = gaps[gap], shares[gap] + 1
+        return weights[gap] * math.log1p(1 / parts), b - a
+
+    for _ in range(count):
+        if roomy := [gap for gap, (a, b) in enumerate(gaps) if shares[gap] < b - a]:
+            shares[max(roomy, key=gain)] += 1
+    probes = []
+    for gap in sorted(range(len(gaps)), key=weights.__getitem__, reverse=True):
+        if shares[gap]:
+            probes += _within(*gaps[gap], shares[gap], chances, account)
+    return probes
+
+
+def _odds_of_lower(
+    running: list[int], ages: Mapping[int, float], account: Account
+) -> dict[int, float]:
+    """A probe that has outlasted the quicker verdict will probably give the slower one."""
+    pace = account.pace()
+    if not pace or not running:
+        return dict.fromkeys(running, 1.0)
+
+    def still_running(age: float, price: float) -> float:
+        late = math.log(max(age, 1e-9) / max(price * pace, 1e-9)) / TIME_SPREAD
+        return SURPRISE + math.erfc(late / math.sqrt(2)) / 2
+
+    return {
+        at: still_running(ages[at], quote.lower) / still_running(ages[at], quote.higher)
+        for at, quote in zip(running, account.tariff.quotes(running), strict=True)
+    }
+
+
+def _within(lo: int, hi: int, count: int, chances: Chances, account: Account) -> list[int]:
+    (quote,) = account.tariff.quotes([chances.split(lo, hi, 0.5)])
+    probes: list[int] = []
+    for place, share in enumerate(_cuts(quote, count)):
+        first = probes[-1] + 1 if probes else lo
+        probes.append(min(max(chances.split(lo, hi, share), first), hi - count + place))
+    return probes
+
+
+def _cuts(quote: Quote, count: int) -> list[float]:
+    """The shares below each probe. A part that takes time t to single out gets the share r^t.
+
+    The lowest part needs only a "lower", the highest only a "higher", and the others both.
+    """
+    longest = max(quote) or 1.0
+    lowest, highest = (max(price / longest, 1 / LOPSIDED) for price in quote)
+    times = [lowest, *[max(lowest, highest)] * (count - 1), highest]
+    low, high = 0.0, 1.0
+    for _ in range(50):
+        rate = (low + high) / 2
+        low, high = (rate, high) if sum(rate**time for time in times) < 1 else (low, rate)
+    return [sum(rate**time for time in times[: place + 1]) for place in range(count)]
