@@ -9,7 +9,7 @@ from oracle import Case, cubic_table, random_case
 
 from guesscost import Game, Threshold, solve
 from guesscost.api.problems import statement_of
-from guesscost.solvers import native
+from guesscost.solvers import machine, native
 from guesscost.solvers.by_budget import ByBudget
 from guesscost.solvers.cubic import Cubic
 from guesscost.solvers.near_optimal import NearOptimal, first_band
@@ -39,7 +39,7 @@ def test_quadratic(twins):
 @pytest.mark.parametrize("parts", [1, 3])
 def test_by_budget(twins, parts, monkeypatch):
     monkeypatch.setattr("guesscost.solvers.by_budget.LEAST_PART", 2)
-    monkeypatch.setattr(native, "cores", lambda: parts)
+    monkeypatch.setattr(machine, "cores", lambda: parts)
     for seed in range(200):
         case = free_on_both_sides_or_neither(random_case(seed, most=11, tops=(1, 2, 9)))
         check(case, plan_by(ByBudget, case.problem(), "worst", rows=400))
