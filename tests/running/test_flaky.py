@@ -37,7 +37,8 @@ def test_noise_of_either_kind_needs_no_rates(good, bad):
     ]
     assert sum(result.failed == 21 for result in results) >= 11
     for result in results:
-        failed = sum(probe.outcome == "fail" for probe in result.probes)
+        sided = [probe for probe in result.probes if probe.value not in range(*result.interval)]
+        failed = sum(probe.outcome == "fail" for probe in sided)
         assert result.passing_side.failed + result.failing_side.failed == failed
         assert result.passing_side.rate < result.failing_side.rate
 

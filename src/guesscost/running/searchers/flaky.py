@@ -14,11 +14,13 @@ from guesscost.running.events import Ended, Event, Known
 from guesscost.running.searchers.account import Account
 from guesscost.running.searchers.belief import LEAST_CHANGE, Array, Belief, information
 from guesscost.running.searchers.lookahead import LOPSIDED, Lookahead
-from guesscost.running.searchers.results import Ending, Result, Seen, Status
+from guesscost.running.searchers.results import Ending, Result, Seen, Status, percent
 from guesscost.running.searchers.setup import Setup
 
 CAUTION = 2.5  # Doubt counts this many times over, since the true rates may be ones we think rare.
 FINE_PARTS = 24  # The likely places of the boundary are cut into about this many cells.
+# No probe counts as cheaper than this share of one near the boundary, or it would be run in vain.
+CHEAPEST = 0.1
 MOST_PENDING = 6
 BASE_PROBES, PROBES_A_BIT = 200, 50
 
@@ -79,7 +81,7 @@ class FlakySearcher:
         lo, hi, chance = belief.narrowest(self._needed)
         return (
             f"likeliest {self._values.text(self._first_failing(likeliest))}, "
-            f"{_percent(_confidence(chance))} sure of {self._span(lo, hi)}"
+            f"{percent(_confidence(chance))} sure of {self._span(lo, hi)}"
         )
 
     def bracket(self) -> str:
@@ -89,7 +91,7 @@ class FlakySearcher:
             return "no boundary shows in this direction"
         lo, hi, chance = self._belief().narrowest(self._needed)
         place = "at" if lo == hi else "within"
-        sure = _percent(_confidence(chance))
+        sure = percent(_confidence(chance))
         return f"failing begins {place} {self._span(lo, hi)}, with {sure} confidence"
 
     def forecast(self) -> float | None:
@@ -169,7 +171,7 @@ class FlakySearcher:
             a, b = belief.edges[cell : cell + 2]
             part = min((share - sums[cell]) / max(sums[cell + 1] - sums[cell], 1e-300), 1)
             edges += [self._setup.chances.split(a + 1, b, float(part))] if b - a > 1 else [a, b]
-        if not self._setup.statement.problem.straight:  # A table may hold bargains.
+        if self.account.tariff.has_bargains:
             near = Lookahead(self.account.tariff, self._setup.chances).candidates(
                 min(edges), max(edges) + 1
             )
@@ -234,6 +236,9 @@ class FlakySearcher:
         on_fail, on_pass = quotes.T if self._rules.low_passes else quotes.T[::-1]
         failing = chances @ rates
         prices, levels = failing * on_fail + (1 - failing) * on_pass, on_fail + on_pass
+        _, hi, _ = belief.narrowest(0.5)
+        floor = levels[bisect_left(belief.edges, min(hi, self._ceiling()))] * CHEAPEST
+        prices, levels = prices * np.maximum(floor / levels, 1), np.maximum(levels, floor)
         # Going by information for the price alone would creep up from the cheap end. Information is
         # worth what it would cost later on, near the boundary, and at least what it costs now.
         keenest = int(np.argmax(gains * levels / prices))
@@ -248,7 +253,7 @@ class FlakySearcher:
             if self._rules.is_narrow(lo, hi):
                 return Ending("found", self.bracket())
             if hi - lo < belief.onset():
-                sure = _percent(_confidence(chance))
+                sure = percent(_confidence(chance))
                 halfway = f"halfway within {self._span(lo, hi)}, with {sure} confidence"
                 return Ending("found", f"failing sets in gradually, and is {halfway}")
             if hi - lo <= len(self._skips) and not self._testable(list(range(lo, hi))).any():
@@ -290,9 +295,3 @@ def _confidence(chance: float) -> float:
     """What we claim for a chance: its doubt counts several times over, but stays below 1."""
     doubt = 1 - chance
     return max(1 - CAUTION * doubt, chance / (chance + CAUTION**2 * doubt)) if doubt > 0 else 1.0
-
-
-def _percent(share: float) -> str:
-    """Rounded down, so that it never claims too much."""
-    places = 1 if share >= 0.99 else 0
-    return f"{min(math.floor(share * 100 * 10**places + 1e-9) / 10**places, 99.9):.{places}f}%"

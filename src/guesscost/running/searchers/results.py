@@ -1,5 +1,6 @@
 """How a probe went, and how a search ended."""
 
+import math
 from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from guesscost.core.amounts import Amount, counted, show
@@ -64,3 +65,9 @@ class Result(_Result[Value]):
     def __repr__(self) -> str:
         probes = counted(len(self.probes), "probe")
         return f"<Result {self.status}: {self.reason}; {probes} cost {show(self.spent)}>"
+
+
+def percent(share: float) -> str:
+    """Rounded down, so that it never claims too much."""
+    places = 1 if share >= 0.99 else 0
+    return f"{min(math.floor(share * 100 * 10**places + 1e-9) / 10**places, 99.9):.{places}f}%"

@@ -24,6 +24,7 @@ class Quote(NamedTuple):
 
 class Tariff(ABC):
     rounded = False
+    has_bargains = True  # Whether a value may be far cheaper than its neighbours.
 
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
@@ -63,6 +64,7 @@ class Priced(Tariff):
     def __init__(self, statement: Statement) -> None:
         super().__init__(statement)
         self.rounded = statement.problem.prices.rounded
+        self.has_bargains = not statement.problem.straight
 
     def price(self, index: int, side: Side) -> Exact:
         return self.statement.problem.price(index, side) * self.statement.unit
@@ -105,6 +107,7 @@ class Timed(Tariff):
     """Seconds: those that a probe took, and before it runs, those that the clock expects."""
 
     rounded = True
+    has_bargains = False
 
     def __init__(self, statement: Statement) -> None:
         super().__init__(statement)
