@@ -22,9 +22,9 @@ def setting(values, costs, **wishes):
     return set_up(threshold_answers("low"), Source(values), costs, None, Wishes(**wishes))
 
 
-def play(setup, probe, jobs=1):
+def play(setup, probe, jobs=1, searcher=None):
     """The result, and the time that went by. `probe` takes a value and gives a Trial."""
-    searcher, values = searcher_for(setup), setup.statement.values
+    searcher, values = searcher or searcher_for(setup), setup.statement.values
     now, running, order = 0.0, [], count()
     while True:
         while len(running) < jobs:

@@ -34,16 +34,15 @@ with tempfile.TemporaryDirectory() as folder:
     Path(folder, "repository").mkdir()
     os.chdir(Path(folder, "repository"))
     good, *suspects, bad = make_repository()
-    minutes = {commit: 30 if number % 5 else 1 for number, commit in enumerate(suspects, 1)}
-    rows = [f"{commit},{cost}\n" for commit, cost in minutes.items()]
-    Path("../builds.csv").write_text("value,cost\n" + "".join(rows))
+    cached = suspects[4::5]
+    Path("../builds.csv").write_text("hash,minutes\n" + "".join(f"{each},1\n" for each in cached))
 
-    options = ["--costs", "../builds.csv", "--journal", "../hunt.jsonl"]
-    probe = ["sh", "-c", f"git checkout -q {{}} || exit 255; {TEST}"]
-    subprocess.run([sys.executable, "-m", "guesscost", "run", *options, "--", *probe], check=True)
+    options = [good, "--costs", "../builds.csv", "--cost", "30", "--journal", "../hunt.jsonl"]
+    command = [sys.executable, "-m", "guesscost", "bisect", *options, "--", "sh", "-c", TEST]
+    subprocess.run(command, check=True)
 
     Path("../tested").unlink()
     git("bisect", "start", bad, good)
     git("bisect", "run", "sh", "-c", TEST)
-    spent = sum(minutes[commit] for commit in Path("../tested").read_text().split())
+    spent = sum(1 if commit in cached else 30 for commit in Path("../tested").read_text().split())
     print(f"git bisect names {git('rev-parse', '--short', 'bisect/bad')[0]}, at a cost of {spent}.")

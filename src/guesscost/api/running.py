@@ -18,7 +18,7 @@ from guesscost.running.benches.functions import Failures, Function, InTurn
 from guesscost.running.benches.program import GRACE, Program
 from guesscost.running.benches.workers import Workers
 from guesscost.running.events import Ended
-from guesscost.running.hints import hints
+from guesscost.running.hints import odd_endings, slips
 from guesscost.running.journals.identity import identity
 from guesscost.running.runner import UNFINISHED, Observer, Resuming, Runner
 from guesscost.running.searchers.choice import searcher_for
@@ -202,6 +202,8 @@ def _run_program(
 
 
 def _with_hints(result: Result[Any], runner: Runner, command: list[str]) -> Result[Any]:
-    if lines := hints(result.status, runner.searcher.account.ended, runner.setup, command):
+    ended, setup = runner.searcher.account.ended, runner.setup
+    odd = odd_endings(ended, command, setup.statement.values.text)
+    if lines := slips(result.status, ended, setup, command) + odd:
         note(" ".join(lines))
     return result

@@ -14,7 +14,7 @@ from guesscost.cli.terminal import INTERRUPTED
 from guesscost.errors import GuesscostError, InputError, on_command_line
 from guesscost.inputs import notes
 
-COMMANDS = ("solve", "explain", "replay", "play", "tree", "table", "run")
+COMMANDS = ("solve", "explain", "replay", "play", "tree", "table", "run", "bisect")
 
 
 class _Commands(click.Group):
@@ -58,7 +58,8 @@ def guesscost() -> None:
       guesscost solve 1e18
       guesscost explain 10
       guesscost play 100
-      guesscost run 1..4096 --pass-cost 10 --fail-cost 0.2 -- ./try.sh {}
+      guesscost run 1.. -- ./try.sh {}
+      guesscost bisect v1.4 -- pytest -x
     """
 
 

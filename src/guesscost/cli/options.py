@@ -55,9 +55,16 @@ class RangeCommand(click.Command):
 
 def problem_options(function: Function) -> Function:
     """Adds the range, the problem's options and --json. Pass all but `as_json` to `make_plan`."""
+    function = some_options(function, *_OPTIONS)
+    return click.argument("span", metavar="[N | LO..HI]", required=False)(function)
+
+
+def some_options(function: Function, *names: str) -> Function:
+    """Adds these of the problem's options, and --json."""
     help_json = "Print one JSON document, and nothing else, on standard output."
     function = click.option("--json", "as_json", is_flag=True, help=help_json)(function)
-    for name, (form, text) in reversed(_OPTIONS.items()):
+    for name in reversed(names):
+        form, text = _OPTIONS[name]
         if isinstance(form, list):
             option = click.option(name, type=click.Choice(form), help=text)
         elif form:
@@ -65,7 +72,7 @@ def problem_options(function: Function) -> Function:
         else:
             option = click.option(name, is_flag=True, default=None, help=text)
         function = option(function)
-    return click.argument("span", metavar="[N | LO..HI]", required=False)(function)
+    return function
 
 
 def split_list(text: str) -> list[str]:

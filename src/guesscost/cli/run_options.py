@@ -66,8 +66,10 @@ class RunCommand(RangeCommand):
         return [*super().collect_usage_pieces(ctx), "[-- COMMAND {}]"]
 
 
-def run_options(function: Function) -> Function:
+def run_options(function: Function, leave_out: tuple[str, ...] = ()) -> Function:
     for names, (form, text) in reversed(_OPTIONS.items()):
+        if names in leave_out:
+            continue
         settings: dict[str, Any] = {"metavar": form, "multiple": names in _REPEATED}
         if not form:
             settings = {"is_flag": True}

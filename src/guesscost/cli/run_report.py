@@ -24,7 +24,7 @@ from guesscost.reports.summary import summary_of
 from guesscost.running.benches.bench import Trial
 from guesscost.running.benches.children import Children
 from guesscost.running.events import Ended, Undone, Verdict
-from guesscost.running.hints import hints
+from guesscost.running.hints import odd_endings, slips
 from guesscost.running.journals.journal import new_journal_path
 from guesscost.running.runner import Observer, Runner
 from guesscost.running.searchers.choice import searcher_for
@@ -147,7 +147,8 @@ class Report(Observer):
             say(*self.closing(result))
         if result.status == "none_pass" and result.failed is not None:
             self._show_last_words(self._values.index(result.failed))
-        if advice := self.advice(result):
+        odd = odd_endings(self._runner.searcher.account.ended, self._command(), self.name)
+        if advice := self.slips(result) + odd + self._ways_on(result):
             self._board.note(*advice)
 
     def document(self, result: Result[Any]) -> dict[str, Any]:
@@ -179,12 +180,12 @@ class Report(Observer):
         )
         return closing_lines(closing, strong)
 
-    def advice(self, result: Result[Any]) -> list[str]:
-        command = self._children.program.args if self._children else []
-        lines = hints(
-            result.status, self._runner.searcher.account.ended, self._runner.setup, command
-        )
-        return lines + self._ways_on(result)
+    def slips(self, result: Result[Any]) -> list[str]:
+        ended = self._runner.searcher.account.ended
+        return slips(result.status, ended, self._runner.setup, self._command())
+
+    def _command(self) -> list[str]:
+        return self._children.program.args if self._children else []
 
     def _ways_on(self, result: Result[Any]) -> list[str]:
         if not (journal := self._runner.history.journal):

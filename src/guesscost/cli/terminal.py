@@ -31,7 +31,7 @@ def strong(text: str, colour: str | None = None) -> str:
 
 
 def require_input(options: dict[str, Any]) -> None:
-    if "-" in (options["values_from"], options["costs"]):
+    if "-" in (options.get("values_from"), options["costs"]):
         raise InputError("standard input is needed for your answers; give a file instead of -")
 
 

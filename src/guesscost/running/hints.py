@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from guesscost.errors import on_command_line, option
 from guesscost.running.events import Ended
@@ -11,34 +11,39 @@ from guesscost.running.searchers.setup import Setup
 PYTEST_FAULTS = ("exit 2", "exit 3", "exit 4", "exit 5")  # Its exit 1 alone means a failed test.
 
 
-def hints(
+def slips(
     status: str, verdicts: Sequence[Ended], setup: Setup, command: Sequence[str]
 ) -> list[str]:
     values, low_passes = setup.statement.values, setup.rules.low_passes
     side, other = ("low", "high") if low_passes else ("high", "low")
     turn = f"If it is the {other} values that pass, give {option('passing', other)}."
-    endings: dict[str, int] = {}  # Each way of failing, and a value that failed so.
-    for verdict in verdicts:
-        if verdict.outcome == "fail" and re.fullmatch(r"exit [0-9]+", verdict.detail):
-            endings[verdict.detail] = verdict.at
-    lines = []
     if status == "all_pass":
-        lines = [turn if setup.rules.is_open else f"{turn} Otherwise, widen the range."]
-    elif status == "none_pass":
+        return [turn if setup.rules.is_open else f"{turn} Otherwise, widen the range."]
+    if status == "none_pass":
         end = values.text(0 if low_passes else values.count - 1)
         lines = [turn, f"If the {side}est value, {end}, fails for its own reasons, leave it out."]
         if command and not any(verdict.reading is not None for verdict in verdicts):
             lines.insert(0, f"The command may be broken: try it by hand with {end}.")
-    elif status == "conflict" and setup.rules.ends and len(verdicts) == 2:
-        lines = [turn]
+        return lines
+    ends_disagree = status == "conflict" and setup.rules.ends and len(verdicts) == 2
+    return [turn] if ends_disagree else []
+
+
+def odd_endings(
+    verdicts: Sequence[Ended], command: Sequence[str], name: Callable[[int], str]
+) -> list[str]:
+    endings = {
+        verdict.detail: verdict.at
+        for verdict in verdicts
+        if verdict.outcome == "fail" and re.fullmatch(r"exit [0-9]+", verdict.detail)
+    }
     is_pytest = "pytest" in map(os.path.basename, command)
-    if len(endings) > 1 or (is_pytest and endings.keys() & set(PYTEST_FAULTS)):
-        seen = ", ".join(f"{ending} (at {values.text(at)})" for ending, at in endings.items())
-        odd = max(endings, key=lambda ending: ending != "exit 1")
-        code = odd.removeprefix("exit ")
-        rule = option("on", f"{code}=skip" if on_command_line.get() else {int(code): "skip"})
-        lines.append(
-            f"Failures ended with {seen}. If {odd} is a fault of the test itself, "
-            f"search afresh with {rule}."
-        )
-    return lines
+    if len(endings) < 2 and not (is_pytest and endings.keys() & set(PYTEST_FAULTS)):
+        return []
+    seen = ", ".join(f"{ending} (at {name(at)})" for ending, at in endings.items())
+    code = max(endings, key=lambda ending: ending != "exit 1").removeprefix("exit ")
+    rule = option("on", f"{code}=skip" if on_command_line.get() else {int(code): "skip"})
+    return [
+        f"Failures ended with {seen}. If exit {code} is a fault of the test itself, "
+        f"search afresh with {rule}."
+    ]

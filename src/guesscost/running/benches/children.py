@@ -8,7 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -82,6 +82,7 @@ class Children:
             raise GuesscostError("running commands needs a POSIX system; on Windows, use WSL")
         self.program, self.logs, self._limit, self.slots = program, logs, limit, slots
         self.last_words: dict[int, list[str]] = {}  # Of each value that failed or aborted.
+        self.folder_for: Callable[[Trial], Path] = lambda _: Path.cwd()
         self._trouble = ""
         self._scratch = TemporaryDirectory() if limit and not logs else None
         self._selector = selectors.DefaultSelector()
@@ -118,9 +119,9 @@ class Children:
             raise GuesscostError(trouble)
         slot = self._slots[trial.slot]
         try:
+            folder = self.folder_for(trial)
             slot.close_outputs()
             slot.outputs = list(map(Output, self._paths(trial)))
-            folder = os.getcwd()
         except OSError as error:
             raise GuesscostError(f"cannot prepare the probe: {error}; mend that") from None
         slot.trial, slot.again = trial, False
@@ -130,7 +131,7 @@ class Children:
                 "args": [arg.replace("{}", trial.text) for arg in self.program.args],
                 "env": os.environ
                 | {"GUESSCOST_VALUE": trial.text, "GUESSCOST_SLOT": str(trial.slot)},
-                "folder": folder,
+                "folder": str(folder),
                 "output": [paths[0], paths[-1]] if paths else [None, None],
                 "timeout": self.program.timeout,
             }

@@ -12,7 +12,7 @@ from guesscost.core.problem import Prices, Problem
 from guesscost.core.series import Series
 from guesscost.core.strategy import Strategy, best_of
 from guesscost.running.searchers.chances import Chances
-from guesscost.running.searchers.tariffs import Quote, Tariff, Timed
+from guesscost.running.searchers.tariffs import Quote, Tariff
 from guesscost.solvers import native
 from guesscost.solvers.cubic import Cubic
 
@@ -59,7 +59,7 @@ class Lookahead(Strategy):
             return list(range(lo, hi))
         shares = [part / parts for part in range(1, parts)]
         candidates = sorted({self._chances.split(lo, hi, share) for share in shares})
-        return candidates if isinstance(self._tariff, Timed) else self._bargains(candidates, hi)
+        return self._bargains(candidates, hi) if self._tariff.has_bargains else candidates
 
     def _bargains(self, candidates: list[int], hi: int) -> list[int]:
         """Swap each candidate for a neighbour at under half its price, such as a cached build."""

@@ -41,6 +41,7 @@ def set_up(
     costs: dict[str, Cost | None],
     prior: Cost | None,
     wishes: Wishes,
+    in_a_line: bool = True,
 ) -> Setup:
     """A search gets a priced plan if it can have one, and otherwise plans as it goes."""
     check_aims(wishes.objective, wishes.method)
@@ -50,7 +51,7 @@ def set_up(
     timed = _is_timed(costs, source, is_open)
     terms = Terms(answers, source, {"cost": 1} if timed else costs, prior)
     rules = Rules(wishes, terms.values, answers["pass"] == "higher", is_open)
-    if not (timed or is_open or rules.jobs > 1 or rules.confidence):
+    if in_a_line and not (timed or is_open or rules.jobs > 1 or rules.confidence):
         try:
             return _planned(terms, rules, wishes)
         except LimitError:

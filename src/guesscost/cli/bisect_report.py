@@ -1,0 +1,73 @@
+"""What `bisect` shows beyond what `run` does."""
+
+from collections.abc import Callable
+from typing import Any
+
+from guesscost.cli.run_report import Report
+from guesscost.cli.terminal import strong
+from guesscost.core.amounts import counted
+from guesscost.running.benches.bench import Trial
+from guesscost.running.events import Undone, Verdict
+from guesscost.running.git.repository import Repository
+from guesscost.running.runner import Runner
+from guesscost.running.searchers.culprit import CulpritSearcher
+from guesscost.running.searchers.graph import Graph
+from guesscost.running.searchers.results import Result
+
+
+class BisectReport(Report):
+    def __init__(
+        self,
+        runner: Runner,
+        options: dict[str, Any],
+        repository: Repository,
+        graph: Graph,
+        check_out: Callable[[Trial], object],
+    ) -> None:
+        super().__init__(runner, options)
+        self._runner, self._options = runner, options
+        self._repository, self._graph, self._check_out = repository, graph, check_out
+
+    def name(self, index: int) -> str:
+        return self._graph.names[index]
+
+    def opening(self) -> list[str]:
+        graph = self._graph
+        commits = counted(len(graph.hashes) - graph.ends, "commit")
+        return [strong(f"Searching {commits} after {graph.names[0]}, up to {graph.names[-1]}.")]
+
+    def ask(self, trial: Trial) -> Verdict | Undone:
+        self._check_out(trial)
+        return super().ask(trial)
+
+    def document(self, result: Result[Any]) -> dict[str, Any]:
+        culprit = self._culprit(result)
+        return super().document(result) | {
+            "culprit": None if culprit is None else self._graph.hashes[culprit]
+        }
+
+    def closing(self, result: Result[Any]) -> list[str]:
+        lines, culprit = super().closing(result), self._culprit(result)
+        if self._options["paths"]:
+            lines.insert(-1, "Commits that touch none of the paths were assumed not to matter.")
+        if culprit is None:
+            return lines
+        subject, origin = self._repository.describe(self._graph.hashes[culprit])
+        kind = "passing" if self._options["fix"] else "bad"
+        title = strong(f"The first {kind} commit is {self.name(culprit)}: {subject}")
+        return [title, origin, f"Tested: {result.reason}.", *lines[1:]]
+
+    def slips(self, result: Result[Any]) -> list[str]:
+        lines = []
+        if result.status == "none_pass":
+            lines.append("The command may be broken, or the old end may not be old enough.")
+        elif result.status == "all_pass":
+            lines.append(
+                "Check that the command shows the fault, and tests the checkout it runs in."
+            )
+        return lines
+
+    def _culprit(self, result: Result[Any]) -> int | None:
+        searcher = self._runner.searcher
+        assert isinstance(searcher, CulpritSearcher)
+        return searcher.culprit() if result.status == "found" else None

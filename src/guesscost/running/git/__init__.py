@@ -1,0 +1,1 @@
+"""A search through a git history. It calls the `git` program."""

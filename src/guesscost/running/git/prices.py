@@ -1,0 +1,44 @@
+"""The price of each commit, from a table of cached builds and a price for the rest."""
+
+from bisect import bisect_left
+from typing import Any
+
+from guesscost.core.amounts import counted
+from guesscost.errors import InputError, option, quoted
+from guesscost.inputs.notes import note
+from guesscost.inputs.numbers import read_amount
+from guesscost.inputs.tables.cost_table import CostTable
+
+SHORTEST_HASH = 4
+
+
+def commit_prices(table: CostTable, hashes: list[str], rest: dict[str, Any]) -> dict[str, Any]:
+    """The cost of a pass and of a failure for each commit. `rest` holds the cost options."""
+    rows = _rows_by_commit(table, hashes)
+    prices = {}
+    for name in "pass_cost", "fail_cost":
+        column = table.columns.get(name) or table.columns.get("cost")
+        given = next((each for each in (name, "cost") if rest.get(each) is not None), None)
+        if given is None and (column is None or len(rows) < len(hashes)):
+            raise InputError(
+                f"the table does not price every commit; give {option('cost')} for the rest"
+            )
+        other = read_amount(rest[given], given) if given else 0
+        prices[name] = [column[rows[each]] if column and each in rows else other for each in hashes]
+    return prices
+
+
+def _rows_by_commit(table: CostTable, hashes: list[str]) -> dict[str, int]:
+    ordered = sorted(hashes)
+    rows: dict[str, int] = {}
+    for row, key in enumerate(str(value).lower() for value in table.values):
+        if len(key) < SHORTEST_HASH or key.strip("0123456789abcdef"):
+            raise InputError(f"{quoted(key)} in the table is no commit's hash; write hashes there")
+        place = bisect_left(ordered, key)
+        matches = [each for each in ordered[place : place + 2] if each.startswith(key)]
+        if len(matches) > 1:
+            raise InputError(f"{quoted(key)} in the table fits several commits; write more of it")
+        rows |= dict.fromkeys(matches, row)
+    if unused := len(table.values) - len(rows):
+        note(f"left out {counted(unused, 'row')} of the table, for commits outside this search")
+    return rows

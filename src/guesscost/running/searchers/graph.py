@@ -1,0 +1,70 @@
+"""A history of commits, and what verdicts on some of them say about the rest.
+
+A commit is "old" if it behaves as the old end does, and "new" otherwise. Every commit behind an old
+one is taken to be old. The culprit is a new commit whose parents are all old.
+"""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+OLDER = -1  # Stands for any parent behind the old ends.
+
+
+class Graph(NamedTuple):
+    """Parents come before their children. The old ends are first, and the new end is last."""
+
+    hashes: list[str]
+    names: list[str]
+    parents: list[list[int]]
+    ends: int  # How many old ends there are: several, if branches cross.
+
+    def behind(self, commit: int, known: Collection[int]) -> set[int]:
+        """A commit and its ancestors, short of those known."""
+        found, pending = set(), [commit]
+        while pending:
+            at = pending.pop()
+            if at != OLDER and at not in found and at not in known:
+                found.add(at)
+                pending += self.parents[at]
+        return found
+
+
+class Line(NamedTuple):
+    """Commits in order, from one thought old to one thought new, and what each would explain."""
+
+    commits: list[int]
+    suspects: list[int]
+
+
+class Suspects:
+    """The commits that may be the culprit, given some that are old and some that are new."""
+
+    def __init__(self, graph: Graph, old: Iterable[int], new: Iterable[int]) -> None:
+        self._graph = graph
+        self.cleared: dict[int, int] = {}  # By commit, the nearest old one that vouches for it.
+        for commit in sorted(old):
+            self.cleared |= dict.fromkeys(graph.behind(commit, self.cleared), commit)
+        self.newest = min(new, default=len(graph.hashes) - 1)
+        self.commits = graph.behind(self.newest, self.cleared) - set(range(graph.ends))
+
+    def line(self, top: int | None) -> Line:
+        """From `top` down by first parents, which keeps off half-finished branches while it can."""
+        path: list[int] = []
+        while top is not None:
+            path.append(top)
+            top = next((at for at in self._graph.parents[top] if at in self.commits), None)
+        seen = {*self.cleared, *range(self._graph.ends)}
+        commits, counts = [*reversed(path), self.newest], []
+        for commit in commits:
+            brought = self._graph.behind(commit, seen)
+            seen |= brought
+            counts.append(len(brought))
+        return Line([self.vouchers(commits[0])[0], *commits], [0, *counts])
+
+    def vouchers(self, commit: int) -> list[int]:
+        """The commits on whose word its parents are old. Untested ends come first."""
+        behind: list[int] = []
+        for parent in self._graph.parents[commit] or [OLDER]:
+            behind += range(self._graph.ends) if parent == OLDER else [parent]
+        found = [self.cleared.get(at, at) for at in behind if at not in self.commits]
+        return sorted(dict.fromkeys(found), key=lambda at: at in self.cleared)

@@ -1,0 +1,169 @@
+"""`bisect` in real repositories."""
+
+import os
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+from conftest import COMMAND, cli, document, wait_until
+
+pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+
+# Each commit adds a file of its name. The branch is merged as m1, and d follows that.
+HISTORY = """
+    add() { echo $1 > $1; git add $1; git commit -qm "Add $1"; git tag $1; }
+    git init -qb main repo; cd repo
+    add root; add good; add a; git checkout -qb side; add s1; add s2
+    git checkout -qb other root; add o1
+    git checkout -q main; add b; git merge -q --no-ff -m Merge side; git tag m1; add d
+"""
+
+
+def sh(script):
+    return subprocess.check_output(["sh", "-ec", script], text=True).strip()
+
+
+@pytest.fixture(autouse=True)
+def repository(own_folders, monkeypatch, tmp_path):
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
+    for role in "AUTHOR", "COMMITTER":
+        monkeypatch.setenv(f"GIT_{role}_NAME", "test")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
+        monkeypatch.setenv(f"GIT_{role}_DATE", "2024-02-29T12:00:00Z")
+    sh(HISTORY)
+    monkeypatch.chdir("repo")
+
+
+def is_home():
+    return sh("git branch --show-current; git status -suno; git worktree list | wc -l") == "main\n1"
+
+
+def blamed(options, script, **more):
+    result = document("bisect", *options.split(), "--", "sh", "-c", script, **more)
+    assert is_home()
+    return result["culprit"] and sh(f"git describe --tags {result['culprit']}")
+
+
+@pytest.mark.parametrize("name", ["a", "s1", "s2", "b", "d"])
+@pytest.mark.parametrize("options", ["good", "good -j 3"])
+def test_each_commit_is_found(name, options):
+    assert blamed(options, f"! [ -e {name} ]") == name
+
+
+def test_a_merge_at_fault_and_what_is_shown():
+    done = cli("bisect", "good", "--", "sh", "-c", "! [ -e s1 -a -e b ]")
+    merge, first, second = sh("for r in m1 b s2; do git rev-parse --short $r; done").split()
+    assert done.stdout.splitlines()[:4] == [
+        f"The first bad commit is {merge}: Merge",
+        "test, 2024-02-29",
+        f"Tested: {first} passes and {merge} fails.",
+        f"The merge itself did it: its parents {first} and {second} pass.",
+    ]
+    assert f": {merge}  (" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "script", "name"),
+    [
+        ("good --first-parent", "! [ -e s1 ]", "m1"),
+        ("good --path s2 --path d", "! [ -e s2 ]", "s2"),
+        ("good --fix", "[ -e s2 ]", "s2"),
+        ("d good --fix", "[ -e s2 ]", "s2"),
+        ("o1", "! [ -e good ]", "good"),
+        ("good --no-checkout", "[ -e d ] && ! git cat-file -e {}:s1", "s1"),
+        ("good --below 5 --flaky", "[ -e s2 ] && echo 9 || echo 1", "s2"),
+        ("good --known s1=fail --known a=pass", "exit 127", "s1"),
+    ],
+)
+def test_options(options, script, name):
+    assert blamed(options, script) == name
+
+
+@pytest.mark.parametrize("script", ["true", "false"])
+def test_an_untested_end_is_never_trusted(script):
+    assert blamed("good", script, code=3) is None
+
+
+def test_cached_builds_are_tried_first():
+    sh("echo hash,minutes > ../t.csv; echo $(git rev-parse --short a),1 >> ../t.csv")
+    result = document(
+        "bisect", "good", "--costs", "../t.csv", "--cost", 30, "--", "test", "!", "-e", "b"
+    )
+    assert (result["probes"][0]["value"], result["probes"][0]["cost"]) == (sh("git rev-parse a"), 1)
+    assert "--cost for the rest" in cli("bisect", "good", "--costs", "../t.csv", code=2).stderr
+
+
+def test_by_hand():
+    assert document("bisect", "b", "--first-parent", stdin="bad\ngood\n")["culprit"] == sh(
+        "git rev-parse m1"
+    )
+    assert is_home()
+
+
+@pytest.mark.parametrize("options", [[], ["-j", 2]])
+@pytest.mark.parametrize("tracked", [False, True])
+def test_a_script_that_older_commits_lack_still_runs(options, tracked):
+    sh("""printf '#!/bin/sh\ncd "$(dirname "$0")"; ! [ -e s2 ]' > try; chmod +x try""")
+    if tracked:
+        sh("git add try; git commit -qm Try")
+    assert document("bisect", "good", *options, "--", "./try")["culprit"] == sh("git rev-parse s2")
+    assert is_home() and Path("try").exists()
+
+
+def test_no_work_is_discarded():
+    sh("git rm -q s1; echo s1 > .gitignore; git add .; git commit -qm Ignore; echo mine > s1")
+    script = "echo edit {} >> root; [ -e d ] || echo built > d; ! [ -e s2 ]"
+    assert blamed("good", script) == "s2"
+    assert Path("s1").read_text() == "mine\n" and "+edit " in sh("git stash show -p")
+    assert sh("cat .git/guesscost-kept-*/*/d | sort -u") == "built"
+
+
+def test_a_commit_made_by_a_probe_is_kept():
+    assert blamed("m1", "git commit -q --allow-empty -m Probe; ! [ -e d ]") == "d"
+    assert "Probe" in sh("git log --all --format=%s")
+
+
+@pytest.mark.parametrize("options", [[], ["-j", "2"]])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_the_user_gets_back_after_an_interrupt_or_a_crash(number, options, tmp_path):
+    script = f"touch {tmp_path}/up; sleep 600"
+    with subprocess.Popen([*COMMAND, "bisect", "good", *options, "--", "sh", "-c", script]) as run:
+        wait_until((tmp_path / "up").exists)
+        assert not is_home() and "at work here" in cli("bisect", "good", code=2).stderr
+        run.send_signal(number)
+    assert is_home() == (number == signal.SIGINT)
+    assert blamed("good", "! [ -e d ]") == "d"
+
+
+def test_an_abort_returns_to_a_detached_head():
+    sh("git checkout -q --detach m1")
+    cli("bisect", "good", "--", "sh", "-c", "exit 255", code=1)
+    assert sh("git describe --tags; git branch --show-current") == "m1"
+
+
+@pytest.mark.parametrize(
+    ("setup", "args", "message"),
+    [
+        ("", "nonesuch", "'nonesuch' names no commit"),
+        ("", "d good", "swap them, or add --fix"),
+        ("", "HEAD", "are one commit"),
+        ("", "good --path nonesuch", "no commit in between touches"),
+        ("git tag lone $(git commit-tree -m x HEAD^{tree})", "lone", "share no history"),
+        ("echo more >> a", "good", "uncommitted changes"),
+        ("git bisect start", "good", "git bisect reset"),
+        (
+            "GIT_SEQUENCE_EDITOR='sed -i s/pick/edit/' git rebase -qi m1",
+            "good",
+            "rebase is in progress",
+        ),
+        ("git rev-parse s2 > .git/shallow", "good", "git fetch --unshallow"),
+        ("rm -rf .git", "good", "no git repository"),
+    ],
+)
+def test_refusals(setup, args, message):
+    sh(setup)
+    refusal = cli("bisect", *args.split(), "--", "true", code=2).stderr
+    assert message in refusal and refusal.count("\n") == 1
