@@ -18,6 +18,8 @@ from guesscost.inputs.versions import (
     misplaced_version,
 )
 
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+
 
 class Listed(Values):
     """Unless `labels` settles it, text that spells numbers is numbers, and versions are labels."""
@@ -61,21 +63,26 @@ class Listed(Values):
             )
 
     def _check_labels(self) -> None:
-        for index in range(self.count):
-            text = self.text(index)
-            if not text or re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", text):
-                raise InputError(f"value {index + 1}, {quoted(text)}, is empty or not printable")
-            if self._by_text[text] != index:
-                raise InputError(f"the value {quoted(text)} is repeated; list each value once")
+        texts = self._by_text
+        if len(texts) < self.count or "" in texts or _UNPRINTABLE.search("".join(texts)):
+            self._refuse_labels()
         if self._guessed and (pair := misplaced_label(list(self._by_text))):
             note(
                 f"the values look sorted as text, with {quoted(pair[0])} before {quoted(pair[1])}; "
                 f"sort them as sort -V does, or confirm their order with {as_labels(True)}"
             )
 
+    def _refuse_labels(self) -> None:
+        for index, text in enumerate(map(str, self._items)):
+            if not text or _UNPRINTABLE.search(text):
+                raise InputError(f"value {index + 1}, {quoted(text)}, is empty or not printable")
+            if self._by_text[text] != index:
+                raise InputError(f"the value {quoted(text)} is repeated; list each value once")
+
     @cached_property
     def _by_text(self) -> dict[str, int]:
-        return {self.text(index): index for index in range(self.count)}
+        """Of labels."""
+        return dict(zip(map(str, self._items), range(self.count), strict=True))
 
     def __getitem__(self, index: int) -> Any:
         item = self._items[index]
