@@ -8,11 +8,11 @@ import pytest
 from oracle import Case, by_tie_rule, cubic_table, quadratic_row
 
 from guesscost import Game, Threshold, min_cost, min_costs, solve
-from guesscost.solvers.linear import prefix
-from guesscost.solvers.linear.exact import Ramp
-from guesscost.solvers.linear.fastest import fits_kernel, least_cost, lowest_root
-from guesscost.solvers.linear.left_filled import best_discount
-from guesscost.solvers.linear.quick import enough_for
+from guesscost.solvers.rising import prefix
+from guesscost.solvers.rising.exact import Ramp
+from guesscost.solvers.rising.fastest import fits_kernel, least_cost, lowest_root
+from guesscost.solvers.rising.left_filled import best_discount
+from guesscost.solvers.rising.quick import enough_for
 
 KINDS = [Game, Threshold]
 

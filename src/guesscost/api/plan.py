@@ -135,7 +135,7 @@ def min_costs(n: int) -> Iterator[int]:
     >>> list(min_costs(10))
     [0, 1, 2, 4, 6, 8, 10, 12, 14, 16]
     """
-    from guesscost.solvers.linear.prefix import blocks
+    from guesscost.solvers.rising.prefix import blocks
 
     return chain.from_iterable(block for block, _ in blocks(whole_count(n)))
 

@@ -6,7 +6,7 @@ import click
 from guesscost.api.plan import whole_count
 from guesscost.cli.options import RangeCommand
 from guesscost.cli.terminal import say, working
-from guesscost.solvers.linear.prefix import blocks
+from guesscost.solvers.rising.prefix import blocks
 
 
 @click.command(cls=RangeCommand)

@@ -10,7 +10,7 @@ from guesscost.inputs.statement import Statement
 from guesscost.inputs.values import Values
 from guesscost.solvers import native
 from guesscost.solvers.constant_prices import ConstantPrices
-from guesscost.solvers.linear.strategy import Linear
+from guesscost.solvers.rising.strategy import Linear
 from guesscost.solvers.solver import Solver
 
 

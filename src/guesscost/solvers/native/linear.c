@@ -1,4 +1,4 @@
-/* The method of ../linear/ in 128-bit integers. Here the quick test skips no bits.
+/* The method of ../rising/ in 128-bit integers. Here the quick test skips no bits.
  * Prices stay below 2^112 and trees have under 2^7 levels, so no product here passes 2^122. */
 #include "kernels.h"
 

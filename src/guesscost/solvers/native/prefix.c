@@ -1,4 +1,4 @@
-/* `fill` of ../linear/prefix.py. Costs stay below 2^35 and blocks below 2^17 entries, so sums fit. */
+/* `fill` of ../rising/prefix.py. Costs stay below 2^35 and blocks below 2^17 entries, so sums fit. */
 #include "kernels.h"
 
 typedef struct { int64_t size, guesses, discount; } Shape;

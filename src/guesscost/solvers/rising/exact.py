@@ -4,7 +4,7 @@ C(lo, hi) is the least worst case of the indexes lo <= i < hi. A budget *covers*
 at least that. A guess x is *able* if it pays for all above it: price(x) + C(x + 1, hi) <= budget.
 """
 
-from guesscost.solvers.linear.left_filled import best_discount, last_slot, perfect_discount
+from guesscost.solvers.rising.left_filled import best_discount, last_slot, perfect_discount
 
 
 class Ramp:

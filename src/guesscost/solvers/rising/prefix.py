@@ -12,9 +12,9 @@ from typing import NamedTuple
 from guesscost.core.progress import report
 from guesscost.errors import LimitError
 from guesscost.solvers import machine, native
-from guesscost.solvers.linear.exact import Ramp
-from guesscost.solvers.linear.fastest import least_cost, lowest_root
-from guesscost.solvers.linear.left_filled import best_discount, perfect_discount, rooted_shapes
+from guesscost.solvers.rising.exact import Ramp
+from guesscost.solvers.rising.fastest import least_cost, lowest_root
+from guesscost.solvers.rising.left_filled import best_discount, perfect_discount, rooted_shapes
 
 MOST_VALUES = 10**9
 SOLVED_SINGLY = 64

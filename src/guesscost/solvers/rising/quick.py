@@ -4,7 +4,7 @@ Every budget that it gives pays for a real tree, and the exact method then has t
 """
 
 from guesscost.core.progress import report
-from guesscost.solvers.linear.exact import Ramp
+from guesscost.solvers.rising.exact import Ramp
 
 KEPT_BITS = 32  # Precision kept below the leeway of the search.
 FADE = 0.9  # The share of the remaining bits that is dropped by the foot of the spine.

@@ -1,8 +1,8 @@
 """The method in C where its numbers fit 128 bits, and otherwise in Python."""
 
 from guesscost.solvers import native
-from guesscost.solvers.linear.exact import Ramp
-from guesscost.solvers.linear.quick import enough_for
+from guesscost.solvers.rising.exact import Ramp
+from guesscost.solvers.rising.quick import enough_for
 
 KERNEL_BITS = 112  # Leaves room in 128 bits for a price times the depth of a tree.
 

@@ -2,8 +2,8 @@
 
 from guesscost.core.problem import Objective, Problem
 from guesscost.solvers import native
-from guesscost.solvers.linear.exact import Ramp
-from guesscost.solvers.linear.fastest import least_cost, lowest_root
+from guesscost.solvers.rising.exact import Ramp
+from guesscost.solvers.rising.fastest import least_cost, lowest_root
 from guesscost.solvers.solver import Solver
 
 MOST_REMEMBERED = 50_000
