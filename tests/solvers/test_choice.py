@@ -17,7 +17,8 @@ from guesscost.solvers import machine
         (Threshold(10**30, pass_cost=10, fail_cost=0.2), "worst", "table-free"),
         (Threshold(10**30, cost=1), "mean", "table-free"),
         (Game(2000, cost="1 + x % 7"), "worst", "by-budget"),
-        (Game(200, cost="x^2"), "worst", "quadratic"),
+        (Game(200, cost="x^2"), "worst", "table-free"),
+        (Game(200, cost="(x - 50)^2"), "worst", "quadratic"),
         (Game(200, low_cost=3), "worst", "cubic"),
         (Game(200), "mean", "cubic"),
     ],
@@ -28,7 +29,7 @@ def test_the_choice_of_method(twins, problem, objective, method):
 
 
 def test_the_stated_exact_sizes(kernels):
-    squares = solve(Game(20_000, cost="x^2"))
+    squares = solve(Game(20_000, cost="(x - 50)^2"))
     assert squares.exact
     solution = solved_of(squares).solution
     assert tally(solution.problem, solution.strategy, 0, 20_000).worst == squares.worst_cost
@@ -39,7 +40,7 @@ def test_the_stated_exact_sizes(kernels):
 
 def test_a_refusal_names_a_step_that_fits():
     with pytest.raises(LimitError, match="step=5000 "):
-        Game("1..3e9", cost="x^2")
+        Game("1..3e9", cost="sqrt(x)")
     with pytest.raises(LimitError, match=r"step=0\.01 "):
         solve(Threshold("0..1e4", step="0.0001"))
     with pytest.raises(LimitError, match="500 values"):
@@ -48,6 +49,6 @@ def test_a_refusal_names_a_step_that_fits():
 
 def test_memory_is_checked_before_it_is_taken(kernels, monkeypatch):
     monkeypatch.setattr(machine, "free_memory", lambda: [200 * 2**20])
-    assert solve(Game(20_000, cost="x^2")).method == "near-optimal"
+    assert solve(Game(20_000, cost="(x - 50)^2")).method == "near-optimal"
     with pytest.raises(LimitError, match="not free"):
-        solve(Game(200_000, cost="x^2"))
+        solve(Game(200_000, cost="(x - 50)^2"))

@@ -1,5 +1,6 @@
 """The table-free solver for costs a*x + b."""
 
+import math
 import random
 from functools import cache
 
@@ -8,11 +9,18 @@ import pytest
 from oracle import Case, by_tie_rule, cubic_table, quadratic_row
 
 from guesscost import Game, Threshold, min_cost, min_costs, solve
+from guesscost.core.series import Series
 from guesscost.solvers.rising import prefix
-from guesscost.solvers.rising.exact import Ramp
-from guesscost.solvers.rising.fastest import fits_kernel, least_cost, lowest_root
+from guesscost.solvers.rising.fastest import Method
 from guesscost.solvers.rising.left_filled import best_discount
+from guesscost.solvers.rising.meter import Meter
 from guesscost.solvers.rising.quick import enough_for
+from guesscost.solvers.rising.ramp import Ramp
+
+
+def method_for(ramp, count):
+    return Method(Series.straight(count, ramp.slope, ramp.start), ramp.per_slot, Meter(math.inf))
+
 
 KINDS = [Game, Threshold]
 
@@ -73,17 +81,18 @@ def test_large_values(twins, n, game, threshold):
     assert (min_cost(n), worst(Threshold, n).worst_cost) == (game, threshold)
 
 
-def test_the_twins_agree_up_to_the_edge_of_128_bits(kernels):
+def test_the_twins_agree_at_every_width(kernels):
     rng = random.Random(1)
-    for bits in [*range(2, 111, 3), *[111] * 6]:
+    for bits in [*range(2, 200, 5), *range(108, 116), 260, 333, 366, 370]:
         slope = rng.choice([1, rng.getrandbits(bits // 2) + 1])
         count = max(rng.getrandbits(bits) // slope, 1)
         numbers = (slope, rng.choice([0, 1, rng.getrandbits(bits)]), rng.choice([1, 2]))
         ramp = Ramp(*numbers)
-        assert fits_kernel(ramp, count)
+        method = method_for(ramp, count)
+        assert method.bits
         cost = ramp.cost(count, enough_for(ramp, count, None))
-        assert least_cost(ramp, count) == cost
-        assert lowest_root(ramp, count // 3, count, cost) == ramp.root(count // 3, count, cost)
+        assert method.cost(0, count) == cost
+        assert method.root(0, count, cost, count // 3) == ramp.root(count // 3, count, cost)
 
 
 def test_the_recurrence_holds_at_the_root_of_1e50():
@@ -173,6 +182,7 @@ def test_cover_and_root_for_every_budget(last_is_free, slope, start):
     prices = [slope * x + start for x in range(44)]
     table = cubic_table(prices, last_is_free).tolist()
     ramp = Ramp(slope, start, 2 if last_is_free else 1)
+    method = method_for(ramp, 45)
     for hi in range(1, 45):
         for budget in range(table[0][hi] + prices[-1]):
             reach = next(lo for lo in range(hi + 1) if table[lo][hi] <= budget)
@@ -180,7 +190,7 @@ def test_cover_and_root_for_every_budget(last_is_free, slope, start):
             for lo in range(hi):
                 assert ramp.cover(lo, hi, budget) == max(lo, reach)
                 root = next((x for x in able if x >= lo), hi)
-                assert ramp.root(lo, hi, budget) == lowest_root(ramp, lo, hi, budget) == root
+                assert ramp.root(lo, hi, budget) == method.root(0, hi, budget, lo) == root
                 assert lo < reach or not ramp.hopeless(lo, hi, budget)
 
 

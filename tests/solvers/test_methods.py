@@ -120,7 +120,7 @@ def test_past_the_exact_limits_the_plan_says_so_and_its_costs_are_its_own(twins)
 
 
 def test_by_budget_gives_up_when_its_estimate_was_too_low(twins):
-    prices = [1] * 200 + [40] * 200
+    prices = [1] * 200 + [40] * 199 + [39]
     problem = Game(400, cost=prices)
     core = statement_of(problem).problem
     assert ByBudget.suits(core, "worst") and ByBudget.build(core, "worst") is None

@@ -85,24 +85,17 @@ def mean_by_length(problem: Problem, strategy: Strategy, first: int, end: int) -
 
 
 def bisection_worst(problem: Problem, lo: int, hi: int) -> tuple[int, int]:
-    """Bisection's worst case under straight prices and an outcome that costs it, at any size.
+    """Bisection's worst case and an outcome that costs it, at any size.
 
-    Going down level by level, only two lengths of range occur. Of the ranges of one length, the
-    paths onward cost a line in where the range starts, so the dearest lies on the upper hull of
-    the points (start, paid).
+    The prices must be straight, or go one way and be alike for both answers. Going down level by
+    level, only two lengths of range occur, and few ranges of each can lead to the dearest outcome.
     """
-    slopes = _slopes(problem).values()
     level = {hi - lo: [(lo, 0)]}
     worst = (0, lo)
     while level:
         below: dict[int, list[tuple[int, int]]] = {}
         for length, ranges in level.items():
-            hull = _upper_hull(ranges)
-            peak = hull.index(max(hull, key=lambda point: (point[1], point[0])))
-            # If prices only rise or only fall, one side of the hull's peak cannot catch up.
-            first = peak if min(slopes) >= 0 else 0
-            end = peak + 1 if max(slopes) <= 0 else len(hull)
-            for start, paid in hull[first:end]:
+            for start, paid in _contenders(problem, ranges):
                 x = start + (length - 1) // 2
                 for side, (low, high) in problem.sides(x, start, start + length).items():
                     total = paid + problem.price(x, side)
@@ -112,6 +105,20 @@ def bisection_worst(problem: Problem, lo: int, hi: int) -> tuple[int, int]:
                         below.setdefault(high - low, []).append((low, total))
         level = below
     return worst
+
+
+def _contenders(problem: Problem, ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Of the (start, paid) of ranges of one length and level, those that may prove dearest."""
+    directions = [series.direction or 0 for series in problem.prices]
+    if not problem.straight:
+        # Both answers cost alike, so the range at the dear end is dearest at every guess.
+        return [max(ranges) if max(directions) > 0 else min(ranges)]
+    # The paths onward cost a line in where the range starts.
+    hull = _upper_hull(ranges)
+    peak = hull.index(max(hull, key=lambda point: (point[1], point[0])))
+    # If prices only rise or only fall, one side of the hull's peak cannot catch up.
+    first = peak if min(directions) >= 0 else 0
+    return hull[first : peak + 1 if max(directions) <= 0 else len(hull)]
 
 
 def _slopes(problem: Problem) -> dict[str, int]:

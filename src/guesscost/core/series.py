@@ -1,12 +1,15 @@
 """One amount for each value, held as whole numbers so that sums and comparisons are exact."""
 
 import math
+import operator
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from guesscost.core.amounts import LARGEST, MOST_DIGITS, TRUSTED_DIGITS, Exact, to_amount
+from guesscost.core.curves import Curve, Direction, divided, times
 from guesscost.errors import InputError, LimitError
 
 MOST_LISTED = 10**6 + 1  # The values of 0..10^6.
@@ -15,7 +18,9 @@ SMALLEST_DIGITS = 6  # Rounding leaves even the smallest amount this many digits
 
 
 class Series:
-    """Amount i is `self[i] / scale`. A straight line is held as `line`, at any length."""
+    """Amount i is `self[i] / scale`. A `line` or a `curve` holds them at any length."""
+
+    curve: Curve | None = None  # Only ever one that is proven to go one way.
 
     def __init__(
         self, count: int, line: tuple[int, int] | None, scale: int = 1, rounded: bool = False
@@ -30,6 +35,18 @@ class Series:
         """The amounts start, start + slope, ..."""
         scale = math.lcm(slope.denominator, start.denominator)
         return cls(count, (int(slope * scale), int(start * scale)), scale, rounded)
+
+    @classmethod
+    def curved(cls, count: int, curve: Curve, scale: int = 1) -> "Series":
+        """The amounts curve.at(i) / scale. The curve must have a direction."""
+        first, last = curve.at(0), curve.at(count - 1)
+        if first == last:
+            return cls(count, (0, first), scale)
+        if curve.operation == "polynomial" and len(curve.numbers) == 2:
+            return cls(count, (curve.numbers[0], first), scale)
+        series = cls(count, None, scale)
+        series.curve = curve
+        return series
 
     @classmethod
     def listed(cls, items: list[int], scale: int = 1, rounded: bool = False) -> "Series":
@@ -74,19 +91,35 @@ class Series:
     @cached_property
     def items(self) -> list[int]:
         """Every amount, times the scale."""
-        assert self.line is not None and self.count <= MOST_LISTED + 1
+        assert self.count <= MOST_LISTED + 1
+        if self.curve:
+            return self.curve.first(self.count)
+        assert self.line is not None
         slope, start = self.line
         if slope == 0:
             return [start] * self.count
         return list(range(start, start + slope * self.count, slope))
 
     @cached_property
+    def direction(self) -> Direction:
+        """Proven by the rule, or by looking at every item."""
+        first, last = self[0], self[self.count - 1]
+        in_order = operator.le if first <= last else operator.ge
+        if self.is_listed and not all(map(in_order, self.items, islice(self.items, 1, None))):
+            return None
+        return 0 if first == last else 1 if first < last else -1
+
+    @property
+    def is_listed(self) -> bool:
+        return not (self.line or self.curve)
+
+    @cached_property
     def least(self) -> int:
-        return min(self[0], self[self.count - 1]) if self.line else min(self.items)
+        return min(self.items) if self.is_listed else min(self[0], self[self.count - 1])
 
     @cached_property
     def most(self) -> int:
-        return max(self[0], self[self.count - 1]) if self.line else max(self.items)
+        return max(self.items) if self.is_listed else max(self[0], self[self.count - 1])
 
     @property
     def constant(self) -> bool:
@@ -97,17 +130,26 @@ class Series:
         return self.most > LARGEST * self.scale
 
     def __getitem__(self, index: int) -> int:
-        return self.line[0] * index + self.line[1] if self.line else self.items[index]
+        if self.line:
+            return self.line[0] * index + self.line[1]
+        return self.curve.at(index) if self.curve else self.items[index]
 
     def same_as(self, other: "Series") -> bool:
         """Whether two series on one scale are equal."""
         if self is other or self.line or other.line:
             return self.line == other.line
+        if self.count > MOST_LISTED or (self.curve and self.curve == other.curve):
+            return self.curve == other.curve
         return self.items == other.items
 
     def divisor(self) -> Fraction:
-        """The largest amount of which all these are whole multiples."""
-        numbers = self.line or self.items
+        """An amount of which all these are whole multiples: the largest, if they can be listed."""
+        numbers: Sequence[int] = [1]
+        if self.curve and self.curve.operation == "polynomial":
+            # Its other results are sums of whole multiples of the first few.
+            numbers = [self.curve.at(index) for index in range(len(self.curve.numbers))]
+        elif self.line or self.count <= MOST_LISTED:
+            numbers = self.line or self.items
         common = math.gcd(*numbers[:100])
         return Fraction(common if common == 1 else math.gcd(*numbers), self.scale)
 
@@ -119,6 +161,8 @@ class Series:
         if self.line:
             line = (self.line[0] * up // down, self.line[1] * up // down)
             return Series(self.count, line, 1, self.rounded)
+        if self.curve:
+            return Series.curved(self.count, divided(times(self.curve, up), down))
         items = self.items if up == down else [item * up // down for item in self.items]
         return Series.listed(items, 1, self.rounded)
 

@@ -1,5 +1,6 @@
 """A strategy for one problem: what it costs, and how it plays."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
 
@@ -17,7 +18,15 @@ LONGEST_GAME = 100_000  # If one answer is all but free, the best plan is a scan
 class Solution:
     """Costs come from the strategy where it knows them, and otherwise from playing it."""
 
-    def __init__(self, problem: Problem, strategy: Strategy, objective: Objective) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        strategy: Strategy,
+        objective: Objective,
+        tally: Callable[[Problem, Strategy, int, int, int], pricing.Tally] = pricing.tally,
+    ) -> None:
+        """`tally` may be a faster twin of the plain one."""
+        self._play = tally
         self.problem, self.strategy, self.objective = problem, strategy, objective
         self.exact = strategy.exact
         self._tallies: dict[tuple[int, int, int], pricing.Tally] = {}
@@ -26,7 +35,7 @@ class Solution:
     def bisection(self) -> "Solution":
         if isinstance(self.strategy, Bisection):
             return self
-        return Solution(self.problem, Bisection(), self.objective)
+        return Solution(self.problem, Bisection(), self.objective, self._play)
 
     @cached_property
     def first_guess(self) -> int:
@@ -39,8 +48,10 @@ class Solution:
     @cached_property
     def mean(self) -> Fraction | None:
         """None if there are too many values to price it."""
-        count = self.problem.count
-        return self.mean_over(0, count) if count <= self.strategy.mean_limit else None
+        count, most = self.problem.count, self.strategy.mean_limit
+        if not self.problem.straight:
+            most = min(most, MOST_LISTED)
+        return self.mean_over(0, count) if count <= most else None
 
     @property
     def knows_worst(self) -> bool:
@@ -93,17 +104,24 @@ class Solution:
 
     def played(self, outcome: int | None = None) -> Ledger:
         """The finished search for an outcome, or else for the dearest one."""
-        ledger, count = Ledger(self.problem), self.problem.count
+        ledger = Ledger(self.problem)
         with progress.task("Playing") as report:
-            while (guess := self.next_guess(ledger)) is not None:
-                if len(ledger.moves) >= LONGEST_GAME and count > MOST_LISTED:
-                    raise LimitError(f"this game passes {LONGEST_GAME} guesses; narrow the range")
-                report(1 - (ledger.hi - ledger.lo).bit_length() / count.bit_length())
-                if outcome is None:
-                    ledger.record(guess, self.side_on_dearest_path(guess, ledger.lo, ledger.hi))
-                else:
-                    ledger.record(guess, self.problem.side_of(outcome, guess))
+            while self.move(ledger, outcome):
+                report(1 - (ledger.hi - ledger.lo).bit_length() / self.problem.count.bit_length())
         return ledger
+
+    def move(self, ledger: Ledger, outcome: int | None) -> bool:
+        """Make the next guess and answer it, as `played` does. False if the search is over."""
+        guess = self.next_guess(ledger)
+        if guess is None:
+            return False
+        if len(ledger.moves) >= LONGEST_GAME and self.problem.count > MOST_LISTED:
+            raise LimitError(f"this game passes {LONGEST_GAME} guesses; narrow the range")
+        if outcome is None:
+            ledger.record(guess, self.side_on_dearest_path(guess, ledger.lo, ledger.hi))
+        else:
+            ledger.record(guess, self.problem.side_of(outcome, guess))
+        return True
 
     @cached_property
     def _dearest_outcome(self) -> int:
@@ -112,12 +130,13 @@ class Solution:
 
     def _played_worst(self, lo: int, hi: int, spent: int) -> tuple[int, int]:
         """The worst case of a range and an outcome that costs it, found by playing."""
-        if isinstance(self.strategy, Bisection) and self.problem.straight:
+        unlisted = self.problem.straight or self.problem.count > MOST_LISTED
+        if isinstance(self.strategy, Bisection) and unlisted:
             return pricing.bisection_worst(self.problem, lo, hi)
         tally = self._tally(lo, hi, spent)
         return tally.worst, tally.dearest
 
     def _tally(self, lo: int, hi: int, spent: int) -> pricing.Tally:
         if (lo, hi, spent) not in self._tallies:
-            self._tallies[lo, hi, spent] = pricing.tally(self.problem, self.strategy, lo, hi, spent)
+            self._tallies[lo, hi, spent] = self._play(self.problem, self.strategy, lo, hi, spent)
         return self._tallies[lo, hi, spent]

@@ -18,6 +18,13 @@ class Strategy(ABC):
     def guess(self, lo: int, hi: int, spent: int = 0) -> int:
         """The guess for a range that is not empty, when `spent` units are already paid."""
 
+    def guesses(self, lo: int, hi: int) -> Sequence[int] | None:
+        """Every guess of a range, less lo, if that is quicker than asking for each.
+
+        The first guess comes first, then those of its lower side, then those of its higher one.
+        """
+        return None
+
     def worst(self, lo: int, hi: int) -> int | None:
         """The worst case of a range that is not empty, if known without playing it out."""
         return None

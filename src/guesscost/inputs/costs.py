@@ -13,8 +13,10 @@ from guesscost.inputs.points import Points, interpolate
 from guesscost.inputs.values import Values
 
 Cost: TypeAlias = (
-    str | SupportsFloat | Points | Mapping[Any, Any] | Iterable[Any] | Callable[[Any], Any]
+    str | SupportsFloat | Points | Series | Mapping[Any, Any] | Iterable[Any] | Callable[[Any], Any]
 )
+
+ALWAYS_LISTED = 1000
 
 
 def to_series(given: Cost, values: Values, name: str, spare: int = 0) -> Series:
@@ -44,15 +46,20 @@ def require_listable(values: Values, what: str) -> None:
 
 
 def _first_negative(series: Series) -> int:
-    if series.line:
-        slope, start = series.line
-        return 0 if start < 0 else start // -slope + 1
-    return next(index for index, item in enumerate(series.items) if item < 0)
+    if series.is_listed:
+        return next(index for index, item in enumerate(series.items) if item < 0)
+    fine, negative = -1, 0 if series[0] < 0 else series.count - 1
+    while negative - fine > 1:
+        middle = (fine + negative) // 2
+        fine, negative = (fine, middle) if series[middle] < 0 else (middle, negative)
+    return negative
 
 
 def _read(given: Cost, values: Values, spare: int) -> Series:
     if isinstance(given, str):
         return _from_formula(given, values)
+    if isinstance(given, Series):  # A table's column.
+        return given
     if isinstance(given, Set | bytes):
         raise InputError(f"a {type(given).__name__} gives no amounts in order; use a list")
     listed = isinstance(given, Iterable) and getattr(given, "ndim", 1) > 0
@@ -63,9 +70,13 @@ def _read(given: Cost, values: Values, spare: int) -> Series:
         return Series.straight(
             values.count, 0, to_exact(number), rounded=isinstance(to_amount(number), float)
         )
-    require_listable(values, "a cost or prior given value by value")
     if isinstance(given, Points):
-        return interpolate(given, values)
+        series = interpolate(given, values)
+        if series is None:
+            require_listable(values, "a table of points that both rise and fall, or are too many,")
+        assert series
+        return series
+    require_listable(values, "a cost or prior given value by value")
     if isinstance(given, Mapping):
         return _checked(_look_up(given, values), values)
     if hasattr(given, "iloc") and (indexed := _by_index(given, values, spare)):
@@ -87,7 +98,7 @@ def _from_formula(text: str, values: Values) -> Series:
         )
     if text == "x":  # The default need not load the parser.
         return values.x
-    from guesscost.inputs.evaluation import as_line, evaluate
+    from guesscost.inputs.evaluation import as_line, check_ends, evaluate
     from guesscost.inputs.formula import parse_formula
 
     term = parse_formula(text)
@@ -96,7 +107,16 @@ def _from_formula(text: str, values: Values) -> Series:
         a, b, rounded = line
         step = Fraction(values.x.line[0], values.x.scale) if values.x.line else 0
         return Series.straight(values.count, a * step, a * values.number(0) + b, rounded)
-    require_listable(values, "a formula other than a*x + b")
+    check_ends(term, values.x)
+    if values.x.line and values.count > ALWAYS_LISTED:
+        from guesscost.inputs.curving import as_series
+
+        series = as_series(term, values.x)
+        # Only a polynomial gives its largest unit without a list.
+        plain = series and (not series.curve or series.curve.operation == "polynomial")
+        if series and (plain or values.count > MOST_LISTED):
+            return series
+    require_listable(values, "a formula that is inexact or not plainly rising or falling")
     return evaluate(term, values.x)
 
 

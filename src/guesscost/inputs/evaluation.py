@@ -12,10 +12,13 @@ from guesscost.inputs.formula import Term
 from guesscost.inputs.jumps import JUMPING, near_jumps
 
 
+def check_ends(term: Term, x: Series) -> None:
+    """Most faults show at an end, where finding them takes no time."""
+    _Walk().evaluate(term, Column([x[0], x[x.count - 1]], x.scale))
+
+
 def evaluate(term: Term, x: Series) -> Series:
     """The formula's result for each x."""
-    # Most faults show at an end, where finding them takes no time.
-    _Walk().evaluate(term, Column([x[0], x[x.count - 1]], x.scale))
     walk = _Walk()
     items, scale = walk.evaluate(term, Column(x.items, x.scale))
     series = Series.listed(items, scale) if scale else Series.of(items)

@@ -7,8 +7,9 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from guesscost.core.amounts import show, to_exact
-from guesscost.core.series import FINEST_SCALE, Series
+from guesscost.core.amounts import Exact, show, to_exact
+from guesscost.core.curves import Curve, polynomial
+from guesscost.core.series import FINEST_SCALE, MOST_LISTED, Series
 from guesscost.errors import InputError
 from guesscost.inputs.values import Values
 
@@ -32,8 +33,11 @@ class Points:
                 raise InputError(f"the point {show(x)} is repeated; give each value one cost")
 
 
-def interpolate(given: Points, values: Values) -> Series:
-    """The cost at each value, on the line between the points on either side."""
+def interpolate(given: Points, values: Values) -> Series | None:
+    """The cost at each value, on the line between the points on either side.
+
+    None if there are too many values to list, and no exact curve that goes one way.
+    """
     measured = given._points
     first, last = measured[0][0], measured[-1][0]
     if values.number(0) < first or values.number(values.count - 1) > last:
@@ -52,6 +56,8 @@ def interpolate(given: Points, values: Values) -> Series:
         if scale <= FINEST_SCALE:
             scale = math.lcm(scale, slope.denominator, start.denominator)
     exact = scale <= FINEST_SCALE
+    if values.count > MOST_LISTED:
+        return _curved(pieces, scale, x) if exact else None
     items: list[Any] = []
     for end, slope, start in pieces:
         own = scale if exact else math.lcm(slope.denominator, start.denominator)
@@ -59,3 +65,14 @@ def interpolate(given: Points, values: Values) -> Series:
         costs = [a * at + b for at in x.items[len(items) : bisect_right(x.items, end)]]
         items += costs if exact else [cost / own for cost in costs]
     return Series.listed(items, scale) if exact else Series.rounding(items)
+
+
+def _curved(pieces: list[tuple[Exact, Fraction, Fraction]], scale: int, x: Series) -> Series | None:
+    assert x.line
+    step, low = x.line
+    edges = tuple((end - low) // step + 1 for end, _, _ in pieces[:-1])
+    lines = [[int(a * step * scale), int((a * low + b) * scale)] for _, a, b in pieces]
+    first, last = bisect_right(edges, 0), bisect_right(edges, x.count - 1)
+    parts = tuple(map(polynomial, lines[first : last + 1]))
+    curve = Curve("pieces", edges[first:last], parts) if first < last else parts[0]
+    return None if curve.direction(0, x.count) is None else Series.curved(x.count, curve, scale)

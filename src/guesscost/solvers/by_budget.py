@@ -7,8 +7,8 @@ least lo for each hi, is needed only for the latest rows, and is kept in a ring.
 import math
 from array import array
 from bisect import bisect_left
-from collections.abc import Callable
-from concurrent.futures import Executor, ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from guesscost.core.problem import Objective, Prices, Problem
@@ -17,6 +17,7 @@ from guesscost.core.series import MOST_LISTED
 from guesscost.core.strategy import Strategy, in_tie_order
 from guesscost.solvers import machine, native
 from guesscost.solvers.columns import worst_bound
+from guesscost.solvers.native.series import as_int32
 from guesscost.solvers.solver import Solver
 
 MOST_CELLS = 200 * 10**6
@@ -35,7 +36,7 @@ class ByBudget(Solver):
         if _likely_answer(game) > _most_rows(count):
             return False
         rows = min(_most_rows(count), worst_bound(game) + 1)
-        if not machine.has_memory(4 * (count + 1) * (rows + _ring_rows(game))):
+        if not machine.has_memory(4 * (count + 1) * (rows + 2 * _ring_rows(game))):
             return False
         if game.lower.least and game.higher.least:
             return True
@@ -52,48 +53,64 @@ class ByBudget(Solver):
         """`complete` then says whether the answer was below `rows`, the most that are filled."""
         game, count = problem.as_game, problem.count
         rows = rows or min(_most_rows(count), worst_bound(game) + 1)
-        columns = {series: array("i", series.items) for series in set(game)}
-        self._prices = columns[game.lower] + columns[game.higher] + columns[game.hit]
-        self._reach = native.zeros(rows * (count + 1), "i")
+        self._prices = list(map(as_int32, game))
         self._count, self._ring, self._any_free = count, _ring_rows(game), game.lower.least == 0
-        self._guess: Callable[[int, int], int] = self._first_that_fits
-        with ThreadPoolExecutor(machine.cores()) as pool:
-            self.complete = self._fill(rows, pool)
+        self._search: Callable[[int, int, object], int] | None = None
+        self.complete = self._fill_compiled(rows) if native.enabled else self._fill(rows)
 
-    def _fill(self, rows: int, pool: Executor) -> bool:
+    def _fill(self, rows: int) -> bool:
         width = self._count + 1
-        starts = native.zeros(self._ring * width, "i")
+        reach, starts = native.zeros(rows * width, "i"), native.zeros(self._ring * width, "i")
         for budget in range(rows):
-            if native.enabled:
-                self._add_row_compiled(starts, budget, pool)
-            else:
-                _add_row(self._prices, self._reach, starts, budget)
-            reached = self._reach[budget * width]
-            report("Solving", reached.bit_length() / width.bit_length())
-            if reached == self._count:
-                self._reach = self._reach[: (budget + 1) * width]
-                if native.enabled:
-                    self._guess = partial(native.kernels.budget_guess, self._prices, self._reach)
+            _add_row(self._prices, reach, starts, budget)
+            if self._is_all(reach[budget * width]):
+                self._reach = reach[: (budget + 1) * width]
                 return True
         return False
 
-    def _add_row_compiled(self, starts: memoryview, budget: int, pool: Executor) -> None:
-        width = self._count + 1
+    def _fill_compiled(self, rows: int) -> bool:
+        width, kernels = self._count + 1, native.kernels
+        reach, starts = (native.zeros(self._ring * width, "i") for _ in range(2))
+        marks = native.zeros(rows * (width // 32 + 1), "q", dense=False)
+        table, steps = (*self._prices, marks, native.zeros(rows * width + 1, "i")), 0
         parts = min(machine.cores(), math.ceil(width / LEAST_PART))
         ends = [width * part // parts for part in range(parts + 1)]
-        add_part = partial(native.kernels.budget_part, self._prices, self._reach, starts, budget)
-        list((pool.map if parts > 1 else map)(add_part, ends, ends[1:]))
-        row, inverse = self._reach[budget * width :], starts[budget % self._ring * width :]
-        native.kernels.budget_finish(self._prices, row, inverse, budget, self._any_free)
+        with ThreadPoolExecutor(parts) as pool:
+            for budget in range(rows):
+                add_part = partial(kernels.budget_part, *table, reach, starts, budget)
+                list((pool.map if parts > 1 else map)(add_part, ends, ends[1:]))
+                row, inverse = (ring[budget % self._ring * width :] for ring in (reach, starts))
+                steps = kernels.budget_finish(*table, row, inverse, budget, self._any_free, steps)
+                if self._is_all(row[0]):
+                    self._search = partial(kernels.budget_search, *table, budget)
+                    return True
+        return False
+
+    def _is_all(self, reached: int) -> bool:
+        report("Solving", reached.bit_length() / self._count.bit_length())
+        return reached == self._count
 
     def worst(self, lo: int, hi: int) -> int:
+        if self._search:
+            return self._search(lo, hi, bytearray())
         return bisect_left(self._reach[lo :: self._count + 1], hi)
 
     def guess(self, lo: int, hi: int, spent: int = 0) -> int:
-        return self._guess(lo, hi)
+        if not self._search:
+            return self._first_that_fits(lo, hi)
+        first = array("i", [0])
+        self._search(lo, hi, first)
+        return lo + first[0]
+
+    def guesses(self, lo: int, hi: int) -> Sequence[int] | None:
+        if not self._search:
+            return None
+        guesses = array("i", [0]) * (hi - lo)
+        self._search(lo, hi, guesses)
+        return guesses
 
     def _first_that_fits(self, lo: int, hi: int) -> int:
-        budget, count, prices = self.worst(lo, hi), self._count, self._prices
+        budget, count, (lower, higher, hit) = self.worst(lo, hi), self._count, self._prices
 
         def covers(low: int, high: int, price: int) -> bool:
             row = (budget - price) * (count + 1)
@@ -102,9 +119,7 @@ class ByBudget(Solver):
         return next(
             x
             for x in in_tie_order(lo, hi)
-            if prices[2 * count + x] <= budget
-            and covers(lo, x, prices[x])
-            and covers(x + 1, hi, prices[count + x])
+            if hit[x] <= budget and covers(lo, x, lower[x]) and covers(x + 1, hi, higher[x])
         )
 
 
@@ -128,14 +143,17 @@ def _likely_answer(game: Prices) -> int:
     return sample[len(sample) // 10] * count.bit_length() // 2 + 2 * dearest
 
 
-def _add_row(prices: "array[int]", reach: memoryview, starts: memoryview, budget: int) -> None:
-    count = len(prices) // 3
+def _add_row(
+    prices: "list[array[int]]", reach: memoryview, starts: memoryview, budget: int
+) -> None:
+    lower, higher, hit = prices
+    count = len(lower)
     width = count + 1
     ring = len(starts) // width
     row, free = list(range(width)), []
     for x in range(count):
-        below, above = budget - prices[x], budget - prices[count + x]
-        if prices[2 * count + x] > budget:
+        below, above = budget - lower[x], budget - higher[x]
+        if hit[x] > budget:
             continue
         if below == budget:
             free.append(x)

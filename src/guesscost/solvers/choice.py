@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from guesscost.core.problem import Objective
+from guesscost.core.series import MOST_LISTED
 from guesscost.core.strategy import Strategy
 from guesscost.errors import LimitError, option
 from guesscost.inputs.costs import require_listable
 from guesscost.inputs.statement import Statement
-from guesscost.inputs.values import Values
 from guesscost.solvers import native
 from guesscost.solvers.constant_prices import ConstantPrices
-from guesscost.solvers.rising.strategy import Linear
+from guesscost.solvers.rising.strategy import MOST_CURVED, TableFree
 from guesscost.solvers.solver import Solver
 
 
@@ -20,7 +20,7 @@ def choose(statement: Statement, objective: Objective, method: str) -> Strategy:
     for solver in _solvers(method):
         if solver.suits(problem, objective) and (strategy := solver.build(problem, objective)):
             return strategy
-    raise _refusal(statement.values, objective, method)
+    raise _refusal(statement, objective, method)
 
 
 def _solvers(method: str) -> Iterator[type[Solver]]:
@@ -30,7 +30,7 @@ def _solvers(method: str) -> Iterator[type[Solver]]:
 
         yield Textbook
         return
-    yield from (ConstantPrices, Linear)
+    yield from (ConstantPrices, TableFree)
 
     from guesscost.solvers.by_budget import ByBudget
     from guesscost.solvers.cubic import Cubic
@@ -40,14 +40,23 @@ def _solvers(method: str) -> Iterator[type[Solver]]:
     yield from (ByBudget, Quadratic, Cubic, NearOptimal)
 
 
-def _refusal(values: Values, objective: Objective, method: str) -> LimitError:
+def _refusal(statement: Statement, objective: Objective, method: str) -> LimitError:
     """Why even the last method on the list did not suit."""
     from guesscost.solvers import near_optimal, textbook
 
+    values = statement.values
     if method == "textbook":
         return LimitError(
             f"the textbook method stops at {textbook.MOST_VALUES} values; "
             f"leave out {option('method')}"
+        )
+    if values.count > MOST_LISTED and TableFree.suits(statement.problem, objective):
+        return LimitError(
+            f"this cost is too steep for so many values; {values.coarser(MOST_LISTED)}"
+        )
+    if values.count > MOST_CURVED and objective == "worst" and not statement.problem.straight:
+        return LimitError(
+            f"a cost other than a*x + b is limited to 1e18 values; {values.coarser(MOST_CURVED)}"
         )
     require_listable(values, "the mean objective" if objective == "mean" else "this kind of cost")
     most = near_optimal.MOST_VALUES_IN_PYTHON

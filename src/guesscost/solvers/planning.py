@@ -12,6 +12,7 @@ from guesscost.core.strategy import Bisection
 from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.inputs.statement import Statement
 from guesscost.solvers.choice import choose
+from guesscost.solvers.tallying import tally
 
 OBJECTIVES: dict[str, Objective] = {"worst": "worst", "mean": "mean"}
 METHODS = ("auto", "textbook")
@@ -76,7 +77,7 @@ def check_aims(objective: str | None, method: str) -> None:
 
 def _best(statement: Statement, objective: Objective, method: str) -> Solution:
     """A solution that is not proven optimal must at least beat bisection."""
-    solution = Solution(statement.problem, choose(statement, objective, method), objective)
+    solution = Solution(statement.problem, choose(statement, objective, method), objective, tally)
     if solution.exact:
         return solution
     return min(solution, solution.bisection, key=_measure)
@@ -106,7 +107,7 @@ def _within(statement: Statement, budget: int, objective: str | None, method: st
     if problem.count <= within_budget.MOST_VALUES:
         blend = within_budget.WithinBudget(problem, safest.strategy, eager.strategy, budget)
         strategies.insert(0, blend)
-    solutions = [Solution(problem, strategy, "mean") for strategy in strategies]
+    solutions = [Solution(problem, strategy, "mean", tally) for strategy in strategies]
     best = min((each for each in solutions if each.worst <= budget), key=_measure)
     best.exact = eager.exact and best.mean == eager.mean
     return Solved(statement, best, safest)

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any
 
 from guesscost.core.amounts import in_full
-from guesscost.core.series import Series
+from guesscost.core.series import MOST_LISTED, Series
 from guesscost.inputs.statement import Statement
 from guesscost.inputs.values import Values
 
@@ -55,6 +55,9 @@ def _digest(series: Series, unit: Fraction) -> str:
         slope, start = series.line
         total = start * count + slope * (positions - count)
         weighted = start * positions + slope * (count**3 - count) // 3
+    elif count > MOST_LISTED:  # Too many to add up, so take an even spread.
+        spread = [series[(count - 1) * step // 1000] for step in range(1001)]
+        return _digest(Series.listed(spread), unit)
     else:
         total = sum(series.items)
         weighted = sum(map(operator.mul, series.items, range(1, count + 1)))

@@ -4,20 +4,6 @@
 int instruction_set = BASELINE;
 static const char *const SET_NAMES[] = {"baseline", "avx2", "avx512"};
 
-int wide_from_python(PyObject *number, void *result) {
-    int overflow;
-    long long small = PyLong_AsLongLongAndOverflow(number, &overflow);
-    *(wide *)result = small;
-    if (overflow) {
-        PyObject *high = PyObject_CallMethod(number, "__rshift__", "i", 64);
-        if (!high) return 0;
-        *(wide *)result = PyLong_AsLongLong(high) * ((wide)1 << 64);
-        *(wide *)result += PyLong_AsUnsignedLongLongMask(number);
-        Py_DECREF(high);
-    }
-    return !PyErr_Occurred();
-}
-
 PyObject *wide_to_python(wide number) {
     if (number == (long long)number) return PyLong_FromLongLong((long long)number);
     char digits[40]; /* Numbers this large are costs and indexes, so never negative. */

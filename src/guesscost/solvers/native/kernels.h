@@ -53,13 +53,13 @@ extern int instruction_set;
     static void name(type *job) { body(job); }
 #endif
 
-int wide_from_python(PyObject *number, void *result); /* A converter for "O&". */
 PyObject *wide_to_python(wide number);
 
-#define KERNELS(each)                                                                   \
-    each(ramp_cost) each(ramp_root) each(prefix_fill) each(quadratic_start)           \
-    each(quadratic_panel) each(quadratic_sides) each(cubic_tile)                        \
-    each(budget_part) each(budget_finish) each(budget_guess) each(band_level)
+#define KERNELS(each)                                                                     \
+    each(rising_128) each(rising_192) each(rising_384) each(rising_2048)                  \
+    each(prefix_fill) each(tally)                                                         \
+    each(quadratic_start) each(quadratic_panel) each(quadratic_sides) each(cubic_tile)    \
+    each(budget_part) each(budget_finish) each(budget_search) each(band_level)
 #define KERNEL(name) PyObject *py_##name(PyObject *Py_UNUSED(module), PyObject *args)
 #define DECLARE(name) KERNEL(name);
 KERNELS(DECLARE)

@@ -1,10 +1,27 @@
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 _Buffer: TypeAlias = Any
 
 def instruction_set() -> str: ...
-def ramp_cost(slope: int, start: int, per_slot: int, count: int, enough: int, /) -> int: ...
-def ramp_root(slope: int, start: int, per_slot: int, x: int, hi: int, budget: int, /) -> int: ...
+def rising_128(
+    task: str,
+    arguments: bytes,
+    nodes: _Buffer,
+    numbers: _Buffer,
+    per_slot: int,
+    mirrored: bool,
+    falling: bool,
+    spend: Callable[[int], None],
+    out: _Buffer,
+    /,
+) -> bytes: ...
+
+rising_192 = rising_384 = rising_2048 = rising_128
+
+def tally(
+    guesses: _Buffer, lo: int, hi: int, threshold: bool, /, *series: _Buffer
+) -> tuple[int, int, int, int]: ...
 def prefix_fill(
     shapes: _Buffer, shape: int, ring: _Buffer, n: int, end: int, /
 ) -> tuple[int, int, int, int]: ...
@@ -14,13 +31,11 @@ def quadratic_sides(sweep: object, lo: int, hi: int, /) -> tuple[list[int], list
 def cubic_tile(
     table: _Buffer, columns: _Buffer, side: int, wide: bool, mean: bool, row: int, column: int, /
 ) -> None: ...
-def budget_part(
-    prices: _Buffer, reach: _Buffer, starts: _Buffer, budget: int, first: int, end: int, /
-) -> None: ...
-def budget_finish(
-    prices: _Buffer, row: _Buffer, inverse: _Buffer, budget: int, any_free: bool, /
-) -> None: ...
-def budget_guess(prices: _Buffer, reach: _Buffer, lo: int, hi: int, /) -> int: ...
+
+# Each begins with the table: three columns of prices, the marks and the steps.
+def budget_part(*table_rings_budget_first_end: Any) -> None: ...
+def budget_finish(*table_row_inverse_budget_any_free_steps: Any) -> int: ...
+def budget_search(*table_enough_lo_hi_out: Any) -> int: ...
 def band_level(
     columns: _Buffer,
     mean: bool,

@@ -1,4 +1,5 @@
-"""The exact worst case for costs a*x + b at any size, without a table.
+"""The exact worst case for costs that never fall, or never rise, at any size and without a table.
 
-`exact` is the method, and `left_filled` its closed form. The rest only makes it fast or applies it.
+`exact` is the method. Its third step is in `ramp` for a straight line, and in `climb` for any
+other rising cost. The rest only makes it fast or applies it.
 """

@@ -4,49 +4,54 @@ C(lo, hi) is the least worst case of the indexes lo <= i < hi. A budget *covers*
 at least that. A guess x is *able* if it pays for all above it: price(x) + C(x + 1, hi) <= budget.
 """
 
-from guesscost.solvers.rising.left_filled import best_discount, last_slot, perfect_discount
+from abc import ABC, abstractmethod
 
 
-class Ramp:
-    """Guess i costs slope * i + start, with slope > 0 and start >= 0.
+class Rising(ABC):
+    """Prices that never fall, and are not negative from index 0 on.
 
     `per_slot` is 2 if the last value is free, and 1 if it is paid like any other. A perfect tree
     of d paid levels then holds per_slot * 2^d - 1 values.
     """
 
-    def __init__(self, slope: int, start: int, per_slot: int) -> None:
-        self.slope, self.start, self.per_slot = slope, start, per_slot
+    per_slot: int
 
+    @abstractmethod
     def price(self, index: int) -> int:
-        return self.slope * index + self.start
+        """Also of an index below 0, where a wide tree may reach."""
+
+    @abstractmethod
+    def widest(self, hi: int, budget: int, roots: int, deepest: int) -> tuple[int, int, int]:
+        """Step 3: the widest left-filled tree that ends just below hi and keeps the budget.
+
+        Gives its size, the depth of the perfect tree within it, and money that it is sure to leave
+        unspent. The depth is at most `deepest`. With roots=1 the budget also pays for the guess
+        just below the tree, and the money left is negative if it cannot.
+        """
 
     def levels(self, size: int) -> int:
         """The paid levels of a balanced tree of so many values. No tree has fewer."""
         return (size // self.per_slot).bit_length()
 
     def cost(self, count: int, enough: int) -> int:
-        """C(0, count), given a budget that is enough. It takes one test if that is the answer.
-
-        >>> Ramp(slope=1, start=1, per_slot=2).cost(10, enough=100)
-        16
-        """
-        too_little, stride = -1, 1
+        """C(0, count), given a budget that is enough. It takes one test if that is the answer."""
+        too_little, stride = self.levels(count) * self.price(0) - 1, 1
         while enough - too_little > 1:  # Invariant: too_little < C(0, count) <= enough.
             budget = max(enough - stride, (too_little + enough) // 2)
-            if self.cover(0, count, budget, all_or_nothing=True) == 0:
-                enough, stride = budget, 2 * stride
+            if self.covers(count, budget):
+                enough, stride = budget, 16 * stride
             else:
                 too_little = budget
         return enough
+
+    def covers(self, count: int, budget: int) -> bool:
+        return self.cover(0, count, budget, all_or_nothing=True) == 0
 
     def cover(self, lo: int, hi: int, budget: int, all_or_nothing: bool = False) -> int:
         """Step 1: the least p >= lo such that the budget covers p..hi.
 
         Needs 0 <= lo <= hi and budget >= 0. With `all_or_nothing`, any result above lo only says
         that the whole range is not covered.
-
-        >>> Ramp(slope=1, start=0, per_slot=2).cover(1, 11, budget=12)
-        8
         """
         # Invariant: the result is the same for the present hi and budget as for those given.
         # The loop ends once the budget pays for a balanced tree at the dearest price.
@@ -70,9 +75,6 @@ class Ramp:
         """Step 2: the lowest able guess from x on, or hi if there is none.
 
         Needs 0 <= x <= hi and budget >= 0.
-
-        >>> Ramp(slope=1, start=0, per_slot=2).root(4, 11, budget=16)
-        7
         """
         size, depth, unspent = self.widest(hi, budget, roots=1, deepest=self.levels(hi - x))
         shallow = hi - size - 1  # Able if unspent >= 0, as that tree hangs above it.
@@ -89,42 +91,17 @@ class Ramp:
             x = following
         return hi
 
-    def widest(
-        self, hi: int, budget: int, roots: int, deepest: int, skipped_bits: int = 0
-    ) -> tuple[int, int, int]:
-        """Step 3: the widest left-filled tree that ends just below hi and keeps the budget.
-
-        Gives its size, the depth of the perfect tree within it, and the money left unspent. The
-        depth is at most `deepest`. With roots=1 the budget also pays for the guess just below the
-        tree, and the money left is negative if it cannot. Needs price(hi) > 0. The result is the
-        widest only if no bits are skipped.
-
-        >>> Ramp(slope=1, start=0, per_slot=2).widest(101, budget=285, roots=0, deepest=9)
-        (11, 2, 0)
-        """
-        top, per_discount = self.price(hi), self.slope * self.per_slot
-        depth = max(0, min(budget // top - roots, deepest))  # Affordable even with no discount.
-        while depth < deepest:
-            deeper = (depth + 1 + roots) * top - per_discount * perfect_discount(depth + 1, roots)
-            if deeper > budget:
-                break
-            depth += 1
-        left = budget - (depth + roots) * top
-        spare = left - top + per_discount * best_discount(depth, roots)
-        if spare < 0:  # Not one slot can be filled.
-            unspent = left + per_discount * perfect_discount(depth, roots)
-            return (self.per_slot << depth) - 1, depth, unspent
-        spare_discount, odd_money = divmod(spare, per_discount)
-        last, spare_discount = last_slot(depth, roots, spare_discount, skipped_bits)
-        size = self.per_slot * ((1 << depth) + last + 1) - 1
-        return size, depth, spare_discount * per_discount + odd_money
-
     def hopeless(self, lo: int, hi: int, budget: int) -> bool:
-        """True only if the budget does not cover lo..hi, which must not be empty.
+        """True only if the budget does not cover lo..hi.
 
-        The range costs at least as much as any stretch at its top. That stretch needs its levels,
-        each at its lowest price or more. Any length would be right; this one is near the best.
+        The range costs at least as much as its top per_slot * 2^depth values. Those need
+        depth + 1 levels, each at their lowest price or more.
         """
-        size = hi - lo
-        stretch = min(size, self.price(hi) // (self.slope * size.bit_length()))
-        return self.levels(stretch) * self.price(hi - stretch) > budget
+        return any(
+            (depth + 1) * self.price(hi - (self.per_slot << depth)) > budget
+            for depth in self.telling_depths(hi, hi - lo)
+        )
+
+    def telling_depths(self, hi: int, size: int) -> range:
+        """Those that `hopeless` tries. Any below levels(size) would be right."""
+        return range(self.levels(size))

@@ -24,11 +24,10 @@ def best_discount(depth: int, roots: int) -> int:
     return ((depth + roots) << depth) + (2 << roots) - 1
 
 
-def last_slot(depth: int, roots: int, spare: int, skipped_bits: int = 0) -> tuple[int, int]:
+def last_slot(depth: int, roots: int, spare: int) -> tuple[int, int]:
     """The highest last slot that gives up at most `spare` of the best discount, and what is left.
 
-    O(depth). A right turn at `bit` gives up ((bit + 1 - rights) << bit) - (2 << rights). Bits up
-    to `skipped_bits` are not tried, which gives a tree that fits but may not be the widest.
+    O(depth). A right turn at `bit` gives up ((bit + 1 - rights) << bit) - (2 << rights).
 
     >>> last_slot(depth=2, roots=0, spare=1), last_slot(depth=2, roots=0, spare=2)
     ((1, 1), (3, 0))
@@ -37,7 +36,7 @@ def last_slot(depth: int, roots: int, spare: int, skipped_bits: int = 0) -> tupl
     refund = 2 << rights
     spare += refund  # Carried in `spare` to keep it out of the comparison in this hot loop.
     # Invariant: the best turns from `bit` down would leave spare - refund, which is not negative.
-    while bit > rights and bit > skipped_bits:
+    while bit > rights:
         loss = (bit + 1 - rights) << bit
         if loss <= spare:
             refund += refund
@@ -45,8 +44,7 @@ def last_slot(depth: int, roots: int, spare: int, skipped_bits: int = 0) -> tupl
             last += 1 << bit
             rights += 1
         bit -= 1
-    free_bits = min(bit, rights) + 1  # From bit `rights` down, a right turn gives up nothing.
-    return last + (1 << free_bits) - 1, spare - refund
+    return last + (1 << (bit + 1)) - 1, spare - refund  # From here down, right turns lose nothing.
 
 
 def rooted_shapes(depth: int) -> Iterator[tuple[int, int]]:

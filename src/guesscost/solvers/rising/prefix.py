@@ -5,21 +5,22 @@ gives each C(n) as the better of two neighbouring shapes, unless a deeper tree a
 better. One exact test rules that out for a whole block of n. See docs/algorithm.md.
 """
 
+import math
 from array import array
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from guesscost.core.progress import report
+from guesscost.core.series import Series
 from guesscost.errors import LimitError
 from guesscost.solvers import machine, native
-from guesscost.solvers.rising.exact import Ramp
-from guesscost.solvers.rising.fastest import least_cost, lowest_root
+from guesscost.solvers.rising.fastest import Method
 from guesscost.solvers.rising.left_filled import best_discount, perfect_discount, rooted_shapes
+from guesscost.solvers.rising.meter import Meter
 
 MOST_VALUES = 10**9
 SOLVED_SINGLY = 64
 LONGEST_BLOCK = 2**16
-PLAIN_GAME = Ramp(slope=1, start=1, per_slot=2)
 
 
 class Shape(NamedTuple):
@@ -89,11 +90,15 @@ def _blocks(last: int, ring: memoryview) -> Iterator[tuple[memoryview, int]]:
             length //= 2
             continue
         if not proven:
-            block[0] = total = least_cost(PLAIN_GAME, first)
+            block[0] = total = _plain_game().cost(0, first)
         yield block, total
         first += length
         length = min(2 * length, first // 64 + 1)
         report("Solving", first / last)
+
+
+def _plain_game() -> Method:
+    return Method(Series.straight(MOST_VALUES, 1, 1), per_slot=2, meter=Meter(math.inf))
 
 
 def long_path_is_dearest(first: int, depth: int) -> bool:
@@ -111,8 +116,8 @@ def none_deeper(first: int, dearest: int, guesses: int) -> bool:
     A guess that is able for n is able for `first`, which has fewer values above it. So no root is
     below the lowest for `first`, and nor is any guess on the path above it.
     """
-    lowest = lowest_root(PLAIN_GAME, (first - 1) // 3, first, dearest - 1)
-    return (guesses + 1) * PLAIN_GAME.price(lowest) >= dearest
+    lowest = _plain_game().root(0, first, dearest - 1, (first - 1) // 3)
+    return (guesses + 1) * (lowest + 1) >= dearest
 
 
 def fill(shapes: Shapes, at: int, ring: memoryview, n: int, end: int) -> tuple[int, int, int, int]:

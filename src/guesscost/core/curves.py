@@ -1,0 +1,150 @@
+"""A whole number for each index by an exact rule, so that it needs no list at any length."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, islice, pairwise, repeat
+from typing import Literal, NamedTuple
+
+Direction = int | None  # 1 never falls, -1 never rises, 0 is constant; None is not proven.
+
+
+class Curve(NamedTuple):
+    """An operation on its parts.
+
+    The `numbers` of a polynomial are its coefficients, from the highest power. That of a quotient,
+    which rounds down, is its positive divisor. Those of pieces say where each part but the first
+    takes over.
+
+    >>> Curve("quotient", (2,), (polynomial([1, 1, 0]),)).at(4)
+    10
+    """
+
+    operation: Literal["polynomial", "sum", "product", "min", "max", "quotient", "pieces"]
+    numbers: tuple[int, ...] = ()
+    parts: tuple["Curve", ...] = ()
+
+    def at(self, index: int) -> int:
+        operation, numbers, parts = self
+        if operation == "polynomial":
+            result = 0
+            for coefficient in numbers:
+                result = result * index + coefficient
+            return result
+        if operation == "quotient":
+            return parts[0].at(index) // numbers[0]
+        if operation == "pieces":
+            return parts[bisect_right(numbers, index)].at(index)
+        results = [part.at(index) for part in parts]
+        if operation in ("min", "max"):
+            return min(results) if operation == "min" else max(results)
+        return sum(results) if operation == "sum" else math.prod(results)
+
+    def first(self, count: int) -> list[int]:
+        """The results from index 0 on. A polynomial's are running sums of its differences."""
+        if self.operation != "polynomial":
+            return list(map(self.at, range(count)))
+        *starts, last = _differences([self.at(index) for index in range(len(self.numbers))])
+        results: Iterable[int] = repeat(last)
+        for start in reversed(starts):
+            results = accumulate(results, initial=start)
+        return list(islice(results, count))
+
+    def bound(self, count: int) -> int:
+        """No number on the way to a result for 0 <= index < count is larger in size."""
+        sizes = tuple(map(abs, self.numbers))
+        if self.operation == "polynomial":
+            return Curve("polynomial", sizes).at(count)
+        bounds = [part.bound(count) + 1 for part in self.parts]
+        if self.operation == "product":
+            return math.prod(bounds)
+        return sum(bounds) if self.operation == "sum" else max([*bounds, *sizes])
+
+    def direction(self, lo: int, hi: int) -> Direction:
+        """Which way it goes on lo <= index < hi, as far as its structure proves."""
+        if hi - lo <= 1:
+            return 0
+        if self.operation == "polynomial":
+            return self._direction_of_polynomial(lo, hi - 1)
+        if self.operation == "pieces":
+            return self._direction_of_pieces(lo, hi)
+        if self.operation == "product":
+            return self._direction_of_product(lo, hi)
+        return _shared(part.direction(lo, hi) for part in self.parts)
+
+    def _direction_of_polynomial(self, first: int, last: int) -> Direction:
+        """By Newton's formula, p(first + t) is the sum of C(t, k) times its k-th difference.
+
+        Each C(t, k) rises with t, so differences of one sign settle it. They may do so from
+        either end.
+        """
+        steps = range(len(self.numbers))
+        upward = _sign_of_differences([self.at(first + step) for step in steps])
+        if upward is not None:
+            return upward
+        downward = _sign_of_differences([self.at(last - step) for step in steps])
+        return None if downward is None else -downward
+
+    def _direction_of_pieces(self, lo: int, hi: int) -> Direction:
+        directions = []
+        edges = [min(max(edge, lo), hi) for edge in self.numbers]
+        for part, start, end in zip(self.parts, [lo, *edges], [*edges, hi], strict=True):
+            directions.append(part.direction(start, end))
+            if lo < start < end:
+                directions.append(_sign(self.at(start) - self.at(start - 1)))
+        return _shared(directions)
+
+    def _direction_of_product(self, lo: int, hi: int) -> Direction:
+        """Each factor must keep its sign, and their sizes must all go the same way."""
+        sign, of_sizes = 1, []
+        for part in self.parts:
+            direction, ends = part.direction(lo, hi), (part.at(lo), part.at(hi - 1))
+            if direction is None or min(ends) < 0 < max(ends):
+                return None
+            sign *= _sign(sum(ends))
+            of_sizes.append(direction * _sign(sum(ends)))
+        shared = _shared(of_sizes)
+        return None if shared is None else sign * shared
+
+
+def polynomial(coefficients: Sequence[int]) -> Curve:
+    """From the highest power, whose zeros are dropped."""
+    first = next((place for place, each in enumerate(coefficients) if each), -1)
+    return Curve("polynomial", tuple(coefficients[first:]))
+
+
+def times(curve: Curve, factor: int) -> Curve:
+    if curve.operation == "polynomial":
+        return polynomial([factor * coefficient for coefficient in curve.numbers])
+    return curve if factor == 1 else Curve("product", (), (polynomial([factor]), curve))
+
+
+def divided(curve: Curve, divisor: int) -> Curve:
+    """Rounded down."""
+    if curve.operation == "polynomial" and math.gcd(*curve.numbers) % divisor == 0:
+        return polynomial([coefficient // divisor for coefficient in curve.numbers])
+    return curve if divisor == 1 else Curve("quotient", (divisor,), (curve,))
+
+
+def _sign(number: int) -> int:
+    return 0 if number == 0 else 1 if number > 0 else -1
+
+
+def _shared(directions: Iterable[Direction]) -> Direction:
+    moving = set(directions) - {0}
+    if len(moving) > 1:
+        return None
+    return moving.pop() if moving else 0
+
+
+def _differences(results: list[int]) -> list[int]:
+    """The first result, the first of their differences, the first of those, and so on."""
+    firsts = []
+    while results:
+        firsts.append(results[0])
+        results = [after - before for before, after in pairwise(results)]
+    return firsts
+
+
+def _sign_of_differences(results: list[int]) -> Direction:
+    return _shared(map(_sign, _differences(results)[1:]))

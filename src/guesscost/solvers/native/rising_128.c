@@ -1,0 +1,3 @@
+#define LIMBS 2
+#define NAME py_rising_128
+#include "rising.h"

@@ -1,0 +1,3 @@
+#define LIMBS 3
+#define NAME py_rising_192
+#include "rising.h"

@@ -1,0 +1,3 @@
+#define LIMBS 32
+#define NAME py_rising_2048
+#include "rising.h"

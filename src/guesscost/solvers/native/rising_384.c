@@ -1,0 +1,3 @@
+#define LIMBS 6
+#define NAME py_rising_384
+#include "rising.h"

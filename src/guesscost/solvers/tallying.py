@@ -1,0 +1,33 @@
+"""Price a strategy in C, where it can list its guesses and the sums fit 128 bits."""
+
+from fractions import Fraction
+
+from guesscost.core import pricing
+from guesscost.core.problem import Problem
+from guesscost.core.series import Series
+from guesscost.core.strategy import Bisection, Strategy
+from guesscost.solvers import native
+
+LEAST_VALUES = 200  # Fewer are priced before the kernel's input is packed.
+
+
+def tally(problem: Problem, strategy: Strategy, lo: int, hi: int, spent: int = 0) -> pricing.Tally:
+    """`pricing.tally`."""
+    if not native.enabled or hi - lo < LEAST_VALUES:
+        return pricing.tally(problem, strategy, lo, hi, spent)
+
+    from guesscost.solvers.native.series import largest_within, pack
+
+    weights = problem.weights or Series.straight(problem.count + 1, 0, 1)
+    # No path has more guesses than there are values.
+    most = max(map(largest_within, problem.prices)) * (hi - lo + 1) ** 2 * weights.most
+    guesses: object = None
+    if max(most, weights.most * weights.count) < native.WIDE_LIMIT:
+        guesses = b"" if isinstance(strategy, Bisection) else strategy.guesses(lo, hi)
+    if guesses is None:
+        return pricing.tally(problem, strategy, lo, hi, spent)
+    buffers = [part for series in (*problem.prices, weights) for part in pack(series, 128)]
+    worst, total, weight, dearest = native.kernels.tally(
+        guesses, lo, hi, problem.threshold, *buffers
+    )
+    return pricing.Tally(worst, Fraction(total, weight or 1), dearest)
