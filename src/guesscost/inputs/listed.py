@@ -1,6 +1,7 @@
 """Values that are listed one by one: rising numbers, or labels."""
 
 import re
+from bisect import bisect_left
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -38,7 +39,6 @@ class Listed(Values):
                 f"decimals; for decimals, give {as_labels(False)}"
             )
         self.numeric = numbers is not None
-        self._by_number = dict(zip(numbers or (), range(self.count), strict=False))
         if numbers is None:
             self.x = Series.straight(self.count, 1, 1)
             self._check_labels()
@@ -99,7 +99,10 @@ class Listed(Values):
         if not self.numeric:
             return self._by_text.get(str(value))
         number = number_in(value)
-        return None if number is None else self._by_number.get(number)
+        if number is None:
+            return None
+        index = bisect_left(self.x.items, number * self.x.scale)
+        return index if index < self.count and self.number(index) == number else None
 
     def coarser(self, most: int) -> str:
         return f"list at most {most} values"

@@ -66,7 +66,8 @@ class Terms:
     def follows_a_rule(self) -> bool:
         """Whether the costs can be worked out for some of the values alone."""
         listed = (
-            isinstance(c, Iterable) and not isinstance(c, str) for _, c in self._costs.values()
+            isinstance(c, Iterable | Series) and not isinstance(c, str)
+            for _, c in self._costs.values()
         )
         return self.values.numeric and not any(listed)
 
@@ -174,8 +175,8 @@ def _values_and_columns(
     measured = rows.numeric and (values.numeric or isinstance(table.values, range))
     keys = list(rows.all()) if measured else [_key(values, rows, at) for at in range(rows.count)]
     columns: dict[str, Cost] = {}
-    for name, amounts in table.columns.items():
-        pairs = zip(keys, amounts, strict=True)
+    for name in table.columns:
+        pairs = zip(keys, table.amounts(name), strict=True)
         columns[name] = Points(pairs) if measured else dict(pairs)
     return values, columns, table.unused
 

@@ -68,8 +68,11 @@ def decode(data: bytes) -> str:
         text = data.decode(encoding)
     except UnicodeDecodeError:
         text = data.decode("cp1252", "replace")
-    text = re.sub(r"\r+\n?", "\n", text.replace("\ufeff", "").rstrip("\x1a"))
-    if fault := re.search("[\0\ufffd]", text):
-        line = text.count("\n", 0, fault.start()) + 1
+    text = text.replace("\ufeff", "").rstrip("\x1a")
+    if "\r\r" in text:  # As Windows writes a line that already ended in \r\n.
+        text = re.sub(r"\r+\n?", "\n", text)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if faults := [text.index(mark) for mark in "\0\ufffd" if mark in text]:
+        line = text.count("\n", 0, min(faults)) + 1
         raise InputError(f"line {line} is not readable text; save the file as CSV in UTF-8")
     return text

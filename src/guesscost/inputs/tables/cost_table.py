@@ -1,12 +1,13 @@
 """A table of costs: one amount for each value, from rows as people keep them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
 
 from guesscost.core.amounts import Exact, counted, simplest
+from guesscost.core.series import Series
 from guesscost.errors import InputError, quoted
 from guesscost.inputs.listed import as_labels
 from guesscost.inputs.notes import note
@@ -14,6 +15,7 @@ from guesscost.inputs.tables.amounts import Amounts, need_converting
 from guesscost.inputs.tables.cells import is_unmeasured, without_spread
 from guesscost.inputs.tables.column import Column
 from guesscost.inputs.tables.layout import Layout, find_layout, numbered
+from guesscost.inputs.tables.plain import read_plain
 from guesscost.inputs.tables.roles import Columns, Picks
 from guesscost.inputs.text import FilePath, reading
 from guesscost.inputs.versions import are_versions
@@ -22,9 +24,15 @@ from guesscost.inputs.versions import are_versions
 class CostTable(NamedTuple):
     """Numbers in rising order, labels in the file's order, or 1..n; and their amounts by name."""
 
-    values: range | list[str]
-    columns: dict[str, list[Exact]]
+    values: range | list[str] | list[int]
+    columns: Mapping[str, list[Exact] | Series]
     unused: list[str]  # The headings of the other columns.
+
+    def amounts(self, name: str) -> Sequence[Exact]:
+        column = self.columns[name]
+        if isinstance(column, Series):
+            return [simplest(Fraction(item, column.scale)) for item in column.items]
+        return column
 
 
 def read_cost_table(path: FilePath, picks: Picks, labels: bool | None) -> CostTable:
@@ -33,6 +41,8 @@ def read_cost_table(path: FilePath, picks: Picks, labels: bool | None) -> CostTa
 
 
 def parse_cost_table(text: str, picks: Picks, labels: bool | None = None) -> CostTable:
+    if not labels and (plain := read_plain(text, picks)):
+        return CostTable(*plain)
     layout = find_layout(text, picks.headings())
     columns = Columns(layout)
     places = columns.assign(picks)

@@ -17,7 +17,8 @@ def commit_prices(table: CostTable, hashes: list[str], rest: dict[str, Any]) -> 
     rows = _rows_by_commit(table, hashes)
     prices = {}
     for name in "pass_cost", "fail_cost":
-        column = table.columns.get(name) or table.columns.get("cost")
+        heading = next((each for each in (name, "cost") if each in table.columns), None)
+        column = table.amounts(heading) if heading else None
         given = next((each for each in (name, "cost") if rest.get(each) is not None), None)
         if given is None and (column is None or len(rows) < len(hashes)):
             raise InputError(
