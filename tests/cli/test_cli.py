@@ -194,3 +194,18 @@ def test_the_first_line_of_a_run_is_its_result():
 def test_explain_tells_bisection_from_its_first_guess():
     output = cli("explain", 10).stdout
     assert "21  bisection starts here\n" in output and "may pay more than its row" in output
+
+
+def test_a_long_replay_is_shown_as_it_goes(monkeypatch):
+    from click.testing import CliRunner
+
+    from guesscost.cli.replay import replay
+
+    args = ["1e6", "--secret", "1"]
+    at_once = CliRunner().invoke(replay, args).output
+    monkeypatch.setattr("guesscost.cli.replay.PATIENCE", 0)
+    assert CliRunner().invoke(replay, args).output == at_once
+    with subprocess.Popen([*COMMAND, "replay", "1e100", *args[1:]], stdout=subprocess.PIPE) as game:
+        assert game.stdout.readline().split() == [b"guess", b"answer", b"cost", b"paid"]
+        assert game.poll() is None
+        game.kill()

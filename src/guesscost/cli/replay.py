@@ -1,3 +1,4 @@
+import time
 from typing import Any
 
 import click
@@ -9,10 +10,15 @@ from guesscost.cli.options import (
     problem_options,
     split_list,
 )
-from guesscost.cli.terminal import say, strong, working
+from guesscost.cli.terminal import PATIENCE, say, strong, working
+from guesscost.core import progress
+from guesscost.core.ledger import Ledger
 from guesscost.render.documents import replay_document, to_json
-from guesscost.render.replay import review_lines
+from guesscost.render.replay import review_lines, verdict_lines
+from guesscost.render.text import path_lines, turn_line
+from guesscost.reports.paths import Turn, path_of, turn_of
 from guesscost.reports.replay import played, replay_of, review_of, to_outcome
+from guesscost.solvers.planning import Solved
 
 
 @click.command(cls=RangeCommand)
@@ -36,11 +42,39 @@ def replay(secret: str, guesses: str | None, as_json: bool, **options: Any) -> N
         statement = make_statement(options)
         outcome = to_outcome(statement, secret)
         solved = make_plan(options, statement)
-        ledger = played(solved, outcome, None if guesses is None else split_list(guesses))
         own_guesses = guesses is not None
-        if as_json:
-            game = replay_of(solved, ledger, own_guesses)
-            lines = [to_json(replay_document(game, solved.solution.exact))]
+        if as_json or own_guesses:
+            ledger = played(solved, outcome, None if guesses is None else split_list(guesses))
         else:
-            lines = review_lines(review_of(solved, ledger, own_guesses), strong)
-    say(*lines)
+            ledger = _begun(solved, outcome)
+        review = None if as_json else review_of(solved, ledger, own_guesses)
+        game = review.replay if review else replay_of(solved, ledger, own_guesses)
+    if review is None:
+        say(to_json(replay_document(game, solved.solution.exact)))
+    elif game.won or own_guesses:
+        say(*review_lines(review, strong))
+    else:
+        _show_as_it_goes(solved, ledger, outcome)
+
+
+def _begun(solved: Solved, outcome: int) -> Ledger:
+    """The plan's game, as far as it gets before the user would wonder."""
+    ledger = Ledger(solved.statement.problem)
+    solved.solution.move(ledger, outcome)
+    deadline = time.monotonic() + PATIENCE
+    with progress.task("Playing"):
+        while time.monotonic() < deadline and solved.solution.move(ledger, outcome):
+            pass
+    return ledger
+
+
+def _show_as_it_goes(solved: Solved, ledger: Ledger, outcome: int) -> None:
+    statement = solved.statement
+    path = path_of(statement, ledger)
+    longest = max((turn.guess for turn in path.turns), key=len).rjust(len("guess"))
+    dearest = max(turn.cost for turn in path.turns)
+    widest = Turn(longest, "answer", dearest, statement.money(solved.solution.worst))
+    say(*path_lines(path._replace(turns=[*path.turns, widest]), {})[:-1])
+    while solved.solution.move(ledger, outcome):
+        say(turn_line(turn_of(statement, ledger.moves[-1]), widest))
+    say("", *verdict_lines(review_of(solved, ledger, own_guesses=False), strong))

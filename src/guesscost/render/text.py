@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from guesscost.core.amounts import show
-from guesscost.reports.paths import Path
+from guesscost.reports.paths import Path, Turn
 
 Emphasis: TypeAlias = Callable[[str], str]  # How the caller makes a line stand out.
 
@@ -41,13 +41,20 @@ def path_lines(path: Path, notes: Mapping[int, str], most: int | None = None) ->
         gap_at, omitted = most // 2, len(shown) - most
         del shown[gap_at : gap_at + omitted]
     rows = [("probe" if path.threshold else "guess", "answer", "cost", "paid", "")]
-    for step, turn in shown:
-        note = notes.get(step, "")
-        rows.append((turn.guess, turn.answer, show(turn.cost), show(turn.paid), note))
+    rows += [_turn_row(turn, notes.get(step, "")) for step, turn in shown]
     heading, *body = columns(rows, "><>><")
     if omitted:
         body.insert(gap_at, f"  ... {omitted} more ...")
     return [heading, *body]
+
+
+def turn_line(turn: Turn, widest: Turn) -> str:
+    """One more line of a path that is shown as it goes."""
+    return columns([_turn_row(turn, ""), _turn_row(widest, "")], "><>><")[0]
+
+
+def _turn_row(turn: Turn, note: str) -> tuple[str, str, str, str, str]:
+    return turn.guess, turn.answer, show(turn.cost), show(turn.paid), note
 
 
 def drawable(text: str, most: int) -> str:

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from guesscost.core.amounts import Amount
-from guesscost.core.ledger import Ledger
+from guesscost.core.ledger import Ledger, Move
 from guesscost.inputs.statement import Statement
 
 
@@ -37,12 +37,14 @@ def steps_of(statement: Statement, ledger: Ledger) -> list[Step]:
     return [Step(values[move.at], word(move.answer), money(move.price)) for move in ledger.moves]
 
 
+def turn_of(statement: Statement, move: Move) -> Turn:
+    price, paid = statement.money(move.price), statement.money(move.paid)
+    return Turn(statement.values.text(move.at), statement.word(move.answer), price, paid)
+
+
 def path_of(statement: Statement, ledger: Ledger) -> Path:
-    values, word, money = statement.values, statement.word, statement.money
-    turns = [
-        Turn(values.text(move.at), word(move.answer), money(move.price), money(move.paid))
-        for move in ledger.moves
-    ]
+    values, money = statement.values, statement.money
+    turns = [turn_of(statement, move) for move in ledger.moves]
     finished = ledger.lo == ledger.hi
     return Path(
         statement.problem.threshold,
