@@ -1,3 +1,4 @@
+import compileall
 import json
 import signal
 import subprocess
@@ -19,6 +20,11 @@ COMMAND = [sys.executable, "-m", "guesscost"]
 for name in "SIGINT", "SIGHUP":
     if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_IGN:
         signal.signal(getattr(signal, name), signal.default_int_handler)
+
+
+def pytest_configure():
+    """Where Python is told not to keep bytecode, every command would compile the package anew."""
+    compileall.compile_dir(ROOT / "src", quiet=2)
 
 
 @pytest.fixture(params=["C", "Python"])
