@@ -5,8 +5,9 @@ import random
 from guesscost import Threshold
 from guesscost.api.problems import statement_of
 from guesscost.core.solution import Solution
-from guesscost.solvers.near_optimal import NearOptimal, first_band
+from guesscost.solvers.near_optimal.strategy import NearOptimal, first_band
 from guesscost.solvers.planning import plan_for
+from guesscost.solvers.tallying import tally
 
 N = 4000
 
@@ -17,7 +18,7 @@ def gaps(problem, objective):
     best = plan_for(statement, objective).solution
     assert best.exact
     for band in first_band(10**4), first_band(10**6):
-        near = Solution(best.problem, NearOptimal(best.problem, objective, band), objective)
+        near = Solution(best.problem, NearOptimal(best.problem, objective, band), objective, tally)
         yield float(getattr(near, objective) / getattr(best, objective)) - 1
 
 

@@ -9,10 +9,11 @@ from oracle import Case, cubic_table, random_case
 
 from guesscost import Game, Threshold, solve
 from guesscost.api.problems import statement_of
-from guesscost.solvers import machine, native
+from guesscost.core.pricing import tally
+from guesscost.solvers import machine, native, tallying
 from guesscost.solvers.by_budget import ByBudget
 from guesscost.solvers.cubic import Cubic
-from guesscost.solvers.near_optimal import NearOptimal, first_band
+from guesscost.solvers.near_optimal.strategy import NearOptimal, first_band
 from guesscost.solvers.quadratic import Quadratic
 from guesscost.solvers.textbook import Textbook
 
@@ -133,3 +134,25 @@ def test_by_budget_leaves_a_guess_that_is_free_on_one_side(twins):
     case = Case(False, too_low, too_high)
     plan = solve(case.problem())
     assert (plan.method, plan.worst_cost) == ("cubic", case.play(plan)[0])
+
+
+@pytest.mark.parametrize("objective", OBJECTIVES)
+@pytest.mark.parametrize("passing", ["low", "high"])
+def test_near_optimal_scans_where_one_answer_is_far_cheaper(kernels, objective, passing):
+    prices = {"pass_cost": "20 * x", "fail_cost": shapes(1500, 0)["cached"]}
+    problem = Threshold(1500, passing=passing, **prices)
+    near, best = (
+        plan_by(NearOptimal, problem, objective, band=17),
+        solve(problem, objective=objective),
+    )
+    assert getattr(near, f"{objective}_cost") <= 1.05 * getattr(best, f"{objective}_cost")
+
+
+@pytest.mark.parametrize("method", [partial(NearOptimal, band=4), partial(ByBudget, rows=400)])
+def test_listed_guesses_are_those_asked_for_one_by_one(kernels, method):
+    for seed in range(20):
+        case = free_on_both_sides_or_neither(random_case(seed, least=300, most=400, tops=(2, 9)))
+        problem = statement_of(case.problem()).problem
+        strategy = method(problem, "worst")
+        for lo, hi in (0, case.n), (31, 290):
+            assert tallying.tally(problem, strategy, lo, hi) == tally(problem, strategy, lo, hi)

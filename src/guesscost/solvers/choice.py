@@ -34,7 +34,7 @@ def _solvers(method: str) -> Iterator[type[Solver]]:
 
     from guesscost.solvers.by_budget import ByBudget
     from guesscost.solvers.cubic import Cubic
-    from guesscost.solvers.near_optimal import NearOptimal
+    from guesscost.solvers.near_optimal.strategy import NearOptimal
     from guesscost.solvers.quadratic import Quadratic
 
     yield from (ByBudget, Quadratic, Cubic, NearOptimal)
@@ -42,7 +42,8 @@ def _solvers(method: str) -> Iterator[type[Solver]]:
 
 def _refusal(statement: Statement, objective: Objective, method: str) -> LimitError:
     """Why even the last method on the list did not suit."""
-    from guesscost.solvers import near_optimal, textbook
+    from guesscost.solvers import textbook
+    from guesscost.solvers.near_optimal import strategy as near_optimal
 
     values = statement.values
     if method == "textbook":

@@ -1,66 +1,18 @@
-/* `_solve_level` of near_optimal.py, vectorised over the runs of one length. */
+/* `solve_level` of ../near_optimal/, vectorised over the runs of one length, and its `guess`. */
 #include "kernels.h"
 
 enum { STRIP = 128 }; /* Runs solved together, few enough for their band to stay in the cache. */
-enum { SCAN_UP = 65535, SCAN_DOWN = 65534 };
-
-typedef struct { double up, down, higher, lower, weight_up, weight_down; } Scan;
+enum { SCAN = 65000, MOST_LEVELS = 64 };
 
 typedef struct {
-    index_t width, band, finer_width, finer_cells;
+    index_t width, band, finer_width, finer_cells, finer_scans;
     double *lower, *higher, *hit, *starts, *ends; /* Gathered for this level's guesses. */
-    index_t *finer_los, *finer_his;
+    int32_t *finer_los, *finer_his;
     const double *finer_costs;
-    double *costs;
+    double *costs, *scans;
     uint16_t *roots;
     int mean;
-    const double *columns; /* The five of `Columns`, each padded to `size`. */
-    index_t size;
-    const int32_t *guesses;
-    Scan *blocks; /* From each guess up to the next. */
 } Level;
-
-INLINE index_t lo_of(const Level *level, index_t i) { return i ? level->guesses[i - 1] + 1 : 0; }
-
-INLINE index_t hi_of(const Level *level, index_t i) {
-    return i + 1 < level->width ? level->guesses[i] : level->size - 1;
-}
-
-INLINE Scan joined(Scan a, Scan b, int mean) {
-    return (Scan){
-        mean ? a.up + a.higher * b.weight_up + b.up : GREATER(a.up, a.higher + b.up),
-        mean ? b.down + b.lower * a.weight_down + a.down : GREATER(b.down, b.lower + a.down),
-        a.higher + b.higher, a.lower + b.lower,
-        a.weight_up + b.weight_up, a.weight_down + b.weight_down,
-    };
-}
-
-static Scan scan_of(const Level *level, index_t lo, index_t hi) {
-    const double *lower = level->columns, *higher = lower + level->size, *hit = higher + level->size;
-    const double *starts = hit + level->size, *ends = starts + level->size;
-    Scan scan = {0};
-    for (index_t x = lo; x < hi; x++) { /* For the worst case, every weight is zero. */
-        Scan one = {
-            lower[x] * (ends[x] - starts[x]) + hit[x],
-            higher[x] * (ends[x + 1] - starts[x + 1]) + hit[x],
-            higher[x], lower[x], starts[x + 1] - starts[x], ends[x + 1] - ends[x],
-        };
-        scan = joined(scan, one, level->mean);
-    }
-    return scan;
-}
-
-INLINE void try_scans(const Level *level, index_t first, index_t length, Scan *scan, double *best,
-                      double *root) {
-    const double *starts = level->columns + 3 * level->size, *ends = starts + level->size;
-    index_t lo = lo_of(level, first), hi = hi_of(level, first + length);
-    *scan = length ? joined(*scan, level->blocks[first + length - 1], level->mean)
-                   : scan_of(level, lo, hi);
-    double up = scan->up + scan->higher * (ends[hi] - starts[hi]);
-    double down = scan->down + scan->lower * (ends[lo] - starts[lo]);
-    if (up < *best) *best = up, *root = SCAN_UP;
-    if (down < *best) *best = down, *root = SCAN_DOWN;
-}
 
 INLINE void try_offset(const Level *level, index_t first, index_t runs, index_t length,
                        index_t offset, double *restrict best, double *restrict roots, int mean) {
@@ -85,77 +37,190 @@ INLINE void try_offset(const Level *level, index_t first, index_t runs, index_t 
     }
 }
 
-INLINE void solve_strip(const Level *level, index_t first, index_t runs, index_t length,
-                        Scan *scans) {
+INLINE void try_scan(const Level *level, index_t first, index_t runs, index_t length, index_t scan,
+                     double *restrict best, double *restrict roots, int mean) {
+    const index_t upward = scan % 2, width = level->width;
+    const double *stop = level->scans + 2 * scan * width + first + (upward ? 0 : length);
+    const double *through = stop + width, *rest = level->costs + (length - 1) * width + first + upward;
+    const double *weights = upward ? level->ends + first + length : level->starts + first;
+    const double root = (double)(SCAN + scan), sign = upward ? 1 : -1;
+    for (index_t i = 0; i < runs; i++) {
+        double cost = mean ? stop[i] + through[i] * (sign * weights[i]) + rest[i]
+                           : GREATER(stop[i], through[i] + rest[i]);
+        double so_far = best[i], its_root = roots[i];
+        roots[i] = cost < so_far ? root : its_root;
+        best[i] = cost < so_far ? cost : so_far;
+    }
+}
+
+INLINE void solve_strip(const Level *level, index_t first, index_t runs, index_t length, int mean) {
     double best[STRIP], roots[STRIP] = {0};
     index_t solved[STRIP], unsolved = 0, middle = (length - 1) / 2;
     for (index_t i = 0; i < runs; i++) {
         index_t lo = level->finer_los[first + i], hi = level->finer_his[first + i + length];
         solved[i] = (hi - lo) * level->finer_width + lo;
         unsolved += solved[i] >= level->finer_cells;
-        best[i] = length ? INFINITY : level->mean ? 0 : -INFINITY;
+        best[i] = length ? INFINITY : mean ? 0 : -INFINITY;
     }
     for (index_t turn = middle; unsolved && turn < middle + length; turn++) {
         index_t offset = turn < length ? turn : middle - 1 - (turn - length);
-        if (level->mean) try_offset(level, first, runs, length, offset, best, roots, 1);
-        else try_offset(level, first, runs, length, offset, best, roots, 0);
+        try_offset(level, first, runs, length, offset, best, roots, mean);
     }
+    for (index_t scan = 0; unsolved && length && scan < level->finer_scans; scan++)
+        try_scan(level, first, runs, length, scan, best, roots, mean);
     for (index_t i = 0, cell = length * level->width + first; i < runs; i++, cell++) {
         int inherited = solved[i] < level->finer_cells;
-        if (level->finer_cells) try_scans(level, first + i, length, scans + i, best + i, roots + i);
         level->costs[cell] = inherited ? level->finer_costs[solved[i]] : best[i];
         if (!inherited) level->roots[cell] = (uint16_t)roots[i];
     }
 }
 
 INLINE void solve_strips(const Level *level) {
-    Scan scans[STRIP];
     for (index_t first = (level->width - 1) / STRIP * STRIP; first >= 0; first -= STRIP)
-        for (index_t length = 0; length <= level->band && first + length < level->width; length++)
-            solve_strip(level, first, LESSER(STRIP, level->width - length - first), length, scans);
+        for (index_t length = 0; length <= level->band && first + length < level->width; length++) {
+            const index_t runs = LESSER(STRIP, level->width - length - first);
+            if (level->mean) solve_strip(level, first, runs, length, 1);
+            else solve_strip(level, first, runs, length, 0);
+        }
 }
 
 DISPATCHED(solve_level, solve_strips, const Level)
 
-KERNEL(band_level) {
-    BUFFER(columns); BUFFER(kept); BUFFER(costs); BUFFER(roots); BUFFER(finer); BUFFER(finer_costs);
-    int mean;
-    if (!PyArg_ParseTuple(args, "y*py*w*w*y*y*", &columns, &mean, &kept, &costs, &roots, &finer,
-                          &finer_costs))
-        return NULL;
-    const index_t size = ITEMS(columns, double) / 5, width = ITEMS(kept, int32_t) + 1;
-    double *gathered = malloc(5 * width * sizeof(double));
-    index_t *places = malloc(2 * width * sizeof(index_t));
-    Scan *blocks = malloc(width * sizeof(Scan));
-    const int fine = gathered && places && blocks;
-    if (fine) {
-        Level level = {
-            width, ITEMS(costs, double) / width - 1, ITEMS(finer, int32_t) + 1,
-            ITEMS(finer_costs, double), gathered, gathered + width, gathered + 2 * width,
-            gathered + 3 * width, gathered + 4 * width, places, places + width,
-            finer_costs.buf, costs.buf, roots.buf, mean, columns.buf, size, kept.buf, blocks,
-        };
-        const double (*all)[size] = columns.buf;
-        const int32_t *finer_guesses = finer.buf;
-        Py_BEGIN_ALLOW_THREADS
-        for (index_t i = 0, place = 0, finer_count = level.finer_width - 1; i < width; i++) {
-            index_t lo = lo_of(&level, i), hi = hi_of(&level, i);
-            if (i && finer_count) blocks[i - 1] = scan_of(&level, lo - 1, hi);
-            while (place < finer_count && finer_guesses[place] < lo) place++;
-            level.finer_los[i] = place;
-            while (place < finer_count && finer_guesses[place] < hi) place++;
-            level.finer_his[i] = place;
-            level.lower[i] = all[0][hi];
-            level.higher[i] = all[1][hi];
-            level.hit[i] = all[2][hi];
-            level.starts[i] = all[3][lo];
-            level.ends[i] = all[4][hi];
+static void join_finer_scans(const Level *level, const double *finer) {
+    for (index_t scan = 0; scan < level->finer_scans; scan++) {
+        const double *stops = finer + 2 * scan * level->finer_width;
+        const double *throughs = stops + level->finer_width;
+        for (index_t leaf = 0, step = scan % 2 ? 1 : -1; leaf < level->width; leaf++) {
+            const index_t lo = level->finer_los[leaf], hi = level->finer_his[leaf];
+            index_t at = step > 0 ? lo : hi;
+            double stop = stops[at], through = throughs[at];
+            for (at += step; lo <= at && at <= hi; at += step) {
+                stop = level->mean ? stop + stops[at] : GREATER(stop, through + stops[at]);
+                through += throughs[at];
+            }
+            level->scans[2 * scan * level->width + leaf] = stop;
+            level->scans[(2 * scan + 1) * level->width + leaf] = through;
         }
-        solve_level(&level);
-        Py_END_ALLOW_THREADS
     }
+}
+
+static void add_own_scans(const Level *level) {
+    const index_t width = level->width;
+    const double *starts = level->starts, *ends = level->ends, *costs = level->costs;
+    double *down = level->scans + 2 * level->finer_scans * width + 1, *up = down - 1 + 2 * width;
+    for (index_t x = 0; x + 1 < width; x++) {
+        const double lower = level->lower[x], higher = level->higher[x], hit = level->hit[x];
+        if (level->mean) {
+            const double both = hit + lower * ends[x] - higher * starts[x + 1];
+            down[x] = both + higher * ends[x + 1] + costs[x + 1];
+            up[x] = both - lower * starts[x] + costs[x];
+        } else {
+            down[x] = GREATER(hit, higher + costs[x + 1]);
+            up[x] = GREATER(hit, lower + costs[x]);
+        }
+        down[width + x] = lower, up[width + x] = higher;
+    }
+}
+
+/* Takes the five columns, each with a cell more than there are values, and then two levels. */
+KERNEL(band_level) {
+    BUFFER(lower); BUFFER(higher); BUFFER(hit); BUFFER(starts); BUFFER(ends);
+    BUFFER(kept); BUFFER(roots); BUFFER(costs); BUFFER(scans);
+    BUFFER(finer); BUFFER(finer_roots); BUFFER(finer_costs); BUFFER(finer_scans);
+    int mean;
+    if (!PyArg_ParseTuple(args, "py*y*y*y*y*y*w*w*w*y*y*y*y*", &mean, &lower, &higher, &hit, &starts,
+                          &ends, &kept, &roots, &costs, &scans, &finer, &finer_roots, &finer_costs,
+                          &finer_scans))
+        return NULL;
+    const index_t width = ITEMS(kept, int32_t) + 1, finer_width = ITEMS(finer, int32_t) + 1;
+    double *gathered = malloc(width * (5 * sizeof(double) + 2 * sizeof(int32_t)));
+    if (!gathered) return PyErr_NoMemory();
+    int32_t *places = (int32_t *)(gathered + 5 * width);
+    Level level = {
+        width, ITEMS(costs, double) / width - 1, finer_width, ITEMS(finer_costs, double),
+        ITEMS(finer_scans, double) / (2 * finer_width), gathered, gathered + width,
+        gathered + 2 * width, gathered + 3 * width, gathered + 4 * width, places, places + width,
+        finer_costs.buf, costs.buf, scans.buf, roots.buf, mean,
+    };
+    const int32_t *guesses = kept.buf, *finer_guesses = finer.buf;
+    Py_BEGIN_ALLOW_THREADS
+    for (int32_t i = 0, place = 0; i < width; i++) {
+        const index_t lo = i ? guesses[i - 1] + 1 : 0;
+        const index_t hi = i + 1 < width ? guesses[i] : ITEMS(lower, double) - 1;
+        while (place + 1 < finer_width && finer_guesses[place] < lo) place++;
+        level.finer_los[i] = place;
+        while (place + 1 < finer_width && finer_guesses[place] < hi) place++;
+        level.finer_his[i] = place;
+        level.lower[i] = ((double *)lower.buf)[hi];
+        level.higher[i] = ((double *)higher.buf)[hi];
+        level.hit[i] = ((double *)hit.buf)[hi];
+        level.starts[i] = ((double *)starts.buf)[lo];
+        level.ends[i] = ((double *)ends.buf)[hi];
+    }
+    join_finer_scans(&level, finer_scans.buf);
+    solve_level(&level);
+    add_own_scans(&level);
+    Py_END_ALLOW_THREADS
     free(gathered);
-    free(places);
-    free(blocks);
-    return fine ? Py_NewRef(Py_None) : PyErr_NoMemory();
+    return Py_NewRef(Py_None);
+}
+
+typedef struct { Py_buffer guesses, roots; index_t band; } Solved;
+
+/* How many of a level's guesses are below x. Level 0 has them all. */
+static index_t below(const Solved *levels, index_t level, index_t x) {
+    const int32_t *guesses = levels[level].guesses.buf;
+    index_t lo = level ? 0 : x, hi = level ? ITEMS(levels[level].guesses, int32_t) : x;
+    while (lo < hi) {
+        const index_t middle = (lo + hi) / 2;
+        if (guesses[middle] < x) lo = middle + 1;
+        else hi = middle;
+    }
+    return lo;
+}
+
+static index_t guess(const Solved *levels, index_t lo, index_t hi) {
+    for (index_t level = 0;; level++) {
+        const index_t first = below(levels, level, lo), length = below(levels, level, hi) - first;
+        if (length > levels[level].band) continue;
+        const index_t width = ITEMS(levels[level].guesses, int32_t) + 1;
+        const index_t root = ((const uint16_t *)levels[level].roots.buf)[length * width + first];
+        if (root < SCAN) return ((const int32_t *)levels[level].guesses.buf)[first + root];
+        const index_t finer = (root - SCAN) / 2, upward = (root - SCAN) % 2;
+        const index_t step = upward ? below(levels, finer, lo) : below(levels, finer, hi) - 1;
+        return ((const int32_t *)levels[finer].guesses.buf)[step];
+    }
+}
+
+/* It calls itself for the shorter side, so that the stack stays shallow. */
+static void list(const Solved *levels, index_t origin, index_t lo, index_t hi, int32_t *out) {
+    while (lo < hi) {
+        const index_t x = guess(levels, lo, hi);
+        *out++ = (int32_t)(x - origin);
+        if (x - lo < hi - x) {
+            list(levels, origin, lo, x, out);
+            out += x - lo, lo = x + 1;
+        } else {
+            list(levels, origin, x + 1, hi, out + (x - lo));
+            hi = x;
+        }
+    }
+}
+
+KERNEL(band_guesses) {
+    BUFFER(out);
+    PyObject *given;
+    index_t lo, count = 0;
+    if (!PyArg_ParseTuple(args, "O!nw*", &PyList_Type, &given, &lo, &out)) return NULL;
+    Solved levels[MOST_LEVELS];
+    while (count < LESSER(PyList_Size(given), MOST_LEVELS) &&
+           PyArg_ParseTuple(PyList_GetItem(given, count), "y*ny*", &levels[count].guesses,
+                            &levels[count].band, &levels[count].roots))
+        count++;
+    if (!PyErr_Occurred()) list(levels, lo, lo, lo + ITEMS(out, int32_t), out.buf);
+    while (count--) {
+        PyBuffer_Release(&levels[count].guesses);
+        PyBuffer_Release(&levels[count].roots);
+    }
+    return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
 }
