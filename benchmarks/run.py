@@ -47,7 +47,7 @@ def rivals(options):
         ours, theirs = inside(f"'%s %d' % ({plan})", 3), process("./tables", *args, runs=3)
         agree(ours, theirs)
         assert ours.output.startswith(method), ours.output
-        compare(job, ours, f"plain {method} table in C", theirs)
+        compare(job, ours, f"plain {args[0]} table in C", theirs)
 
     heading("Beside other solvers", "Job", "guesscost", "Rival", "Its time", "Times faster")
     rng = random.Random(1)
@@ -56,26 +56,22 @@ def rivals(options):
     listed = "Game(20000, cost=list(map(int, open('random'))))"
     against_table("20,000 random costs", listed, "quadratic", "quadratic", 20_000, "random")
     squares = "Game(20000, cost='x^2')"
-    against_table("20,000 costs x²", squares, "quadratic", "quadratic", 20_000, "squares")
+    against_table("20,000 costs x²", squares, "table-free", "quadratic", 20_000, "squares")
     # The two answers differ only where it cannot matter, which forces the cubic method.
     uneven = "Game(2500, low_cost='x if x < 2500 else 1')"
     against_table("2500 costs by answer", uneven, "cubic", "cubic", 2500)
     if options.digits_peer:
-        with open("digits", "w") as file:
-            file.write("1\n")
-            file.writelines(rng.choice("123456789") for _ in range(10**6))
-        setup = "costs = list(map(int, open('digits').read().split()[1]))"
-        answer = "solve(Threshold(len(costs), cost=costs), objective='worst').worst_cost"
-        ours, whole, theirs = in_turns(
-            lambda: inside(answer, 1, setup),
-            lambda: once(
-                [sys.executable, "-c", f"from guesscost import *; {setup}; print({answer})"]
-            ),
-            lambda: once([options.digits_peer], stdin="digits"),
+        with open("digits", "w") as digits, open("digits.csv", "w") as table:
+            digits.write("1\n")
+            for _ in range(10**6):
+                digits.write(digit := rng.choice("123456789"))
+                table.write(f"{digit}\n")
+        solve = [GUESSCOST, "solve", "--costs", "digits.csv", "--threshold", "--objective", "worst"]
+        ours, theirs = in_turns(
+            lambda: once(solve), lambda: once([options.digits_peer], stdin="digits"), runs=21
         )
-        agree(ours, theirs)
-        compare("10^6 digit costs, from a list", ours, "digits peer", theirs)
-        compare("10^6 digit costs, whole process", whole, "digits peer", theirs)
+        agree(ours._replace(output=ours.output.split()[0]), theirs)
+        compare("10^6 digit costs from a CSV, whole process", ours, "digits peer", theirs)
     if options.linear_peer:
         ours, theirs = in_turns(
             lambda: once([GUESSCOST, "table", "1e7", "--sum"]), lambda: once([options.linear_peer])
@@ -83,6 +79,49 @@ def rivals(options):
         agree(ours, theirs)
         compare("`table 1e7 --sum`, whole process", ours, "linear peer", theirs)
         compare("`min_cost(10**18)`", inside("min_cost(10**18)"), "linear peer at 10^7", theirs)
+
+
+def baseline(options):
+    def call(expression, setup=""):
+        return lambda python: inside(expression, 1, setup, python)
+
+    def command(line):
+        return lambda python: once([python, "-m", "guesscost", *line.split()])
+
+    def compare(job, ours, theirs=None):
+        new, old = in_turns(
+            lambda: ours(sys.executable), lambda: (theirs or ours)(options.baseline), runs=3
+        )
+        row(job, shown(new), shown(old), f"{old.seconds / new.seconds:.3g}")
+
+    def squares(n):
+        return call(f"solve(Game({n}, cost='x^2')).worst_cost")
+
+    if not options.baseline:
+        return
+    heading("Beside commit 9569ddd", "Job", "Now", "Then", "Times faster")
+    compare("The worst case of x² at 10^6, then not proven", squares(10**6))
+    compare("`solve 1e6 --cost x^2`", command("solve 1e6 --cost x^2"))
+    compare("x² at 10^9, against x² at 30,000", squares(10**9), squares(30_000))
+    walk = "import itertools, random; steps = random.Random(1).choices(range(10), k=10**6)"
+    rising = "solve(Game(10**6, cost=itertools.accumulate(steps))).worst_cost"
+    compare("A rising list of 10^6, against the same", call(rising, walk), squares(30_000))
+    long = "import random; r = random.Random(1); ns = [r.randrange(10**99, 10**100) for _ in 'abc']"
+    compare("Three random n of 100 digits", call("sum(map(min_cost, ns))", long))
+    largest = command("solve 1e100")
+    compare(
+        "`replay 1e50 --secret 1`, against `solve 1e100`",
+        command("replay 1e50 --secret 1"),
+        largest,
+    )
+    moves = "[search.tell('lower') for _ in range(100)] and search.guess"
+    compare(
+        "100 moves at 10^100, against the same",
+        call(moves, "search = solve(Game(10**100)).start()"),
+        largest,
+    )
+    for line in "solve 1e6 --threshold", "solve 1e6 --pass-cost x --fail-cost 5 --objective worst":
+        compare(f"`{line}`", command(line))
 
 
 def commands(options):
@@ -103,6 +142,7 @@ def commands(options):
         "solve 4096 --threshold": 3,
         "solve 1e6 --threshold": 3,
         "solve 1e6 --cost x^2": 3,
+        "solve 1e18 --cost x^2": 3,
     }.items():
         measure = process(GUESSCOST, *line.split(), runs=runs)
         row(f"`{line}`", shown(measure), f"{measure.seconds / bare.seconds:.3g}")
@@ -175,11 +215,12 @@ def runner(options):
 
 
 def main():
-    parts = {part.__name__: part for part in (sizes, rivals, commands, runner)}
+    parts = {part.__name__: part for part in (sizes, rivals, baseline, commands, runner)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--linear-peer", type=os.path.abspath, help="built for N = 10^7")
     parser.add_argument("--digits-peer", type=os.path.abspath)
+    parser.add_argument("--baseline", type=os.path.abspath, help="a Python with commit 9569ddd")
     options = parser.parse_args()
     print(f"{once([GUESSCOST, '--version']).output}, Python {sys.version.split()[0]}")
     # An installed package comes with its bytecode; a checkout may not have it yet.

@@ -78,7 +78,7 @@ def test_a_loss_is_not_called_a_gain():
         ("solve 1e101", "up to 1e100"),
         ("solve -3..3", "it is -3 at -3"),
         ("solve 501 --method textbook", "stops at 500"),
-        ("solve 1e9 --cost x^2", "--step 1000 "),
+        ("solve 1e9 --cost sqrt(x)", "--step 1000 "),
         ("solve 10 --step 0", "above zero"),
         ("solve 10 --budget 15", "the least possible is --budget 16"),
         ("solve 10 --values a,b", "given twice"),
@@ -158,7 +158,7 @@ def test_a_full_disk_gets_one_line():
 
 
 def test_long_work_shows_progress_and_ctrl_c_ends_it_quietly():
-    args = [*COMMAND[1:], "replay", "1e60", "--secret", "1"]
+    args = [*COMMAND[1:], "replay", "1e60", "--secret", "1", "--json"]
     terminal = pexpect.spawn(COMMAND[0], args, env=os.environ | {"TERM": "xterm"})
     terminal.expect("Playing")
     terminal.sendintr()
@@ -168,7 +168,13 @@ def test_long_work_shows_progress_and_ctrl_c_ends_it_quietly():
 
 
 @pytest.mark.parametrize(
-    "problem", ["Threshold(8000)", "Game(20000, cost='x^2')", "Threshold(10**6, cost='x^2')"]
+    "problem",
+    [
+        "Threshold(8000)",
+        "Game(20000, cost='(x - 9)^2')",
+        "Game(10**18, cost='x^9')",
+        "Threshold(10**6, cost='x^2')",
+    ],
 )
 def test_a_kernel_can_be_interrupted(kernels, problem):
     script = (

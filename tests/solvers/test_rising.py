@@ -139,7 +139,7 @@ def test_a_real_search_follows_the_plan_for_a_curve(kernels):
 def test_too_much_work_is_left_to_the_next_method(kernels, monkeypatch):
     steep = [int(10**6 * 2 ** (x / 50)) for x in range(1000)]
     assert solve(Game(1000, cost=steep)).method == "quadratic"
-    monkeypatch.setattr(strategy, "_most_work", lambda count: 1000)
+    monkeypatch.setattr(strategy, "most_work", lambda count: 1000)
     with pytest.raises(LimitError, match=r"too steep .* step=1000 "):
         solve(Game(10**9, cost="x^2"))
 

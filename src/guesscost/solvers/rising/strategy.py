@@ -54,7 +54,7 @@ class TableFree(Solver):
         """Try it within a cap on the work, while another method can still take over."""
         count, curve = problem.count, self._prices.curve
         gentle = curve and len(curve.numbers) <= GENTLE_DEGREE + 1
-        self._meter.most = _most_work(count)
+        self._meter.most = most_work(count)
         try:
             self.worst(0, count)
             if count <= min(self.mean_limit, MOST_LISTED) and not gentle:
@@ -112,7 +112,7 @@ class TableFree(Solver):
         return x
 
 
-def _most_work(count: int) -> int:
+def most_work(count: int) -> int:
     """A fraction of what the next method would take, or some seconds if there is none."""
     most = 10**6 + min(count * count // 16, max(5 * 10**7, 200 * count), 10**9)
     return most if native.enabled else min(most // 4, 3 * 10**7)
