@@ -148,7 +148,7 @@ def test_knuths_monotone_roots_are_wrong():
         guesses = range(ends[0], ends[1] + 1)
         return min((x + max(best(lo, x - 1)[0], best(x + 1, hi)[0]), x) for x in guesses)
 
-    assert min_cost(20) == 49 < best(1, 20)[0]
+    assert (best(1, 6)[0], min_cost(6)) == (9, 8)
 
 
 def test_the_table_equals_single_solves(twins):

@@ -14,7 +14,7 @@ from guesscost.cli.terminal import INTERRUPTED
 from guesscost.errors import GuesscostError, InputError, on_command_line
 from guesscost.inputs import notes
 
-COMMANDS = ("solve", "explain", "replay", "play", "tree", "table", "run", "bisect")
+COMMANDS = ("solve", "explain", "replay", "play", "tree", "table", "check", "run", "bisect")
 
 
 class _Commands(click.Group):
@@ -58,6 +58,8 @@ def guesscost() -> None:
       guesscost solve 1e18
       guesscost explain 10
       guesscost play 100
+      guesscost tree 30 -o plan.html
+      guesscost check solution.py
       guesscost run 1.. -- ./try.sh {}
       guesscost bisect v1.4 -- pytest -x
     """

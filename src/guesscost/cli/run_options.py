@@ -59,7 +59,7 @@ class RunCommand(RangeCommand):
             raise InputError(f"{quoted(ctx.args[0])} is out of place; put -- before the command")
         ctx.args = args[end + 1 :]
         if end == len(args) - 1:
-            raise InputError("no command follows --; add one, or drop -- to give verdicts by hand")
+            raise InputError("no command follows --; add one, or drop the --")
         return ctx.args
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:

@@ -83,6 +83,7 @@ class Children:
         self.program, self.logs, self._limit, self.slots = program, logs, limit, slots
         self.last_words: dict[int, list[str]] = {}  # Of each value that failed or aborted.
         self.folder_for: Callable[[Trial], Path] = lambda _: Path.cwd()
+        self.streams_apart = bool(limit)  # A reading is taken from standard output alone.
         self._trouble = ""
         self._scratch = TemporaryDirectory() if limit and not logs else None
         self._selector = selectors.DefaultSelector()
@@ -174,10 +175,9 @@ class Children:
             note(self._trouble)
 
     def _paths(self, trial: Trial) -> list[Path]:
-        """A reading is taken from standard output, so that stream then has a file of its own."""
         folder = self.logs or (self._scratch and Path(self._scratch.name))
         name = re.sub(r"[^-+.\w]", "_", trial.text, flags=re.ASCII)[:60]
-        kinds = ["out", "log"] if self._limit else ["log"]
+        kinds = ["out", "log"] if self.streams_apart else ["log"]
         return [folder / f"{trial.number:03}-{name}.{kind}" for kind in kinds] if folder else []
 
     def _clear(self, slot: _Slot, left: list[str]) -> None:

@@ -1,0 +1,102 @@
+"""Ask a Python file or a program for its answer to each n."""
+
+import json
+import re
+import sys
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from guesscost.core.amounts import Exact
+from guesscost.core.progress import report
+from guesscost.errors import InputError
+from guesscost.inputs.numbers import try_number
+from guesscost.inputs.text import file_name, reading
+from guesscost.reports.check import Attempt
+from guesscost.running.benches.bench import Trial
+from guesscost.running.benches.children import Children, require_program
+from guesscost.running.benches.program import Program
+from guesscost.running.events import Undone, Verdict
+from guesscost.solvers import machine
+
+MOST_AT_ONCE, LAST_WORDS, LONGEST_ANSWER = 8, 4, 60
+_GUEST = str(Path(__file__).with_name("guest.py"))
+_ENDINGS = {"timeout": "skip", "125": "fail"}  # So that "skip" means a time-out alone.
+_NUMBER = re.compile(r"(?<![\w.])-?(?:\d+(?:\.\d+)?(?:e[-+]?\d+)?|inf|infinity|nan)\b", re.I | re.A)
+# As Python, Java, JavaScript, Ruby, Go and Rust put it.
+_TOO_DEEP = re.compile(r"RecursionError|stack ?overflow|call stack size|stack level too deep", re.I)
+
+Attempts = Generator[Attempt, None, None]
+
+
+def of_file(path: str, up_to: int, seconds: float) -> Attempts:
+    with reading(path) as text:
+        job = json.dumps({"path": path, "text": text})
+
+    def answer_in(output: str) -> str | None:
+        reply = json.loads(output or "{}")
+        if "refusal" in reply:
+            raise InputError(f"{file_name(path)}: {reply['refusal']}")
+        return str(reply["answer"]) if reply else None
+
+    with TemporaryDirectory() as folder:
+        (job_file := Path(folder, "job.json")).write_text(job, encoding="utf-8")
+        args = [sys.executable, "-B", _GUEST, str(job_file), "{}"]
+        yield from _attempts(args, up_to, seconds, answer_in, min(machine.cores(), MOST_AT_ONCE))
+
+
+def of_command(args: Sequence[str], up_to: int, seconds: float) -> Attempts:
+    """One at a time, since a command may write files. Its answer is the last number it prints."""
+    return _attempts(args, up_to, seconds, lambda output: [None, *_NUMBER.findall(output)][-1], 1)
+
+
+def _attempts(
+    args: Sequence[str],
+    up_to: int,
+    seconds: float,
+    answer_in: Callable[[str], str | None],
+    slots: int,
+) -> Attempts:
+    program = Program(args, seconds, _ENDINGS, grace=0)
+    require_program(program)
+    with TemporaryDirectory() as logs, closing(Children(program, Path(logs), None, slots)) as bench:
+        bench.streams_apart = True
+        for first in range(1, up_to + 1, slots):
+            report("Checking", (first / up_to) ** 3)
+            sizes = range(first, min(first + slots, up_to + 1))
+            trials = [Trial(n, slot, n, n, str(n)) for slot, n in enumerate(sizes)]
+            for trial in trials:
+                bench.start(trial)
+            verdicts: dict[int, Verdict | Undone] = {}
+            while len(bench.idle()) < slots:
+                verdicts |= {each.slot: each.verdict for each in bench.wait()}
+            for trial in trials:
+                verdict = verdicts[trial.slot]
+                assert isinstance(verdict, Verdict)
+                yield _attempt(bench, trial, verdict, answer_in)
+
+
+def _attempt(
+    bench: Children, trial: Trial, verdict: Verdict, answer_in: Callable[[str], str | None]
+) -> Attempt:
+    output, errors = bench.outputs(trial)
+    last_words = tuple(errors.last_lines()[-LAST_WORDS:])
+    if verdict.outcome == "skip":
+        return Attempt(trial.at, None, "timeout")
+    if verdict.outcome != "pass" and _TOO_DEEP.search(errors.end(2**20)):
+        return Attempt(trial.at, None, "recursion")
+    if verdict.outcome != "pass":
+        return Attempt(trial.at, None, "crash", last_words or (verdict.detail,))
+    text = answer_in(output.end(2**26))
+    if text is None:
+        return Attempt(trial.at, None, "no_answer", last_words)
+    return Attempt(trial.at, _number_or_text(text))
+
+
+def _number_or_text(text: str) -> Exact | str:
+    try:
+        number = try_number(text)
+    except InputError:  # Too long to be a number of ours.
+        number = None
+    return "".join(filter(str.isprintable, text[:LONGEST_ANSWER])) if number is None else number

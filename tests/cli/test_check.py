@@ -1,0 +1,143 @@
+"""`check`, on solutions as learners write them."""
+
+import sys
+from pathlib import Path
+
+import pytest
+from conftest import cli, document
+
+from guesscost import min_costs
+from guesscost.reports.check import Attempt, check_of
+
+LEETCODE = """
+class Solution:
+    def getMoneyAmount(self, n: int) -> int:
+        @cache
+        def cost(lo, hi):
+            if lo >= hi:
+                return 0
+            return min(x + max(cost(lo, x - 1), cost(x + 1, hi)) for x in range(lo, hi + 1))
+
+        print("solving", n)
+        return cost(1, n)
+"""
+EVERY_GUESS = "range(lo, hi + 1)"
+KNUTH = """
+def solve(n):
+    cost = [[0] * (n + 2) for _ in range(n + 2)]
+    root = [[lo] * (n + 2) for lo in range(n + 2)]
+    for size in range(1, n):
+        for lo in range(1, n - size + 1):
+            hi = lo + size
+            cost[lo][hi] = inf
+            for x in range(root[lo][hi - 1], root[lo + 1][hi] + 1):
+                if (total := x + max(cost[lo][x - 1], cost[x + 1][hi])) < cost[lo][hi]:
+                    cost[lo][hi], root[lo][hi] = total, x
+    return cost[1][n]
+"""
+
+
+def saved(text, encoding="utf-8"):
+    Path("my {} solution.py").write_text(text, encoding=encoding)
+    return "my {} solution.py"
+
+
+def answers_of(text):
+    """In this process, which is quicker than a child for each n."""
+    names = {}
+    exec("from functools import cache\nfrom math import inf\n" + text, names)
+    solve = names.get("solve") or names["Solution"]().getMoneyAmount
+    return (Attempt(n, solve(n)) for n in range(1, 201))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_right_solution(encoding):
+    result = document("check", saved(LEETCODE, encoding), "--up-to", 5)
+    assert result == {"status": "right", "n": 5, "got": 6, "expected": 6, "cause": None}
+
+
+@pytest.mark.parametrize(
+    ("text", "n", "got", "slip"),
+    [
+        (LEETCODE.replace(EVERY_GUESS, "[(lo + hi) // 2]"), 4, 5, "middle"),
+        (LEETCODE.replace(EVERY_GUESS, "[(lo + hi + 1) // 2]"), 2, 2, "middle"),
+        (LEETCODE.replace("return 0", "return lo * (lo == hi)"), 1, 1, "last_guess"),
+        (LEETCODE.replace("cost(1, n)", "cost(0, n - 1)"), 2, 0, "off_by_one"),
+        (
+            LEETCODE.replace(EVERY_GUESS, "[hi + 1 - 2**k for k in range(1, 9)] if x >= lo"),
+            124,
+            557,
+            "perfect_sides",
+        ),
+        (KNUTH, 6, 9, "knuth"),
+        (KNUTH.replace(") < cost", ") <= cost"), 6, 9, "knuth"),
+        (LEETCODE.replace("cost(1, n)", "5 if n == 4 else cost(1, n)"), 4, 5, None),
+    ],
+    ids=lambda item: str(item)[:10],
+)
+def test_a_slip_is_named_only_if_every_answer_fits(text, n, got, slip):
+    check = check_of(answers_of(text))
+    assert (check.status, check.attempt.n, check.attempt.got) == ("wrong", n, got)
+    assert check.expected == list(min_costs(n))[-1]
+    assert (check.slip and check.slip.name) == slip
+
+
+def test_a_wrong_answer_comes_with_a_command_that_explains_it():
+    lines = cli("check", saved(LEETCODE.replace(EVERY_GUESS, "[(lo + hi) // 2]")), code=1).stdout
+    assert lines.startswith("Wrong for n = 4: it gives 5, and the answer is 4.")
+    assert "always guesses the middle" in lines and "guesscost explain 4\n" in lines
+
+
+@pytest.mark.parametrize(
+    ("text", "n", "cause", "words"),
+    [
+        ("def f(n):\n    return [0, 0, 1][n]", 3, "crash", "line 2: IndexError"),
+        ("def f(n)\n    return 0", 1, "crash", "line 1: SyntaxError"),
+        ("n = int(input())", 1, "crash", "EOFError"),
+        ("import os\ndef f(n): os.abort()", 1, "crash", "SIGABRT"),
+        ("def f(n): return n - 1 if n < 3 else f(n)", 3, "recursion", "recursion limit"),
+        ("def f(n): sys.exit()", 1, "no_answer", "no answer"),
+    ],
+)
+def test_failures_are_told_apart(text, n, cause, words):
+    result = document("check", saved(text), code=1)
+    assert (result["status"], result["n"], result["cause"]) == ("error", n, cause)
+    assert words in cli("check", saved(text), code=1).stdout
+
+
+def test_a_time_out():
+    done = cli(
+        "check", "--timeout", "1s", "--", "sh", "-c", "[ {} = 1 ] || sleep 60; echo 0", code=1
+    )
+    assert done.stdout.startswith("It took over 1 s for n = 2.")
+
+
+@pytest.mark.parametrize(("returned", "got"), [("None", "None"), ("inf", "inf"), ("'0'", "'0'")])
+def test_what_is_no_number_is_wrong(returned, got):
+    result = document("check", saved(f"def f(n): return {returned}"), "--up-to", 1, code=1)
+    assert (result["status"], result["got"]) == ("wrong", got)
+
+
+def test_a_program_prints_its_answer_last():
+    script = (
+        "print('n =', {}, 'costs', [0, 0, 1, 2.0, 4][{}]); import sys; print(7, file=sys.stderr)"
+    )
+    result = document("check", "--up-to", 4, "--", sys.executable, "-Sc", script)
+    assert (result["status"], result["got"]) == ("right", 4)
+    assert "has no {}" in cli("check", "--", "echo", "0", code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("args", "text", "message"),
+    [
+        ([], "", "give one solution"),
+        (["missing.py"], "", "check the path"),
+        (["a.cpp"], "", "-- COMMAND {}"),
+        (["my {} solution.py"], "def a(n): pass\ndef b(n): pass", "it has a and b"),
+        (["my {} solution.py"], "def a(lo, hi): pass", "no function of n"),
+    ],
+)
+def test_refusals(args, text, message):
+    saved(text)
+    errors = cli("check", *args, code=2).stderr
+    assert message in errors and errors.count("\n") == 1
