@@ -11,8 +11,8 @@ kernels = Extension(
     "guesscost.solvers.native.kernels",
     sources=sorted(glob("src/guesscost/solvers/native/*.c")),
     depends=sorted(glob("src/guesscost/solvers/native/*.h")),
-    # A fused multiply-add would round differently from the Python twins.
-    extra_compile_args=["-O3", "-ffp-contract=off", "-fvisibility=hidden"],
+    # A fused multiply-add would round differently from the Python twins. -g0 shortens the build.
+    extra_compile_args=["-O3", "-ffp-contract=off", "-fvisibility=hidden", "-g0"],
     py_limited_api=stable_abi,
     optional=True,
 )

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from guesscost.solvers import native
+from guesscost.solvers import machine, native
 
 pytest.register_assert_rewrite("helpers")
 
@@ -25,6 +25,12 @@ for name in "SIGINT", "SIGHUP":
 def pytest_configure():
     """Where Python is told not to keep bytecode, every command would compile the package anew."""
     compileall.compile_dir(ROOT / "src", quiet=2)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for a child that sleeps."""
+    return min(machine.cores() + 1, 12)
 
 
 @pytest.fixture(params=["C", "Python"])

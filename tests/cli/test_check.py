@@ -7,7 +7,9 @@ import pytest
 from conftest import cli, document
 
 from guesscost import min_costs
+from guesscost.render.check import check_document, check_lines
 from guesscost.reports.check import Attempt, check_of
+from guesscost.running.checking import attempts
 
 LEETCODE = """
 class Solution:
@@ -100,9 +102,9 @@ def test_a_wrong_answer_comes_with_a_command_that_explains_it():
     ],
 )
 def test_failures_are_told_apart(text, n, cause, words):
-    result = document("check", saved(text), code=1)
-    assert (result["status"], result["n"], result["cause"]) == ("error", n, cause)
-    assert words in cli("check", saved(text), code=1).stdout
+    check = check_of(attempts.of_file(saved(text), up_to=n, seconds=60))
+    assert [check_document(check)[key] for key in ("status", "n", "cause")] == ["error", n, cause]
+    assert words in "\n".join(check_lines(check, 60, str))
 
 
 def test_a_time_out():

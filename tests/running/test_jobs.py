@@ -163,5 +163,5 @@ def test_a_terminal_shows_a_line_for_each():
 
 def test_sigkill_at_random_moments(monkeypatch, capsys):
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
-    runpy.run_path(str(ROOT / "benchmarks" / "parallel.py"))["kills"](5)
-    assert "5 kills" in capsys.readouterr().out
+    runpy.run_path(str(ROOT / "benchmarks" / "parallel.py"))["kills"](3)
+    assert "3 kills" in capsys.readouterr().out

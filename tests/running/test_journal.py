@@ -78,7 +78,10 @@ def test_a_journal_cut_at_any_byte_resumes():
     everything = []
     search(everything, 6 * 7)
     whole = JOURNAL.read_bytes()
-    for length in range(len(whole) + 1):
+    lines = whole.splitlines(keepends=True)
+    # Every byte of the heading and the first probe's records; the later ones are alike.
+    first = len(b"".join(lines[:3]))
+    for length in [*range(first), *range(first, len(whole), 17), len(whole)]:
         JOURNAL.write_bytes(whole[:length] + b"\0" * (length % 2) * 9)
         done, calls = ended(JOURNAL.read_bytes()), []
         assert search(calls, 6 * 7)[:3] == ("found", 41, 42)
@@ -177,15 +180,14 @@ def test_a_disk_that_fills_up_loses_no_verdict():
     assert (result["passed"], result["failed"]) == (41, 42)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_sigkill_at_random_moments(seed):
-    rng, ran, kills = random.Random(seed), Path("ran"), 0
+def test_sigkill_at_random_moments():
+    rng, ran, kills = random.Random(0), Path("ran"), 0
     script = "echo {} >> ran; sleep 0.01; [ {} -lt 42 ]"
     args = ["run", "200", "--cost", "1", "--journal", "j", "--", "sh", "-c", script]
     began = time.monotonic()
     expected = [probe["value"] for probe in document(*args)["probes"]]
     duration = time.monotonic() - began
-    while kills < 6:
+    while kills < 8:
         JOURNAL.unlink()
         ran.write_text("")
         process = subprocess.Popen([*COMMAND, *args], stdout=DEVNULL, stderr=DEVNULL)

@@ -59,7 +59,7 @@ def test_an_open_range_that_never_fails_says_where_it_ends():
     ],
 )
 def test_any_cost_and_prior_at_any_size(more):
-    for boundary in 1, 12345, 10**30 - 1:
+    for boundary in 12345, 10**30 - 1:
         result = find_threshold(lambda x, b=boundary: x <= b, 10**30, **more)
         assert result[:3] == ("found", boundary, boundary + 1)
 

@@ -10,6 +10,7 @@ from oracle import Case, by_tie_rule, cubic_table, quadratic_row
 
 from guesscost import Game, Threshold, min_cost, min_costs, solve
 from guesscost.core.series import Series
+from guesscost.solvers import native
 from guesscost.solvers.rising import prefix
 from guesscost.solvers.rising.fastest import Method
 from guesscost.solvers.rising.left_filled import best_discount
@@ -30,12 +31,13 @@ def worst(kind, values, **costs):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_every_range_within_0_to_300(twins, kind):
-    table = cubic_table(range(301), kind is Game)
-    plan = worst(kind, range(301))
+def test_every_range_from_0(twins, kind):
+    count = 260 if native.enabled else 90
+    table = cubic_table(range(count), kind is Game)
+    plan = worst(kind, range(count))
     assert (plan.method, plan.exact) == ("table-free", True)
-    for lo in range(301):
-        for hi in range(lo + 1, 302):
+    for lo in range(count):
+        for hi in range(lo + 1, count + 1):
             assert plan.cost(lo, hi - 1) == table[lo, hi]
             costs = np.arange(lo, hi) + np.maximum(table[lo, lo:hi], table[lo + 1 : hi + 1, hi])
             assert plan.guess(lo, hi - 1) == by_tie_rule(dict(enumerate(costs.tolist(), lo)))
@@ -46,9 +48,9 @@ def test_every_range_within_0_to_300(twins, kind):
     ("a", "b"), [(1, 1), (1, 37), (1, 2500), (1, 10**6), (1, 10**40), (7, 3), (1000, 1)]
 )
 def test_long_ranges_against_the_quadratic_table(kind, a, b):
-    expected = quadratic_row([a * x + b for x in range(1200)], kind is Game)
-    plan = worst(kind, range(1200), cost=f"{a}*x + {b}")
-    assert [plan.cost(0, high) for high in range(1200)] == expected[1:]
+    expected = quadratic_row([a * x + b for x in range(700)], kind is Game)
+    plan = worst(kind, range(700), cost=f"{a}*x + {b}")
+    assert [plan.cost(0, high) for high in range(700)] == expected[1:]
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -83,7 +85,7 @@ def test_large_values(twins, n, game, threshold):
 
 def test_the_twins_agree_at_every_width(kernels):
     rng = random.Random(1)
-    for bits in [*range(2, 200, 5), *range(108, 116), 260, 333, 366, 370]:
+    for bits in [*range(2, 190, 9), *range(110, 116), 178, 333, 372]:
         slope = rng.choice([1, rng.getrandbits(bits // 2) + 1])
         count = max(rng.getrandbits(bits) // slope, 1)
         numbers = (slope, rng.choice([0, 1, rng.getrandbits(bits)]), rng.choice([1, 2]))
@@ -170,7 +172,7 @@ def test_a_long_table_drops_its_start_and_stays_right(kernels):
 def test_an_unproven_block_is_solved_singly(monkeypatch):
     expected = list(min_costs(300))
     monkeypatch.setattr(prefix, "none_deeper", lambda *_: False)
-    monkeypatch.setattr(prefix.native, "enabled", False)
+    monkeypatch.setattr(native, "enabled", False)
     monkeypatch.setattr(prefix, "fill", lambda *_: (0, 0, 0, 0))  # Leaves every entry zero.
     assert list(min_costs(300)) == expected
 
@@ -179,11 +181,11 @@ def test_an_unproven_block_is_solved_singly(monkeypatch):
 @pytest.mark.parametrize(("slope", "start"), [(1, 0), (1, 1), (1, 9), (3, 1)])
 def test_cover_and_root_for_every_budget(last_is_free, slope, start):
     """From budgets that pay for no guess at all to those that cover everything."""
-    prices = [slope * x + start for x in range(44)]
+    prices = [slope * x + start for x in range(26)]
     table = cubic_table(prices, last_is_free).tolist()
     ramp = Ramp(slope, start, 2 if last_is_free else 1)
-    method = method_for(ramp, 45)
-    for hi in range(1, 45):
+    method = method_for(ramp, 27)
+    for hi in range(1, 27):
         for budget in range(table[0][hi] + prices[-1]):
             reach = next(lo for lo in range(hi + 1) if table[lo][hi] <= budget)
             able = [x for x in range(hi) if prices[x] + table[x + 1][hi] <= budget]

@@ -21,7 +21,7 @@ from guesscost.running.checking import attempts
 @some_options
 @click.pass_context
 def check(context: click.Context, file: str | None, up_to: int, timeout: str, as_json: bool) -> int:
-    """Test your own solution of the game for n = 1, 2, ...
+    """Test your own solution of the game, from n = 1 up.
 
     A Python file has LeetCode's Solution.getMoneyAmount, or one function of n. Any other program
     gets n as {} and prints the answer last.
