@@ -6,7 +6,7 @@ import pytest
 from conftest import ROOT
 
 NAMED_TUPLE_METHODS = {"_asdict", "_replace", "_fields", "_make"}
-OF_OTHER_LIBRARIES = {"_exit"}  # os._exit is documented.
+OF_OTHER_LIBRARIES = {"_exit", "_repr_html_"}  # Documented by os and IPython.
 
 
 def is_private(name):

@@ -20,7 +20,7 @@ MOST_NODES_OF_HUGE = 2**15  # Past a million values, each node is a solve of its
 
 
 class Format(NamedTuple):
-    most_nodes: int
+    most_nodes: int | None  # None for one that keeps what fits.
     render: Callable[[Outline], str | bytes]
 
 
@@ -42,7 +42,15 @@ def as_picture(kind: str, outline: Outline) -> bytes:
     return picture(chart_of(outline), kind)
 
 
+def as_page(outline: Outline) -> str:
+    from guesscost.render.page.document import document
+    from guesscost.reports.page import page_of
+
+    return document(page_of(outline))
+
+
 FORMATS = {
+    "html": Format(None, as_page),
     "json": Format(MOST_LISTED, as_json),
     "dot": Format(100_000, as_dot),
     "txt": Format(5000, as_text),
@@ -55,7 +63,7 @@ FORMATS = {
 def kind_of(path: FilePath) -> str:
     """The format that a file's name asks for."""
     suffix = Path(path).suffix.lower().removeprefix(".")
-    kind = "dot" if suffix == "gv" else suffix
+    kind = {"gv": "dot", "htm": "html"}.get(suffix, suffix)
     if kind not in FORMATS:
         kinds = ", ".join(f".{each}" for each in FORMATS)
         raise InputError(f"{quoted(os.fspath(path))} names no format; end it in one of {kinds}")
@@ -64,6 +72,8 @@ def kind_of(path: FilePath) -> str:
 
 def require_room(count: int, depth: int | None, kind: str) -> None:
     most = FORMATS[kind].most_nodes
+    if most is None:
+        return
     if count > MOST_LISTED:
         most = min(most, MOST_NODES_OF_HUGE)
     if most_nodes(count, depth) > most:

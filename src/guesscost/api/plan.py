@@ -93,6 +93,13 @@ class Plan:
     def __repr__(self) -> str:
         return f"<Plan for {self._values}: {self.method}, worst_cost={self.worst_cost}>"
 
+    def _repr_html_(self) -> str:
+        """Its costs beside bisection's, for Jupyter."""
+        from guesscost.render.notebook import summary_html
+        from guesscost.reports.summary import summary_of
+
+        return summary_html(summary_of(self._solved))
+
     def _units(self, money: Number) -> int:
         return math.ceil(read_amount(money, "spent") / self._statement.unit)
 

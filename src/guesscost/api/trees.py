@@ -22,7 +22,7 @@ class Tree:
         return self._outline.nodes()
 
     def save(self, path: FilePath) -> None:
-        """Write a .txt, .json, .dot, .svg, .png or .pdf file. A failure leaves the old file."""
+        """Write .html, .txt, .json, .dot, .svg, .png or .pdf. A failure leaves the old file."""
         formats.save(self._outline, path)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -34,6 +34,12 @@ class Tree:
 
     def __repr__(self) -> str:
         return f"<Tree of {self._plan!r}>"
+
+    def _repr_html_(self) -> str:
+        """The page, for Jupyter."""
+        from guesscost.render.notebook import framed
+
+        return framed(formats.as_page(self._outline))
 
     def _require_room(self, kind: str) -> None:
         formats.require_room(self._outline.solved.statement.values.count, self._outline.depth, kind)

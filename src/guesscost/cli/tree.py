@@ -13,13 +13,16 @@ from guesscost.reports.tree import Outline
 
 @click.command(cls=RangeCommand)
 @click.option("--depth", type=click.IntRange(min=1), metavar="D", help="Cut after D guesses.")
-@click.option("-o", "--output", metavar="FILE", help="Write .txt, .json, .dot, .svg, .png or .pdf.")
+@click.option(
+    "-o", "--output", metavar="FILE", help="Write .html, .txt, .json, .dot, .svg, .png or .pdf."
+)
 @problem_options
 def tree(depth: int | None, output: str | None, as_json: bool, **options: Any) -> None:
-    """The strategy as text, JSON, DOT or a picture.
+    """The strategy as a web page, text, JSON, DOT or a picture.
 
     \b
     Examples:
+      guesscost tree 30 -o plan.html
       guesscost tree 10
       guesscost tree 1e18 --depth 3
       guesscost tree 30 -o plan.svg

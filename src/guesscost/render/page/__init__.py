@@ -1,0 +1,1 @@
+"""The page: `document` joins a record to the markup, style and scripts beside it."""

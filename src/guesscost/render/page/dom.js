@@ -1,0 +1,72 @@
+/** @param {string} id */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/** @param {string} id */
+export function slider(id) {
+  return /** @type {HTMLInputElement} */ (byId(id));
+}
+
+/**
+ * Strings among the children become text, so a label is never read as markup.
+ * @template {Element} Made
+ * @param {Made} element
+ * @param {Record<string, string | number | boolean>} attributes
+ * @param {(Node | string)[]} children
+ */
+function dressed(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/** @param {string} tag @param {Record<string, string | number | boolean>} attributes @param {...(Node | string)} children */
+export function html(tag, attributes, ...children) {
+  return dressed(document.createElement(tag), attributes, children);
+}
+
+/** @param {string} tag @param {Record<string, string | number>} attributes @param {...(Node | string)} children */
+export function svg(tag, attributes, ...children) {
+  return dressed(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/** @param {string} group The id of a set of radio buttons. */
+export function chosen(group) {
+  return /** @type {HTMLInputElement} */ (byId(group).querySelector(":checked")).value;
+}
+
+/** Unlike `disabled`, this keeps the keyboard's focus. @param {Element} button @param {boolean} usable */
+export function enable(button, usable) {
+  button.setAttribute("aria-disabled", String(!usable));
+}
+
+/** @param {number} number @param {number} least @param {number} most */
+export function clamp(number, least, most) {
+  return Math.max(least, Math.min(number, most));
+}
+
+/** @param {string} text @param {number} most */
+export function shortened(text, most) {
+  const letters = [...text];
+  if (letters.length <= most) return text;
+  const tail = Math.floor((most - 1) / 2);
+  return [...letters.slice(0, most - 1 - tail), "…", ...letters.slice(letters.length - tail)].join(
+    "",
+  );
+}
+
+/** @param {string} text */
+export function capitalised(text) {
+  return text[0].toUpperCase() + text.slice(1);
+}
+
+/** The pixels in 1rem. */
+export function rem() {
+  return Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+}
+
+/** @param {string} text */
+export function isNumber(text) {
+  return /^[-~\d.e+]+$/.test(text);
+}

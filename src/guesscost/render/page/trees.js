@@ -1,0 +1,104 @@
+import { byId, capitalised, html, isNumber, slider, svg } from "./dom.js";
+import { Drawing, WAYS } from "./drawing.js";
+
+/** @param {Sample} sample */
+function sentence({ words, walks }) {
+  return `If ${words}, the plan pays ${walks[0].paid} and bisection ${walks[1].paid}.`;
+}
+
+/** The figure of both trees, and the two receipts for one secret. */
+export class Trees {
+  /** @param {Data} data @param {Scene} scene @param {Costs[]} costs */
+  constructor(data, scene, costs) {
+    this.data = data;
+    this.figure = byId("figure");
+    this.lit = svg("g", {});
+    this.under = svg("g", {});
+    this.costs = costs;
+    this.picked = this.shown = 0;
+    this.drawing = new Drawing(scene, costs[0].worst, 1);
+    this.figure.addEventListener("pointermove", (event) => this.point(this.nearest(event)));
+    this.figure.addEventListener("pointerleave", () => this.point(this.picked));
+    this.figure.addEventListener("click", (event) => this.pick(this.nearest(event)));
+    byId("secret").addEventListener("input", () => this.pick(slider("secret").valueAsNumber));
+    this.reset(scene, costs);
+  }
+
+  /** @param {Scene} scene @param {Costs[]} costs */
+  reset(scene, costs) {
+    this.costs = costs;
+    this.picked = scene.dearest;
+    byId("receipts").classList.toggle("long", costs[0].worst.length > 11);
+    byId("outcome").dataset.longest = scene.samples
+      .map(sentence)
+      .reduce((a, b) => (b.length > a.length ? b : a));
+    slider("secret").max = String(scene.samples.length - 1);
+    this.redraw(scene);
+  }
+
+  redraw(scene = this.drawing.scene) {
+    this.drawing = new Drawing(scene, this.costs[0].worst, this.figure.clientWidth);
+    this.figure.setAttribute("height", String(this.drawing.height));
+    this.figure.replaceChildren(...this.drawing.background(), this.under, this.lit);
+    this.pick(this.picked);
+  }
+
+  /** @param {MouseEvent} event */
+  nearest(event) {
+    const x = event.clientX - this.figure.getBoundingClientRect().left;
+    const distances = this.drawing.scene.samples.map(({ place }) =>
+      Math.abs(this.drawing.x(place) - x),
+    );
+    return distances.indexOf(Math.min(...distances));
+  }
+
+  /** @param {number} at */
+  point(at) {
+    if (at !== this.shown) this.show(at);
+  }
+
+  /** @param {number} at */
+  pick(at) {
+    this.picked = at;
+    this.show(at);
+  }
+
+  /** @param {number} at */
+  show(at) {
+    const sample = this.drawing.scene.samples[at];
+    this.shown = at;
+    slider("secret").value = String(at);
+    slider("secret").setAttribute("aria-valuetext", sample.words);
+    this.under.replaceChildren(this.drawing.cursor(sample));
+    this.lit.replaceChildren(...this.drawing.foreground(sample));
+    byId("outcome").replaceChildren(html("span", {}, sentence(sample)));
+    byId("receipts").replaceChildren(...sample.walks.map((walk, way) => this.receipt(walk, way)));
+  }
+
+  /** @param {Walk} walk @param {number} way */
+  receipt({ turns }, way) {
+    const { worst, mean } = this.costs[way];
+    const headings = [this.data.threshold ? "probe" : "guess", "answer", "price", "paid"];
+    const rows = turns.map((turn) =>
+      typeof turn === "number"
+        ? [html("td", { class: "gap", colspan: 4 }, `… ${turn} more …`)]
+        : [turn.guess, turn.answer, turn.cost, turn.paid].map((text) =>
+            html("td", { class: isNumber(text) ? "" : "label" }, text),
+          ),
+    );
+    const table = html(
+      "table",
+      { class: `receipt ${WAYS[way].kind}` },
+      html(
+        "caption",
+        {},
+        html("span", { class: "title" }, WAYS[way].name),
+        ` pays at most ${worst}`,
+        mean === "-" ? "" : `, and ${mean} on average`,
+      ),
+      html("tr", {}, ...headings.map((text) => html("th", {}, capitalised(text)))),
+      ...rows.map((cells) => html("tr", {}, ...cells)),
+    );
+    return html("div", {}, table);
+  }
+}

@@ -1,0 +1,120 @@
+"""The part of a large search that fits a page: the widest branches, and some secrets."""
+
+import heapq
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from guesscost.core import progress
+from guesscost.core.ledger import Ledger
+from guesscost.core.solution import Solution
+from guesscost.errors import LimitError
+from guesscost.inputs.statement import Statement
+from guesscost.reports.paths import Turn, turn_of
+from guesscost.solvers.planning import Solved
+
+MOST_BRANCHES, MOST_MOVES = 255, 3000
+FIRST_TURNS, LAST_TURNS = 8, 4
+SAMPLES = {10**6: 60, 10**30: 30}  # By the most values. Past those, a game takes seconds.
+FEWEST_SAMPLES = 3
+
+
+class Branch(NamedTuple):
+    place: float  # From 0 at the low end to 1 at the high one.
+    parent: int | None
+    text: str
+
+
+class Walk(NamedTuple):
+    branches: list[int]
+    first_turns: list[Turn]
+    omitted: int
+    last_turns: list[Turn]
+    height: float  # What it pays, as a share of the dearer worst case.
+
+
+class Sample(NamedTuple):
+    place: float
+    words: str
+    walks: list[Walk]  # The plan's, and bisection's.
+
+
+class Sketch(NamedTuple):
+    ends: list[str]
+    trees: list[list[Branch]]  # The plan's, and bisection's.
+    samples: list[Sample]
+    dearest: int  # The sample that costs the plan most.
+    guarantee: float  # The plan's worst case, as a height.
+
+
+def sketch_of(solved: Solved, depth: int | None) -> Sketch:
+    statement, solution = solved.statement, solved.solution
+    count, both = statement.problem.count, [solution, solution.bisection]
+    outcomes, top = statement.problem.outcomes(0, count), max(each.worst for each in both) or 1
+    many = next((each for most, each in SAMPLES.items() if count <= most), FEWEST_SAMPLES)
+    wanted: list[int | None] = [outcomes * (2 * step + 1) // (2 * many) for step in range(many)]
+    if count <= max(SAMPLES):
+        wanted.append(None)  # The dearest.
+    with progress.task("Playing") as report:
+        games = _short_games(solution, wanted, report)
+        games = games or _short_games(solution, [0, outcomes - 1], report)  # It scans from one end.
+        if not games:
+            raise LimitError(f"the games pass {MOST_MOVES} guesses; narrow the range")
+        trees = [_widest_branches(statement, each, depth) for each in both]
+        samples = []
+        for game in games:
+            pairs = zip((game, solution.bisection.played(game.lo)), trees, strict=True)
+            walks = [_walk(statement, ledger, list(tree), top) for ledger, tree in pairs]
+            samples.append(Sample(game.lo / outcomes, statement.describe(game.lo), walks))
+    return Sketch(
+        [statement.values.text(0), statement.values.text(count - 1)],
+        [list(tree.values()) for tree in trees],
+        samples,
+        max(range(len(games)), key=lambda place: (games[place].paid, place)),
+        solution.worst / top,
+    )
+
+
+def _short_games(
+    solution: Solution, outcomes: Sequence[int | None], report: Callable[[float], None]
+) -> list[Ledger]:
+    """In order of outcome, and without those that would take long to play."""
+    games = {}
+    for done, outcome in enumerate(outcomes):
+        report(done / len(outcomes))
+        ledger = Ledger(solution.problem)
+        while len(ledger.moves) < MOST_MOVES and solution.move(ledger, outcome):
+            pass
+        if ledger.lo == ledger.hi:
+            games[ledger.lo] = ledger
+    return [games[outcome] for outcome in sorted(games)]
+
+
+def _widest_branches(
+    statement: Statement, solution: Solution, depth: int | None
+) -> dict[int, Branch]:
+    """By the index of the guess."""
+    problem = statement.problem
+    branches: dict[int, Branch] = {}
+    pending: list[tuple[int, int, int, int, int | None]] = [(-problem.count, 0, 0, 1, None)]
+    while pending and len(branches) < MOST_BRANCHES:
+        negative_size, lo, paid, level, parent = heapq.heappop(pending)
+        hi = lo - negative_size
+        x = solution.strategy.guess(lo, hi, paid)
+        for side, (low, high) in problem.sides(x, lo, hi).items():
+            if low < high and level != depth:
+                after = paid + problem.price(x, side)
+                heapq.heappush(pending, (low - high, low, after, level + 1, len(branches)))
+        branches[x] = Branch(x / problem.count, parent, statement.values.text(x))
+    return branches
+
+
+def _walk(statement: Statement, ledger: Ledger, drawn: list[int], top: int) -> Walk:
+    moves = ledger.moves
+    omitted = max(len(moves) - FIRST_TURNS - LAST_TURNS, 0)
+    return Walk(
+        [place for place, guess in enumerate(drawn) if guess in ledger.answers],
+        [turn_of(statement, move) for move in moves[:FIRST_TURNS]],
+        omitted,
+        [turn_of(statement, move) for move in moves[FIRST_TURNS + omitted :]],
+        ledger.paid / top,
+    )
