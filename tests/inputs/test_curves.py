@@ -65,3 +65,8 @@ def test_points_as_a_curve_equal_their_list(monkeypatch):
 def test_a_curve_that_goes_below_zero_says_where():
     with pytest.raises(InputError, match="it is -2001 at 1001;"):
         Game(10**9, cost="1e6 - x^2")
+
+
+@pytest.mark.parametrize("cost", ["x^2" + "+x" * 295, "x" + "//2*2" * 140, "x^2 * (x > 0 or 1/0)"])
+def test_what_has_no_curve_is_still_listed(cost):
+    assert statement_of(Game(1500, cost=cost)).problem.prices.lower.is_listed

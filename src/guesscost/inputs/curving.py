@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from guesscost.core.curves import Curve, divided, polynomial, times
 from guesscost.core.series import FINEST_SCALE, Series
+from guesscost.errors import InputError
 from guesscost.inputs.evaluation import as_line
 from guesscost.inputs.formula import Term
 
 MOST_FACTORS = 24  # Of a power, and the degree of a polynomial.
+MOST_DEPTH = 40  # Keeps every walk of a curve within the recursion limit.
 MOST_PARTS = 2000  # Powers of powers would grow without end.
 
 
@@ -32,18 +34,22 @@ def as_series(term: Term, x: Series) -> Series | None:
     assert x.line
     try:
         curve, scale = _Translation(Scaled(polynomial(x.line), x.scale)).of(term, 0, x.count)
-    except NoCurveError:
+    except (NoCurveError, InputError):  # A faulty part may be one that is never evaluated.
         return None
     return None if curve.direction(0, x.count) is None else Series.curved(x.count, curve, scale)
 
 
 class _Translation:
     def __init__(self, x: Scaled) -> None:
-        self._x = x
+        self._x, self._depth = x, 0
 
     def of(self, term: Term, lo: int, hi: int) -> Scaled:
         """A curve that equals the term on lo <= index < hi."""
+        self._depth += 1
+        if self._depth > MOST_DEPTH:
+            raise NoCurveError
         result = self._translate(term, lo, hi)
+        self._depth -= 1
         if result.scale > FINEST_SCALE or _size(result.curve) > MOST_PARTS:
             raise NoCurveError
         return result
