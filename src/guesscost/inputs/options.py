@@ -11,7 +11,6 @@ from guesscost.core.problem import Prices, Problem, Side
 from guesscost.core.series import Series
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.costs import Cost, require_listable, to_series
-from guesscost.inputs.listed import as_labels
 from guesscost.inputs.notes import held, note
 from guesscost.inputs.points import Points
 from guesscost.inputs.ranges import ValuesLike, to_values
@@ -133,7 +132,7 @@ def _default(own_name: str, values: Values, unused: list[str]) -> tuple[str, Cos
     elif values.may_be_versions():
         note(
             f"took {values} as numbers, so trying {values.text(0)} costs {show(values.number(0))}; "
-            f"for versions, give {as_labels(True)}"
+            f"for versions, give {option('labels', True)}"
         )
     return "cost", cost
 

@@ -8,13 +8,12 @@ from typing import Any, TypeAlias
 from guesscost.core.amounts import Exact, to_exact
 from guesscost.core.series import MOST_LISTED
 from guesscost.errors import InputError, option, quoted
-from guesscost.inputs.listed import Listed
 from guesscost.inputs.numbers import read_amount, read_range
 from guesscost.inputs.values import Stepped, Values
 
 ValuesLike: TypeAlias = int | str | Iterable[Any]
 
-_DATES = re.compile(r"(\d{4}-\d\d?-\d\d?) ?\.\. ?(\d{4}-\d\d?-\d\d?)", re.ASCII)
+_DATES = r"(\d{4}-\d\d?-\d\d?) ?\.\. ?(\d{4}-\d\d?-\d\d?)"
 
 
 def to_values(given: object, step: object = None, labels: bool | None = None) -> Values:
@@ -24,12 +23,18 @@ def to_values(given: object, step: object = None, labels: bool | None = None) ->
     stride = 1 if step is None else read_amount(step, "step")
     if isinstance(given, Set | Mapping | bytes | bool):
         raise InputError(f"a {type(given).__name__} gives no values in order; use a range or list")
-    if isinstance(given, str) and (dates := _DATES.fullmatch(given)):
-        return Listed(_every(stride, _days(*dates.groups())), labels is not False)
+    if isinstance(given, str) and "-" in given and (dates := re.fullmatch(_DATES, given, re.ASCII)):
+        return _listed(_every(stride, _days(*dates.groups())), labels is not False)
     if isinstance(given, Iterable) and not isinstance(given, str | range):
-        return Listed(_every(stride, given), labels)
+        return _listed(_every(stride, given), labels)
     values = _stepped(given, stride, whole=step is None)
-    return Listed(_every(1, map(values.text, range(values.count))), True) if labels else values
+    return _listed(_every(1, map(values.text, range(values.count))), True) if labels else values
+
+
+def _listed(items: list[Any], labels: bool | None) -> Values:
+    from guesscost.inputs.listed import Listed  # Kept out of a range's start-up.
+
+    return Listed(items, labels)
 
 
 def _stepped(given: object, stride: Exact, whole: bool) -> Stepped:
