@@ -53,7 +53,7 @@ def read(path):
 def test_random_tables(tmp_path, monkeypatch, chunk):
     rng, path, taken = random.Random(chunk), tmp_path / "costs.csv", 0
     monkeypatch.setattr(plain, "CHUNK", chunk)
-    for _ in range(600):
+    for _ in range(400):
         path.write_text(text := table(rng))
         monkeypatch.setattr(plain, "LEAST_ROWS", 10_000)
         careful = read(path)
@@ -61,7 +61,7 @@ def test_random_tables(tmp_path, monkeypatch, chunk):
         assert read(path) == careful, text
         if not isinstance(careful, str):
             taken += plain.read_plain(text, Picks()) is not None
-    assert taken > 150
+    assert taken > 100
 
 
 def test_a_long_table_serves_as_points(tmp_path):

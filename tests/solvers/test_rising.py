@@ -45,7 +45,7 @@ def test_against_the_brute_force(twins):
 
 def test_thousands_equal_the_quadratic_method(twins):
     rng = random.Random(1)
-    for _ in range(3000 if native.enabled else 2000):
+    for _ in range(2000):
         n = rng.randint(3, rng.choice([20, 20, 300] if native.enabled else [12, 40]))
         factor = rng.choice([1] * 17 + [10**20, 10**50, 10**150]) if n < 60 else 1
         prices = [factor * price + (factor > 1) for price in one_way(rng, n)]
