@@ -13,20 +13,22 @@ def commits_between(
 ) -> Graph:
     """If `old` lies on a side branch, the search starts where that branch left."""
     first, last = repository.commit(old), repository.commit(new)
-    bases = (repository.answer("merge-base", "--all", first, last) or "").split()
     if first == last:
         raise InputError(f"{quoted(old)} and {quoted(new)} are one commit; give two")
+    options = ["--parents", "--topo-order", "--reverse", *(["--first-parent"] * first_parent)]
+    listed = repository.run("rev-list", *options, last, f"^{first}", "--", *paths)
+    bases = [first]
+    if first not in listed:  # As a parent it is the merge base, which spares a second long walk.
+        bases = (repository.answer("merge-base", "--all", first, last) or "").split()
     if not bases:
         mend = "run git fetch --unshallow" if repository.shallow_ends() else "check both"
         raise InputError(f"{quoted(old)} and {quoted(new)} share no history; {mend}")
     if bases == [last] and fix:
-        first, last, bases = last, first, [last]
-    elif bases == [last]:
+        return commits_between(repository, new, old, fix, first_parent, paths)
+    if bases == [last]:
         raise InputError(
             f"{quoted(old)} is newer than {quoted(new)}; swap them, or add --fix to find a fix"
         )
-    options = ["--parents", "--topo-order", "--reverse", *(["--first-parent"] * first_parent)]
-    listed = repository.run("rev-list", *options, last, f"^{first}", "--", *paths)
     rows = [line.split() for line in listed.splitlines()]
     if not rows:
         raise InputError(f"no commit in between touches {quoted(paths[0])}; check the path")
