@@ -17,6 +17,7 @@ from guesscost.solvers import machine
         (Threshold(10**30, pass_cost=10, fail_cost=0.2), "worst", "table-free"),
         (Threshold(10**30, cost=1), "mean", "table-free"),
         (Game(2000, cost="1 + x % 7"), "worst", "by-budget"),
+        (Game(1), "worst", "table-free"),
         (Game(200, cost="x^2"), "worst", "table-free"),
         (Game(200, cost="(x - 50)^2"), "worst", "quadratic"),
         (Game(200, low_cost=3), "worst", "cubic"),

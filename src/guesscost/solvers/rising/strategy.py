@@ -25,7 +25,9 @@ class TableFree(Solver):
     @staticmethod
     def suits(problem: Problem, objective: Objective) -> bool:
         lower, higher, _ = problem.prices
-        if objective != "worst" or not lower.direction or not higher.same_as(lower):
+        if objective != "worst" or lower.constant or not higher.same_as(lower):
+            return False
+        if lower.direction is None:
             return False
         hit, fits = problem.as_game.hit, bool(lower.line) or lower.count <= MOST_CURVED
         return fits and (hit.constant or hit.same_as(lower))
