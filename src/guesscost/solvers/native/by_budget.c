@@ -66,7 +66,8 @@ static void add_part(Prices prices, int32_t *reach, int32_t *starts, int ring, i
         return;
     }
     /* What less money reached is kept, so that most guesses improve nothing and store nothing. */
-    memcpy(row + from, reach + (budget - 1) % ring * prices.width + from, (to - from) * sizeof *row);
+    memcpy(row + from, reach + (budget - 1) % ring * prices.width + from,
+           (to - from) * sizeof *row);
     const int end = (int)LESSER(row[to - 1] + 1, prices.count);
     for (Block block = {prices, reach, starts, ring, budget, from}; block.first < end;) {
         block.end = LESSER(block.first + BLOCK, end);
@@ -212,7 +213,8 @@ INLINE void search_body(Search *search) {
         *range.out = (int32_t)(x - search->range.lo);
         if (search->room == 1) break;
         const Range below = {lo, x, budget - search->table.prices.lower[x], range.out + 1};
-        const Range above = {x + 1, hi, budget - search->table.prices.higher[x], below.out + (x - lo)};
+        const Range above = {x + 1, hi, budget - search->table.prices.higher[x],
+                             below.out + (x - lo)};
         waiting[count++] = x - lo < hi - x ? above : below;
         range = x - lo < hi - x ? below : above;
     }

@@ -41,7 +41,8 @@ INLINE void try_scan(const Level *level, index_t first, index_t runs, index_t le
                      double *restrict best, double *restrict roots, int mean) {
     const index_t upward = scan % 2, width = level->width;
     const double *stop = level->scans + 2 * scan * width + first + (upward ? 0 : length);
-    const double *through = stop + width, *rest = level->costs + (length - 1) * width + first + upward;
+    const double *through = stop + width,
+                 *rest = level->costs + (length - 1) * width + first + upward;
     const double *weights = upward ? level->ends + first + length : level->starts + first;
     const double root = (double)(SCAN + scan), sign = upward ? 1 : -1;
     for (index_t i = 0; i < runs; i++) {
@@ -128,9 +129,9 @@ KERNEL(band_level) {
     BUFFER(kept); BUFFER(roots); BUFFER(costs); BUFFER(scans);
     BUFFER(finer); BUFFER(finer_roots); BUFFER(finer_costs); BUFFER(finer_scans);
     int mean;
-    if (!PyArg_ParseTuple(args, "py*y*y*y*y*y*w*w*w*y*y*y*y*", &mean, &lower, &higher, &hit, &starts,
-                          &ends, &kept, &roots, &costs, &scans, &finer, &finer_roots, &finer_costs,
-                          &finer_scans))
+    if (!PyArg_ParseTuple(args, "py*y*y*y*y*y*w*w*w*y*y*y*y*", &mean, &lower, &higher, &hit,
+                          &starts, &ends, &kept, &roots, &costs, &scans, &finer, &finer_roots,
+                          &finer_costs, &finer_scans))
         return NULL;
     const index_t width = ITEMS(kept, int32_t) + 1, finer_width = ITEMS(finer, int32_t) + 1;
     double *gathered = malloc(width * (5 * sizeof(double) + 2 * sizeof(int32_t)));

@@ -31,7 +31,8 @@ static Number root(const Prices *prices, Number x, Number hi, Number budget) {
     while (less(x, hi)) {
         const Number own = price(prices, x);
         if (less(budget, own)) break;
-        if (!negative(tree.unspent) && !less(shallow, x) && less(budget, times(own, tree.depth + 3)))
+        if (!negative(tree.unspent) && !less(shallow, x) &&
+            less(budget, times(own, tree.depth + 3)))
             return shallow;
         const Number following = plus(cover(prices, plus(x, 1), hi, sub(budget, own), 0), -1);
         if (!less(x, following)) return x;

@@ -69,7 +69,8 @@ static Number last_slot(int depth, int rights, Number *spare) {
     int bit = depth - 1;
     while (bit > rights) {
         const int ends = bit - rights <= WINDOW, before = rights;
-        int stop = ends ? rights + 1 : bit + 1 - LESSER(WINDOW - GUARD, (bit - rights - GUARD - 1) / 2);
+        int stop =
+            ends ? rights + 1 : bit + 1 - LESSER(WINDOW - GUARD, (bit - rights - GUARD - 1) / 2);
         int low = ends ? stop : stop - GUARD;
         if (!ends && (uint8_t)~bits_from(left, low) == 0) low = stop = bit;
         const uint64_t start = bit_length(left) > low + 62 ? 1ULL << 62 : bits_from(left, low);
@@ -151,12 +152,14 @@ static int find_slot(SlotSearch *search, int depth, int64_t hi, Number budget, i
     const int64_t guess = hi - (slot << (depth - 1));
     first += slot << (depth - 1);
     turned = number(0);
-    for (int i = 0; i < rights; i++) turned = add(turned, price_at(prices, first + search->rights[i]));
+    for (int i = 0; i < rights; i++)
+        turned = add(turned, price_at(prices, first + search->rights[i]));
     budget = sub(budget, price_at(prices, guess));
     return find_slot(search, depth - 1, guess, budget, first, rights, turned);
 }
 
-static Tree widest_on_climb(const Prices *prices, int64_t hi, Number budget, int roots, int deepest) {
+static Tree widest_on_climb(const Prices *prices, int64_t hi, Number budget, int roots,
+                            int deepest) {
     const int64_t slot = prices->per_slot;
     Number unspent = roots ? sub(budget, price_at(prices, hi - slot)) : budget;
     int depth = 0;

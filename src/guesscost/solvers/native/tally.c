@@ -22,7 +22,8 @@ INLINE void reach_outcome(Tally *tally, index_t outcome, wide paid) {
 static void play(Tally *tally, const int32_t *guesses, index_t lo, index_t hi, wide paid) {
     while (lo < hi) {
         const index_t x = guesses ? tally->first + *guesses : (lo + hi - 1) / 2;
-        const int32_t *below = guesses ? guesses + 1 : NULL, *above = below ? below + (x - lo) : NULL;
+        const int32_t *below = guesses ? guesses + 1 : NULL,
+                      *above = below ? below + (x - lo) : NULL;
         const wide lower = paid + series_at(&tally->lower, x);
         const wide higher = paid + series_at(&tally->higher, x);
         if (!tally->threshold) reach_outcome(tally, x, paid + series_at(&tally->hit, x));
