@@ -99,3 +99,8 @@ def test_a_series_is_read_by_its_index(caplog):
     assert caplog.messages == []
     assert prices([8, 16], pd.Series({"x": 1, "y": 2})) == [1, 2]
     assert "by position" in caplog.text
+
+
+def test_values_are_found_even_where_a_formula_would_see_them_rounded():
+    values = [Decimal("1e-120"), Decimal("0.3"), Decimal("0.7")]
+    assert solve(Game(values, cost=1)).guess(values[1], values[2]) == values[1]

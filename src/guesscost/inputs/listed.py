@@ -38,7 +38,7 @@ class Listed(Values):
                 f"took {items[0]}..{items[-1]} as labels, since they rise as versions and not as "
                 f"decimals; for decimals, give {as_labels(False)}"
             )
-        self.numeric = numbers is not None
+        self.numeric, self._numbers = numbers is not None, numbers or []
         if numbers is None:
             self.x = Series.straight(self.count, 1, 1)
             self._check_labels()
@@ -101,8 +101,8 @@ class Listed(Values):
         number = number_in(value)
         if number is None:
             return None
-        index = bisect_left(self.x.items, number * self.x.scale)
-        return index if index < self.count and self.number(index) == number else None
+        index = bisect_left(self._numbers, number)  # Not in `x`, which may be rounded.
+        return index if index < self.count and self._numbers[index] == number else None
 
     def coarser(self, most: int) -> str:
         return f"list at most {most} values"
