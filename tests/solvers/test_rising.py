@@ -157,3 +157,9 @@ def test_too_much_work_is_left_to_the_next_method(kernels, monkeypatch):
 def test_what_is_refused(n, costs, message):
     with pytest.raises(LimitError, match=message):
         solve(Game(n, **costs))
+
+
+@pytest.mark.parametrize(("power", "method"), [(1, "table-free"), (4, "quadratic")])
+def test_a_high_degree_is_tried_in_full_also_as_a_fraction(kernels, monkeypatch, power, method):
+    monkeypatch.setattr(strategy, "most_work", lambda count: 60_000)  # Too little for every range.
+    assert solve(Game(2000, cost=f"x^{power} * (x + 1) / 2")).method == method

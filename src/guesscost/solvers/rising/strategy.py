@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from guesscost.core.pricing import outcome_costs
 from guesscost.core.problem import Objective, Problem
-from guesscost.core.series import MOST_LISTED
 from guesscost.core.strategy import Strategy
 from guesscost.solvers import native
 from guesscost.solvers.rising.fastest import Method
@@ -55,11 +54,13 @@ class TableFree(Solver):
     def _is_quick(self, problem: Problem) -> bool:
         """Try it within a cap on the work, while another method can still take over."""
         count, curve = problem.count, self._prices.curve
+        if curve and curve.operation == "quotient":  # A polynomial in its largest unit.
+            curve = curve.parts[0]
         gentle = curve and len(curve.numbers) <= GENTLE_DEGREE + 1
         self._meter.most = most_work(count)
         try:
             self.worst(0, count)
-            if count <= min(self.mean_limit, MOST_LISTED) and not gentle:
+            if count <= self.mean_limit and not gentle:
                 # A stretch may be much harder than the whole, so solve all that the plan meets.
                 self._all_guesses = self.guesses(0, count)
                 if self._all_guesses is None:
