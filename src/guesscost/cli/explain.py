@@ -7,10 +7,8 @@ from guesscost.cli.terminal import say, strong, working
 from guesscost.errors import LimitError
 from guesscost.render.documents import summary_document, to_json
 from guesscost.render.explanation import reasons_lines, table_lines
-from guesscost.reports.explanation import explanation_of, range_table, reasons_for
+from guesscost.reports.explanation import MOST_IN_TABLE, explanation_of, range_table, reasons_for
 from guesscost.reports.summary import summary_of
-
-MOST_IN_TABLE = 100
 
 
 @click.command(cls=RangeCommand)

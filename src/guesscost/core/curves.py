@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, islice, pairwise, repeat
 from typing import Literal, NamedTuple
 
@@ -124,6 +124,17 @@ def divided(curve: Curve, divisor: int) -> Curve:
     if curve.operation == "polynomial" and math.gcd(*curve.numbers) % divisor == 0:
         return polynomial([coefficient // divisor for coefficient in curve.numbers])
     return curve if divisor == 1 else Curve("quotient", (divisor,), (curve,))
+
+
+def first_where(lo: int, hi: int, holds: Callable[[int], bool]) -> int:
+    """The first index from which a test holds up to hi, or else hi.
+
+    The bisect module does this only within the machine's integers.
+    """
+    while lo < hi:
+        middle = (lo + hi) // 2
+        lo, hi = (lo, middle) if holds(middle) else (middle + 1, hi)
+    return lo
 
 
 def _sign(number: int) -> int:

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, SupportsFloat, TypeAlias
 
 from guesscost.core.amounts import MOST_DIGITS, show, to_amount, to_exact
+from guesscost.core.curves import first_where
 from guesscost.core.series import MOST_LISTED, Series
 from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.inputs.notes import note
@@ -48,11 +49,7 @@ def require_listable(values: Values, what: str) -> None:
 def _first_negative(series: Series) -> int:
     if series.is_listed:
         return next(index for index, item in enumerate(series.items) if item < 0)
-    fine, negative = -1, 0 if series[0] < 0 else series.count - 1
-    while negative - fine > 1:
-        middle = (fine + negative) // 2
-        fine, negative = (fine, middle) if series[middle] < 0 else (middle, negative)
-    return negative
+    return 0 if series[0] < 0 else first_where(0, series.count, lambda index: series[index] < 0)
 
 
 def _read(given: Cost, values: Values, spare: int) -> Series:

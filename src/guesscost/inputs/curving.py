@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import zip_longest
 from typing import NamedTuple
 
-from guesscost.core.curves import Curve, divided, polynomial, times
+from guesscost.core.curves import Curve, divided, first_where, polynomial, times
 from guesscost.core.series import FINEST_SCALE, Series
 from guesscost.errors import InputError
 from guesscost.inputs.evaluation import as_line
@@ -156,10 +156,7 @@ def _is_negative(curve: Curve, lo: int, hi: int, yes: int, no: int) -> Curve:
     if curve.direction(lo, hi) is None:
         raise NoCurveError
     at_first = curve.at(lo) < 0
-    same, other = lo, hi
-    while other - same > 1:
-        middle = (same + other) // 2
-        same, other = (middle, other) if (curve.at(middle) < 0) == at_first else (same, middle)
+    other = first_where(lo, hi, lambda index: (curve.at(index) < 0) != at_first)
     before, after = (polynomial([each]) for each in ((yes, no) if at_first else (no, yes)))
     return (
         Curve("pieces", (other,), (before, after)) if other < hi else Curve("pieces", (), (before,))

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from guesscost.core.amounts import Exact, decimal_places, show, to_decimal, to_exact
+from guesscost.core.curves import first_where
 from guesscost.core.series import Series
 from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.inputs.numbers import VALUE_DIGITS, try_number
@@ -47,11 +48,7 @@ class Values(ABC):
 
     def count_below(self, number: Exact) -> int:
         """How many of the values are less than this number; for labels, by position from 1."""
-        lo, hi = 0, self.count  # The bisect module stops at the machine's integers.
-        while lo < hi:
-            middle = (lo + hi) // 2
-            lo, hi = (middle + 1, hi) if self.number(middle) < number else (lo, middle)
-        return lo
+        return first_where(0, self.count, lambda index: self.number(index) >= number)
 
     def index(self, value: object) -> int:
         """Like `find`, but refuses a value that is not among them."""

@@ -5,8 +5,7 @@ from typing import Any
 from guesscost.core.amounts import in_full
 from guesscost.render.text import Emphasis
 from guesscost.reports.check import Check
-
-MOST_IN_TABLE = 100  # The limit of `explain --table`.
+from guesscost.reports.explanation import MOST_IN_TABLE
 
 
 def check_lines(check: Check, seconds: float, strong: Emphasis) -> list[str]:

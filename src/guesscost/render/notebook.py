@@ -3,13 +3,18 @@
 from html import escape
 
 from guesscost.core.amounts import show
-from guesscost.render.summary import MEASURES, headline_line, show_mean, standing_lines
+from guesscost.render.summary import (
+    MEASURES,
+    first_guess_line,
+    headline_line,
+    show_mean,
+    standing_lines,
+)
 from guesscost.reports.summary import Summary
 
 
 def summary_html(summary: Summary) -> str:
-    headline = summary.headline
-    first = f"{'Probe' if headline.threshold else 'Guess'} {summary.first_guess_text} first."
+    headline, first = summary.headline, first_guess_line(summary)
     headings = "".join(f"<th>{name}</th>" for name in ("", *MEASURES.values()))
     rows = "".join(
         f"<tr><th>{name}</th><td>{show(worst)}</td><td>{show_mean(mean)}</td></tr>"

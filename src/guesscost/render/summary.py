@@ -18,9 +18,13 @@ def headline_line(headline: Headline) -> str:
     return f"{worst} guarantees {'an answer' if headline.threshold else 'a win'} on {values}."
 
 
-def summary_lines(summary: Summary, strong: Emphasis) -> list[str]:
+def first_guess_line(summary: Summary) -> str:
     verb = "Probe" if summary.headline.threshold else "Guess"
-    first = f"{verb} {summary.first_guess_text} first."
+    return f"{verb} {summary.first_guess_text} first."
+
+
+def summary_lines(summary: Summary, strong: Emphasis) -> list[str]:
+    first = first_guess_line(summary)
     return [strong(headline_line(summary.headline)), first, "", *comparison(summary)]
 
 

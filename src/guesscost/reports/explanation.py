@@ -14,6 +14,7 @@ from guesscost.solvers.planning import Solved
 
 LISTED_IN_FULL, SHOWN_IN_FULL = 200, 40  # For programs, and for people.
 MOST_OPTIONS, MOST_PLAYED_OPTIONS = 10_000, 1000
+MOST_IN_TABLE = 100
 
 
 class Option(NamedTuple):
