@@ -14,7 +14,11 @@ from guesscost.reports.check import check_of
 from guesscost.running.checking import attempts
 
 
-@click.command(cls=RunCommand)
+class _CheckCommand(RunCommand):
+    without_command = "and name a Python file"
+
+
+@click.command(cls=_CheckCommand)
 @click.argument("file", metavar="[FILE.py]", required=False)
 @click.option("--up-to", type=click.IntRange(min=1), default=200, metavar="N", help="Default: 200.")
 @click.option("--timeout", default="10", metavar="T", help="The time for each n. Default: 10 s.")

@@ -52,6 +52,7 @@ class RunCommand(RangeCommand):
     """Everything after -- is the probe's, even if no range comes before it."""
 
     allow_extra_args = True
+    without_command = "to give verdicts by hand"
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         end = args.index("--") if "--" in args else len(args)
@@ -59,7 +60,7 @@ class RunCommand(RangeCommand):
             raise InputError(f"{quoted(ctx.args[0])} is out of place; put -- before the command")
         ctx.args = args[end + 1 :]
         if end == len(args) - 1:
-            raise InputError("no command follows --; add one, or drop the --")
+            raise InputError(f"no command follows --; add one, or drop -- {self.without_command}")
         return ctx.args
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:

@@ -70,8 +70,10 @@ def _read(given: Cost, values: Values, spare: int) -> Series:
     if isinstance(given, Points):
         series = interpolate(given, values)
         if series is None:
-            require_listable(values, "a table of points that both rise and fall, or are too many,")
-        assert series
+            raise LimitError(
+                "the points both rise and fall, or need rounding, which limits the search to a "
+                f"million values; {values.coarser(MOST_LISTED)}"
+            )
         return series
     require_listable(values, "a cost or prior given value by value")
     if isinstance(given, Mapping):
