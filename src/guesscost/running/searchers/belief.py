@@ -73,7 +73,6 @@ class Belief:
     ) -> None:
         self.edges = edges
         seen = np.array([counts.get(at, (0, 0)) for at in edges], dtype=float)
-        probed = seen.any(axis=1)
         # Floats are precise only near zero, so distances are taken from the likely boundary.
         places = np.array([float(at - centre) for at in edges])
         distances = places[None, :] - (places[:-1] + places[1:])[:, None] / 2  # By cell and edge.
@@ -86,11 +85,10 @@ class Belief:
         step = log_prior + _log_chance(on_good, _STEP.good) + _log_chance(on_bad, _STEP.bad)
         turned = log_prior + _log_chance(on_good, _STEP.bad) + _log_chance(on_bad, _STEP.good)
         level = _log_chance(seen.sum(axis=0), _LEVELS)
-        climb = self._climb(self._depths[:, probed])  # By width, cell and edge.
-        rates = _SLOPE.good[:, None, None, None] + np.multiply.outer(
-            _SLOPE.bad - _SLOPE.good, climb
-        )
-        slope = np.log1p(-rates) @ seen[probed, 0] + np.log(rates) @ seen[probed, 1] + log_prior.T
+        self._climb = 0.5 + 0.5 * np.tanh(self._depths / (2 * self._widths[:, None, None]))
+        passed, failed = seen.T > 0
+        slope = log_prior.T + np.log(1 - self._slope_rates(passed)) @ seen[passed, 0]
+        slope += np.log(self._slope_rates(failed)) @ seen[failed, 1]
 
         top = max(each.max() for each in (step, turned, level, slope))
         self._step = np.exp(step - top) * _STEP.chance * (1 - SLOPE - NO_CHANGE - REVERSED)
@@ -136,16 +134,18 @@ class Belief:
         steps = np.where(bad, (self._step @ _STEP.bad)[:, None], (self._step @ _STEP.good)[:, None])
         floors = np.einsum("r,rwc->c", _SLOPE.good, self._slope)
         rises = np.einsum("r,rwc->wc", _SLOPE.bad - _SLOPE.good, self._slope)
-        slopes = floors[:, None] + np.einsum("wc,wce->ce", rises, self._climb(self._depths))
+        slopes = floors[:, None] + np.einsum("wc,wce->ce", rises, self._climb)
         turned = (self._turned @ _STEP.good) @ bad + (self._turned @ _STEP.bad) @ ~bad
         level = np.full(len(self.edges), self._level @ _LEVELS)
         chances = np.append(self.cells, [self.no_change, self.reversed])
         rates = np.vstack([steps + slopes, level, turned]) / np.maximum(chances, 1e-300)[:, None]
         return chances, np.clip(rates, NEVER, 1 - NEVER)
 
-    def _climb(self, depths: Array) -> Array:
-        climb: Array = 0.5 + 0.5 * np.tanh(depths / (2 * self._widths[:, None, None]))
-        return climb
+    def _slope_rates(self, edges: Array) -> Array:
+        """The chance of a failure at the chosen edges, by pair of rates, width and cell."""
+        rates: Array = np.multiply.outer(_SLOPE.bad - _SLOPE.good, self._climb[:, :, edges])
+        rates += _SLOPE.good[:, None, None, None]
+        return rates
 
 
 def information(chances: Array, rates: Array, pending: list[int]) -> Array:

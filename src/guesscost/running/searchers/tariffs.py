@@ -69,6 +69,12 @@ class Priced(Tariff):
     def price(self, index: int, side: Side) -> Exact:
         return self.statement.problem.price(index, side) * self.statement.unit
 
+    def quotes(self, indexes: Sequence[int]) -> list[Quote]:
+        """The same floats, without building fractions."""
+        lower, higher, _ = self.statement.problem.prices
+        top, bottom = self.statement.unit.as_integer_ratio()
+        return [Quote(lower[at] * top / bottom, higher[at] * top / bottom) for at in indexes]
+
     def within(self, lo: int, hi: int, money: Exact) -> tuple[int, int] | None:
         prices, left = self.statement.problem.prices, money // self.statement.unit
         for series in prices.lower, prices.higher:
