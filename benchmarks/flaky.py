@@ -28,13 +28,26 @@ STEPS = [
     (0, 0.5, 1, 10),
     (0.05, 0.95, 10, 1),
 ]
+# Hard cases for the confidence: the number of values, and how often a good and a bad one fail.
+HARD = [
+    (2, 0, 1),
+    (2, 0, 0.5),
+    (2, 0.1, 0.6),
+    (2, 0, 0.05),
+    (64, 0, 0.08),
+    (256, 0, 0.05),
+    (2, 0.5, 0.5),
+    (2, 0.05, 0.05),
+    (256, 0.5, 0.5),
+    (256, 0.05, 0.05),
+]
 ONSETS = [2, 8]  # The scale of a logistic curve, in values.
 PEER_SEARCHES = 200
 
 
 @cache
-def setup_for(on_pass, on_fail):
-    return setting(N, {"pass_cost": on_pass, "fail_cost": on_fail}, flaky=True)
+def setup_for(on_pass, on_fail, count=N):
+    return setting(count, {"pass_cost": on_pass, "fail_cost": on_fail}, flaky=True)
 
 
 def ours(rate, prices, boundary, rng):
@@ -78,6 +91,22 @@ def at_slope(scale, seed):
     )
 
 
+def in_hard_case(case, seed):
+    """Whether it is right, blames a wrong value, or denies a change; and the number of probes."""
+    (count, good, bad), rng = case, random.Random(seed)
+    boundary = rng.randint(2, count)
+    result, probes = play(
+        setup_for(1, 1, count), lambda x: Trial(rng.random() >= (bad if x >= boundary else good), 1)
+    )
+    if result.status == "ambiguous":
+        return False, False, False, probes
+    if result.status not in ("found", "conflict"):
+        return good == bad, False, good != bad, probes
+    lo, hi = result.interval or (0, 0)
+    right = good != bad and lo <= boundary <= hi
+    return right, not right, False, probes
+
+
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--searches", type=int, default=1000)
@@ -101,10 +130,16 @@ def main():
         right, cost, width = means(partial(at_slope, scale), options.searches)
         return [scale, right, f"{cost:.1f}", f"{width:.1f}"]
 
+    def hard_row(case):
+        *shares, probes = means(partial(in_hard_case, case), options.searches)
+        return [case[0], f"{case[1]}, {case[2]}", *shares, f"{probes:.0f}"]
+
     with Pool() as pool:
         headings = ["Good fails, bad fails", "Pass, fail cost", "Right", "Mean cost"]
         print_table([*headings, "Against the peer", "The peer is right"], map(step_row, STEPS))
         print_table(["Scale", "Holds the halfway point", "Probes", "Width"], map(slope_row, ONSETS))
+        headings = ["Values", "Good fails, bad fails", "Right", "Wrong boundary", "Change missed"]
+        print_table([*headings, "Mean probes"], map(hard_row, HARD))
 
 
 if __name__ == "__main__":

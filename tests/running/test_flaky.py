@@ -43,6 +43,28 @@ def test_noise_of_either_kind_needs_no_rates(good, bad):
         assert result.passing_side.rate < result.failing_side.rate
 
 
+def test_two_values_that_fail_equally_often_are_seldom_told_apart():
+    results = [
+        find_threshold(noisy(seed, lambda x: 0.5), 2, flaky=True, max_probes=25)
+        for seed in range(40)
+    ]
+    assert sum(result.status in ("found", "conflict") for result in results) <= 2
+
+
+def test_one_probe_proves_nothing():
+    for values in 2, 99:
+        assert find_threshold(lambda x: x < 2, values, flaky=True, max_probes=1).confidence == 0
+    done = cli("run", 2, "--flaky", "--max-probes", 1, "--", "test", "{}", "=", 1, code=4)
+    assert "So far: no boundary" in done.stdout and "confidence" not in done.stdout
+
+
+def test_a_rare_bug_is_found_and_never_passed_over_lightly():
+    results = [find_threshold(noisy(seed, step(3, 0, 0.05)), 4, flaky=True) for seed in range(3)]
+    assert [result.failed for result in results] == [3, 3, 3]
+    clean = find_threshold(lambda x: True, 4, flaky=True)
+    assert 0.95 ** sum(probe.value == 4 for probe in clean.probes) < 1 - clean.confidence <= 0.05
+
+
 def test_a_gradual_onset_gets_an_interval():
     probe = noisy(1, lambda x: 1 / (1 + math.exp((500.5 - x) / 30)))
     result = find_threshold(probe, 1000, cost=1, flaky=True)

@@ -13,12 +13,10 @@ import numpy as np
 
 Array: TypeAlias = np.ndarray[Any, Any]
 
-LEAST_CHANGE = 0.15  # A smaller change in the rate of failure counts as none.
-SLOPE, NO_CHANGE, REVERSED = (
-    0.15,
-    0.04,
-    0.02,
-)  # Their chances before any probe. A step has the rest.
+LEAST_CHANGE = 0.15  # A smaller change in the rate of failure may pass for none.
+RAREST = 0.05  # The same, where good values never fail.
+# Their chances before any probe. A step has the rest.
+SLOPE, NO_CHANGE, REVERSED = 0.15, 0.04, 0.02
 MOST_SLOPES = 12
 NEVER = 1e-12  # Stands for a rate of 0, which has no logarithm.
 
@@ -40,8 +38,11 @@ def _step_rates() -> Rates:
     good_chance = np.append(0.6, 0.4 * _shares((1 - between[:14]) ** 2))
     bad_chance = np.append(0.6 * _shares(np.sin(2 * angles) ** 0.5), 0.4)
     goods, bads = np.meshgrid(good, bad)
-    changes = bads - goods >= LEAST_CHANGE
-    return Rates(goods[changes], bads[changes], _shares(np.outer(bad_chance, good_chance)[changes]))
+    changes = (bads - goods >= LEAST_CHANGE) | (bads >= np.maximum(4 * goods, RAREST / 2))
+    chances = np.outer(bad_chance, good_chance)
+    # Few rates lie under a rare one. Unless they weigh more, a stray failure passes for the bug.
+    chances[(bads < LEAST_CHANGE) & (goods > NEVER)] *= 6
+    return Rates(goods[changes], bads[changes], _shares(chances[changes]))
 
 
 def _shares(weights: Array) -> Array:
@@ -61,6 +62,7 @@ class Belief:
     """`counts` has the passes and failures at each probed index, and all those are among `edges`.
 
     `prior` weighs each cell. Afterwards `cells`, `no_change` and `reversed` add up to 1.
+    Those are only as true as the priors. The evidence that anything changes holds regardless.
     """
 
     def __init__(
@@ -89,6 +91,10 @@ class Belief:
         passed, failed = seen.T > 0
         slope = log_prior.T + np.log(1 - self._slope_rates(passed)) @ seen[passed, 0]
         slope += np.log(self._slope_rates(failed)) @ seen[failed, 1]
+
+        self.evidence, self.reversed_evidence = (
+            _evidence(each + np.log(_STEP.chance), *seen.sum(axis=0)) for each in (step, turned)
+        )
 
         top = max(each.max() for each in (step, turned, level, slope))
         self._step = np.exp(step - top) * _STEP.chance * (1 - SLOPE - NO_CHANGE - REVERSED)
@@ -157,6 +163,17 @@ def information(chances: Array, rates: Array, pending: list[int]) -> Array:
     doubt = _entropy(np.clip(branches @ rates / weights[:, None], NEVER, 1 - NEVER))
     gained: Array = np.maximum(weights @ doubt - chances @ _entropy(rates), 0)
     return gained
+
+
+def _evidence(steps: Array, passes: float, failures: float) -> float:
+    """How many times likelier the verdicts are under a step than under any one rate of failure.
+
+    `steps` has the log chance of the verdicts and each step together. If nothing changes, this
+    ratio is at most the one against the true rate, which is a martingale that starts at 1. So by
+    Ville's inequality, the chance that it ever reaches E is at most 1 / E, whatever is probed.
+    """
+    level = sum(n * np.log(n / (passes + failures)) for n in (passes, failures) if n)
+    return float(np.exp(np.clip(steps - level, -100, 100)).sum())
 
 
 def _entropy(rates: Array) -> Array:

@@ -12,7 +12,14 @@ from guesscost.core.amounts import counted
 from guesscost.errors import option
 from guesscost.running.events import Ended, Event, Known
 from guesscost.running.searchers.account import Account
-from guesscost.running.searchers.belief import LEAST_CHANGE, Array, Belief, information
+from guesscost.running.searchers.belief import (
+    LEAST_CHANGE,
+    NEVER,
+    RAREST,
+    Array,
+    Belief,
+    information,
+)
 from guesscost.running.searchers.lookahead import LOPSIDED, Lookahead
 from guesscost.running.searchers.results import Ending, Result, Seen, Status, percent
 from guesscost.running.searchers.setup import Setup
@@ -23,6 +30,7 @@ FINE_PARTS = 24  # The likely places of the boundary are cut into about this man
 CHEAPEST = 0.1
 MOST_PENDING = 6
 BASE_PROBES, PROBES_A_BIT = 200, 50
+PATIENCE = 3  # The limit on probes is this many times higher while a boundary is likely.
 
 
 class FlakySearcher:
@@ -32,7 +40,8 @@ class FlakySearcher:
         assert setup.rules.confidence
         self._setup, self._rules, self._values = setup, setup.rules, setup.statement.values
         self.account = Account(setup.new_tariff(), setup.rules)
-        self._needed = 1 - (1 - setup.rules.confidence) / CAUTION
+        self._wanted = setup.rules.confidence
+        self._needed = 1 - (1 - self._wanted) / CAUTION
         self._counts: dict[int, list[int]] = {}  # Passes and failures, by index.
         self._skips: dict[int, int] = {}
         self._skipped_in_a_row: set[int] = set()
@@ -78,21 +87,20 @@ class FlakySearcher:
         belief = self._belief()
         best = int(np.argmax(belief.cells / [float(b - a) for a, b in pairwise(belief.edges)]))
         likeliest = (belief.edges[best] + 1 + belief.edges[best + 1]) // 2
-        lo, hi, chance = belief.narrowest(self._needed)
-        return (
-            f"likeliest {self._values.text(self._first_failing(likeliest))}, "
-            f"{percent(_confidence(chance))} sure of {self._span(lo, hi)}"
-        )
+        lo, hi, sure = self._interval()
+        words = f"likeliest {self._values.text(self._first_failing(likeliest))}"
+        return words if sure < 0.5 else f"{words}, {percent(sure)} sure of {self._span(lo, hi)}"
 
     def bracket(self) -> str:
         if not self._counts:
             return "nothing has passed or failed"
         if self._belief().cells.sum() < 0.5:
             return "no boundary shows in this direction"
-        lo, hi, chance = self._belief().narrowest(self._needed)
+        lo, hi, sure = self._interval()
+        if sure < 0.5:
+            return "no boundary is clear yet"
         place = "at" if lo == hi else "within"
-        sure = percent(_confidence(chance))
-        return f"failing begins {place} {self._span(lo, hi)}, with {sure} confidence"
+        return f"failing begins {place} {self._span(lo, hi)}, with {percent(sure)} confidence"
 
     def forecast(self) -> float | None:
         return None
@@ -117,9 +125,9 @@ class FlakySearcher:
     def result(self, stop: Ending | None = None) -> Result[Any]:
         ending = stop or self._ending() or self._stuck()
         belief = self._belief()
-        lo, hi, chance = belief.narrowest(self._needed)
+        lo, hi, sure = self._interval()
         if ending.status in ("all_pass", "none_pass", "no_change", "conflict"):
-            chance = belief.reversed if ending.status == "conflict" else belief.no_change
+            sure = self._sure_of_reversal() if ending.status == "conflict" else self._sure_of_none()
             all_low = ending.status == ("all_pass" if self._rules.low_passes else "none_pass")
             lo = hi = self._values.count if all_low else 0
         low_kind = int(not self._rules.low_passes)  # Where the low side's verdicts are counted.
@@ -131,7 +139,7 @@ class FlakySearcher:
             below = above = None
         passed, failed = (below, above) if self._rules.low_passes else (above, below)
         result = self.account.result(ending, passed, failed, None)
-        result.confidence = math.floor(_confidence(chance) * 10**6) / 10**6
+        result.confidence = math.floor(sure * 10**6) / 10**6
         if 0 < lo < self._values.count:
             result.interval = (
                 self._values[self._first_failing(lo)],
@@ -142,6 +150,24 @@ class FlakySearcher:
                 sides if self._rules.low_passes else sides[::-1]
             )
         return result
+
+    def _interval(self) -> tuple[int, int, float]:
+        """The outcomes lo to hi that very likely hold the boundary, and our confidence in that."""
+        belief = self._belief()
+        lo, hi, chance = belief.narrowest(self._needed)
+        return lo, hi, _confidence(chance, belief.evidence)
+
+    def _sure_of_reversal(self) -> float:
+        return _confidence(self._belief().reversed, self._belief().reversed_evidence)
+
+    def _sure_of_none(self) -> float:
+        """If all verdicts agree, go by the chance that the furthest value hid the least change."""
+        passes, failures = (sum(each) for each in zip([0, 0], *self._counts.values(), strict=True))
+        if (passes and failures) or self._belief().no_change < 0.5:
+            return _confidence(self._belief().no_change)
+        furthest = (max if bool(passes) == self._rules.low_passes else min)(self._counts)
+        hidden = (1 - (RAREST if passes else LEAST_CHANGE)) ** sum(self._counts[furthest])
+        return _confidence(1 - hidden)
 
     def _seen(self, indexes: range) -> Seen:
         pairs = [pair for at, pair in self._counts.items() if at in indexes]
@@ -222,6 +248,12 @@ class FlakySearcher:
         """The probe whose information is worth most above its price."""
         belief = self._belief()
         chances, rates = belief.failing()
+        if max(belief.narrowest(self._needed)[2], belief.reversed) >= self._needed:
+            # What may still be lacking is the evidence against one rate of failure everywhere.
+            doubt = 1 / (1 + max(belief.evidence, belief.reversed_evidence))
+            level = np.full(len(belief.edges), self._seen(range(self._values.count)).rate or 0)
+            chances = np.append(chances * (1 - doubt), doubt)
+            rates = np.vstack([rates, np.clip(level, NEVER, 1 - NEVER)])
         running = self.account.running[-MOST_PENDING:]
         pending = [min(bisect_left(belief.edges, at), len(belief.edges) - 1) for at in running]
         gains = information(chances, rates, pending) * self._testable(belief.edges)
@@ -248,26 +280,26 @@ class FlakySearcher:
 
     def _ending(self) -> Ending | None:
         belief, probes = self._belief(), sum(map(sum, self._counts.values()))
-        lo, hi, chance = belief.narrowest(self._needed)
-        if chance >= self._needed and probes:
+        lo, hi, sure = self._interval()
+        if sure >= self._wanted:
             if self._rules.is_narrow(lo, hi):
                 return Ending("found", self.bracket())
             if hi - lo < belief.onset():
-                sure = percent(_confidence(chance))
-                halfway = f"halfway within {self._span(lo, hi)}, with {sure} confidence"
+                halfway = f"halfway within {self._span(lo, hi)}, with {percent(sure)} confidence"
                 return Ending("found", f"failing sets in gradually, and is {halfway}")
             if hi - lo <= len(self._skips) and not self._testable(list(range(lo, hi))).any():
                 return Ending(
                     "ambiguous", f"skips hide the boundary in {self._values.span(lo, hi)}"
                 )
-        if belief.reversed >= self._needed:
+        if self._sure_of_reversal() >= self._wanted:
             turn = option("passing", "high" if self._rules.low_passes else "low")
             return Ending("conflict", f"the failures lie on the other side; give {turn}")
-        tired = probes >= self._most_probes
-        if belief.no_change >= (0.5 if tired else self._needed):
+        most = self._most_probes * (PATIENCE if belief.cells.sum() > 0.5 else 1)
+        tired = probes >= most
+        if self._sure_of_none() >= self._wanted or (tired and belief.no_change >= 0.5):
             return self._no_change(probes)
         if tired:
-            return Ending("ambiguous", f"the limit of {self._most_probes} probes is reached")
+            return Ending("ambiguous", f"the limit of {most} probes is reached")
         if len(self._skipped_in_a_row) >= self._rules.max_skips:
             streak = counted(len(self._skipped_in_a_row), "value")
             return Ending(
@@ -277,7 +309,8 @@ class FlakySearcher:
 
     def _no_change(self, probes: int) -> Ending:
         failed = sum(failures for _, failures in self._counts.values())
-        rest = f"a change of under {LEAST_CHANGE:.0%} in the rate of failure would not show"
+        least = LEAST_CHANGE if failed else RAREST
+        rest = f"a change of under {least:.0%} in the rate of failure may not show"
         if failed in (0, probes):
             status: Status = "none_pass" if failed else "all_pass"
             return Ending(status, f"all {probes} probes {'failed' if failed else 'passed'}; {rest}")
@@ -291,7 +324,11 @@ class FlakySearcher:
         return Ending("ambiguous", "every value that could tell more was skipped")
 
 
-def _confidence(chance: float) -> float:
-    """What we claim for a chance: its doubt counts several times over, but stays below 1."""
-    doubt = 1 - chance
-    return max(1 - CAUTION * doubt, chance / (chance + CAUTION**2 * doubt)) if doubt > 0 else 1.0
+def _confidence(chance: float, evidence: float = math.inf) -> float:
+    """What we claim for a chance: its doubt counts several times over, but stays below 1.
+
+    A claim that something changes is also no surer than the evidence for that.
+    """
+    doubt = max(1 - chance, 0)
+    cautious = max(1 - CAUTION * doubt, chance / (chance + CAUTION**2 * doubt))
+    return min(cautious, 1 - 1 / max(evidence, 1))
