@@ -124,7 +124,6 @@ class FlakySearcher:
 
     def result(self, stop: Ending | None = None) -> Result[Any]:
         ending = stop or self._ending() or self._stuck()
-        belief = self._belief()
         lo, hi, sure = self._interval()
         if ending.status in ("all_pass", "none_pass", "no_change", "conflict"):
             sure = self._sure_of_reversal() if ending.status == "conflict" else self._sure_of_none()
@@ -248,8 +247,10 @@ class FlakySearcher:
         """The probe whose information is worth most above its price."""
         belief = self._belief()
         chances, rates = belief.failing()
-        if max(belief.narrowest(self._needed)[2], belief.reversed) >= self._needed:
-            # What may still be lacking is the evidence against one rate of failure everywhere.
+        lo, hi, chance = belief.narrowest(self._needed)
+        located = self._rules.is_narrow(lo, hi) or hi - lo < belief.onset()
+        if (located and chance >= self._needed) or belief.reversed >= self._needed:
+            # All that is lacking is the evidence against one rate of failure everywhere.
             doubt = 1 / (1 + max(belief.evidence, belief.reversed_evidence))
             level = np.full(len(belief.edges), self._seen(range(self._values.count)).rate or 0)
             chances = np.append(chances * (1 - doubt), doubt)
