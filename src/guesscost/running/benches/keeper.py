@@ -122,9 +122,7 @@ class Keeper:
         streams += [(os.POSIX_SPAWN_DUP2, file, number) for number, file in enumerate(files, 1)]
         args, env = order["args"], order["env"]
         try:
-            self._probe = os.posix_spawnp(
-                args[0], args, env, file_actions=streams, setpgroup=0, setsigdef=RESET
-            )
+            self._probe = _spawn(args, env, streams)
         except OSError as error:
             ours = error.errno in (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
             ending = "missing" if error.errno == errno.ENOENT else "unrunnable"
@@ -207,6 +205,23 @@ class Keeper:
 
     def _any_left(self) -> bool:
         return self._collect() or (not self._adopts and _may_signal(-self._probe))
+
+
+def _spawn(args: list[str], env: dict[str, str], streams: list[tuple[Any, ...]]) -> int:
+    """A script without #! is run by sh, as git and the shells do."""
+    try:
+        return os.posix_spawnp(
+            args[0], args, env, file_actions=streams, setpgroup=0, setsigdef=RESET
+        )
+    except OSError as error:
+        if error.errno != errno.ENOEXEC:
+            raise
+        import shutil
+
+        with open(script := shutil.which(args[0]) or args[0], "rb") as file:
+            if b"\0" in file.readline(2**10):  # A program for another processor, say.
+                raise
+        return _spawn(["/bin/sh", "--", script, *args[1:]], env, streams)
 
 
 def _may_signal(pid: int) -> bool:
