@@ -50,7 +50,7 @@ def git_probes(good, bad):
 
 
 def probes(good):
-    graph = commits_between(Repository(), good, "main", False, False, [])
+    graph = commits_between(Repository.around(Path.cwd()), good, "main", False, False)
     setup = set_up(
         threshold_answers("low"),
         Source(graph.hashes, labels=True),

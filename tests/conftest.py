@@ -11,7 +11,8 @@ import pytest
 
 from guesscost.solvers import machine, native
 
-pytest.register_assert_rewrite("helpers")
+pytest.register_assert_rewrite("helpers", "snapshots")
+pytest_plugins = ["repositories"]
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "guesscost"]

@@ -1,50 +1,15 @@
 """`bisect` in real repositories."""
 
-import os
-import shutil
 import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 from conftest import COMMAND, cli, document, wait_until
+from repositories import blamed, is_home
+from snapshots import sh
 
-pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
-
-# Each commit adds a file of its name. The branch is merged as m1, and d follows that.
-HISTORY = """
-    add() { echo $1 > $1; git add $1; git commit -qm "Add $1"; git tag $1; }
-    git init -qb main repo; cd repo
-    add root; add good; add a; git checkout -qb side; add s1; add s2
-    git checkout -qb other root; add o1
-    git checkout -q main; add b; git merge -q --no-ff -m Merge side; git tag m1; add d
-"""
-
-
-def sh(script):
-    return subprocess.check_output(["sh", "-ec", script], text=True).strip()
-
-
-@pytest.fixture(autouse=True)
-def repository(own_folders, monkeypatch, tmp_path):
-    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
-    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
-    for role in "AUTHOR", "COMMITTER":
-        monkeypatch.setenv(f"GIT_{role}_NAME", "test")
-        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
-        monkeypatch.setenv(f"GIT_{role}_DATE", "2024-02-29T12:00:00Z")
-    sh(HISTORY)
-    monkeypatch.chdir("repo")
-
-
-def is_home():
-    return sh("git branch --show-current; git status -suno; git worktree list | wc -l") == "main\n1"
-
-
-def blamed(options, script, **more):
-    result = document("bisect", *options.split(), "--", "sh", "-c", script, **more)
-    assert is_home()
-    return result["culprit"] and sh(f"git describe --tags {result['culprit']}")
+pytestmark = pytest.mark.usefixtures("repository")
 
 
 @pytest.mark.parametrize("name", ["a", "s1", "s2", "b", "d"])
@@ -70,6 +35,8 @@ def test_a_merge_at_fault_and_what_is_shown():
     [
         ("good --first-parent", "! [ -e s1 ]", "m1"),
         ("good --path s2 --path d", "! [ -e s2 ]", "s2"),
+        ("good --path a --path d", "! [ -e s2 ]", "s2"),
+        ("good --path a --first-parent", "! [ -e d ]", "d"),
         ("good --fix", "[ -e s2 ]", "s2"),
         ("d good --fix", "[ -e s2 ]", "s2"),
         ("o1", "! [ -e good ]", "good"),
@@ -85,6 +52,18 @@ def test_options(options, script, name):
 @pytest.mark.parametrize("script", ["true", "false"])
 def test_an_untested_end_is_never_trusted(script):
     assert blamed("good", script, code=3) is None
+
+
+def test_a_path_is_a_guess_that_the_parent_must_bear_out():
+    result = document("bisect", "good", "--path", "s2", "--", "test", "!", "-e", "s2")
+    assert sh("git rev-parse s1") in [probe["value"] for probe in result["probes"]]
+    done = cli("bisect", "good", "--path", "d", "--", "test", "!", "-e", "b")
+    assert "Add b" in done.stdout and "not among the commits for --path" in done.stdout
+
+
+def test_a_subject_is_read_whatever_git_is_set_to_print():
+    sh("git commit -q --amend -m 'Größe'; git config i18n.logOutputEncoding latin1")
+    assert ": Größe\n" in cli("bisect", "m1", "--", "test", "!", "-e", "d").stdout
 
 
 def test_cached_builds_are_tried_first():
@@ -117,7 +96,8 @@ def test_no_work_is_discarded():
     sh("git rm -q s1; echo s1 > .gitignore; git add .; git commit -qm Ignore; echo mine > s1")
     script = "echo edit {} >> root; [ -e d ] || echo built > d; ! [ -e s2 ]"
     assert blamed("good", script) == "s2"
-    assert Path("s1").read_text() == "mine\n" and "+edit " in sh("git stash show -p")
+    assert Path("s1").read_text() == "mine\n" and not sh("git stash list")
+    assert "edit " in sh("cat .git/guesscost-kept-*/*/root")
     assert sh("cat .git/guesscost-kept-*/*/d | sort -u") == "built"
 
 
@@ -152,7 +132,12 @@ def test_an_abort_returns_to_a_detached_head():
         ("", "HEAD", "are one commit"),
         ("", "good --path nonesuch", "no commit in between touches"),
         ("git tag lone $(git commit-tree -m x HEAD^{tree})", "lone", "share no history"),
-        ("echo more >> a", "good", "uncommitted changes"),
+        ("echo more >> a", "good", "commit or stash them, or use --worktree"),
+        ("echo x > x; git add -N x", "good", "uncommitted changes"),
+        ("git checkout -q --orphan new", "good d", "no commit is checked out"),
+        ("git format-patch -1 --stdout | git am || true", "good", "git am is in progress"),
+        ("git cherry-pick a || true", "good", "cherry-pick is in progress"),
+        ("", "good --worktree --no-checkout", "one of the two"),
         ("git bisect start", "good", "git bisect reset"),
         (
             "GIT_SEQUENCE_EDITOR='sed -i s/pick/edit/' git rebase -qi m1",

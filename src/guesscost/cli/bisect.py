@@ -17,20 +17,20 @@ from guesscost.cli.run_options import (
 )
 from guesscost.cli.sitting import carry_out
 from guesscost.errors import InputError
-from guesscost.inputs.notes import held, note
+from guesscost.inputs.notes import held
 from guesscost.inputs.options import Source, threshold_answers
 from guesscost.inputs.tables.cost_table import read_cost_table
 from guesscost.inputs.tables.roles import Picks
-from guesscost.running.benches.bench import Trial
 from guesscost.running.benches.children import Children, require_program
-from guesscost.running.git.checkouts import Checkouts
-from guesscost.running.git.commits import commits_between
+from guesscost.running.git.checkouts import Checkouts, was_cut_short
+from guesscost.running.git.commits import commits_between, touching
 from guesscost.running.git.prices import commit_prices
 from guesscost.running.git.repository import Repository
 from guesscost.running.git.scripts import Scripts, anchored
 from guesscost.running.journals.identity import identity
 from guesscost.running.runner import Resuming, Runner
 from guesscost.running.searchers.culprit import CulpritSearcher
+from guesscost.running.searchers.graph import Graph
 from guesscost.running.searchers.setup import set_up
 
 _PRICES = ("cost", "pass_cost", "fail_cost")
@@ -46,7 +46,8 @@ def _shared_options(function: Function) -> Function:
 @click.argument("bad", default="HEAD")
 @click.option("--fix", is_flag=True, help="Find the first commit that passes; the old end fails.")
 @click.option("--first-parent", is_flag=True, help="Do not look inside merged branches.")
-@click.option("--path", "paths", multiple=True, metavar="P", help="Only commits that touch P.")
+@click.option("--path", "paths", multiple=True, metavar="P", help="Try commits that touch P first.")
+@click.option("--worktree", is_flag=True, help="Probe in a worktree; your checkout is not touched.")
 @click.option("--no-checkout", is_flag=True, help="Leave the files alone; {} is the commit.")
 @click.option("--costs", metavar="FILE", help="A table of cached builds: a hash and a cost a row.")
 @click.option("--cost", metavar="C", help="The cost of any other commit. Default: its time.")
@@ -56,7 +57,8 @@ def bisect(context: click.Context, /, good: str, bad: str, **options: Any) -> No
     """Find the first bad commit of a git history.
 
     BAD is HEAD by default. Exit codes and options are those of run. Each commit is checked out in
-    place, or with --jobs in a worktree, and you end up where you started.
+    place, and you end up where you started. With --worktree or --jobs, your checkout is not
+    touched.
 
     \b
     Examples:
@@ -67,29 +69,27 @@ def bisect(context: click.Context, /, good: str, bad: str, **options: Any) -> No
     if hasattr(signal, "SIGCHLD"):  # If it were ignored, git would always seem to succeed.
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     program, wishes = program_from(context.args, options), wishes_from(options)
-    repository = Repository()
+    repository = Repository.around(Path.cwd())
+    in_place = wishes.jobs == 1 and not options["worktree"]
+    if options["worktree"] and options["no_checkout"]:
+        raise InputError("--no-checkout needs no worktree; give one of the two")
     with ExitStack() as stack:
-        checkouts = None if options["no_checkout"] else Checkouts(repository)
+        checkouts = _checkouts(repository, options["no_checkout"])  # Before HEAD is read.
         if checkouts:
             stack.callback(checkouts.close)
-            checkouts.recover()  # Before HEAD is read.
         with held():
-            narrowing = options["first_parent"], options["paths"]
-            graph = commits_between(repository, good, bad, options["fix"], *narrowing)
+            graph = commits_between(repository, good, bad, options["fix"], options["first_parent"])
+            likely = None
+            if options["paths"]:
+                likely = touching(repository, graph, options["paths"], options["first_parent"])
             answers = threshold_answers("high" if options["fix"] else "low")
-            source, costs = Source(graph.hashes, labels=True), _costs(options, graph.hashes)
+            source, costs = Source(graph.hashes, labels=True), _costs(options, likely or graph)
             setup = set_up(answers, source, costs, None, wishes, in_a_line=False)
             resuming = _in_hashes(resuming_from(options), repository, graph.hashes)
+            scripts = Scripts(repository, context.args)
             if checkouts:
-                _ready(checkouts, repository, context.args, wishes.jobs)
-        runner = Runner(setup, partial(CulpritSearcher, setup, graph, wishes))
-
-        def check_out(trial: Trial) -> Path:
-            if not checkouts:
-                return repository.start
-            if wishes.jobs == 1:
-                return checkouts.in_place(trial.text)
-            return checkouts.in_worktree(trial.slot, trial.text)
+                checkouts.prepare(scripts, in_place)
+        runner = Runner(setup, partial(CulpritSearcher, setup, graph, wishes, likely))
 
         def prepare() -> Children | None:
             runner.enter_context(stack.pop_all())  # So the user is back before the result shows.
@@ -100,20 +100,30 @@ def bisect(context: click.Context, /, good: str, bad: str, **options: Any) -> No
             if not program:
                 return None
             program.args = anchored(program.args)
-            children = Children(program, runner.logs, setup.rules.limit, wishes.jobs)
-            children.folder_for = check_out
+            locks = checkouts.held if checkouts else ()
+            children = Children(program, runner.logs, setup.rules.limit, wishes.jobs, locks)
+            if checkouts:
+                children.place_for = checkouts.check_out
             return children
 
-        report = BisectReport(runner, options, repository, graph, check_out)
+        report = BisectReport(runner, options, repository, likely or graph, checkouts)
         context.exit(carry_out(runner, report, prepare))
 
 
-def _costs(options: dict[str, Any], hashes: list[str]) -> dict[str, Any]:
+def _checkouts(repository: Repository, unwanted: bool) -> Checkouts | None:
+    if not unwanted:
+        return Checkouts(repository)
+    if was_cut_short(repository):
+        Checkouts(repository).close()
+    return None
+
+
+def _costs(options: dict[str, Any], graph: Graph) -> dict[str, Any]:
     given = {name: options[name] for name in _PRICES if options[name] is not None}
     if options["costs"] is None:
         return {"cost": 1} | given if given else {"cost": "auto"}
     picks = Picks(options["value_column"], options["cost_column"])
-    return commit_prices(read_cost_table(options["costs"], picks, labels=True), hashes, given)
+    return commit_prices(read_cost_table(options["costs"], picks, labels=True), graph, given)
 
 
 def _in_hashes(resuming: Resuming, repository: Repository, hashes: list[str]) -> Resuming:
@@ -124,14 +134,3 @@ def _in_hashes(resuming: Resuming, repository: Repository, hashes: list[str]) ->
 
     known = [(full(revision), outcome) for revision, outcome in resuming.known]
     return resuming._replace(forget=list(map(full, resuming.forget)), known=known)
-
-
-def _ready(checkouts: Checkouts, repository: Repository, args: list[str], jobs: int) -> None:
-    if jobs == 1:
-        checkouts.require_clean()
-    checkouts.scripts = Scripts(repository, args)
-    if repository.top and (repository.top / ".gitmodules").exists():
-        note(
-            "submodules are not checked out; if they matter, "
-            "have the probe run git submodule update --init"
-        )

@@ -1,13 +1,14 @@
 """What `bisect` shows beyond what `run` does."""
 
-from collections.abc import Callable
 from typing import Any
 
 from guesscost.cli.run_report import Report
 from guesscost.cli.terminal import strong
 from guesscost.core.amounts import counted
-from guesscost.running.benches.bench import Trial
-from guesscost.running.events import Undone, Verdict
+from guesscost.inputs.notes import note
+from guesscost.running.benches.bench import Trial, UntestableError
+from guesscost.running.events import NOT_RUN, Undone, Verdict
+from guesscost.running.git.checkouts import Checkouts
 from guesscost.running.git.repository import Repository
 from guesscost.running.runner import Runner
 from guesscost.running.searchers.culprit import CulpritSearcher
@@ -22,22 +23,28 @@ class BisectReport(Report):
         options: dict[str, Any],
         repository: Repository,
         graph: Graph,
-        check_out: Callable[[Trial], object],
+        checkouts: Checkouts | None,
     ) -> None:
         super().__init__(runner, options)
         self._runner, self._options = runner, options
-        self._repository, self._graph, self._check_out = repository, graph, check_out
+        self._repository, self._graph, self._checkouts = repository, graph, checkouts
 
     def name(self, index: int) -> str:
         return self._graph.names[index]
 
     def opening(self) -> list[str]:
         graph = self._graph
-        commits = counted(len(graph.hashes) - graph.ends, "commit")
+        commits = counted(sum(map(bool, graph.parents)), "commit")
         return [strong(f"Searching {commits} after {graph.names[0]}, up to {graph.names[-1]}.")]
 
     def ask(self, trial: Trial) -> Verdict | Undone:
-        self._check_out(trial)
+        try:
+            place = self._checkouts and self._checkouts.check_out(trial)
+        except UntestableError as error:
+            note(f"skipped {self.name(trial.at)}: {error}")
+            return Verdict("skip", f"{NOT_RUN}{error}")
+        if place and self._options["worktree"]:
+            note(f"the commit is checked out in {place.folder}; changes made there are not kept")
         return super().ask(trial)
 
     def document(self, result: Result[Any]) -> dict[str, Any]:
@@ -48,10 +55,10 @@ class BisectReport(Report):
 
     def closing(self, result: Result[Any]) -> list[str]:
         lines, culprit = super().closing(result), self._culprit(result)
-        if self._options["paths"]:
-            lines.insert(-1, "Commits that touch none of the paths were assumed not to matter.")
         if culprit is None:
             return lines
+        if not self._graph.includes(culprit):
+            lines.insert(1, "It is not among the commits for --path, so the others were searched.")
         subject, origin = self._repository.describe(self._graph.hashes[culprit])
         kind = "passing" if self._options["fix"] else "bad"
         title = strong(f"The first {kind} commit is {self.name(culprit)}: {subject}")
@@ -61,6 +68,10 @@ class BisectReport(Report):
         lines = []
         if result.status == "none_pass":
             lines.append("The command may be broken, or the old end may not be old enough.")
+            if self._options["worktree"] or self._runner.setup.rules.jobs > 1:
+                lines.append(
+                    "A worktree lacks your untracked files, unless the command names them."
+                )
         elif result.status == "all_pass":
             lines.append(
                 "Check that the command shows the fault, and tests the checkout it runs in."

@@ -101,4 +101,4 @@ def counted(count: int, noun: str) -> str:
     """'1 value', '2 values'."""
     if count == 1:
         return f"1 {noun}"
-    return f"{count} {noun}es" if noun.endswith("s") else f"{count} {noun}s"
+    return f"{count} {noun}es" if noun.endswith(("s", "sh")) else f"{count} {noun}s"

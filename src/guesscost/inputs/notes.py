@@ -20,6 +20,23 @@ def note(text: str) -> None:
 
 
 @contextmanager
+def once(told: set[str]) -> Iterator[None]:
+    """Pass on the block's notes as they come, but none that is in `told`, which grows."""
+    outer = listener.get()
+
+    def tell(text: str) -> None:
+        if text not in told:
+            told.add(text)
+            outer(text)
+
+    token = listener.set(tell)
+    try:
+        yield
+    finally:
+        listener.reset(token)
+
+
+@contextmanager
 def held(prefix: str = "") -> Iterator[None]:
     """Pass on the block's notes once each, and only if it succeeds: a refusal stands alone."""
     notes: list[str] = []

@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 OUTCOMES = ("pass", "fail", "skip")  # "abort" and "cancelled" say nothing of the value.
+NOT_RUN = "not run: "  # Begins the detail of a skip whose probe could not be set up.
 
 
 class Verdict(NamedTuple):

@@ -60,7 +60,9 @@ class Runner(ExitStack):
             journal = Journal(path, search)
             self.callback(journal.close)
             self.history = History(self.setup.statement.values, self.setup.rules.limit, journal)
-            self.logs = Path(f"{Path(path)}.logs")
+            self.logs = Path(
+                f"{Path(path)}.logs"
+            ).absolute()  # A checkout may take our folder away.
         self.unfinished = dict.fromkeys(self.history.unfinished(), "retry")
         if self.unfinished and resuming.unfinished != "retry":
             # Of several, only the one furthest to the failing side is sure to be at fault.

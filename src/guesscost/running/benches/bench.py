@@ -1,7 +1,9 @@
 """What the runner asks of whatever carries out probes."""
 
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from guesscost.errors import GuesscostError
 from guesscost.running.events import Undone, Verdict
 
 TICK = 0.2  # The longest that a bench waits before it lets the runner show progress.
@@ -9,6 +11,17 @@ TICK = 0.2  # The longest that a bench waits before it lets the runner show prog
 
 class Cancelled(BaseException):
     """A probe was ended at our request."""
+
+
+class UntestableError(GuesscostError):
+    """A probe cannot be set up for this value, though it may be for others. That is a skip."""
+
+
+class Place(NamedTuple):
+    """Where a program runs."""
+
+    folder: Path
+    environment: dict[str, str]
 
 
 class Trial(NamedTuple):

@@ -16,10 +16,10 @@ from typing import Any
 
 from guesscost.errors import GuesscostError, option, quoted
 from guesscost.inputs.notes import note
-from guesscost.running.benches.bench import TICK, Finished, Trial
+from guesscost.running.benches.bench import TICK, Finished, Place, Trial, UntestableError
 from guesscost.running.benches.output import Output
 from guesscost.running.benches.program import Program
-from guesscost.running.events import Verdict
+from guesscost.running.events import NOT_RUN, Verdict
 from guesscost.running.readings import Limit
 
 NOT_RUNNABLE, NOT_FOUND = 126, 127
@@ -76,20 +76,27 @@ class Children:
     """Output goes straight to a file in `logs`, or else to standard error; never through us."""
 
     def __init__(
-        self, program: Program, logs: Path | None, limit: Limit | None, slots: int = 1
+        self,
+        program: Program,
+        logs: Path | None,
+        limit: Limit | None,
+        slots: int = 1,
+        locks: tuple[int, ...] = (),
     ) -> None:
+        """The keepers hold `locks` for as long as anything of a probe runs."""
         if os.name != "posix":
             raise GuesscostError("running commands needs a POSIX system; on Windows, use WSL")
         self.program, self.logs, self._limit, self.slots = program, logs, limit, slots
         self.last_words: dict[int, list[str]] = {}  # Of each value that failed or aborted.
-        self.folder_for: Callable[[Trial], Path] = lambda _: Path.cwd()
+        self.place_for: Callable[[Trial], Place] = lambda _: Place(Path.cwd(), dict(os.environ))
+        self._not_run: list[Finished] = []
         self.streams_apart = bool(limit)  # A reading is taken from standard output alone.
         self._trouble = ""
         self._scratch = TemporaryDirectory() if limit and not logs else None
         self._selector = selectors.DefaultSelector()
         try:
             with self._lock() as held:
-                self._slots = [_Slot(program.grace, held) for _ in range(slots)]
+                self._slots = [_Slot(program.grace, [*held, *locks]) for _ in range(slots)]
         except OSError as error:
             raise GuesscostError(f"cannot prepare the probes: {error}; mend that") from None
         for slot in self._slots:
@@ -112,7 +119,8 @@ class Children:
         return self._slots[trial.slot].outputs
 
     def idle(self) -> list[int]:
-        return [number for number, slot in enumerate(self._slots) if slot.trial is None]
+        taken = [each.slot for each in self._not_run]
+        return [at for at, slot in enumerate(self._slots) if not slot.trial and at not in taken]
 
     def start(self, trial: Trial) -> None:
         if self._trouble:
@@ -120,17 +128,22 @@ class Children:
             raise GuesscostError(trouble)
         slot = self._slots[trial.slot]
         try:
-            folder = self.folder_for(trial)
             slot.close_outputs()
+            folder, environment = self.place_for(trial)
             slot.outputs = list(map(Output, self._paths(trial)))
+        except UntestableError as error:
+            self._not_run.append(Finished(trial.slot, Verdict("skip", f"{NOT_RUN}{error}"), 0.0))
+            return
         except OSError as error:
             raise GuesscostError(f"cannot prepare the probe: {error}; mend that") from None
         slot.trial, slot.again = trial, False
         paths = [str(output.path.absolute()) for output in slot.outputs]
+        if os.path.realpath(environment.get("PWD", "")) != str(folder):
+            environment["PWD"] = str(folder)  # make trusts it.
         slot.tell(
             {
                 "args": [arg.replace("{}", trial.text) for arg in self.program.args],
-                "env": os.environ
+                "env": environment
                 | {"GUESSCOST_VALUE": trial.text, "GUESSCOST_SLOT": str(trial.slot)},
                 "folder": str(folder),
                 "output": [paths[0], paths[-1]] if paths else [None, None],
@@ -139,8 +152,8 @@ class Children:
         )
 
     def wait(self) -> list[Finished]:
-        finished = []
-        for key, _ in self._selector.select(TICK):
+        finished, self._not_run = self._not_run, []
+        for key, _ in self._selector.select(0 if finished else TICK):
             slot: _Slot = key.data
             for answer in slot.hear():
                 assert slot.trial

@@ -1,176 +1,166 @@
-"""Put each commit where its probe can test it, and leave the user's checkout as it was found."""
+"""Put each commit where its probe can test it, and tidy up afterwards or after a crash."""
 
-import json
 import os
-import shutil
-import tempfile
-from contextlib import suppress
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from types import FrameType
 
-from guesscost.errors import InputError
-from guesscost.inputs.notes import note
-from guesscost.running.git.repository import GitError, Repository, git
+from guesscost.errors import GuesscostError, InputError
+from guesscost.inputs.notes import note, once
+from guesscost.running.benches.bench import Place, Trial
+from guesscost.running.git.files import Files, is_folder, move, walk
+from guesscost.running.git.in_place import InPlace, unfinished
+from guesscost.running.git.repository import WAIT, Repository, clean_environment
 from guesscost.running.git.scripts import Scripts
-from guesscost.running.journals.durable import DurableFile
-
-_UNDER_WAY = {
-    "rebase-merge": "rebase",
-    "rebase-apply": "rebase",
-    "BISECT_START": "bisect",
-    "MERGE_HEAD": "merge",
-    "CHERRY_PICK_HEAD": "cherry-pick",
-    "REVERT_HEAD": "revert",
-}
+from guesscost.running.git.state import NAME, State
+from guesscost.running.git.status import changes_in, in_progress
+from guesscost.running.git.submodules import Present, Submodules, present_in
+from guesscost.running.git.tree import WorkingTree
+from guesscost.running.git.worktrees import add_worktree, remove_worktrees
 
 
 class Checkouts:
-    """Each change is written down before it is made, so that `restore` works after a crash too."""
+    """It locks the repository until it is closed, and first tidies up after a killed search."""
 
     def __init__(self, repository: Repository) -> None:
-        self._repository, self._path = repository, repository.git_folder / "guesscost-bisect"
-        self._aside = repository.git_folder / "guesscost-aside"
+        self._state = State(repository.git_folder)
+        self.held = self._state.held
+        self._repository = Repository(repository.git_folder, repository.top, self.held)
+        self._start, self._present = Path.cwd(), Present({}, set())
+        self._in_place: InPlace | None = None
+        self._slots: dict[int, tuple[WorkingTree, Submodules]] = {}
+        self._told: set[str] = set()
         try:
-            self._file = DurableFile(self._path)
-        except BlockingIOError:
-            raise InputError("another guesscost bisect is at work here; wait for it") from None
-        except OSError as error:
+            if self._state.facts:
+                self._tidy(crashed=True)
+                note("tidied up after an earlier search that was cut short")
+        except BaseException:
+            self._state.close()
+            raise
+
+    def prepare(self, scripts: Scripts, in_place: bool) -> None:
+        """Nothing is changed yet."""
+        self._scripts, self._is_in_place, repository = scripts, in_place, self._repository
+        self._present = present_in(repository)
+        if not in_place:
+            return
+        if not repository.top or not repository.resolve("HEAD"):
+            raise InputError("no commit is checked out here; use --worktree")
+        for prefix, folder in ({"": repository.git_folder} | self._present.filled).items():
+            if command := in_progress(Repository(folder, repository.top / prefix)):
+                raise InputError(f"{unfinished(command, prefix)}, or use --worktree")
+        if changes_in(repository).paths:
             raise InputError(
-                f"cannot write in the repository: {error.strerror}; use --no-checkout"
-            ) from None
-        self._state: dict[str, Any] = {}
-        for line in self._file.data.splitlines():
-            with suppress(ValueError, TypeError):  # A crash may have torn the last line.
-                self._state |= json.loads(line)
-        self._lent: dict[Path, list[Path]] = {}
-        self.scripts = Scripts(repository, [])
-
-    def recover(self) -> None:
-        if self._state:
-            note("an earlier search was cut short; tidying up after it")
-            # If the user has moved on since, that is where they want to be.
-            if self._branch() or self._head() not in self._state.get("at", ()):
-                self._state.pop("home", None)
-            self.restore()
-
-    def require_clean(self) -> None:
-        if not self._repository.top:
-            raise InputError("this repository has no checkout; use --no-checkout or --jobs 2")
-        for name, work in _UNDER_WAY.items():
-            if (self._repository.git_folder / name).exists():
-                mend = "run git bisect reset" if work == "bisect" else "finish or abort it"
-                raise InputError(f"a git {work} is in progress; {mend}")
-        if self._is_dirty():
-            raise InputError("tracked files have uncommitted changes; commit or stash them")
-
-    def in_place(self, commit: str) -> Path:
-        """Gives the folder for the probe."""
-        assert self._repository.top
-        if "home" not in self._state:
-            branch = self._branch()
-            self._write(home=[branch] if branch else ["--detach", self._head()], at=[self._head()])
-        self._switch(commit, "--detach", commit)
-        return self._enter(self._repository.top)
-
-    def in_worktree(self, slot: int, commit: str) -> Path:
-        """Untracked files stay between probes, so that builds can go on from the last."""
-        if "worktrees" not in self._state:
-            self._write(worktrees=tempfile.mkdtemp(prefix="guesscost-"), slots=0)
-        top = Path(self._state["worktrees"], str(slot))
-        if top.exists():
-            self.scripts.take_back(top, self._lent.pop(top, []))
-            git(top, "checkout", "--quiet", "--force", "--detach", commit, "--")
-        else:
-            self._write(slots=max(self._state["slots"], slot + 1))
-            self._repository.run("worktree", "add", "--quiet", "--detach", str(top), commit)
-        return self._enter(top)
-
-    def restore(self) -> None:
-        if home := self._state.get("home"):
-            self._switch(
-                self._repository.commit(home[-1] if len(home) > 1 else f"refs/heads/{home[0]}"),
-                *home,
+                "tracked files have uncommitted changes; commit or stash them, or use --worktree"
             )
-        self._put_back()
-        if folder := self._state.get("worktrees"):
-            for slot in range(self._state["slots"]):
-                with suppress(GitError):  # It may never have been made.
-                    self._repository.run(
-                        "worktree", "remove", "--force", "--force", f"{folder}/{slot}"
-                    )
-            shutil.rmtree(folder, ignore_errors=True)
-        self._state = {}
-        self._file.cut(0)
+
+    def check_out(self, trial: Trial) -> Place:
+        try:
+            with once(self._told):
+                tree = self._switch(trial.slot, trial.text)
+        except OSError as error:
+            raise GuesscostError(f"cannot check out {trial.text[:12]}: {error}") from None
+        top, users = tree.files.top, self._repository.top
+        folder = top / self._start.relative_to(users) if users and self._is_within(users) else top
+        environment = clean_environment()
+        if not os.path.lexists(top / ".git"):  # Git would not find the repository by itself.
+            environment |= {"GIT_DIR": str(tree.attached[""]), "GIT_WORK_TREE": str(top)}
+        return Place(folder if is_folder(folder) else top, environment)
 
     def close(self) -> None:
         try:
-            self.restore()
+            with once(self._told):
+                self._tidy(crashed=False)
         finally:
-            self._file.close()
+            self._state.close()
 
-    def _write(self, **changes: Any) -> None:
-        self._file.append(json.dumps(changes).encode() + b"\n")
-        self._state |= changes
+    def _is_within(self, top: Path) -> bool:
+        in_git_folder = self._start.is_relative_to(self._repository.git_folder)
+        return self._start.is_relative_to(top) and not in_git_folder
 
-    def _head(self) -> str:
-        return self._repository.run("rev-parse", "HEAD")
+    def _switch(self, slot: int, commit: str) -> WorkingTree:
+        repository, state = self._repository, self._state
+        if slot not in self._slots and self._is_in_place:
+            self._in_place = InPlace.begin(repository, self._present, state)
+            self._slots[slot] = self._in_place.tree, self._in_place.submodules(self._present)
+        elif slot not in self._slots:
+            self._slots[slot] = add_worktree(repository, self._present, state, slot, commit)
+        tree, submodules = self._slots[slot]
+        self._scripts.take_back(tree.files)
+        if self._in_place:
+            tracked = self._in_place.check_out(commit, submodules)
+        else:
+            tree.files.top.mkdir(exist_ok=True)
+            tree.switch(submodules.layout(tree.attached[""], commit), "")
+            tracked = tree.blobs() if self._scripts.files else {}
+        self._scripts.lend(tree.files, tracked)
+        return tree
 
-    def _branch(self) -> str | None:
-        name = self._repository.answer("symbolic-ref", "--quiet", "HEAD")
-        return name and name.removeprefix("refs/heads/")
-
-    def _is_dirty(self) -> bool:
-        options = ("--porcelain", "--untracked-files=no", "--ignore-submodules=all")
-        return bool(self._repository.run("status", *options))
-
-    def _enter(self, top: Path) -> Path:
-        self._lent[top] = self.scripts.lend(top)
-        start = self._repository.start
-        folder = top / start.relative_to(self._repository.top or start)
-        return folder if folder.is_dir() else top
-
-    def _switch(self, commit: str, *target: str) -> None:
-        """Check out in place, first saving whatever that would overwrite or strand."""
-        repository, head = self._repository, self._head()
-        assert repository.top
-        self.scripts.take_back(repository.top, self._lent.pop(repository.top, []))
-        if self._is_dirty():
-            message = f"guesscost bisect: changes made at {head[:12]}"
-            git(repository.top, "stash", "push", "--quiet", "--message", message)
-            note(f"tracked files were changed at {head[:12]}; the changes are in git stash list")
-        if head not in self._state["at"] and not self._branch():
-            repository.run("update-ref", f"refs/guesscost/{head[:12]}", head)
-            note(f"a probe moved HEAD; that commit is kept as refs/guesscost/{head[:12]}")
-        options = ("-r", "-z", "--name-only", "--no-renames", "--diff-filter=A")
-        added = git(repository.top, "diff-tree", *options, head, commit).split("\0")
-        self._set_aside([name for name in added if name and _is_file(repository.top / name)])
-        self._write(at=[head, commit])
-        repository.run("checkout", "--quiet", "--no-overwrite-ignore", *target, "--")
-
-    def _set_aside(self, names: list[str]) -> None:
-        """Untracked files that the next commit tracks."""
-        assert self._repository.top
-        batch = self._aside / f"{len(list(self._aside.glob('*'))):06}"
-        for name in names:
-            (batch / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(self._repository.top / name, batch / name)
-
-    def _put_back(self) -> None:
-        top, kept = self._repository.top, False
-        for batch in sorted(self._aside.glob("*")) if top else ():
-            for path in filter(_is_file, list(batch.rglob("*"))):
-                assert top
-                if os.path.lexists(home := top / path.relative_to(batch)):
-                    kept = True
-                else:
-                    home.parent.mkdir(parents=True, exist_ok=True)
-                    shutil.move(path, home)
-        if kept:
-            saved = tempfile.mkdtemp(prefix="guesscost-kept-", dir=self._repository.git_folder)
-            self._aside.replace(saved)
-            note(f"untracked files that stood in a checkout's way are kept in {saved}")
-        shutil.rmtree(self._aside, ignore_errors=True)
+    def _tidy(self, crashed: bool) -> None:
+        in_place, state = self._in_place, self._state
+        with _patiently():
+            remove_worktrees(self._repository, state)
+            if "home" in state.facts:
+                _recover_from_version_1(self._repository, state)
+            if "start" in state.facts:
+                in_place = in_place or InPlace(self._repository.git_folder, state)
+                try:
+                    if self._slots:
+                        self._scripts.take_back(in_place.tree.files)
+                    in_place.restore(crashed)
+                except (GuesscostError, OSError, KeyboardInterrupt) as error:
+                    raise (InputError if crashed else GuesscostError)(
+                        f"cannot take the checkout back yet: {str(error) or 'interrupted'}. "
+                        f"The next guesscost bisect will. Until then: {in_place.whereabouts()}"
+                    ) from None
+            state.clear()
 
 
-def _is_file(path: Path) -> bool:
-    return path.is_symlink() or path.is_file()
+def was_cut_short(repository: Repository) -> bool:
+    """Or else a search is at work there now."""
+    path = repository.git_folder / NAME
+    return path.exists() and path.stat().st_size > 0
+
+
+def _recover_from_version_1(repository: Repository, state: State) -> None:
+    """The first release recorded only where to go back to, and moved files to numbered folders."""
+    if command := in_progress(repository):
+        raise InputError(f"an earlier search was cut short, but {unfinished(command)} first")
+    if not repository.branch() and repository.resolve("HEAD") in state.facts["at"]:
+        repository.run("checkout", "--quiet", "--no-overwrite-ignore", *state.facts["home"], "--")
+    for batch in sorted((repository.git_folder / "guesscost-aside").glob("*")):
+        for path, _ in list(walk(batch, "", lambda _: True)):
+            if is_folder(batch / path):
+                continue
+            if repository.top and not Files(repository.top).is_taken(path):
+                move(batch / path, repository.top / path)
+            else:
+                note(f"your {path} has no room in the checkout, and stays in {batch}")
+        Files(batch).prune(f"{path}/" for path, _ in walk(batch, "", lambda _: True))
+        with suppress(OSError):
+            batch.rmdir()
+            batch.parent.rmdir()
+
+
+@contextmanager
+def _patiently() -> Iterator[None]:
+    """Ctrl-C and its kin are ignored for the first few seconds, which is usually all it takes."""
+    deadline = time.monotonic() + WAIT
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        if time.monotonic() > deadline:
+            raise KeyboardInterrupt
+
+    numbers = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    heeded = [each for each in numbers if signal.getsignal(each) not in (signal.SIG_IGN, None)]
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    handlers = {each: signal.signal(each, interrupt) for each in heeded if in_main_thread}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)

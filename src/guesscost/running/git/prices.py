@@ -8,23 +8,29 @@ from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.notes import note
 from guesscost.inputs.numbers import read_amount
 from guesscost.inputs.tables.cost_table import CostTable
+from guesscost.running.searchers.graph import Graph
 
 SHORTEST_HASH = 4
 
 
-def commit_prices(table: CostTable, hashes: list[str], rest: dict[str, Any]) -> dict[str, Any]:
-    """The cost of a pass and of a failure for each commit. `rest` holds the cost options."""
+def commit_prices(table: CostTable, graph: Graph, rest: dict[str, Any]) -> dict[str, Any]:
+    """The cost of a pass and of a failure for each commit. `rest` holds the cost options.
+
+    A commit that the graph leaves out may go without a price, and then gets the highest.
+    """
+    hashes = graph.hashes
     rows = _rows_by_commit(table, hashes)
+    priced = all(each in rows for at, each in enumerate(hashes) if graph.includes(at))
     prices = {}
     for name in "pass_cost", "fail_cost":
         heading = next((each for each in (name, "cost") if each in table.columns), None)
         column = table.amounts(heading) if heading else None
         given = next((each for each in (name, "cost") if rest.get(each) is not None), None)
-        if given is None and (column is None or len(rows) < len(hashes)):
+        if given is None and (column is None or not priced):
             raise InputError(
                 f"the table does not price every commit; give {option('cost')} for the rest"
             )
-        other = read_amount(rest[given], given) if given else 0
+        other = read_amount(rest[given], given) if given else max(column or [0])
         prices[name] = [column[rows[each]] if column and each in rows else other for each in hashes]
     return prices
 

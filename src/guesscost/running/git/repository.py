@@ -1,75 +1,139 @@
-"""The repository around the current folder, and the questions that we ask of it."""
+"""A repository, and the questions that we ask of it.
+
+Git is always told which repository is meant, and gets none of the variables that could point it at
+another, such as those that it sets for a hook.
+"""
 
 import os
+import signal
 import subprocess
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple, Self
 
 from guesscost.errors import GuesscostError, InputError, quoted
+
+WAIT = 5  # The seconds that git gets to finish after Ctrl-C.
+_LOCATING = (
+    "GIT_COMMON_DIR GIT_CONFIG GIT_DIR GIT_GRAFT_FILE GIT_IMPLICIT_WORK_TREE GIT_INDEX_FILE "
+    "GIT_INTERNAL_SUPER_PREFIX GIT_OBJECT_DIRECTORY GIT_PREFIX GIT_QUARANTINE_PATH "
+    "GIT_SHALLOW_FILE GIT_WORK_TREE"
+)
+# So that git looks at the files themselves, and starts nothing that outlives it.
+_SETTINGS = (
+    "core.fsmonitor=",
+    "core.ignoreStat=false",
+    "gc.auto=0",
+    "i18n.logOutputEncoding=UTF-8",
+    "maintenance.auto=false",
+    "submodule.recurse=false",
+)
 
 
 class GitError(GuesscostError):
     pass
 
 
-def git(folder: Path, *args: str) -> str:
-    """What git prints. Ctrl-C waits for it, so that no checkout is left half done."""
-    try:
-        process = subprocess.Popen(
-            ["git", *args],
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            start_new_session=True,
-        )
-    except OSError as error:
-        raise GuesscostError(f"cannot run git: {error.strerror}; install it") from None
-    try:
-        output, errors = process.communicate()
-    except KeyboardInterrupt:
-        process.communicate()
-        raise
-    if process.returncode:
-        said = " ".join(errors.decode(errors="replace").split())[:300]
-        raise GitError(f"git {args[0]} failed ({said}); mend that")
-    return os.fsdecode(output).removesuffix("\n")
+class Reply(NamedTuple):
+    code: int
+    output: str
+    errors: str
+
+    def reason(self) -> str:
+        """What git said, as part of one line."""
+        return "".join(filter(str.isprintable, " ".join(self.errors.split())))[:300]
+
+
+def clean_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _LOCATING.split()}
 
 
 class Repository:
-    def __init__(self) -> None:
-        self.start = Path.cwd()
-        try:
-            self.git_folder = Path(git(self.start, "rev-parse", "--absolute-git-dir"))
-        except GitError as error:
-            if "safe.directory" in str(error):
-                raise
-            raise InputError("this folder is in no git repository; change to one") from None
-        top = self.answer("rev-parse", "--show-toplevel")
-        self.top = Path(top) if top else None  # A bare repository has none.
+    """`top` is its working tree, if it has one. `held` are locks that git keeps while it runs."""
 
-    def run(self, *args: str) -> str:
-        """From the user's folder, which git then never removes; a probe still may."""
-        return git(self.start if self.start.is_dir() else self.top or self.git_folder, *args)
+    def __init__(self, git_folder: Path, top: Path | None, held: tuple[int, ...] = ()) -> None:
+        self.git_folder, self.top, self.held = git_folder, top, held
+
+    @classmethod
+    def around(cls, folder: Path) -> Self:
+        """The one that the user's own git commands would find from there."""
+
+        def locate(what: str) -> Reply:
+            return _call(["rev-parse", what], folder, dict(os.environ))
+
+        found = locate("--absolute-git-dir")
+        if found.code and "safe.directory" in found.errors:
+            raise GitError(f"git refuses this repository ({found.reason()})")
+        if found.code:
+            raise InputError("this folder is in no git repository; change to one")
+        git_folder, top = Path(found.output), locate("--show-toplevel").output
+        if not top and git_folder.name == ".git" and locate("--is-bare-repository")[1] == "false":
+            return cls(git_folder, git_folder.parent)
+        return cls(git_folder, Path(top) if top else None)
+
+    def attempt(
+        self,
+        *args: str,
+        paths: Sequence[str] = (),
+        folder: Path | None = None,
+        terminal: bool = False,
+    ) -> Reply:
+        """`paths` go to its input, for `-z --stdin`. It runs at the top, or in `folder`."""
+        options = [word for setting in _SETTINGS for word in ("-c", setting)]
+        options += ["--no-optional-locks", f"--git-dir={self.git_folder}"]
+        if self.top and self.top.is_dir():
+            options.append(f"--work-tree={self.top}")
+            folder = folder if folder and folder.is_relative_to(self.top) else self.top
+        else:  # Git would look for the working tree that a submodule's settings name.
+            options.append(f"--work-tree={os.devnull}")
+            folder = self.git_folder
+        data = b"".join(os.fsencode(path) + b"\0" for path in paths)
+        return _call([*options, *args], folder, clean_environment(), data, self.held, terminal)
+
+    def run(self, *args: str, paths: Sequence[str] = (), folder: Path | None = None) -> str:
+        """What git prints."""
+        reply = self.attempt(*args, paths=paths, folder=folder)
+        if reply.code and has_terminal():
+            reply = self.attempt(*args, paths=paths, folder=folder, terminal=True)
+        if reply.code:
+            raise GitError(f"git {args[0]} failed ({reply.reason()})")
+        return reply.output
+
+    def items(self, *args: str) -> list[str]:
+        """What git prints under -z."""
+        return self.run(*args).split("\0")[:-1]
 
     def answer(self, *args: str) -> str | None:
         """None where git answers by failing."""
-        try:
-            return self.run(*args)
-        except GitError:
-            return None
+        reply = self.attempt(*args)
+        return None if reply.code else reply.output
+
+    def resolve(self, name: str) -> str | None:
+        return self.answer("rev-parse", "--verify", "--quiet", "--end-of-options", name)
 
     def commit(self, revision: str) -> str:
         """The full hash."""
-        name = self.answer("rev-parse", "--verify", "--quiet", "--end-of-options", revision)
-        found = name and self.answer("rev-parse", "--verify", "--quiet", f"{name}^{{commit}}")
+        name = self.resolve(revision)
+        found = name and self.resolve(f"{name}^{{commit}}")
         if not found or found.startswith("^"):
             mend = "run git fetch --unshallow" if self.shallow_ends() else "check it with git log"
             raise InputError(f"{quoted(revision)} names no commit here; {mend}")
         return found
 
+    def branch(self) -> str | None:
+        """The full name of the branch that is checked out."""
+        return self.answer("symbolic-ref", "--quiet", "HEAD")
+
+    def common_folder(self) -> Path:
+        """What the repository's worktrees share, as gitrepository-layout describes."""
+        pointer = self.git_folder / "commondir"
+        shared = os.fsdecode(pointer.read_bytes().rstrip(b"\r\n")) if pointer.exists() else ""
+        return (self.git_folder / shared).resolve()
+
     def shallow_ends(self) -> set[str]:
         """The commits whose parents a shallow clone lacks."""
-        path = self.start / self.run("rev-parse", "--git-path", "shallow")
+        path = self.common_folder() / "shallow"
         return set(path.read_text().split()) if path.exists() else set()
 
     def describe(self, commit: str) -> list[str]:
@@ -77,3 +141,57 @@ class Repository:
         form = "--format=%s%x00%an, %ad"
         text = self.run("log", "-1", "--no-show-signature", "--date=short", form, commit, "--")
         return ["".join(filter(str.isprintable, part)) for part in text.split("\0")]
+
+
+def clone(source: str, target: Path, *options: str) -> None:
+    """Make a bare clone. Nothing but `target` is written."""
+    args = ["clone", "--quiet", "--bare", "--template=", *options, "--", source, str(target)]
+    reply = _call(args, target.parent, clean_environment(), terminal=has_terminal())
+    if reply.code:
+        raise GitError(f"git clone failed ({reply.reason()})")
+
+
+def has_terminal() -> bool:
+    with suppress(OSError), open("/dev/tty", "rb"):
+        return True
+    return False
+
+
+def _call(
+    args: list[str],
+    folder: Path,
+    environment: dict[str, str],
+    data: bytes = b"",
+    held: tuple[int, ...] = (),
+    terminal: bool = False,
+) -> Reply:
+    """Git gets its own session, so that no signal meant for us leaves a checkout half done.
+
+    It then has no terminal. A command that fails is tried again with one, as it may have wanted a
+    passphrase: a partial clone fetches as it goes.
+    """
+    try:
+        process = subprocess.Popen(
+            ["git", *args],
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            pass_fds=held,
+            start_new_session=not terminal,
+        )
+    except OSError as error:
+        raise GuesscostError(f"cannot run git: {error.strerror}; install it") from None
+    with process:
+        try:
+            output, errors = process.communicate(data)
+        except KeyboardInterrupt:
+            with suppress(subprocess.TimeoutExpired, KeyboardInterrupt, ValueError):
+                process.communicate(timeout=WAIT)
+            if process.poll() is None:  # On SIGTERM, git removes its lock files.
+                (os.kill if terminal else os.killpg)(process.pid, signal.SIGTERM)
+                process.wait()
+            raise
+    text = os.fsdecode(output).removesuffix("\n")
+    return Reply(process.returncode, text, errors.decode(errors="replace"))

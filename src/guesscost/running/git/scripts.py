@@ -1,60 +1,68 @@
-"""The probe's own files, for checkouts that lack them."""
+"""The probe's own files, which must be the user's whatever commit is checked out."""
 
 import os
-import re
 import shutil
+from collections.abc import Collection
 from pathlib import Path
+from typing import NamedTuple
 
+from guesscost.inputs.notes import note
+from guesscost.running.benches.named_files import named_files
+from guesscost.running.git.files import Files, is_file
 from guesscost.running.git.repository import Repository
 
 LONGEST_SCRIPT = 2**20
-_INTERPRETER = re.compile(r"(ba|da|z)?sh|python[.\d]*|node|perl|ruby")
+
+
+class Script(NamedTuple):
+    text: bytes
+    mode: int
+    is_tracked: bool
 
 
 class Scripts:
-    """The script that the command runs, and the untracked text files that it names.
+    """The scripts that the command runs, and the untracked text files that it names.
 
     They are copied, not run where they are, since a script often finds the code by its own path.
-    Other tracked files are never copied, as their absence may be what is tested. Nor are ignored
-    ones, which are mostly the output of a build.
+    Other tracked files are never copied, as their absence may be what is tested. Nor are other
+    ignored ones, which are mostly the output of a build.
     """
 
     def __init__(self, repository: Repository, args: list[str]) -> None:
-        self._files: dict[Path, tuple[bytes, int]] = {}  # By path from the top.
-        if not repository.top or not args:
-            return
-        run = args[:2] if _INTERPRETER.fullmatch(os.path.basename(args[0])) else args[:1]
-        for word in {*args, *re.findall(r"[\w./@+-]+", " ".join(args))}:
-            path = Path(os.path.normpath(repository.start / word))
-            if os.path.isabs(word) or not path.is_relative_to(repository.top) or not _is_text(path):
+        self.files: dict[str, Script] = {}  # By path from the top.
+        self._lent: dict[Path, list[str]] = {}  # By working tree.
+        top = repository.top
+        for file in named_files(args) if top else ():
+            assert top
+            if not file.path.is_relative_to(top) or not _is_text(file.path):
                 continue
-            listing = (
-                "--literal-pathspecs",
-                "ls-files",
-                "--others",
-                "--exclude-standard",
-                "--",
-                word,
-            )
-            if word in run or repository.answer(*listing):
-                self._files[path.relative_to(repository.top)] = (
-                    path.read_bytes(),
-                    path.stat().st_mode,
+            name = str(file.path.relative_to(top))
+            listing = ("--literal-pathspecs", "ls-files")
+            is_tracked = bool(repository.answer(*listing, "--recurse-submodules", "--", name))
+            if file.is_run or repository.answer(*listing, "-o", "--exclude-standard", "--", name):
+                self.files[name] = Script(
+                    file.path.read_bytes(), file.path.stat().st_mode, is_tracked
                 )
 
-    def lend(self, top: Path) -> list[Path]:
-        """Write those that a checkout lacks, and give their paths."""
-        lacking = [name for name in self._files if not os.path.lexists(top / name)]
-        for name in lacking:
-            (top / name).parent.mkdir(parents=True, exist_ok=True)
-            (top / name).write_bytes(self._files[name][0])
-            (top / name).chmod(self._files[name][1])
-        return lacking
+    def lend(self, files: Files, tracked: Collection[str]) -> None:
+        """Write those that a checkout lacks. An untracked one also replaces the commit's own."""
+        lent = self._lent.setdefault(files.top, [])
+        for name, script in self.files.items():
+            if name in tracked and not script.is_tracked:
+                note(f"some commits have their own {name}; yours is used in its place")
+                files.clear([name], [name], "")
+            if not files.is_taken(name):
+                lent.append(name)
+                (files.top / name).parent.mkdir(parents=True, exist_ok=True)
+                (files.top / name).write_bytes(script.text)
+                (files.top / name).chmod(script.mode)
 
-    def take_back(self, top: Path, lent: list[Path]) -> None:
-        for name in lent:
-            if (top / name).is_file() and (top / name).read_bytes() == self._files[name][0]:
-                (top / name).unlink()
+    def take_back(self, files: Files) -> None:
+        for name in self._lent.pop(files.top, []):
+            path = files.top / name
+            is_there = files.in_the_way(name) == [name] and is_file(path)
+            if is_there and path.read_bytes() == self.files[name].text:
+                path.unlink()
 
 
 def anchored(args: list[str]) -> list[str]:

@@ -24,8 +24,13 @@ _VERBS = {"pass": "passes", "fail": "fails"}
 class CulpritSearcher:
     """A `Searcher`. With flaky verdicts, only a finished line says which commits are old or new."""
 
-    def __init__(self, setup: Setup, graph: Graph, wishes: Wishes) -> None:
-        self._graph, self._wishes, self._confidence = graph, wishes, setup.rules.confidence
+    def __init__(
+        self, setup: Setup, graph: Graph, wishes: Wishes, likely: Graph | None = None
+    ) -> None:
+        """The commits of `likely` are searched first. The answer must hold in the whole graph."""
+        self._graph, self._whole = likely or graph, graph
+        self._wishes, self._confidence = wishes, setup.rules.confidence
+        self._just_widened = False
         self.account = Account(setup.new_tariff(), setup.rules)
         self._old_word, self._new_word = (
             ("pass", "fail") if setup.rules.low_passes else ("fail", "pass")
@@ -144,6 +149,10 @@ class CulpritSearcher:
             if self._stage and not all(map(self._stage.is_moot, self.account.running)):
                 return []
             self._ending = (self._stage and self._conclude(self._stage)) or self._begin_line()
+            unproven = ("found", "all_pass" if self._old_word == "pass" else "none_pass")
+            if self._ending and self._ending.status in unproven and self._graph is not self._whole:
+                self._graph, self._ending, self._stage = self._whole, None, None
+                self._just_widened = True
         return []
 
     def _begin_line(self) -> Ending | None:
@@ -179,9 +188,11 @@ class CulpritSearcher:
                     else ""
                 )
                 return Ending("found", self.bracket() + sure)
-        self._stage = Stage(
-            self._graph, suspects.line(top), self.account.tariff, self._line_wishes()
-        )
+        line, wishes = suspects.line(top), self._line_wishes()
+        if self._just_widened:  # The likeliest answer needs only the parent, or the new end.
+            first = line.commits[-2 if suspects.newest in self._new else -1]
+            wishes, self._just_widened = wishes._replace(start=names[first]), False
+        self._stage = Stage(self._graph, line, self.account.tariff, wishes)
         for event in self._events:
             self._stage.tell(event)
         return None

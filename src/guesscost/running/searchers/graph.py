@@ -11,12 +11,21 @@ OLDER = -1  # Stands for any parent behind the old ends.
 
 
 class Graph(NamedTuple):
-    """Parents come before their children. The old ends are first, and the new end is last."""
+    """Parents come before their children, and the old ends are first.
+
+    Any other commit without parents is left out of the search.
+    """
 
     hashes: list[str]
     names: list[str]
     parents: list[list[int]]
     ends: int  # How many old ends there are: several, if branches cross.
+
+    def includes(self, commit: int) -> bool:
+        return commit < self.ends or bool(self.parents[commit])
+
+    def new_end(self) -> int:
+        return next(at for at in reversed(range(len(self.parents))) if self.parents[at])
 
     def behind(self, commit: int, known: Collection[int]) -> set[int]:
         """A commit and its ancestors, short of those known."""
@@ -42,9 +51,9 @@ class Suspects:
     def __init__(self, graph: Graph, old: Iterable[int], new: Iterable[int]) -> None:
         self._graph = graph
         self.cleared: dict[int, int] = {}  # By commit, the nearest old one that vouches for it.
-        for commit in sorted(old):
+        for commit in sorted(filter(graph.includes, old)):
             self.cleared |= dict.fromkeys(graph.behind(commit, self.cleared), commit)
-        self.newest = min(new, default=len(graph.hashes) - 1)
+        self.newest = min(filter(graph.includes, new), default=graph.new_end())
         self.commits = graph.behind(self.newest, self.cleared) - set(range(graph.ends))
 
     def line(self, top: int | None) -> Line:

@@ -1,0 +1,53 @@
+"""The files that a command names, in its arguments or in a shell script among them."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+_WRAPPER = re.compile(
+    r"(ba|da|z)?sh|python[.\d]*|node|perl|ruby|Rscript|julia|source|\.|exec|env|nice|nohup|time(out)?"
+    r"|if|then|else|do|!"
+)
+_SCRIPT = re.compile(r".+\.(sh|bash|zsh|py|js|mjs|ts|pl|rb|R|jl|lua)")
+_WORD = re.compile(r"[\w./@+~-]+")
+
+
+class NamedFile(NamedTuple):
+    name: str  # As the command has it.
+    path: Path  # In full. The file need not exist.
+    is_run: bool  # Whether it stands where a command does.
+
+    @property
+    def is_program(self) -> bool:
+        return self.is_run or bool(_SCRIPT.fullmatch(self.name))
+
+
+def named_files(args: list[str]) -> list[NamedFile]:
+    """Any word may be one. This only reads the command, so it cannot see what a script uses."""
+    commands = [args]
+    for arg in args[1:]:
+        if re.search(r"[\s;&|]", arg):
+            parts = re.split(r"[;&|(){}`\n]", arg)
+            commands += [[word.strip("'\"") for word in part.split()] for part in parts]
+    run = {word for command in commands for word in _programs(command)}
+    files = []
+    for word in dict.fromkeys([*args, *_WORD.findall(" ".join(args))]):
+        path = os.path.expanduser(word)
+        if word in run and "/" not in word and not os.path.isfile(word):
+            path = shutil.which(word) or word
+        folder, name = os.path.split(os.path.abspath(path))
+        files.append(NamedFile(word, Path(os.path.realpath(folder), name), word in run))
+    return files
+
+
+def _programs(command: list[str]) -> list[str]:
+    """The first word, and the one after each interpreter or wrapper such as env or timeout."""
+    programs = []
+    for word in command:
+        if not re.fullmatch(r"-.*|\w+=.*|[\d.]+[smh]?|\.\d.*", word) or word == ".":
+            programs.append(word)
+            if not _WRAPPER.fullmatch(os.path.basename(word)):
+                break
+    return programs

@@ -1,0 +1,110 @@
+"""Files in a working tree. Paths are text, from its top, and no link is ever followed."""
+
+import filecmp
+import os
+import shutil
+import stat
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+
+class Files:
+    """A working tree in which nothing is the user's, so whatever is in the way is deleted."""
+
+    def __init__(self, top: Path) -> None:
+        self.top = top
+
+    def clear(self, paths: Iterable[str], in_git: Collection[str], label: str) -> None:
+        """Leave nothing at these paths, and only folders above them.
+
+        Git can make the files in `in_git` again. `label` says when the others were found.
+        """
+        for path in sorted(paths, reverse=True):  # A folder after its contents.
+            for name in self.in_the_way(path):
+                self.remove(name, name in in_git, label)
+            if is_folder(self.top / path):
+                for folder, _, _ in os.walk(self.top / path, topdown=False):
+                    os.rmdir(folder)
+
+    def remove(self, path: str, in_git: bool, label: str) -> None:
+        (self.top / path).unlink()
+
+    def keeping_folder(self, label: str, paths: list[str]) -> Path | None:
+        """A folder in which these paths are free, unless nothing is worth keeping."""
+        return None
+
+    def is_unit(self, folder: str) -> bool:
+        """Whether a folder is only ever moved as a whole."""
+        return False
+
+    def in_the_way(self, path: str) -> list[str]:
+        """What keeps a file from being written there, apart from empty folders."""
+        for above in reversed(parents_of(path)):
+            if not is_folder(self.top / above):
+                return [above] if os.path.lexists(self.top / above) else []
+        if not is_folder(self.top / path) or self.is_unit(path):
+            return [path] if os.path.lexists(self.top / path) else []
+        found = walk(self.top, path, lambda folder: not self.is_unit(folder))
+        return [name for name, at in found if not stat.S_ISDIR(at.st_mode) or self.is_unit(name)]
+
+    def is_taken(self, path: str) -> bool:
+        return os.path.lexists(self.top / path) or bool(self.in_the_way(path))
+
+    def prune(self, paths: Iterable[str], spared: Collection[str] = ()) -> None:
+        """Remove the folders above these paths that are now empty, as git does."""
+        folders = {above for path in paths for above in parents_of(path)}
+        for folder in sorted(folders, reverse=True):
+            if folder not in spared and not self.in_the_way(folder):
+                with suppress(OSError):
+                    (self.top / folder).rmdir()
+
+
+def parents_of(path: str) -> list[str]:
+    """The nearest first.
+
+    >>> parents_of("a/b/c")
+    ['a/b', 'a']
+    """
+    parents = []
+    while path := path.rpartition("/")[0]:
+        parents.append(path)
+    return parents
+
+
+def walk(
+    top: Path, start: str, enters: Callable[[str], bool]
+) -> Iterator[tuple[str, os.stat_result]]:
+    """Everything below `start` that we may look at, each folder before its contents."""
+    pending = [f"{start}/" if start else ""]
+    while pending:
+        prefix = pending.pop()
+        with suppress(PermissionError, FileNotFoundError):
+            for entry in list(os.scandir(top / prefix)):
+                with suppress(FileNotFoundError):
+                    status = entry.stat(follow_symlinks=False)
+                    yield prefix + entry.name, status
+                    if stat.S_ISDIR(status.st_mode) and enters(prefix + entry.name):
+                        pending.append(f"{prefix}{entry.name}/")
+
+
+def is_folder(path: Path) -> bool:
+    return os.path.isdir(path) and not os.path.islink(path)
+
+
+def is_file(path: Path) -> bool:
+    return os.path.isfile(path) and not os.path.islink(path)
+
+
+def same_contents(one: Path, other: Path) -> bool:
+    if one.is_symlink() and other.is_symlink():
+        return os.readlink(one) == os.readlink(other)
+    filecmp.clear_cache()  # It trusts sizes and times.
+    return is_file(one) and is_file(other) and filecmp.cmp(one, other, shallow=False)
+
+
+def move(source: Path, target: Path) -> None:
+    """Whatever is at `target` must be safe to lose, and no folder."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.unlink(missing_ok=True)  # Between disks a move is a copy, which would follow a link.
+    shutil.move(source, target)

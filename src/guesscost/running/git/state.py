@@ -1,0 +1,65 @@
+"""What a search has done to a repository, written down before it is done."""
+
+import json
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from guesscost.errors import InputError
+from guesscost.inputs.notes import note
+from guesscost.running.journals.durable import DurableFile
+
+NAME = "guesscost-bisect"
+PATIENCE = 60  # The seconds that we wait for what a killed search left running.
+
+
+class State:
+    """One JSON object a line, each of which updates `facts`. Opening it locks the repository.
+
+    `held` is a second lock, which git and the probes' keepers inherit. So after a crash, the next
+    search can wait until nothing of the last one writes to the checkout any more.
+    """
+
+    def __init__(self, git_folder: Path) -> None:
+        self._busy = git_folder / "guesscost-busy"
+        try:
+            self._file = DurableFile(git_folder / NAME)
+            self.held = (os.open(self._busy, os.O_RDWR | os.O_CREAT, 0o600),)
+        except BlockingIOError:
+            raise InputError("another guesscost bisect is at work here; wait for it") from None
+        except OSError as error:
+            raise InputError(
+                f"cannot write in the repository: {error.strerror}; use --no-checkout"
+            ) from None
+        self._wait_for_the_last_search()
+        self._file.cut(self._file.data.rfind(b"\n") + 1)  # A crash may have torn the last line.
+        self.facts: dict[str, Any] = {}
+        for line in self._file.data.splitlines():
+            with suppress(ValueError, TypeError):
+                self.facts |= json.loads(line)
+
+    def write(self, **changes: Any) -> None:
+        self._file.append(json.dumps(changes).encode() + b"\n")
+        self.facts |= changes
+
+    def clear(self) -> None:
+        self.facts = {}
+        self._file.cut(0)
+
+    def close(self) -> None:
+        self._busy.unlink(missing_ok=True)
+        os.close(self.held[0])
+        self._file.close()
+
+    def _wait_for_the_last_search(self) -> None:
+        import fcntl
+
+        for tenths in range(10 * PATIENCE):
+            with suppress(BlockingIOError):
+                return fcntl.flock(self.held[0], fcntl.LOCK_EX | fcntl.LOCK_NB)
+            if tenths == 20:
+                note("waiting for the last probe or checkout of a search that was killed")
+            time.sleep(0.1)
+        raise InputError(f"a killed search left a process running; end it, or delete {self._busy}")

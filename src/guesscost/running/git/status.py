@@ -1,0 +1,115 @@
+"""What a working tree and its index hold."""
+
+import filecmp
+import hashlib
+import os
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from guesscost.running.git.repository import Repository
+
+GITLINK = "160000"  # The mode of a submodule.
+FLAGS = ("assume-unchanged", "skip-worktree")  # Either hides an edit from git status.
+# As git status looks for them. In a reftable repository, the last two are no files.
+_IN_PROGRESS = {
+    "rebase-apply/applying": "am",
+    "rebase-apply": "rebase",
+    "rebase-merge": "rebase",
+    "BISECT_START": "bisect",
+    "MERGE_HEAD": "merge",
+    "sequencer": "cherry-pick or revert",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
+# A forced checkout ends the others, which a probe may leave behind when it tries a fix.
+LASTING = ("am", "rebase", "bisect")
+
+
+class Entry(NamedTuple):
+    mode: str
+    blob: str
+    flags: tuple[str, ...]
+
+
+def index_of(repository: Repository) -> dict[str, Entry]:
+    entries = {}
+    for line in repository.items("ls-files", "-z", "--stage", "-v"):
+        facts, _, path = line.partition("\t")
+        tag, mode, blob, _ = facts.split()
+        flags = FLAGS[:1] * tag.islower() + FLAGS[1:] * (tag in "sS")
+        entries[path] = Entry(mode, blob, flags)
+    return entries
+
+
+def gitlinks_in_index(repository: Repository) -> list[str]:
+    listing = "\0" + repository.run("ls-files", "-z", "--stage")
+    return list(dict.fromkeys(re.findall(rf"\x00{GITLINK} [^\t]+\t([^\0]+)", listing)))
+
+
+def in_progress(repository: Repository) -> str | None:
+    """The git command that was begun and not finished."""
+    for name, command in _IN_PROGRESS.items():
+        if (repository.git_folder / name).exists():
+            return command
+    if (repository.git_folder / "reftable").exists():
+        for name in "CHERRY_PICK_HEAD", "REVERT_HEAD":
+            if repository.resolve(name):
+                return _IN_PROGRESS[name]
+    return None
+
+
+class Changes(NamedTuple):
+    paths: set[str]  # Where the file or the index differs from HEAD.
+    staged_only: list[str]  # Where the index holds something that is in neither.
+
+
+def changes_in(repository: Repository) -> Changes:
+    """Submodules are left out. So is a file that only looks changed, through its attributes."""
+    assert repository.top
+    options = ("--porcelain=v2", "-z", "-uno", "--no-renames", "--ignore-submodules=all")
+    changes, doubtful = Changes(set(), []), []
+    for line in repository.items("status", *options):
+        if line.startswith("u "):
+            changes.paths.add(line.split(" ", 10)[-1])
+        elif line.startswith("1 "):
+            _, states, kind, _, mode, mode_now, _, blob, path = line.split(" ", 8)
+            if kind.startswith("S") and {mode, mode_now} <= {GITLINK, "000000"}:
+                continue
+            if states == ".M" and mode == mode_now and not (repository.top / path).is_symlink():
+                doubtful += [] if is_blob(repository.top / path, blob) else [path]
+                continue
+            changes.paths.add(path)
+            if states[0] in "MAT" and states[1] != "." and mode != GITLINK:
+                changes.staged_only.append(path)
+    if doubtful:
+        with TemporaryDirectory(prefix="guesscost-") as folder:
+            write_staged(repository, doubtful, Path(folder))
+            same, _, _ = filecmp.cmpfiles(repository.top, folder, doubtful, shallow=False)
+        changes.paths.update(set(doubtful) - set(same))
+    return changes
+
+
+def write_staged(repository: Repository, paths: list[str], folder: Path) -> None:
+    """Write the index's version of these files under another folder, as far as git can."""
+    repository.attempt("checkout-index", f"--prefix={folder}/", "-z", "--stdin", paths=paths)
+
+
+def is_blob(path: Path, blob: str) -> bool:
+    """Whether git holds these very bytes."""
+    digest = hashlib.new("sha1" if len(blob) == 40 else "sha256", usedforsecurity=False)
+    if path.is_symlink():
+        target = os.fsencode(os.readlink(path))
+        digest.update(b"blob %d\0%b" % (len(target), target))
+    elif path.is_file():
+        digest.update(b"blob %d\0" % path.stat().st_size)
+        with path.open("rb") as file:
+            hashlib.file_digest(file, lambda: digest)
+    return digest.hexdigest() == blob
+
+
+def set_flag(repository: Repository, flag: str, paths: list[str]) -> None:
+    """update-index heeds only one such option at a time."""
+    if paths:
+        repository.run("update-index", f"--{flag}", "-z", "--stdin", paths=paths)

@@ -1,0 +1,172 @@
+"""Check out a commit and its submodules.
+
+There is one rule. Git is asked which paths a forced checkout could write or remove, and those are
+cleared first, by `Files`. So the checkout itself has nothing left to discard.
+"""
+
+import os
+import time
+from collections.abc import Callable, Collection, Iterable
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from guesscost.inputs.notes import note
+from guesscost.running.benches.bench import UntestableError
+from guesscost.running.git.files import Files, is_file, is_folder
+from guesscost.running.git.repository import WAIT, GitError, Repository, has_terminal
+from guesscost.running.git.status import (
+    FLAGS,
+    GITLINK,
+    changes_in,
+    index_of,
+    set_flag,
+    write_staged,
+)
+
+HOLDER = ".guesscost-holder"
+
+
+class Version(NamedTuple):
+    git_folder: Path
+    commit: str
+
+
+# What is checked out where: "" is the top, and "lib/" a submodule. Parents come first.
+Layout: TypeAlias = dict[str, Version]
+
+
+class WorkingTree:
+    """`attached` has the git folder behind each prefix. `record` is told whenever that changes."""
+
+    def __init__(
+        self,
+        files: Files,
+        attached: dict[str, Path],
+        held: tuple[int, ...],
+        record: Callable[[dict[str, Path]], None] = lambda _: None,
+    ) -> None:
+        self.files, self.attached, self._held, self._record = files, attached, held, record
+        self.cleared: list[str] = []  # By the last switch.
+        self._hook_failed = False
+
+    def repository(self, prefix: str, git_folder: Path | None = None) -> Repository:
+        return Repository(git_folder or self.attached[prefix], self.files.top / prefix, self._held)
+
+    def blobs(self) -> dict[str, str]:
+        """Of every tracked path."""
+        return {
+            prefix + path: entry.blob
+            for prefix in self.attached
+            for path, entry in index_of(self.repository(prefix)).items()
+        }
+
+    def switch(self, layout: Layout, label: str, hooks: bool = True) -> None:
+        """`label` names the files that are found changed. Submodules not in the layout go."""
+        self.cleared = []
+        for prefix, folder in sorted(self.attached.items(), reverse=True):
+            if prefix and (prefix not in layout or layout[prefix].git_folder != folder):
+                self._detach(prefix, label)
+        for prefix, (folder, commit) in layout.items():
+            if prefix:
+                self._attach(prefix, folder, label)
+            try:
+                self._check_out(prefix, commit, label, hooks)
+            except GitError as error:
+                if not prefix:
+                    raise
+                raise UntestableError(f"in the submodule {prefix[:-1]}, {error}") from None
+
+    def _attach(self, prefix: str, git_folder: Path, label: str) -> None:
+        if self.attached.get(prefix) != git_folder:
+            self.attached[prefix] = git_folder
+            self._record(self.attached)
+        self._make_top(prefix, label)
+        pointer = self.files.top / prefix / ".git"
+        text = os.fsencode(f"gitdir: {os.path.relpath(git_folder, pointer.parent)}\n")
+        if pointer != git_folder and not (is_file(pointer) and pointer.read_bytes() == text):
+            self.files.clear([f"{prefix}.git"], [f"{prefix}.git"], label)
+            pointer.write_bytes(text)
+
+    def _detach(self, prefix: str, label: str) -> None:
+        self._make_top(prefix, label)
+        clean, changed = self._look(prefix, label)
+        pointer = [] if is_folder(self.files.top / prefix / ".git") else [".git"]
+        self._clear(prefix, {*clean, *changed, *pointer}, {*clean, *pointer}, label)
+        self.files.prune(self.cleared, self._users_folder())
+        del self.attached[prefix]
+        self._record(self.attached)
+
+    def _make_top(self, prefix: str, label: str) -> None:
+        top = self.files.top / prefix
+        if os.path.realpath(top) != str(top) or not top.is_dir():
+            self.files.clear([prefix[:-1]], (), label)
+            top.mkdir(parents=True)
+
+    def _look(self, prefix: str, label: str) -> tuple[set[str], set[str]]:
+        """The tracked paths that hold what HEAD has, and those that do not."""
+        repository, deadline = self.repository(prefix), time.monotonic() + WAIT
+        while (repository.git_folder / "index.lock").exists() and time.monotonic() < deadline:
+            time.sleep(0.05)  # An editor may be looking at the checkout.
+        index = index_of(repository)
+        for flag in FLAGS:  # A sparse checkout keeps its flags, on the files that it leaves out.
+            hidden = [path for path, entry in index.items() if flag in entry.flags]
+            top = self.files.top / prefix
+            set_flag(repository, f"no-{flag}", [at for at in hidden if os.path.lexists(top / at)])
+        repository.attempt("update-index", "-q", "--ignore-submodules", "--refresh")
+        changed, staged = changes_in(repository)
+        if not prefix and staged and (kept := self.files.keeping_folder(f"{label}-staged", staged)):
+            write_staged(repository, staged, kept)
+        return {path for path, entry in index.items() if entry.mode != GITLINK} - changed, changed
+
+    def _check_out(self, prefix: str, commit: str, label: str, hooks: bool) -> None:
+        repository, (clean, changed) = self.repository(prefix), self._look(prefix, label)
+        options = ("-z", "--raw", "--no-renames", "--ignore-submodules=dirty")
+        differences = repository.items("diff-index", *options, commit, "--")
+        touched, wanted = set(changed), set()
+        for facts, path in zip(differences[::2], differences[1::2], strict=True):
+            mode, mode_now = facts[1:].split()[:2]
+            stays_a_folder = mode == GITLINK or (mode_now == GITLINK and not int(mode))
+            if not (stays_a_folder and is_folder(self.files.top / prefix / path)):
+                touched.add(path)
+            wanted.update([path] if int(mode) else [])
+        self._clear(prefix, touched, clean, label)
+        # Git would remove the folder that the user's shell is in, once that is empty.
+        holders = [self.files.top / each / HOLDER for each in self._users_folder()[:1]]
+        try:
+            for holder in holders:
+                holder.touch()
+            self._force(repository, commit, wanted, hooks)
+        finally:
+            for holder in filter(is_file, holders):
+                holder.unlink()
+
+    def _force(self, repository: Repository, commit: str, wanted: set[str], hooks: bool) -> None:
+        args = ["checkout", "--quiet", "--force", "--detach", commit, "--"]
+        args[:0] = [] if hooks else ["-c", f"core.hooksPath={os.devnull}"]
+        for terminal in (False, True) if has_terminal() else (False,):
+            reply = repository.attempt(*args, terminal=terminal)
+            # Its exit code is the hook's, and some versions end with 0 though a file is missing.
+            if not (reply.code or reply.errors) or (
+                repository.resolve("HEAD") == commit
+                and wanted.isdisjoint(repository.items("ls-files", "-z", "--deleted"))
+            ):
+                if reply.code and not self._hook_failed:
+                    self._hook_failed = True
+                    said = reply.reason() or f"exit {reply.code}"
+                    note(f"the post-checkout hook failed ({said}); going on, as git checked out")
+                return
+        raise GitError(f"git checkout failed ({reply.reason()})")
+
+    def _clear(self, prefix: str, paths: Iterable[str], clean: Collection[str], label: str) -> None:
+        names = [prefix + path for path in paths]
+        self.cleared += names
+        self.files.clear(names, {prefix + path for path in clean}, label)
+
+    def _users_folder(self) -> list[str]:
+        """The folder that we were started in, if it lies below the top; then those above it."""
+        try:
+            folder = Path.cwd().relative_to(self.files.top)
+        except (ValueError, OSError):
+            return []
+        inside = folder.parts and ".git" not in folder.parts
+        return [str(each) for each in (folder, *folder.parents[:-1])] if inside else []

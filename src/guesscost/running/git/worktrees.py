@@ -1,0 +1,38 @@
+"""Search in temporary worktrees, one for each slot. The user's checkout is only read."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from guesscost.running.git.files import Files
+from guesscost.running.git.repository import Repository
+from guesscost.running.git.stashes import restore_stashes, stashes_of
+from guesscost.running.git.state import State
+from guesscost.running.git.submodules import Present, Submodules
+from guesscost.running.git.tree import WorkingTree
+
+
+def add_worktree(
+    repository: Repository, present: Present, state: State, slot: int, commit: str
+) -> tuple[WorkingTree, Submodules]:
+    """Its untracked files stay between probes, so that a build can go on from the last."""
+    if "worktrees" not in state.facts:
+        folder = Path(tempfile.mkdtemp(prefix="guesscost-")).resolve()
+        state.write(worktrees=str(folder), slots=0, stashes=stashes_of(repository))
+    state.write(slots=max(state.facts["slots"], slot + 1))
+    top = Path(state.facts["worktrees"], str(slot))
+    repository.run("worktree", "add", "--quiet", "--no-checkout", "--detach", str(top), commit)
+    git_folder = Path(repository.run("rev-parse", "--resolve-git-dir", str(top / ".git")))
+    tree = WorkingTree(Files(top), {"": git_folder.resolve()}, state.held)
+    return tree, Submodules(repository, present, {}, top.with_name(f"modules-{slot}"))
+
+
+def remove_worktrees(repository: Repository, state: State) -> None:
+    if folder := state.facts.get("worktrees"):
+        for slot in range(state.facts["slots"]):
+            # Git refuses a worktree that a probe has damaged, but not one that is gone.
+            shutil.rmtree(f"{folder}/{slot}", ignore_errors=True)
+            repository.attempt("worktree", "remove", "--force", "--force", f"{folder}/{slot}")
+        shutil.rmtree(folder, ignore_errors=True)
+    if "stashes" in state.facts:  # All worktrees share them.
+        restore_stashes(repository, state.facts["stashes"])

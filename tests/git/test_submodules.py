@@ -1,0 +1,86 @@
+"""Submodules follow each commit, and end as they began."""
+
+from pathlib import Path
+
+import pytest
+from conftest import cli
+from repositories import ADD, finds, killed, unharmed
+from snapshots import sh
+
+# lib holds inner, whose second version has the bug. It comes in with the commit tagged bump.
+SET_UP = """
+    git() { command git -c protocol.file.allow=always "$@"; }
+    git init -q ../inner; (cd ../inner; add one; add bug)
+    git init -q ../lib; cd ../lib; git submodule -q add ../inner; git -C inner checkout -q one
+    git add inner; add l1; git -C inner checkout -q bug; git add inner; add l2; cd ../repo
+    git submodule -q add ../lib; git -C lib checkout -q l1; git add lib; add e; add f
+    git -C lib checkout -q l2; git add lib; add bump; add g
+    git submodule -q update --init --recursive
+"""
+SCRIPT = "[ ! -e lib/l1 -o -e lib/inner/one ] || exit 127; [ ! -e lib/inner/bug ]"
+PROBE = ("--", "sh", "-c", SCRIPT)
+MODES = pytest.mark.parametrize("options", [[], ["-j", 2]])
+
+
+@pytest.fixture(autouse=True)
+def submodules(repository):
+    sh(ADD + SET_UP)
+
+
+@MODES
+def test_a_bug_that_comes_with_an_update_is_found_without_the_network(options):
+    sh("rm -rf ../lib ../inner; git config submodule.recurse true")
+    sh("git -C lib checkout -q -b work; git -C lib commit -q --allow-empty -m Mine; git add lib")
+    sh("echo edit > lib/l2; echo new > lib/inner/new; chmod 700 lib/inner")
+    settings = Path(".git/modules/lib/config").read_text()
+    with unharmed():
+        finds("bump", "good", *options, *PROBE)
+        finds("e", "good", *options, "--", "test", "!", "-e", "lib/l1")
+    assert Path(".git/modules/lib/config").read_text() == settings
+
+
+@MODES
+def test_a_probe_may_still_update_them_itself(options):
+    update = "git submodule -q update --init --recursive || exit 127; ! [ -e lib/inner/bug ]"
+    with unharmed():
+        finds("bump", "e", *options, "--", "sh", "-c", update)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "git mv lib moved; git commit -qm Move",
+        "git rm -q lib; git commit -qm Remove; rm -rf .git/modules",
+        "git submodule -q deinit lib; rm -rf ../lib ../inner",
+        "rm -rf lib; git clone -q ../lib; git -C lib reset -q --hard l1 --",  # .git is a folder.
+    ],
+)
+def test_wherever_its_objects_are(change):
+    sh(change)
+    with unharmed():
+        finds("bump", "good", "g", *PROBE)
+
+
+@MODES
+def test_one_that_cannot_be_had_is_a_skip_that_says_why(options):
+    sh(ADD + f"git update-index --cacheinfo 160000,{'1' * 40},lib; add h; git add lib; add i")
+    args = ["bisect", "g", *options, "--journal", "../j", "--", "test", "!", "-e", "i"]
+    with unharmed():
+        done = cli(*args, code=4)
+    assert "skip (not run: cannot get 111111111111 of the submodule lib: " in done.stderr
+    assert f"Skipped: {sh('git rev-parse --short h')}." in done.stdout
+
+
+def test_one_that_the_user_never_set_up_stays_empty():
+    sh("git submodule -q deinit lib; rm -rf ../lib .git/modules")
+    with unharmed():
+        said = finds("f", "good", "--", "test", "!", "-e", "f")
+    assert said.count("the submodule lib is not set up here") == 1
+
+
+@pytest.mark.parametrize("meanwhile", ["", "git checkout -q main"])
+def test_they_are_restored_after_a_crash(meanwhile):
+    with unharmed():
+        killed("e", "bump")
+        sh(meanwhile)
+        finds("bump", "good", *PROBE)
