@@ -1,0 +1,345 @@
+"""Random histories, working states, probes and endings. Nothing is lost, and nobody wrongly blamed.
+
+For a long run: python tests/git/test_at_random.py FIRST_SEED COUNT
+"""
+
+import json
+import os
+import random
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import traceback
+from multiprocessing import Pool
+from pathlib import Path
+
+import pytest
+from snapshots import ENVIRONMENT, sh, snapshot
+
+FILE, PROGRAM, LINK, SUBMODULE = "100644", "100755", "120000", "160000"
+PATHS = ["a", "a/x", "a/b/c", "b", "b/y", "sp ace", "-é\n*", "mine", "mine/z", "lib/f", "dos.txt"]
+PATHS += [".env", "build/o", "t.sh"]  # The user has these, and old commits may track them.
+ATTRIBUTES = ["*.txt text eol=lf", "*.txt text eol=crlf", "* text=auto", "*.txt -text"]
+MISDEEDS = [
+    "echo edit >> keep",
+    "echo edit >> keep; git add keep; echo more >> keep",
+    "echo edit > hidden",
+    "rm keep hidden",
+    "chmod 777 keep notes private",
+    "rm keep; mkdir keep; touch keep/out",
+    "echo built > out; echo built > a/out; echo built > b/out; echo built > lib/out",
+    "git clean -fdx",
+    "git clean -ffdx",
+    "git reset --hard",
+    "git rm --cached keep",
+    "git update-index --assume-unchanged keep; echo edit >> keep",
+    "git commit --allow-empty -m probe",
+    "git checkout -f HEAD~",
+    "git stash pop",
+    "git stash clear",
+    "grep -q main ../branch && git branch -D main",
+    "git cherry-pick -n main",
+    "rm -rf private",
+    "echo gone > notes",
+    "rm -rf lib",
+    "echo edit >> lib/version",
+    "[ -e lib/.git ] && git -C lib commit --allow-empty -m probe",
+    "git submodule update --init --recursive",
+]
+HOOKS = ["exit 1", "echo hooked >> keep", "echo built > out", "git submodule -q update"]
+# The command, which signals itself at the so-manieth time that it changes a file or starts git.
+DYING = """
+import os, signal, sys
+from guesscost.cli import main
+left, number = int(sys.argv.pop(1)), signal.Signals[sys.argv.pop(1)]
+signal.signal(signal.SIGINT, signal.default_int_handler)
+def count(event, _):
+    global left
+    if event.split(".")[0] in ("shutil", "subprocess") or event in (
+        "os.rename", "os.remove", "os.rmdir", "os.mkdir", "os.chmod", "os.utime", "os.truncate"
+    ):
+        left -= 1
+        if not left:
+            os.kill(os.getpid(), number)
+sys.addaudithook(count)
+main()
+"""
+
+
+def import_history(folder, trees, parents):
+    """Gives the hashes. A tree maps each path to its mode and its contents or commit."""
+    stream = ""
+    for at, (tree, older) in enumerate(zip(trees, parents, strict=True)):
+        stream += f"commit refs/heads/main\nmark :{at + 1}\n"
+        stream += f"committer test <test@example.com> {10**9 + at} +0000\ndata 0\n"
+        stream += "".join(f"{'merge' if i else 'from'} :{p + 1}\n" for i, p in enumerate(older))
+        stream += "deleteall\n"
+        for path, (mode, text) in tree.items():
+            name = json.dumps(path, ensure_ascii=False)
+            inline = f"inline {name}\ndata {len(text.encode())}\n{text}"
+            stream += f"M {mode} {f'{text} {name}' if mode == SUBMODULE else inline}\n"
+    sh(f"git init -q --template= -b main {folder}")
+    command = ["git", "fast-import", "--quiet", f"--export-marks={folder}.marks"]
+    subprocess.run(command, input=stream.encode(), cwd=folder, check=True)
+    marks = dict(line.split() for line in Path(f"{folder}.marks").read_text().splitlines())
+    return [marks[f":{at + 1}"] for at in range(len(trees))]
+
+
+def put(tree, path, entry):
+    for other in list(tree):
+        if f"{other}/".startswith(f"{path}/") or path.startswith(f"{other}/"):
+            del tree[other]
+    tree[path] = entry
+
+
+def declare(tree, url):
+    paths = [path for path, (mode, _) in tree.items() if mode == SUBMODULE]
+    tree[".gitmodules"] = FILE, "".join(f'[submodule "{p}"]\npath={p}\nurl={url}\n' for p in paths)
+
+
+class Case:
+    def __init__(self, seed, folder):
+        self.rng, self.folder, self.top = random.Random(seed), folder, folder / "repo"
+        self.modules = {}  # The tree of each commit of a submodule.
+        self.make_history(self.make_submodules() if self.rng.random() < 0.5 else [])
+        self.make_working_state()
+        self.make_probe()
+
+    def make_submodules(self):
+        line = [[], [0], [1]]
+        trees = [{"version": (FILE, f"inner {at}")} for at in range(3)]
+        inner = import_history(self.folder / "inner", trees, line)
+        self.modules |= dict(zip(inner, trees, strict=True))
+        trees = [{"version": (FILE, f"lib {at}"), "f": (FILE, "f")} for at in range(3)]
+        for tree in trees:
+            if self.rng.random() < 0.6:
+                tree["inner"] = SUBMODULE, self.rng.choice(inner)
+                declare(tree, "../inner")
+        hashes = import_history(self.folder / "lib", trees, line)
+        self.modules |= dict(zip(hashes, trees, strict=True))
+        return hashes
+
+    def make_history(self, versions):
+        rng, count = self.rng, self.rng.randint(3, 9)
+        first = {
+            "keep": (FILE, "keep\n"),
+            "hidden": (FILE, "h"),
+            ".gitignore": (FILE, ".env\nbuild"),
+        }
+        self.trees, parents = [], []
+        for at in range(count):
+            older = [at - 1] if at else []
+            if 1 < at < count - 1 and rng.random() < 0.3:
+                older = [at - 2]
+            loose = set(range(at)) - {p for each in (*parents, older) for p in each}
+            older += sorted(loose) if at == count - 1 or rng.random() < 0.5 else []
+            tree = dict(self.trees[older[0]] if older else first)
+            for _ in range(rng.randint(2, 6)):
+                self.change(tree, at, versions)
+            declare(tree, self.folder / "lib")
+            self.trees.append(tree)
+            parents.append(older)
+        for path in list(self.trees[-1]):
+            if path.split("/")[0] in (".env", "build", "t.sh", "mine"):
+                del self.trees[-1][path]
+        self.culprit = rng.randrange(1, count)
+        bad = {self.culprit}
+        for at, older in enumerate(parents):
+            if at in bad or bad.intersection(older):
+                bad.add(at)
+                self.trees[at]["bug"] = FILE, ""
+        self.hashes = import_history(self.top, self.trees, parents)
+
+    def change(self, tree, at, versions):
+        rng, path = self.rng, self.rng.choice(PATHS)
+        kind = rng.choice(["write", "write", "write", "link", "delete", "rename", "rule", "module"])
+        if kind == "write":
+            put(
+                tree,
+                path,
+                (rng.choice([FILE, PROGRAM]), f"{at}\r\nb\n" if "." in path else f"{at}"),
+            )
+        elif kind == "link":
+            put(tree, path, (LINK, rng.choice(["keep", "nowhere", "../outside"])))
+        elif kind == "rule":
+            tree[".gitattributes"] = FILE, rng.choice(ATTRIBUTES)
+            tree["hidden"] = FILE, rng.choice("hhH")
+        elif movable := [each for each in tree if each in (*PATHS, "lib", "a/dep")]:
+            entry = tree.pop(rng.choice(movable))
+            if kind == "rename" and entry[0] != SUBMODULE:
+                put(tree, path, entry)
+        if versions and (kind == "module" or rng.random() < 0.2):
+            put(tree, rng.choice(["lib", "lib", "lib", "a/dep"]), (SUBMODULE, rng.choice(versions)))
+
+    def make_working_state(self):
+        rng, home = self.rng, self.trees[-1]
+        self.options = rng.choice([[], [], [], [], ["--worktree"], ["-j", "2"]])
+        steps = ["git reset -q --hard; mkdir ../outside .git/hooks; echo safe > ../outside/x"]
+        steps += [f"echo {n} >> keep; git stash -q -- keep" for n in range(rng.randrange(3))]
+        steps.append("git -c protocol.file.allow=always submodule -q update --init --recursive")
+        steps.append("echo secret > .env; echo notes > notes; mkdir -m 700 private")
+        optional = [
+            "echo key > private/key; chmod 400 private/key",
+            "mkdir build; echo object > build/o; mkdir -m 711 build/empty",
+            "chmod 600 keep .env",
+            "for p in a b; do [ -L $p ] || [ ! -e $p ] || chmod o= $p; done",
+            rng.choice(["echo mine > mine", "ln -s ../outside mine", "mkdir -m 700 mine; >mine/z"]),
+            f"git update-index --{rng.choice(['assume-unchanged', 'skip-worktree'])} hidden; "
+            "echo my edit > hidden",
+            rng.choice(["git checkout -q --detach", "git config submodule.recurse true"]),
+        ]
+        if home.get("lib", [FILE])[0] == SUBMODULE:
+            optional += [
+                "git -C lib checkout -q -b work; git -C lib commit -q --allow-empty -m mine",
+                "git add lib",
+                "echo edit >> lib/version; echo new > lib/new; git -C lib add new; >lib/loose",
+            ]
+        if self.options:
+            optional.append("echo staged >> keep; git add keep; echo unstaged >> keep")
+        steps += [step for step in optional if rng.random() < 0.5]
+        sh("\n".join([*steps, "git branch --show-current > ../branch"]), self.top)
+        if rng.random() < 0.3:
+            hook = self.top / ".git/hooks/post-checkout"
+            hook.write_text(f"#!/bin/sh\n{rng.choice(HOOKS)}\n")
+            hook.chmod(0o755)
+
+    def files_of(self, tree, prefix=""):
+        for path, (mode, text) in tree.items():
+            if mode == SUBMODULE:
+                yield from self.files_of(self.modules[text], f"{prefix}{path}/")
+            else:
+                yield prefix + path, mode, text
+
+    def make_probe(self):
+        """It first checks that it sees its commit's files, and no other commit's."""
+        everything = {path for tree in self.trees for path, _, _ in self.files_of(tree)}
+        script = 'case "$1" in\n'
+        for commit, tree in zip(self.hashes, self.trees, strict=True):
+            files = {path: (mode, text) for path, mode, text in self.files_of(tree)}
+            checks = []
+            for path in sorted(everything - {"t.sh", "hidden", ".gitmodules"}):
+                name, (mode, text) = shlex.quote(f"./{path}"), files.get(path, (None, ""))
+                if mode == LINK:
+                    checks.append(f"[ -L {name} ]")
+                elif mode and path.endswith(("version", "a", "/x")) and "\n" not in text:
+                    checks.append(f"{{ read x < {name}; [ \"$x\" = '{text}' ]; }}")
+                elif mode:
+                    checks.append(f"[ -f {name} ]")
+                elif path.endswith(("bug", "/version", "/c", "/y", "ace")):
+                    checks.append(f"[ ! -f {name} ]")
+            if not self.options and ".env" not in files:
+                checks.append("grep -q secret .env")
+            lines = (f"{check} || echo $1 {shlex.quote(check)} >> $log" for check in checks)
+            script += f"{commit}) {'; '.join(lines)};;\n"
+        script += "esac\n[ ! -e bug ]; code=$?\n"
+        self.misdeeds = self.rng.sample(MISDEEDS, self.rng.randrange(4))
+        script += "".join(f"( {each} )\n" for each in self.misdeeds)
+        text = f"log={self.folder}/wrong\nprobe() {{\n{script}exit $code\n}}\nprobe $1\n"
+        (self.top / "t.sh").write_text(self.rng.choice(["#!/bin/sh\n", ""]) + text)
+        (self.top / "t.sh").chmod(0o700)
+
+    def call(self, steps=0, number="SIGINT", seconds=None):
+        args = [self.hashes[0], self.hashes[-1], "--json", *self.options, "--", "./t.sh", "{}"]
+        command = [sys.executable, "-c", DYING, str(steps), number, "bisect", *args]
+        with tempfile.TemporaryFile("w+") as errors:
+            process = subprocess.Popen(command, cwd=self.top, stdout=subprocess.PIPE, stderr=errors)
+            if seconds:
+                time.sleep(seconds)
+                process.kill()
+            output = process.communicate(timeout=100)[0]
+            errors.seek(0)
+            self.said += errors.read()
+        if process.returncode == 0:
+            assert json.loads(output)["culprit"] == self.hashes[self.culprit], self.said
+        return process.returncode
+
+    def recover(self):
+        """A second call, which stops for want of a range once it has tidied up."""
+        command = [sys.executable, "-m", "guesscost", "bisect", "HEAD", "--", "true"]
+        done = subprocess.run(command, cwd=self.top, capture_output=True, text=True)
+        self.said += done.stderr
+
+    def check(self):
+        rng, self.said, before = self.rng, "", snapshot(self.top)
+        ending = rng.choice(["success", "SIGINT", "SIGKILL", "SIGKILL", "timer"])
+        steps = int(rng.expovariate(1 / (250 if self.modules else 100))) + 1
+        if ending == "success":
+            code = self.call()
+        elif ending == "timer":
+            code = self.call(seconds=0.2 + steps / 300)
+        else:
+            code = self.call(steps, ending)
+        if code == -9:
+            self.recover()
+            if "is in progress" in self.said:  # As far as anyone can tell, that is the user's.
+                sh("git cherry-pick --quit", self.top)
+                self.recover()
+        else:
+            assert code == 0 or (code, ending) == (130, "SIGINT"), f"{code} {self.said}"
+        assert "Traceback" not in self.said, self.said
+        wrong = self.folder / "wrong"
+        assert not wrong.exists(), wrong.read_text() + self.said
+        assert os.listdir(self.folder / "outside") in (["x"], ["x", "out"], ["out", "x"])
+        assert (self.folder / "outside/x").read_text() == "safe\n"
+        self.compare(before, snapshot(self.top), code == -9)
+        assert not [*self.folder.glob("tmp/*/0"), *self.top.glob(".git/guesscost-saved")]
+        return f"{ending} {code}"
+
+    def compare(self, before, after, killed):
+        changed = {key for key in {*before, *after} if before.get(key) != after.get(key)}
+        built = [key for key in after if isinstance(key, str) and Path(key).name == "out"]
+        changed -= {str(at) for key in built for at in (key, *Path(key).parents)} - {*before}
+        kept = {
+            path.read_bytes()
+            for path in self.top.glob(".git/guesscost-kept-*/*/**/*")
+            if path.is_file()
+        }
+        if "echo gone > notes" in self.misdeeds and "notes" in changed:
+            assert b"notes\n" in kept and "guesscost-kept-" in self.said
+            changed.remove("notes")
+        if killed and "has changed since" in self.said:
+            # A probe moved HEAD just before the kill. It is left there, in case the user did.
+            assert any(word in " ".join(self.misdeeds) for word in ("commit", "checkout", "pop"))
+            assert " began at " in self.said
+            tracked = {path for path, _, _ in self.files_of(self.trees[-1])} | {"lib/.git"}
+            mine = [key for key in changed if isinstance(key, str) and key in before]
+            for key in mine:
+                own = key not in tracked or before[key][1] in (b"my edit\n", b"lib 0edit\n")
+                assert not (own and isinstance(before[key][1], bytes)) or before[key][1] in kept
+            return
+        differences = {key: (before.get(key), after.get(key)) for key in changed}
+        assert not differences, f"{differences}\n{self.misdeeds}\n{self.said}"
+
+
+def try_seed(seed, folder):
+    (folder / "tmp").mkdir()
+    return Case(seed, folder).check()
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+@pytest.mark.parametrize("seed", range(8))
+def test_a_random_case(seed, tmp_path, monkeypatch):
+    for name, value in (ENVIRONMENT | {"TMPDIR": str(tmp_path / "tmp")}).items():
+        monkeypatch.setenv(name, value)
+    try_seed(seed, tmp_path)
+
+
+def report(seed):
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ |= ENVIRONMENT | {"TMPDIR": f"{folder}/tmp", "XDG_STATE_HOME": folder}
+        try:
+            return try_seed(seed, Path(folder))
+        except Exception:
+            print(f"Seed {seed}: {traceback.format_exc()}", flush=True)
+            return "FAILED"
+
+
+if __name__ == "__main__":
+    first, count = map(int, sys.argv[1:])
+    with Pool() as pool:
+        endings = pool.map(report, range(first, first + count), 1)
+    print({ending: endings.count(ending) for ending in sorted(set(endings))})
+    sys.exit("FAILED" in endings)
