@@ -9,6 +9,7 @@ from typing import NamedTuple
 from guesscost.inputs.values import Values
 
 SPARE_PROBES = 2
+FAR_AHEAD = 2000  # With so many probes saved, the shadow starts again from the real range.
 
 
 class Curve:
@@ -73,6 +74,9 @@ class Shadow:
     def follow(self, lo: int, hi: int, probes: int) -> Step:
         """`probes` have run, and left a range that is not empty."""
         while not lo <= self._next < hi:
+            if self._steps > probes + FAR_AHEAD:  # A plan for free passes goes one value at a time.
+                self.lo, self.hi, self._next = lo, hi, self._guess(lo, hi)
+                break
             if self._next < lo:
                 self.lo = self._next + 1
             else:
