@@ -7,6 +7,7 @@ import click
 from guesscost.cli.options import Function, RangeCommand
 from guesscost.cli.terminal import require_input
 from guesscost.errors import InputError, option, quoted
+from guesscost.inputs.notes import note
 from guesscost.running.benches.program import GRACE, Program
 from guesscost.running.runner import UNFINISHED, Resuming
 from guesscost.running.searchers.rules import CONFIDENCE, MAX_SKIPS, Wishes
@@ -15,7 +16,7 @@ from guesscost.running.searchers.rules import CONFIDENCE, MAX_SKIPS, Wishes
 _OPTIONS = {
     "--journal": ("FILE", "Record the search here, or resume from here."),
     "--start": ("V", "The first value to probe."),
-    "--below": ("L", "Pass if the last number printed is less than L: 0.5, or 200ms."),
+    "--below": ("L", "Pass if the last number printed is less than L: 0.5, 200ms, 100MB, 1%."),
     "--above": ("L", "Pass if it is more than L."),
     "--match": ("REGEX", "Pick that number: the first group of the last match."),
     "--flaky": ("", "Verdicts may be wrong; go on until the boundary is certain enough."),
@@ -45,6 +46,7 @@ _OPTIONS = {
     "--show-output": ("", "Copy the probes' output to standard error."),
 }
 _REPEATED = ("--on", "--known", "--forget")
+_LAST_COUNTS = ("--below", "--above", "--match")
 _NEED_A_COMMAND = ("timeout", "grace", "on", "show_output", "below", "above", "match", "jobs")
 
 
@@ -72,7 +74,9 @@ def run_options(function: Function, leave_out: tuple[str, ...] = ()) -> Function
         if names in leave_out:
             continue
         settings: dict[str, Any] = {"metavar": form, "multiple": names in _REPEATED}
-        if not form:
+        if names in _LAST_COUNTS:
+            settings |= {"multiple": True, "callback": _last}
+        elif not form:
             settings = {"is_flag": True}
         elif form == "N":
             settings["type"] = int
@@ -80,6 +84,12 @@ def run_options(function: Function, leave_out: tuple[str, ...] = ()) -> Function
             settings["type"] = click.Choice(UNFINISHED)
         function = click.option(*names.split(), help=text, **settings)(function)
     return function
+
+
+def _last(_: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> str | None:
+    if len(given) > 1:
+        note(f"{parameter.opts[0]} is given more than once; only {quoted(given[-1])} counts")
+    return given[-1] if given else None
 
 
 def wishes_from(options: dict[str, Any]) -> Wishes:

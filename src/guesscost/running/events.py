@@ -7,6 +7,14 @@ OUTCOMES = ("pass", "fail", "skip")  # "abort" and "cancelled" say nothing of th
 NOT_RUN = "not run: "  # Begins the detail of a skip whose probe could not be set up.
 
 
+class Source(NamedTuple):
+    """Where a reading was found."""
+
+    text: str
+    unit: str | None = None  # The word after the number; None if that is zero.
+    ending: str = "exit 0"  # How the program that printed it ended.
+
+
 class Verdict(NamedTuple):
     """How a trial went, and a few words on how that showed."""
 
@@ -14,6 +22,7 @@ class Verdict(NamedTuple):
     detail: str = ""
     mend: str = ""  # For an abort: what the user can do.
     reading: float | None = None
+    source: Source | None = None
 
 
 class Started(NamedTuple):
@@ -26,6 +35,7 @@ class Ended(NamedTuple):
     seconds: float
     detail: str = ""
     reading: float | None = None
+    source: Source | None = None
 
 
 class Known(NamedTuple):
@@ -36,7 +46,10 @@ class Known(NamedTuple):
 
 
 class Elsewhere(NamedTuple):
-    """A verdict on a number that is not among the values, as from a search with another step."""
+    """A verdict that may guide the search, but not decide it.
+
+    It is stale, or on a number that is not among the values, as from a search with another step.
+    """
 
     number: Fraction
     outcome: str

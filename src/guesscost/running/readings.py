@@ -2,24 +2,20 @@
 
 import math
 import re
-from fractions import Fraction
+from datetime import timedelta
+from typing import SupportsFloat
 
-from guesscost.core.amounts import Number
+from guesscost.core.amounts import Number, show
 from guesscost.errors import InputError, option, quoted
-from guesscost.inputs.durations import read_seconds, seconds_in, try_duration
+from guesscost.inputs.durations import read_seconds, try_duration
 from guesscost.inputs.notes import note
-from guesscost.inputs.numbers import read_amount
-from guesscost.running.events import Verdict
+from guesscost.inputs.numbers import read_amount, try_number
+from guesscost.inputs.units import PLAIN, Unit, differ, unit_named
+from guesscost.running.events import Source, Verdict
+from guesscost.running.printed import Printed, UnreadableError, last_number
 
-# Not the digits in a word such as p99, nor a part of 1.2.3.
-_NUMBER = re.compile(
-    r"(?<![\w.])(?P<digits>(?:-(?<![\w)]-))?"
-    r"(?>(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?|\.[0-9]+|(?:nan|inf)\b)"
-    r"(?:e[-+]?[0-9]{1,3})?+)(?!\.[0-9])",
-    re.I,
-)
-_UNIT = re.compile(r" ?([^\W\d_]+)\b")
-_IN_PARTS = re.compile(r"(?:[0-9.]+ ?[dhms][a-z]* ?){2,4}|[0-9]+(?::[0-9]{2}){1,2}(?:\.[0-9]+)?")
+_SYMBOLS = {"number": "", "seconds": " s", "bytes": " bytes", "percent": "%"}
+_NOUNS = {"seconds": "time", "bytes": "size", "percent": "percentage"}
 
 
 class Limit:
@@ -31,9 +27,11 @@ class Limit:
             raise InputError(
                 f"{option('match')} needs a limit; add {option('below')} or {option('above')}"
             )
-        self._timed = any(isinstance(at, str) and try_duration(at) for at in given.values())
-        read = read_seconds if self._timed else read_amount
-        self._bounds = {name: float(read(at, name)) for name, at in given.items()}
+        bounds = {name: _bound(at, name) for name, at in given.items()}
+        self._kind, *others = {kind for _, kind in bounds.values()} - {"number"} or {"number"}
+        if others:
+            raise InputError(f"{option('below')} and {option('above')} need one kind of unit")
+        self._bounds = {name: number for name, (number, _) in bounds.items()}
         if self._bounds.get("above", -math.inf) >= self._bounds.get("below", math.inf):
             raise InputError(
                 f"no reading can pass; set {option('below')} higher than {option('above')}"
@@ -45,8 +43,8 @@ class Limit:
                 f"{option('match')} is no regular expression: {error}; mend it"
             ) from None
         # Readings can be judged again by another limit only if they were taken in the same way.
-        self.measure = f"{'seconds' if self._timed else 'number'} {match or ''}".strip()
-        self._unit: str | None = None
+        self.measure = f"{self._kind} {match or ''}".strip()
+        self.units: set[str] = set()  # Those of the readings so far, under a limit that has none.
         self._doubted = False
 
     @property
@@ -58,68 +56,83 @@ class Limit:
         above, below = self._bounds.get("above", -math.inf), self._bounds.get("below", math.inf)
         return "pass" if above < reading < below else "fail"
 
-    def judge(self, reading: float) -> Verdict:
+    def judge(self, number: SupportsFloat) -> Verdict:
+        """A bare number is in seconds, bytes or per cent, as the limit is."""
+        try:
+            reading = float(number)
+        except OverflowError:
+            reading = math.inf
         if not math.isfinite(reading):
             return Verdict("abort", f"its reading is {reading}", "have the probe fail instead")
         reading = int(reading) if reading.is_integer() and abs(reading) < 2**53 else reading
-        unit = " s" if self._timed else ""
-        return Verdict(self.outcome(reading), f"reading {reading}{unit}", reading=reading)
+        return Verdict(self.outcome(reading), f"reading {self.show(reading)}", reading=reading)
+
+    def show(self, reading: float) -> str:
+        return f"{reading}{_SYMBOLS[self._kind]}"
 
     def judge_output(self, output: str, errors: str) -> Verdict:
         """Only a pattern looks among the errors, where a warning's numbers would mislead."""
-        for text in (output, errors) if self._match else (output,):
-            if number := self._last_number(text):
-                return self._judge_number(number)
+        try:
+            for text in (output, errors) if self._match else (output,):
+                if printed := last_number(text, self._match):
+                    return self._judge_printed(printed)
+        except UnreadableError as error:
+            return Verdict("abort", *error.args)
         if self._match:
             return Verdict("abort", f"nothing that it printed fits {option('match')}", "mend that")
         mend = f"print one, or pick one from its errors with {option('match')}"
         return Verdict("abort", "it printed no number", mend)
 
-    def _last_number(self, text: str) -> re.Match[str] | None:
-        spans = [(0, len(text))]
-        if self._match:
-            group = 1 if self._match.groups else 0
-            spans = [each.span(group) for each in self._match.finditer(text) if each[group]][-1:]
-        for start, end in spans:
-            # Cut before the span, so that "size64" can be picked; and leave the unit after it.
-            rest = text[start : end + 20]
-            if numbers := [each for each in _NUMBER.finditer(rest) if each.start() < end - start]:
-                return numbers[-1]
-        return None
-
-    def _judge_number(self, number: re.Match[str]) -> Verdict:
-        text, digits = number.string, number["digits"]
-        word = re.split(r"\s", text[max(number.start() - 30, 0) : number.end()])[-1]
-        reading = float(digits.replace(",", ""))
-        if not math.isfinite(reading):
-            return self.judge(reading)
-        unit = (
-            named[1] if (named := _UNIT.match(text, number.end())) and seconds_in(named[1]) else ""
-        )
-        seconds = _seconds_in_parts(number)
-        if self._timed:
-            if seconds is None and not unit:
-                return Verdict(
-                    "abort", f"its reading {digits} has no unit", "give the limit without one"
-                )
-            exact = Fraction(repr(reading)) * (seconds_in(unit) or 1)
-            return self.judge(float(exact) if seconds is None else seconds)
-        if seconds is not None or (self._unit or unit) != unit:
-            return Verdict(
-                "abort",
-                "its readings are times in several units",
-                "give the limit a unit, as in 200ms",
+    def _judge_printed(self, printed: Printed) -> Verdict:
+        unit = Unit("seconds", 1) if printed.is_time else unit_named(printed.unit) or PLAIN
+        shown, word = quoted(printed.spelling), printed.unit if printed.number else None
+        if self._kind == "number":
+            if printed.is_time:
+                raise UnreadableError(f"its reading {shown} is a time", _give_a_unit("200ms"))
+            if word is not None:  # Zero is the same in any unit.
+                self._require_one_unit(word)
+            unit = unit if unit.kind == "number" else PLAIN
+        elif unit.kind != self._kind and (printed.number or unit != PLAIN):
+            raise UnreadableError(
+                f"its reading {shown} is no {_NOUNS[self._kind]}",
+                "give the limit in its unit, or without one",
             )
-        self._unit = unit
-        if re.search("[0-9],[0-9]", word) and not self._doubted:
+        if printed.in_doubt and not self._doubted:
             self._doubted = True
-            note(f"read {reading:g} from {quoted(word)}; {option('match')} picks another")
-        return self.judge(reading)
+            note(
+                f"read {show(printed.number)} from {quoted(printed.line)}; "
+                f"{option('match')} picks another number"
+            )
+        verdict = self.judge(printed.number * unit.scale)
+        return verdict._replace(source=Source(printed.line, word))
+
+    def _require_one_unit(self, word: str) -> None:
+        if other := [each for each in sorted(self.units) if differ(each, word)]:
+            first, second = (quoted(each) if each else "no unit" for each in (other[0], word))
+            known = [
+                each for each in (other[0], word) if (unit_named(each) or PLAIN)[0] != "number"
+            ]
+            raise UnreadableError(
+                f"its readings come in both {first} and {second}",
+                _give_a_unit(f"200{known[0]}") if known else "print them in one unit",
+            )
+        self.units.add(word)
 
 
-def _seconds_in_parts(number: re.Match[str]) -> float | None:
-    """The time, if the number is a part of one like 1m30s or 0:04:21."""
-    for time in _IN_PARTS.finditer(number.string, max(number.start() - 40, 0)):
-        if time.start() <= number.start() < time.end() and (duration := try_duration(time[0])):
-            return float(duration.seconds)
-    return None
+def _give_a_unit(example: str) -> str:
+    return f"give the limit a unit, as in {example}"
+
+
+def _bound(given: Number, name: str) -> tuple[float, str]:
+    """The limit in seconds, bytes or per cent, and which of those."""
+    if not isinstance(given, str | timedelta) or try_number(str(given)) is not None:
+        return float(read_amount(given, name)), "number"
+    if isinstance(given, timedelta) or try_duration(given):
+        return read_seconds(given, name), "seconds"
+    parts = re.fullmatch(r"(.*[0-9.]) ?(%|[^\W\d_]+)", given.strip())
+    number, unit = (try_number(parts[1]), unit_named(parts[2])) if parts else (None, None)
+    if number is None or unit is None or not -1e308 < number * unit.scale < 1e308:
+        raise InputError(
+            f"{option(name)}: {quoted(given)} is no limit; write 0.5, 20k, 200ms, 100MB or 1%"
+        )
+    return float(number * unit.scale), unit.kind

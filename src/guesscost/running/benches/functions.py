@@ -82,7 +82,7 @@ def _judged(answer: Any, limit: Limit) -> Verdict:
     if isinstance(answer, str):
         return Verdict(answer) if answer in ("fail", "skip") else limit.judge_output(answer, "")
     if not _is_boolean(answer) and hasattr(answer, "__float__") and not getattr(answer, "ndim", 0):
-        return limit.judge(float(answer))
+        return limit.judge(answer)
     return Verdict("abort", f"it returned {quoted(answer)}", "return a number, 'fail' or 'skip'")
 
 

@@ -22,6 +22,8 @@ class Output:
         """The text of the last `most` bytes, without colours."""
         size = os.fstat(self._file.fileno()).st_size
         data = os.pread(self._file.fileno(), most, max(size - most, 0))
+        if size > most:  # What is left of a number must not pass for one.
+            data = data.lstrip(b"0123456789.,_")
         return _COLOURS.sub("", data.decode(errors="replace"))
 
     def last_lines(self) -> list[str]:
