@@ -45,7 +45,7 @@ def test_a_version_1_journal_opens_whole():
     records = JOURNAL.read_bytes().partition(b"\n")[2]
     result = document("run", *options, "--journal", JOURNAL)
     header, _, kept = JOURNAL.read_bytes().partition(b"\n")
-    assert (json.loads(header)["guesscost_journal"], kept) == (2, records)
+    assert (json.loads(header)["guesscost_journal"], kept) == (3, records)
     assert (result["status"], str(result["spent"])) == ("found", "16.204")
     assert [(str(probe["value"]), probe["outcome"]) for probe in result["probes"]] == [
         ("0.98", "skip"),
@@ -100,7 +100,7 @@ def test_each_record_is_synced_before_the_work_goes_on(monkeypatch):
     [
         (lambda data: data.replace(b'"command": null', b'"command": ["a"]'), {}, "another command"),
         (lambda data: data.replace(b".probe", b".other"), {"values": 101}, "another function"),
-        (lambda data: data.replace(b'journal": 2', b'journal": 3'), {}, "newer version"),
+        (lambda data: data.replace(b'journal": 3', b'journal": 4'), {}, "newer version"),
         (lambda data: data.replace(b'"end"', b'"e', 1), {}, "damaged at line 3"),
         (lambda data: b"my notes", {}, "other kind of file"),
         (lambda data: b'{"a": 1}\n', {}, "other kind of file"),

@@ -24,12 +24,52 @@ from guesscost.running.readings import Limit
         ("p50: 3ms p99: 7ms\np50: 4ms p99: 9ms n=100", "1s", r"p50: (\d+)", 0.004),
         ("size64 of 99", 1, r"size(\d+)", 64),
         ("rate 7 of 99", 1, r"rate \d+", 7),
+        ("1.e+05", 1, None, 100_000),
+        ("1.0D+05", 1, None, 100_000),
+        ("1_234_567", 1, None, 1_234_567),
+        ("1\u202f234\u202f567 or 1'234'567", 1, None, 1_234_567),
+        ("1.234.567 cycles at 192.168.100.200", 1, None, 1_234_567),
+        ("\u22123", 1, None, -3),
+        ("0x1F", 1, None, 31),
+        ("score....42", 1, None, 42),
+        ("7 at 3fa9c, 1920x1080", 1, None, 7),
+        ("real 0m1,234s", "1s", None, 1.234),
+        ("0:01.50elapsed", "1s", None, 1.5),
+        ("1 min 30 s", "1s", None, 90),
+        ("min max 5ms 7ms", "1s", None, 0.007),
+        ("12,5 ms", "1s", None, 0.0125),
+        ("run,500,512", 1, None, 512),
+        ("500,512,ok", 1, None, 512),
+        ("64,0.25", 1, None, 0.25),
+        ("-1,2,3", 1, None, 3),
+        ("t=5,7,9", 1, r"t=(\d+)", 5),
+        ("500,512", 1, r",(\d+)", 512),
+        ("500,512", 1, r"(\d+),", 500),
+        ("3,14", 1, r"(\d+,\d+)", 3.14),
+        ("took 1,212.5 ms", 1, r"(\d+) ms", 1212.5),
+        ("took -125", 1, r".*(\d+)", -125),
+        ("1.5k", 900, None, 1500),
+        ("2.5M req/s", "20k", None, 2_500_000),
+        ("peak 1.5 GiB", "100MB", None, 1.5 * 2**30),
+        ("512kB", "1MiB", None, 512_000),
+        ("errors: 0.5 %", "1%", None, 0.5),
+        ("errors: 0", "1%", None, 0),
+        ("50%", 1, None, 50),
+        ("5" + "." * 10**6, 1, None, 5),
+        ("3,14", 1, None, None),
+        ("1.5 x 10^6", 1, None, None),
+        ("1e999", 1, None, None),
+        ("1e300 TB", "1MB", None, None),
+        ("0.005", "1%", None, None),
+        ("100 Mb", "100MB", None, None),
+        ("1.5M", "100MB", None, None),
         ("done", 1, None, None),
         ("step 3 loss nan", 1, None, None),
         ("took 950", "1s", None, None),
         ("real 1m2.5s", 100, None, None),
         ("rate 7", 1, "speed (.*)", None),
     ],
+    ids=lambda each: str(each)[:30],
 )
 def test_the_number_that_counts(output, below, match, reading):
     verdict = Limit(below, None, match).judge_output(output, "")
@@ -38,15 +78,67 @@ def test_the_number_that_counts(output, below, match, reading):
 
 def test_any_output_is_read_or_aborts():
     rng, pieces = random.Random(1), [*"0123456789.,:-+e m s", "nan", "ms", "\n", "1e999", "9" * 400]
-    for _ in range(5000):
-        limit = Limit(rng.choice([5, "5s"]), None, rng.choice([None, r"(\d)?", r"\S+"]))
+    pieces += [*"_'xk%B^\r\u2212", "000", "0x", "1,"]
+    patterns = [None, r"(\d)?", r"\S+", r",(\d+)", r"(.).", r"(\d+),"]
+    for _ in range(10_000):
+        limit = Limit(rng.choice([5, "5s", "5kB"]), None, rng.choice(patterns))
         verdict = limit.judge_output("".join(rng.choices(pieces, k=rng.randrange(9))), "")
         assert verdict.outcome == "abort" or math.isfinite(verdict.reading)
 
 
-def test_times_in_changing_units_need_a_limit_with_one():
-    limit = Limit(100, None, None)
-    assert [limit.judge_output(text, "").outcome for text in ("50ms", "1.2s")] == ["pass", "abort"]
+@pytest.mark.parametrize(
+    ("texts", "stops"),
+    [
+        (["999.00ms", "1.0s"], True),
+        (["512", "1.5 MB"], True),
+        (["950 Mbits/sec", "1.2 Gbits/sec"], True),
+        (["2.5it/s", "1.2s/it"], True),
+        (["900", "1.5k"], False),
+        (["0", "5ms", "0s"], False),
+        (["1 second", "2 seconds"], False),
+        (["1 error", "5 errors", "3 passed"], False),
+    ],
+)
+def test_readings_in_changing_units_need_a_limit_with_one(texts, stops):
+    limit = Limit(900, None, None)
+    assert ("abort" in [limit.judge_output(text, "").outcome for text in texts]) == stops
+
+
+def test_the_stop_names_both_units_even_across_calls():
+    script = "[ {} -lt 5 ] && echo 1.00ms || echo 1.0s"
+    args = ["--below", 900, "--cost", 1, "--journal", "j", "--", "sh", "-c", script]
+    cli("run", 4, *args, code=3)
+    assert "both 'ms' and 's'" in cli("run", 9, *args, code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("limit", "number"),
+    [("100MB", 1e8), ("1.5 KiB", 1536), ("20k", 20_000), ("1%", 1), ("2m", 120), ("1e3ms", 1)],
+)
+def test_a_limit_takes_a_unit(limit, number):
+    assert Limit(limit, None, None).target == number
+
+
+@pytest.mark.parametrize(
+    "bounds", [("5 parsecs", None), ("MB", None), ("1s", "1%"), ("1e300PB", 0)]
+)
+def test_a_limit_that_makes_no_sense_is_refused(bounds):
+    with pytest.raises(InputError):
+        Limit(*bounds, None)
+
+
+def test_the_text_that_was_read_is_shown():
+    bar = r"echo took 7; printf '10%%\r100%% \033[1m{} it/s'"
+    done = cli("run", 99, "--below", 9, "--below", 42, "--cost", 1, "--", "sh", "-c", bar)
+    assert done.stderr.count("read from: ") == 1 and "read from: 100% 50 it/s\n" in done.stderr
+    assert "At 41, 41 was read from: 100% 41 it/s\nAt 42, 42 was read from: " in done.stdout
+    assert "only '42' counts" in done.stderr
+
+
+def test_free_passes_and_huge_readings_end():
+    result = find_threshold(lambda x: x, 10**18, pass_cost=0, fail_cost=1, below=10**15)
+    assert result.failed == 10**15
+    assert find_threshold(lambda x: 10**999, 9, below=5).status == "aborted"
 
 
 def test_a_command_with_a_limit():

@@ -12,6 +12,7 @@ from guesscost.inputs.notes import note
 from guesscost.inputs.options import Source, threshold_answers
 from guesscost.inputs.ranges import ValuesLike
 from guesscost.inputs.text import FilePath
+from guesscost.render.run import earlier_lines
 from guesscost.running.benches.bench import Trial
 from guesscost.running.benches.children import Children, require_program
 from guesscost.running.benches.functions import Failures, Function, InTurn
@@ -19,7 +20,6 @@ from guesscost.running.benches.program import GRACE, Program
 from guesscost.running.benches.workers import Workers
 from guesscost.running.events import Ended
 from guesscost.running.hints import odd_endings, slips
-from guesscost.running.journals.identity import identity
 from guesscost.running.runner import UNFINISHED, Observer, Resuming, Runner
 from guesscost.running.searchers.choice import searcher_for
 from guesscost.running.searchers.results import Probe, Result, Value
@@ -161,7 +161,7 @@ def find_threshold(
             if isinstance(function, Command):
                 return _run_program(function._program, runner, journal, resuming, observer)
             probe = Function(function, failures, setup.rules.limit)
-            runner.open(journal, identity(setup.statement, None, probe.name), resuming)
+            runner.open(journal, resuming, function=probe.name)
             runner.callback(probe.close)
             bench = Workers(probe, jobs, executor) if executor or jobs > 1 else InTurn(probe)
             return _with_hints(runner.run(bench, observer), runner, [])
@@ -189,7 +189,7 @@ def _run_program(
     statement, rules = runner.setup.statement, runner.setup.rules
     program.check(statement.values)
     require_program(program)
-    runner.open(journal, identity(statement, program.args, None), resuming)
+    runner.open(journal, resuming, program)
     children = Children(program, runner.logs, rules.limit, rules.jobs)
     result = runner.run(children, observer)
     if (
@@ -204,6 +204,11 @@ def _run_program(
 def _with_hints(result: Result[Any], runner: Runner, command: list[str]) -> Result[Any]:
     ended, setup = runner.searcher.account.ended, runner.setup
     odd = odd_endings(ended, command, setup.statement.values.text)
+    earlier = runner.history.earlier(runner.searcher.rests_on())
+    for line in earlier_lines(
+        [setup.statement.values.text(at) for at in earlier.indexes], earlier.age
+    ):
+        note(line)
     if lines := slips(result.status, ended, setup, command) + odd:
         note(" ".join(lines))
     return result

@@ -27,7 +27,6 @@ from guesscost.running.git.commits import commits_between, touching
 from guesscost.running.git.prices import commit_prices
 from guesscost.running.git.repository import Repository
 from guesscost.running.git.scripts import Scripts, anchored
-from guesscost.running.journals.identity import identity
 from guesscost.running.runner import Resuming, Runner
 from guesscost.running.searchers.culprit import CulpritSearcher
 from guesscost.running.searchers.graph import Graph
@@ -95,8 +94,8 @@ def bisect(context: click.Context, /, good: str, bad: str, **options: Any) -> No
             runner.enter_context(stack.pop_all())  # So the user is back before the result shows.
             if program:
                 require_program(program)
-            search = identity(setup.statement, program.args if program else None, None)
-            runner.open(report.journal_path(), search, resuming)
+            fingerprints = scripts.fingerprints(in_place) if checkouts else None
+            runner.open(report.journal_path(), resuming, program, None, fingerprints)
             if not program:
                 return None
             program.args = anchored(program.args)

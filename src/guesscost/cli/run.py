@@ -16,7 +16,6 @@ from guesscost.cli.sitting import carry_out
 from guesscost.cli.terminal import working
 from guesscost.inputs.notes import held
 from guesscost.running.benches.children import Children, require_program
-from guesscost.running.journals.identity import identity
 from guesscost.running.runner import Runner
 from guesscost.running.searchers.choice import searcher_for
 from guesscost.running.searchers.setup import set_up
@@ -54,8 +53,7 @@ def run(context: click.Context, /, **options: Any) -> None:
     def prepare() -> Children | None:
         if program:
             require_program(program)
-        search = identity(setup.statement, program.args if program else None, None)
-        runner.open(report.journal_path(), search, resuming)
+        runner.open(report.journal_path(), resuming, program)
         return (
             Children(program, runner.logs, setup.rules.limit, setup.rules.jobs) if program else None
         )

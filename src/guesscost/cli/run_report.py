@@ -16,6 +16,7 @@ from guesscost.render.run import (
     Opening,
     closing_lines,
     duration,
+    earlier_lines,
     money_words,
     opening_lines,
     run_document,
@@ -23,12 +24,12 @@ from guesscost.render.run import (
 from guesscost.reports.summary import summary_of
 from guesscost.running.benches.bench import Trial
 from guesscost.running.benches.children import Children
-from guesscost.running.events import Ended, Undone, Verdict
+from guesscost.running.events import NOT_RUN, Ended, Undone, Verdict
 from guesscost.running.hints import odd_endings, slips
 from guesscost.running.journals.journal import new_journal_path
 from guesscost.running.runner import Observer, Runner
 from guesscost.running.searchers.choice import searcher_for
-from guesscost.running.searchers.results import Result
+from guesscost.running.searchers.results import Ending, Result
 from guesscost.running.searchers.tariffs import Timed
 
 _COLOURS = {"pass": "green", "fail": "red", "skip": "yellow"}
@@ -46,6 +47,7 @@ class Report(Observer):
         self._children: Children | None = None
         self._watched: dict[int, tuple[Trial, float]] = {}
         self._forecast: float | None = None
+        self._has_shown_a_reading = False
 
     def journal_path(self) -> FilePath:
         return new_journal_path() if self._options["journal"] is None else self._options["journal"]
@@ -117,6 +119,9 @@ class Report(Observer):
         )
         which = f"{self.name(trial.at)}: " if self._runner.setup.rules.jobs > 1 else ""
         self._board.note(f"  {which}{outcome}{detail} in {duration(ended.seconds)}{cost}")
+        if ended.source and not self._has_shown_a_reading:
+            self._has_shown_a_reading = True
+            self._board.note(f"  read from: {ended.source.text}")
 
     def ask(self, trial: Trial) -> Verdict | Undone:
         """Have the user make the trial."""
@@ -142,6 +147,8 @@ class Report(Observer):
             self._board.note(f"guesscost: {result.reason}")
         if self._options["as_json"]:
             say(to_json(self.document(result)))
+            if grounds := self._grounds():
+                self._board.note(*grounds)
         elif journal and (result.probes or result.status != "aborted"):
             self._board.note("")
             say(*self.closing(result))
@@ -170,7 +177,7 @@ class Report(Observer):
         closing = Closing(
             result,
             searcher.bracket(),
-            searcher.remarks(),
+            searcher.remarks() + self._grounds(),
             names(result.candidates or []),
             names(result.skipped),
             safe,
@@ -183,6 +190,30 @@ class Report(Observer):
     def slips(self, result: Result[Any]) -> list[str]:
         ended = self._runner.searcher.account.ended
         return slips(result.status, ended, self._runner.setup, self._command())
+
+    def _grounds(self) -> list[str]:
+        """What the deciding readings were read from, what was not run, and what is old."""
+        runner, lines = self._runner, []
+        deciding, limit = runner.searcher.rests_on(), runner.setup.rules.limit
+        if runner.setup.rules.confidence:
+            result = runner.searcher.result(Ending("aborted", ""))
+            sides = [self._values.index(at) for at in result[1:3] if at is not None]
+        else:
+            sides = deciding
+        latest = {each.at: each for each in runner.searcher.account.ended if each.source}
+        for each in (latest[at] for at in sorted(sides) if at in latest):
+            assert limit and each.source and each.reading is not None
+            reading, text = (
+                limit.show(each.reading),
+                "".join(filter(str.isprintable, each.source.text)),
+            )
+            lines.append(f"At {self.name(each.at)}, {reading} was read from: {text}")
+        not_run = [
+            each for each in runner.searcher.account.ended if each.detail.startswith(NOT_RUN)
+        ]
+        lines += [f"{self.name(each.at)} was {each.detail}." for each in not_run[-1:]]
+        earlier = runner.history.earlier(deciding)
+        return lines + earlier_lines(list(map(self.name, earlier.indexes)), earlier.age)
 
     def _command(self) -> list[str]:
         return self._children.program.args if self._children else []

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from guesscost.core.amounts import Amount, counted, show
+from guesscost.errors import option
 from guesscost.render.documents import summary_document
 from guesscost.render.summary import comparison, headline_line, show_mean
 from guesscost.render.text import Emphasis
@@ -101,6 +102,24 @@ def closing_lines(closing: Closing, strong: Emphasis) -> list[str]:
     elif predicted.mean_cost is not None:
         prediction = f"{show_mean(predicted.mean_cost)} on average and {prediction}"
     return [*lines, f"The plan predicted {prediction}."]
+
+
+def earlier_lines(values: list[str], age: float | None) -> list[str]:
+    """`values` has one item for each verdict that an earlier call made and the result rests on."""
+    if not values:
+        return []
+    names, when = list(dict.fromkeys(values)), ""
+    if age is not None:
+        length = f"{age // 86400:.0f} days" if age >= 2 * 86400 else duration(round(age))
+        when = (
+            f", {'' if len(values) == 1 else 'up to '}{f'{age:.0f} s' if age < 60 else length} ago"
+        )
+    which = f" on {' and '.join(names)}" if len(names) <= 2 else ""
+    remedy = f"test again with {option('forget')}" if which else "start a new journal"
+    return [
+        f"This rests on {counted(len(values), 'verdict')}{which} from an earlier call{when}. "
+        f"If anything has changed since, {remedy}."
+    ]
 
 
 def run_document(

@@ -1,16 +1,23 @@
 """The loop that joins a searcher, its journal and the bench that carries out the probes."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from guesscost.core.amounts import counted
 from guesscost.errors import GuesscostError, option
+from guesscost.inputs.notes import note
 from guesscost.inputs.text import FilePath
 from guesscost.running.benches.bench import Bench, Finished, Trial
+from guesscost.running.benches.named_files import named_files
+from guesscost.running.benches.program import Program
 from guesscost.running.events import Ended, Started, Undone
+from guesscost.running.journals.fingerprints import Fingerprints
 from guesscost.running.journals.history import History
+from guesscost.running.journals.identity import identity
 from guesscost.running.journals.journal import Journal
 from guesscost.running.searchers.results import Ending, Result
 from guesscost.running.searchers.searcher import Searcher
@@ -48,21 +55,33 @@ class Runner(ExitStack):
         super().__init__()
         self.setup, self._new_searcher = setup, new_searcher
         self.searcher = new_searcher()
-        self.history = History(setup.statement.values, setup.rules.limit, None)
+        self.history = History(setup.statement.values, setup.rules.limit)
         self.logs: Path | None = None
         self.unfinished: dict[int, str] = {}  # Probes that never ended, and what becomes of each.
         self._running: dict[int, tuple[Trial, float]] = {}  # By slot, with the time of its start.
         self._stop: Ending | None = None
+        self._stale: dict[int, str] = {}  # As the searcher was last told.
 
-    def open(self, path: FilePath | None, search: dict[str, Any], resuming: Resuming) -> None:
-        """Resume the journal at this path, or begin it. `search` is its identity."""
+    def open(
+        self,
+        path: FilePath | None,
+        resuming: Resuming,
+        program: Program | None = None,
+        function: str | None = None,
+        fingerprints: Fingerprints | None = None,
+    ) -> None:
+        """Resume the journal at this path, or begin it, for a program or the function so named."""
+        statement, journal = self.setup.statement, None
         if path is not None:
-            journal = Journal(path, search)
+            journal = Journal(
+                path, identity(statement, program.args if program else None, function)
+            )
             self.callback(journal.close)
-            self.history = History(self.setup.statement.values, self.setup.rules.limit, journal)
-            self.logs = Path(
-                f"{Path(path)}.logs"
-            ).absolute()  # A checkout may take our folder away.
+            self.logs = Path(f"{Path(path)}.logs").absolute()  # A checkout may take our folder.
+        if program and not fingerprints:
+            fingerprints = Fingerprints(named_files(program.args))
+        limit = self.setup.rules.limit
+        self.history = History(statement.values, limit, journal, program, fingerprints)
         self.unfinished = dict.fromkeys(self.history.unfinished(), "retry")
         if self.unfinished and resuming.unfinished != "retry":
             # Of several, only the one furthest to the failing side is sure to be at fault.
@@ -83,7 +102,7 @@ class Runner(ExitStack):
         self._began, self._starts_before = time.monotonic(), self.history.starts
         self._satisfied = False  # Whether the searcher wants nothing more until a probe ends.
         try:
-            while self._fill(bench, observer):
+            while self._fill(bench, observer) or self._starts_over(bench, observer):
                 for finished in bench.wait():
                     self._finish(finished, observer)
                 observer.tick()
@@ -94,6 +113,14 @@ class Runner(ExitStack):
                     self._end(Ended(trial.at, "abort", seconds, type(error).__name__))
             raise
         return self.searcher.result(self._stop)
+
+    def _starts_over(self, bench: Bench, observer: Observer) -> bool:
+        """A script may have been edited during the search. The result must not rest on the old."""
+        if self.history.stale() == self._stale:
+            return False
+        self._replay()
+        self._satisfied = False
+        return self._fill(bench, observer)
 
     def _fill(self, bench: Bench, observer: Observer) -> bool:
         """Start the probes that are wanted. Gives whether there is anything to wait for."""
@@ -133,7 +160,9 @@ class Runner(ExitStack):
             self._replay()
             return
         seconds = round(finished.seconds, 6)
-        ended = Ended(trial.at, verdict.outcome, seconds, verdict.detail, verdict.reading)
+        ended = Ended(
+            trial.at, verdict.outcome, seconds, verdict.detail, verdict.reading, verdict.source
+        )
         self._end(ended)
         observer.ended(trial, ended)
         if verdict.outcome == "abort" and not self._stop:
@@ -148,5 +177,14 @@ class Runner(ExitStack):
 
     def _replay(self) -> None:
         self.searcher = self._new_searcher()
-        for event in self.history.events():
+        events, stale = self.history.events(), self.history.stale()
+        for event in events:
             self.searcher.tell(event)
+        if limit := self.setup.rules.limit:
+            sources = [each.source for each in events if isinstance(each, Ended) and each.source]
+            limit.units = {each.unit for each in sources if each.unit is not None}
+        for why, count in Counter(
+            why for at, why in stale.items() if at not in self._stale
+        ).items():
+            note(f"{why}, so the result will not rest on {counted(count, 'earlier verdict')}")
+        self._stale = stale

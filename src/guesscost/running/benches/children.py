@@ -18,11 +18,10 @@ from guesscost.errors import GuesscostError, option, quoted
 from guesscost.inputs.notes import note
 from guesscost.running.benches.bench import TICK, Finished, Place, Trial, UntestableError
 from guesscost.running.benches.output import Output
-from guesscost.running.benches.program import Program
+from guesscost.running.benches.program import NOT_FOUND, NOT_RUNNABLE, TIMED_OUT, Program
 from guesscost.running.events import NOT_RUN, Verdict
 from guesscost.running.readings import Limit
 
-NOT_RUNNABLE, NOT_FOUND = 126, 127
 MOST_READ = 2**20  # A reading is looked for in the last megabyte.
 _KEEPER = str(Path(__file__).with_name("keeper.py"))
 
@@ -143,7 +142,8 @@ class Children:
         slot.tell(
             {
                 "args": [arg.replace("{}", trial.text) for arg in self.program.args],
-                "env": environment
+                "env": self.program.variables
+                | environment
                 | {"GUESSCOST_VALUE": trial.text, "GUESSCOST_SLOT": str(trial.slot)},
                 "folder": str(folder),
                 "output": [paths[0], paths[-1]] if paths else [None, None],
@@ -229,6 +229,8 @@ class Children:
         )
         if verdict.outcome == "pass" and self._limit:
             verdict = self._limit.judge_output(*(each.end(MOST_READ) for each in slot.outputs))
+            if verdict.source:
+                verdict = verdict._replace(source=verdict.source._replace(ending=detail))
         if verdict.outcome in ("fail", "abort") and slot.outputs and slot.trial:
             if slot.outputs[0].disk_is_full():
                 return Verdict("abort", f"{detail}, but the disk of its log is full", "make room")
@@ -242,7 +244,7 @@ def _ending(answer: dict[str, Any]) -> tuple[int | None, str]:
         code = NOT_FOUND if answer["ending"] == "missing" else NOT_RUNNABLE
         return code, f"cannot start: {answer['cause']}"
     if "code" not in answer:
-        return None, "timed out"
+        return None, TIMED_OUT
     if (code := answer["code"]) >= 0:
         return code, f"exit {code}"
     names = {each.value: each.name for each in signal.Signals}

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from guesscost.inputs.notes import note
-from guesscost.running.benches.named_files import named_files
+from guesscost.running.benches.named_files import NamedFile, named_files
 from guesscost.running.git.files import Files, is_file
 from guesscost.running.git.repository import Repository
+from guesscost.running.journals.fingerprints import Fingerprints
 
 LONGEST_SCRIPT = 2**20
 
@@ -31,18 +32,29 @@ class Scripts:
     def __init__(self, repository: Repository, args: list[str]) -> None:
         self.files: dict[str, Script] = {}  # By path from the top.
         self._lent: dict[Path, list[str]] = {}  # By working tree.
+        self._outside: list[NamedFile] = []
+        self._inside: dict[NamedFile, Script] = {}
         top = repository.top
-        for file in named_files(args) if top else ():
-            assert top
-            if not file.path.is_relative_to(top) or not _is_text(file.path):
+        for file in named_files(args):
+            if not (top and file.path.is_relative_to(top)):
+                self._outside.append(file)
+                continue
+            if not _is_text(file.path):
                 continue
             name = str(file.path.relative_to(top))
             listing = ("--literal-pathspecs", "ls-files")
             is_tracked = bool(repository.answer(*listing, "--recurse-submodules", "--", name))
             if file.is_run or repository.answer(*listing, "-o", "--exclude-standard", "--", name):
-                self.files[name] = Script(
+                self.files[name] = self._inside[file] = Script(
                     file.path.read_bytes(), file.path.stat().st_mode, is_tracked
                 )
+
+    def fingerprints(self, in_place: bool) -> Fingerprints:
+        """Of the files that no commit decides. Only an untracked one, in place, is seen live."""
+        frozen = [
+            at.name for at, script in self._inside.items() if script.is_tracked or not in_place
+        ]
+        return Fingerprints([*self._outside, *self._inside], frozen)
 
     def lend(self, files: Files, tracked: Collection[str]) -> None:
         """Write those that a checkout lacks. An untracked one also replaces the commit's own."""

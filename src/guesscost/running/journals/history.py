@@ -1,34 +1,119 @@
 """What a journal's records mean for the search at hand, whatever range they were made on."""
 
+import re
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import datetime
 from fractions import Fraction
+from typing import NamedTuple
 
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.notes import note
 from guesscost.inputs.values import Values, number_in
-from guesscost.running.events import OUTCOMES, Elsewhere, Ended, Event, Known
+from guesscost.running.benches.program import Program
+from guesscost.running.events import NOT_RUN, OUTCOMES, Elsewhere, Ended, Event, Known, Source
+from guesscost.running.journals.fingerprints import Fingerprints
 from guesscost.running.journals.journal import Journal
-from guesscost.running.journals.records import Record, end_record, is_verdict, start_record
+from guesscost.running.journals.records import (
+    TIME_FORMAT,
+    Record,
+    end_record,
+    is_verdict,
+    start_record,
+)
 from guesscost.running.readings import Limit
+
+_ENDING = re.compile(
+    r"timed out|cannot start: .*|exit [0-9]{1,3}|killed by (SIG\w+|signal [0-9]{1,3})"
+)
+
+
+class Earlier(NamedTuple):
+    """Verdicts from before this call."""
+
+    indexes: list[int]  # One for each verdict.
+    age: float | None  # Of the oldest, in seconds.
 
 
 class History:
-    """Without a journal, the records live in memory only."""
+    """Without a journal, the records live in memory only.
 
-    def __init__(self, values: Values, limit: Limit | None, journal: Journal | None) -> None:
+    A verdict is stale if a file that the command names has changed since, or if the present
+    time-out and exit codes would judge its probe otherwise.
+    """
+
+    def __init__(
+        self,
+        values: Values,
+        limit: Limit | None,
+        journal: Journal | None = None,
+        program: Program | None = None,
+        fingerprints: Fingerprints | None = None,
+    ) -> None:
         self._values, self._limit, self.journal = values, limit, journal
+        self._program, self._fingerprints = program, fingerprints or Fingerprints()
         self._records = list(journal.records) if journal else []
+        self._earlier = _start_times(self._records)
+        self._digests: dict[int, dict[str, str]] = {}  # At the start of each running probe.
+        self._changed: set[str] = set()  # Since the last probe ended.
         self.starts = sum(record["event"] == "start" for record in self._records)
 
     def started(self, index: int, beside: int) -> None:
         self._add(start_record(self._values.text(index), beside))
         self.starts += 1
+        self._changed.update(self._fingerprints.update())
+        self._digests[index] = dict(self._fingerprints.digests)
 
     def ended(self, ended: Ended) -> None:
-        self._add(
-            end_record(
-                self._values.text(ended.at), ended, self._limit.measure if self._limit else None
-            )
-        )
+        measure = self._limit.measure if self._limit else None
+        record = end_record(self._values.text(ended.at), ended, measure)
+        if digests := self._digests.get(ended.at, self._fingerprints.digests):
+            record["files"] = dict(digests)
+        if changed := self._changed.union(self._fingerprints.update()):
+            record["changed"], self._changed = sorted(changed), set()
+        self._add(record)
+
+    def stale(self) -> dict[int, str]:
+        """Why each stale record is so, by its identity."""
+        ends = [record for record in self._records if record["event"] == "end"]
+        outputs = self._fingerprints.outputs(ends)
+        verdicts = [
+            each for each in self._standing() if each["event"] == "end" and is_verdict(each)
+        ]
+        return {id(each): why for each in verdicts if (why := self._why_stale(each, outputs))}
+
+    def earlier(self, indexes: Collection[int]) -> Earlier:
+        """Those on these values that still count."""
+        stale, found, times = self.stale(), [], []
+        for record in self._standing():
+            event = id(record) in self._earlier and id(record) not in stale and self._event(record)
+            if (
+                isinstance(event, Ended)
+                and event.at in indexes
+                and event.outcome in ("pass", "fail")
+            ):
+                found.append(event.at)
+                times.append(self._earlier[id(record)])
+        oldest = min(filter(None, times), default=None)
+        return Earlier(found, oldest and max(time.time() - oldest, 0))
+
+    def _why_stale(self, record: Record, outputs: set[str]) -> str | None:
+        for name, digest in record.get("files", {}).items():
+            if name not in outputs and self._fingerprints.digests.get(name, digest) != digest:
+                return f"{quoted(name)} has changed"
+        if id(record) not in self._earlier:
+            return None
+        if str(record.get("detail")).startswith(NOT_RUN):
+            return "a probe that could not be set up may run now"
+        # A reading is taken only from a probe that ends in a pass.
+        ending = record.get("ending", "exit 0") if "reading" in record else record.get("detail")
+        then = "pass" if "reading" in record else record["outcome"]
+        if not (self._program and _ENDING.fullmatch(str(ending))):
+            return None
+        if self._program.would_now_be(str(ending), record["seconds"]) == then:
+            return None
+        return f"{option('timeout')} or {option('on')} has changed"
 
     def undo(self) -> None:
         if not any(map(is_verdict, self._standing())):
@@ -53,7 +138,14 @@ class History:
             self._add(record)
 
     def events(self) -> list[Event]:
-        return [event for event in map(self._event, self._standing()) if event is not None]
+        stale, events = self.stale(), []
+        for record in self._standing():
+            event = self._event(record)
+            if id(record) in stale and isinstance(event, Ended):
+                event = Elsewhere(self._values.number(event.at), event.outcome, event.seconds)
+            if event:
+                events.append(event)
+        return events
 
     def unfinished(self) -> list[int]:
         """The probes that were running when the last sitting died."""
@@ -110,7 +202,11 @@ class History:
             return Elsewhere(Fraction(number), outcome, seconds)
         if record["event"] == "known":
             return Known(index, outcome)
-        return Ended(index, outcome, seconds, str(record.get("detail", "")), record.get("reading"))
+        source = None
+        if "text" in record:
+            source = Source(record["text"], record.get("unit"), record.get("ending", ""))
+        detail = str(record.get("detail", ""))
+        return Ended(index, outcome, seconds, detail, record.get("reading"), source)
 
     def _outcome(self, record: Record) -> str | None:
         """A reading is judged by the present limit. None if the record cannot answer for it."""
@@ -119,3 +215,17 @@ class History:
             return self._limit.outcome(record["reading"]) if self._limit and same else None
         unread = self._limit and record["event"] == "end" and record["outcome"] == "pass"
         return None if unread else str(record["outcome"])
+
+
+def _start_times(records: list[Record]) -> dict[int, float | None]:
+    """When the probe of each end record began, by the record's identity."""
+    began: dict[object, float] = {}
+    times = {}
+    for record in records:
+        if record["event"] == "start":
+            with suppress(ValueError):
+                moment = datetime.strptime(str(record.get("time")), TIME_FORMAT)
+                began[record["value"]] = moment.timestamp()
+        elif record["event"] == "end":
+            times[id(record)] = began.get(record["value"])
+    return times

@@ -17,7 +17,7 @@ from guesscost.running.journals.durable import DurableFile
 from guesscost.running.journals.identity import other_probe
 from guesscost.running.journals.records import Record, is_record, is_verdict
 
-VERSION = 2
+VERSION = 3
 _OPENING = b'{"guesscost_journal": '
 
 
@@ -87,7 +87,7 @@ class Journal:
             self._file.append(b"\n")
         first, _, rest = bytes(self._file.data).partition(b"\n")
         if (header := json.loads(first))["guesscost_journal"] < VERSION:
-            # Every record of version 1 is one of version 2 as well.
+            # Every record of an earlier version is one of this version as well.
             header["guesscost_journal"] = VERSION
             self._file.replace(json.dumps(header).encode() + b"\n" + rest)
 

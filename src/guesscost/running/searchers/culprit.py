@@ -99,6 +99,13 @@ class CulpritSearcher:
             lines += self._stage.searcher.remarks()
         return lines
 
+    def rests_on(self) -> list[int]:
+        if self._confidence:
+            return sorted({each.at for each in self.account.ended})
+        culprit = self.culprit()
+        vouchers = [] if culprit is None else self._suspects().vouchers(culprit)
+        return sorted({at for at in (*self._sides(), *vouchers) if at is not None})
+
     def disputed(self) -> list[int]:
         cleared = self._suspects().cleared
         return sorted({each for at in self._new if at in cleared for each in (at, cleared[at])})

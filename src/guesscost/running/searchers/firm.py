@@ -92,6 +92,9 @@ class FirmSearcher:
                 lines.append(f"The verdict on {self._values.text(index)} was given, not tested.")
         return [] if self.ledger.conflicts else lines
 
+    def rests_on(self) -> list[int]:
+        return sorted(at for at in (self.nearest("pass"), self.nearest("fail")) if at is not None)
+
     def disputed(self) -> list[int]:
         moves = [each for move in self.ledger.conflicts for each in (move, move.contradicts)]
         return sorted({move.at for move in moves if move})

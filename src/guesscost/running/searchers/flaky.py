@@ -119,6 +119,9 @@ class FlakySearcher:
             if seen.probes and self._belief().cells.sum() > 0.5
         ]
 
+    def rests_on(self) -> list[int]:
+        return sorted(self._counts)
+
     def disputed(self) -> list[int]:
         return []
 

@@ -36,6 +36,9 @@ class Searcher(Protocol):
     def remarks(self) -> list[str]:
         """Sentences on what the result rests on."""
 
+    def rests_on(self) -> list[int]:
+        """The values whose verdicts decide the result."""
+
     def disputed(self) -> list[int]:
         """The values whose verdicts contradict each other."""
 
