@@ -58,11 +58,12 @@ def read_cell(text: str) -> Cell | None:
 
 
 def without_spread(text: str) -> str:
-    """The mean alone, with the unit that may follow its spread.
+    """The mean alone, with the unit that may follow its spread, and no mark for "about".
 
-    >>> without_spread("20.2 ± 1.2 s"), without_spread("1.5 s +/- 30 ms")
-    ('20.2 s', '1.5 s')
+    >>> without_spread("20.2 ± 1.2 s"), without_spread("1.5 s +/- 30 ms"), without_spread("~3 s")
+    ('20.2 s', '1.5 s', '3 s')
     """
+    text = re.sub(r"^[~≈] ?(?=.)", "", text)
     match = _SPREAD.fullmatch(text) if len(text) <= MOST_CHARACTERS else None
     if not match:
         return text

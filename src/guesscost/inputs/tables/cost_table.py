@@ -70,7 +70,7 @@ class _Table:
         self.lines = [row.line for row in layout.rows]
         self._columns: dict[str, Column] = {}
         for role in self._roles:
-            spread = [text for text in set(texts[role]) if "±" in text or "+" in text]
+            spread = [text for text in set(texts[role]) if re.search("[±+~≈]", text)]
             if means := {text: without_spread(text) for text in spread}:
                 texts[role] = [means.get(text, text) for text in texts[role]]
 

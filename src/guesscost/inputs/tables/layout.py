@@ -8,7 +8,7 @@ from typing import NamedTuple
 from guesscost.core.series import MOST_LISTED
 from guesscost.errors import InputError, LimitError
 from guesscost.inputs.notes import note
-from guesscost.inputs.tables.cells import is_measurement, is_nothing, read_cell
+from guesscost.inputs.tables.cells import is_measurement, is_nothing, is_unmeasured, read_cell
 from guesscost.inputs.tables.headings import NAMES, UNIT, column_name, unit_of
 from guesscost.inputs.tables.markdown import find_drawn_table
 from guesscost.inputs.tables.records import find_records
@@ -58,6 +58,8 @@ def _delimited(text: str, picked: list[str]) -> Layout:
     else:
         fits = {each: _fit(text, each) for each in "\t;|,"}
         separator = max(fits, key=fits.__getitem__) if any(fits.values()) else ""
+        if not fits["\t"] and _fit_of_spaces(text) > max(fits.values()):
+            separator, text = "\t", _tabs_for_spaces(text)
     rows, comments = split_rows(text, separator, MOST_LISTED + MOST_TITLE_ROWS + 2)
     start, header = _first_data_row(rows, picked)
     if separator == "," and 0 < start < len(rows) and len(rows[start - 1].cells) == 1:
@@ -83,6 +85,23 @@ def _delimited(text: str, picked: list[str]) -> Layout:
     return Layout(separator, header, units, rows[start:])
 
 
+def _fit_of_spaces(text: str) -> int:
+    """0 unless it is at least half of the first rows, since a title may hold spaces too."""
+    tabbed = _tabs_for_spaces(text[:100_000])
+    rows = min(sum(map(bool, tabbed.split("\n"))), 2 * MOST_TITLE_ROWS)
+    return fit if 2 * (fit := _fit(tabbed, "\t")) >= rows else 0
+
+
+def _tabs_for_spaces(text: str) -> str:
+    """For columns that are lined up with spaces, perhaps under a ruled line."""
+    lines = [line.strip() if line.strip("-= ") else "" for line in text.split("\n")]
+    top = list(filter(None, lines[: 2 * MOST_TITLE_ROWS]))
+    # One space may lie within a cell, as in 165 s. It parts cells if every row is alike without.
+    alike = len({len(line.split()) for line in top}) == 1 and any("  " in line for line in top)
+    has_units = any(re.search(r"\d [^\W\d]", line) for line in top)
+    return re.sub(" +" if alike and not has_units else "  +", "\t", "\n".join(lines))
+
+
 def _fit(text: str, separator: str) -> int:
     """How many of the first rows this separator splits into cells with a number among them."""
     try:
@@ -93,6 +112,8 @@ def _fit(text: str, separator: str) -> int:
 
 
 def _is_data(row: Row) -> bool:
+    if len(row.cells) == 1 and is_unmeasured(row.cells[0]):
+        return True
     return any(is_measurement(cell) or (cell and is_nothing(cell)) for cell in row.cells)
 
 

@@ -51,7 +51,10 @@ def read_plain(text: str, picks: Picks) -> Plain | None:
     except (ValueError, OverflowError):  # Such as 007, 1.2.3 or an empty cell.
         return None
     sample = "\n".join(text.split("\n", SAMPLE_ROWS)[:SAMPLE_ROWS])
-    columns = Columns(find_layout(sample, []))
+    layout = find_layout(sample, [])
+    if heading and not layout.header:  # The first line only looks like one, as NA does.
+        return None
+    columns = Columns(layout)
     places = columns.assign(picks)
     by_role = {role: amounts[at - (width > 1)] for role, at in places.items() if role != "value"}
     unused = [name for at, name in enumerate(columns.headings) if at not in places.values()]

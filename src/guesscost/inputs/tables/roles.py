@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.notes import note
+from guesscost.inputs.tables.cells import is_measurement, is_unmeasured
 from guesscost.inputs.tables.headings import NAMES, column_name, names_a_cost
 from guesscost.inputs.tables.layout import Layout
 
@@ -27,6 +28,10 @@ class Columns:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self.headings = layout.header.cells if layout.header else [""] * len(layout.rows[0].cells)
+        last = len(self.headings)
+        beyond = [cells[last] for _, cells in layout.rows if len(cells) == last + 1]
+        if last > 1 and not layout.header and beyond and all(map(_is_remark, beyond)):
+            self.headings = [*self.headings, ""]
         for line, cells in layout.rows:
             if len(cells) > len(self.headings):
                 raise InputError(
@@ -71,6 +76,10 @@ class Columns:
         if len(others) > wanted > 0 and others[0] == 0 and self.numbers_rows():
             note(f"left out column 1, as row numbers; {option('value_column', 1)} takes it")
             del others[0]
+        remarks = [at for at in others[1:] if self._holds_remarks(at)]
+        if remarks and len(others) - len(remarks) == wanted > 0:
+            note(f"left out the column {self.called(remarks[0])}, as remarks")
+            others = [place for place in others if place not in remarks]
         if "value" not in places and others and len(places) + len(others) > 1:
             after_costs = others[0] > min(places.values(), default=others[0])
             if len(others) > wanted or (after_costs and picks.cost is None):
@@ -93,6 +102,10 @@ class Columns:
             return False
         texts = set(self.texts(0))
         return any(texts == set(map(str, range(at, at + len(self._layout.rows)))) for at in (0, 1))
+
+    def _holds_remarks(self, place: int) -> bool:
+        texts = list(filter(None, self.texts(place)))
+        return bool(texts) and all(map(_is_remark, texts))
 
     def _add_named(self, places: dict[str, int], picks: Picks) -> None:
         overridden = set(places)
@@ -143,6 +156,10 @@ class Columns:
     def _choices(self) -> str:
         more = ", ..." if len(self.filled) > MOST_NAMED else ""
         return ", ".join(map(self.called, self.filled[:MOST_NAMED])) + more
+
+
+def _is_remark(text: str) -> bool:
+    return text.lstrip("(#* ")[:1].isalpha() and not (is_measurement(text) or is_unmeasured(text))
 
 
 def _nearly(name: str) -> str | None:

@@ -1,5 +1,6 @@
 """A file of values: one a line, or one column of a table."""
 
+import json
 import re
 
 from guesscost.core.series import MOST_LISTED
@@ -27,7 +28,7 @@ def read_values(path: FilePath, pick: str | int | None, labels: bool | None) -> 
 def parse_values(text: str, pick: str | int | None, labels: bool | None) -> list[str]:
     """Numbers come back in their plain spelling."""
     layout = _table_in(text, pick)
-    column = _from_table(layout, pick) if layout else _from_lines(text, labels)
+    column = _from_table(layout, pick) if layout else _from_json(text) or _from_lines(text, labels)
     texts = list(column.texts)
     if labels or not column.holds_numbers() or (labels is None and are_versions(texts)):
         column.refuse_repeats(texts)
@@ -88,6 +89,17 @@ def _from_table(layout: Layout, pick: str | int | None) -> Column:
     if "" in column.cells:
         raise column.fault("", "gives no value; fill it in, or remove the row")
     return column
+
+
+def _from_json(text: str) -> Column | None:
+    """A list of strings or numbers, each spelled as it is there."""
+    try:
+        items = json.loads(text, parse_int=str, parse_float=str) if "[" in text[:100] else None
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+        return None
+    return Column(items, range(1, len(items) + 1), "item {}")
 
 
 def _from_lines(text: str, labels: bool | None) -> Column:
