@@ -17,6 +17,7 @@ from guesscost.inputs.versions import (
     may_be_versions,
     misplaced_label,
     misplaced_version,
+    out_of_order,
 )
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -70,6 +71,11 @@ class Listed(Values):
             note(
                 f"the values look sorted as text, with {quoted(pair[0])} before {quoted(pair[1])}; "
                 f"sort them as sort -V does, or confirm their order with {as_labels(True)}"
+            )
+        elif self._guessed and (pair := out_of_order(list(self._by_text))):
+            note(
+                f"the values look out of order, with {quoted(pair[0])} before {quoted(pair[1])}; "
+                f"sort them, or confirm their order with {as_labels(True)}"
             )
 
     def _refuse_labels(self) -> None:

@@ -8,12 +8,15 @@ from typing import Any, TypeAlias
 from guesscost.core.amounts import Exact, to_exact
 from guesscost.core.series import MOST_LISTED
 from guesscost.errors import InputError, option, quoted
+from guesscost.inputs.notes import note
 from guesscost.inputs.numbers import read_amount, read_range
 from guesscost.inputs.values import Stepped, Values
 
 ValuesLike: TypeAlias = int | str | Iterable[Any]
 
 _DATES = r"(\d{4}-\d\d?-\d\d?) ?\.\. ?(\d{4}-\d\d?-\d\d?)"
+_BARE_DATE = r"((?:19|20)[0-9]{2})(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])"
+_BARE_DATES = rf"{_BARE_DATE}\.\.{_BARE_DATE}"
 
 
 def to_values(given: object, step: object = None, labels: bool | None = None) -> Values:
@@ -28,6 +31,9 @@ def to_values(given: object, step: object = None, labels: bool | None = None) ->
     if isinstance(given, Iterable) and not isinstance(given, str | range):
         return _listed(_every(stride, given), labels)
     values = _stepped(given, stride, whole=step is None)
+    if isinstance(given, str) and labels is None and (days := re.fullmatch(_BARE_DATES, given)):
+        form = "{}-{}-{}..{}-{}-{}".format(*days.groups())
+        note(f"took {given} as whole numbers; for days, write {form}")
     return _listed(_every(1, map(values.text, range(values.count))), True) if labels else values
 
 

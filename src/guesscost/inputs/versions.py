@@ -2,10 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from typing import Any
+
+from guesscost.inputs.units import PLAIN, unit_named
 
 _VERSION = re.compile(r"([0-9]{1,9})(?:\.([0-9]{1,9}))?")
 _HASH = re.compile(r"[0-9a-f]{7,}\b")
+_STAGES = {"dev": 0, "alpha": 1, "a": 1, "beta": 2, "b": 2, "pre": 3, "rc": 3, None: 4, "post": 5}
+_RELEASE = re.compile(
+    r"(?P<name>\D*)(?P<numbers>[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,9}(?:\.[0-9]{1,9})*)"
+    rf"(?:[-._]?(?P<stage>{'|'.join(filter(None, _STAGES))})[-.]?(?P<count>[0-9]{{0,9}}))?"
+)
 _USUAL_FRACTIONS = {"0", "00", "5", "50", "25", "75"}
 
 
@@ -48,6 +56,44 @@ def misplaced_label(labels: Sequence[str]) -> tuple[str, str] | None:
         if key > next_key:
             return before, after
     return None
+
+
+def out_of_order(labels: Sequence[str]) -> tuple[str, str] | None:
+    """Neighbours in the wrong order, if all labels are amounts, or all versions of one form.
+
+    >>> out_of_order(["4K", "1M", "16K"]), out_of_order(["1.1.0", "1.1.0-rc1"])
+    (('1M', '16K'), ('1.1.0', '1.1.0-rc1'))
+    """
+    for key in _as_amount, _as_version:
+        keys = list(takewhile(bool, map(key, labels)))
+        if len(keys) < len(labels) or len({each[0] for each in keys}) > 1:
+            continue
+        falls = [at for at, (before, after) in enumerate(pairwise(keys)) if before > after]
+        if key is _as_amount and len(falls) == len(labels) - 1:
+            return None  # From the largest down is an order too.
+        return (labels[falls[0]], labels[falls[0] + 1]) if falls else None
+    return None
+
+
+def _as_amount(label: str) -> tuple[Any, ...]:
+    """Its kind and its size. 4K goes with 512 and with 1MB."""
+    match = re.fullmatch(r"([0-9]{1,18}(?:\.[0-9]{1,9})?) ?(\D*)", label)
+    if not match:
+        return ()
+    unit = PLAIN if label.isdigit() else unit_named(match[2]) or unit_named(match[2].upper())
+    return (unit.kind == "seconds", float(match[1]) * unit.scale) if unit else ()
+
+
+def _as_version(label: str) -> tuple[Any, ...]:
+    """Its prefix, its numbers, and its stage: a release follows its candidates."""
+    match = _RELEASE.fullmatch(label.lower())
+    if not match or _HASH.match(label) or not re.fullmatch(r"v?|.*[-_ /]v?", match["name"]):
+        return ()
+    numbers = [int(part) for part in re.split("[-.]", match["numbers"])]
+    while numbers and not numbers[-1]:
+        numbers.pop()
+    stage = _STAGES[match["stage"]]
+    return match["name"].removesuffix("v"), numbers, stage, int(match["count"] or 0)
 
 
 def _natural(label: str) -> list[tuple[int, str]]:
