@@ -327,3 +327,28 @@ def test_differing_exit_codes_are_pointed_out():
     Path("pytest").write_text('#!/bin/sh\n[ "$1" -le 10 ] || exit 4')
     Path("pytest").chmod(0o700)
     assert "--on 4=skip" in cli("run", 100, "--", "./pytest", "{}").stderr
+
+
+@pytest.mark.parametrize(("escape", "both"), [("setsid ", False), ("", True)])
+def test_a_probe_does_not_outlive_a_killed_keeper(escape, both):
+    script = f"{escape}{STUBBORN}echo $$ >> pids; echo $PPID > keeper; mv keeper up; wait"
+    with subprocess.Popen([*COMMAND, "run", "9", "--", "sh", "-c", script]) as process:
+        wait_until(Path("up").exists)
+        if both:
+            process.send_signal(signal.SIGSTOP)
+        os.kill(int(Path("up").read_text()), signal.SIGKILL)
+        if both:
+            process.kill()
+    wait_until(lambda: not survivors())
+
+
+def test_a_fault_of_srun_itself_is_no_verdict():
+    result = run("9", "srun() { return ${SLURM_EXIT_ERROR:-1}; }; srun -p none true", code=1)
+    assert (result["status"], result["probes"]) == ("aborted", [])
+
+
+def test_a_file_without_a_first_line_is_a_script_unless_it_is_binary():
+    for text, code in (b"[ $1 -le 4 ]", 0), (b"\x7fELF\0", 1):
+        Path("p").write_bytes(text)
+        Path("p").chmod(0o700)
+        assert document("run", 9, "--", "./p", "{}", code=code)["passed"] == (None if code else 4)

@@ -66,6 +66,9 @@ class _Slot:
     def hear(self) -> list[dict[str, Any]]:
         data = os.read(self.answers, 2**16)
         if not data:
+            from guesscost.running.benches.keeper import end_orphans  # It needs a POSIX system.
+
+            end_orphans(self.keeper.pid)
             raise GuesscostError("the process that runs the probes was killed; run it again")
         *lines, self._unread = (self._unread + data).split(b"\n")
         return list(map(json.loads, lines))

@@ -9,6 +9,7 @@ probe twice: with how it ended, and then with any processes that it could not en
 """
 
 import errno
+import fcntl
 import json
 import os
 import select
@@ -19,6 +20,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 TICK = 0.1
+MARK = "GUESSCOST_KEEPER"  # In a probe's environment, with our process id.
 PR_SET_CHILD_SUBREAPER = 36
 WANTS_TERMINAL = (signal.SIGTTIN, signal.SIGTTOU)
 # A probe's exit status and its ending must not depend on what guesscost inherited.
@@ -66,6 +68,7 @@ class Keeper:
         self._status: int | None = None
         self._stopped_for_terminal = False
         self._adopts, self._has_terminal = _adopt_orphans(), _has_terminal()
+        self._tripwire = os.pipe()
         wakeups, alarm = os.pipe()
         self._sources = [0, wakeups]
         os.set_blocking(alarm, False)
@@ -84,7 +87,9 @@ class Keeper:
                 try:
                     _answer(self._run(order))
                 finally:
-                    _answer({"left": self._end_all()})
+                    left = self._end_all()
+                    self._kill_on_exit(0)
+                    _answer({"left": left})
 
     def _run(self, order: dict[str, Any]) -> dict[str, Any]:
         self._probe, self._status, self._stopped_for_terminal = 0, None, False
@@ -122,7 +127,8 @@ class Keeper:
         streams += [(os.POSIX_SPAWN_DUP2, file, number) for number, file in enumerate(files, 1)]
         args, env = order["args"], order["env"]
         try:
-            self._probe = _spawn(args, env, streams)
+            self._probe = _spawn(args, env | {MARK: str(os.getpid())}, streams)
+            self._kill_on_exit(self._probe)
         except OSError as error:
             ours = error.errno in (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
             ending = "missing" if error.errno == errno.ENOENT else "unrunnable"
@@ -131,6 +137,17 @@ class Keeper:
             for file in files:
                 os.close(file)
         return None
+
+    def _kill_on_exit(self, group: int) -> None:
+        """Have Linux kill this process group, or none for 0, should we be killed ourselves.
+
+        When one end of a pipe closes, the owner of the other is signalled: see fcntl(2).
+        """
+        for end in self._tripwire if hasattr(fcntl, "F_SETSIG") else ():
+            with suppress(OSError):
+                fcntl.fcntl(end, fcntl.F_SETOWN, -group)
+                fcntl.fcntl(end, fcntl.F_SETSIG, signal.SIGKILL)
+                fcntl.fcntl(end, fcntl.F_SETFL, os.O_ASYNC)
 
     def _listen(self, seconds: float) -> None:
         """Wait for an order, or for a child to change."""
@@ -205,6 +222,18 @@ class Keeper:
 
     def _any_left(self) -> bool:
         return self._collect() or (not self._adopts and _may_signal(-self._probe))
+
+
+def end_orphans(keeper: int) -> None:
+    """For the owner of a killed keeper: kill what had left the probe's process group."""
+    mark, found = f"\0{MARK}={keeper}\0".encode(), sys.platform == "linux"
+    while found:
+        found = False
+        for name in filter(str.isdigit, os.listdir("/proc")):
+            with suppress(OSError), open(f"/proc/{name}/environ", "rb") as file:
+                if mark in b"\0" + file.read():
+                    os.kill(int(name), signal.SIGKILL)
+                    found = True
 
 
 def _spawn(args: list[str], env: dict[str, str], streams: list[tuple[Any, ...]]) -> int:
