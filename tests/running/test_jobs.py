@@ -17,7 +17,7 @@ import pexpect
 import pytest
 from conftest import COMMAND, ROOT, document, wait_until
 
-from guesscost import find_threshold
+from guesscost import InputError, find_threshold
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the runner is tested on Linux")
 
@@ -113,6 +113,8 @@ def test_dask():
     with distributed.Client(processes=False, **local) as client:
         pool = client.get_executor()
         assert find_threshold(fits, 100, failures=MemoryError, jobs=3, executor=pool).passed == 37
+        with pytest.raises(InputError, match=r"get_executor\(\)"):
+            find_threshold(fits, 100, executor=client)
 
 
 def test_commands_get_a_slot_each_and_moot_ones_are_ended():

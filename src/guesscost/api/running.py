@@ -13,11 +13,10 @@ from guesscost.inputs.options import Source, threshold_answers
 from guesscost.inputs.ranges import ValuesLike
 from guesscost.inputs.text import FilePath
 from guesscost.render.run import earlier_lines
-from guesscost.running.benches.bench import Trial
+from guesscost.running.benches.bench import Bench, Trial
 from guesscost.running.benches.children import Children, require_program
 from guesscost.running.benches.functions import Failures, Function, InTurn
 from guesscost.running.benches.program import GRACE, Program
-from guesscost.running.benches.workers import Workers
 from guesscost.running.events import Ended
 from guesscost.running.hints import odd_endings, slips
 from guesscost.running.runner import UNFINISHED, Observer, Resuming, Runner
@@ -145,6 +144,16 @@ def find_threshold(
         raise InputError("jobs says how many at once; write jobs=4, executor=pool")
     if executor is not None and (isinstance(function, Command) or not hasattr(executor, "submit")):
         raise InputError("executor takes a concurrent.futures.Executor, and runs functions only")
+    if hasattr(executor, "get_executor"):
+        raise InputError("a Dask client is no executor; give executor=client.get_executor()")
+    match values:
+        case (int() | float() as low, int() | float() as high) if (
+            labels is None and high - low != 1
+        ):
+            note(
+                f"took {values} as two values; for all in between, give range(LO, HI + 1) or "
+                "'LO..HI', or confirm with labels=False"
+            )
     given = locals()
     setup = set_up(
         threshold_answers(passing),
@@ -163,7 +172,11 @@ def find_threshold(
             probe = Function(function, failures, setup.rules.limit)
             runner.open(journal, resuming, function=probe.name)
             runner.callback(probe.close)
-            bench = Workers(probe, jobs, executor) if executor or jobs > 1 else InTurn(probe)
+            bench: Bench = InTurn(probe)
+            if executor or jobs > 1:
+                from guesscost.running.benches.workers import Workers  # It loads multiprocessing.
+
+                bench = Workers(probe, jobs, executor)
             return _with_hints(runner.run(bench, observer), runner, [])
         except BaseException as error:
             error.add_note(f"find_threshold so far: {runner.searcher.bracket()}")

@@ -6,6 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import closing
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from guesscost.errors import InputError, quoted
@@ -48,8 +49,12 @@ class Function:
                 )
         except Cancelled:
             return Verdict("cancelled")
-        except self._failures as error:
-            return Verdict("fail", type(error).__name__)
+        except BaseException as error:
+            if isinstance(trial.value, Decimal) and _is_about_decimals(error):
+                error.add_note("decimal values are passed as Decimal, to stay exact; use float(x)")
+            elif isinstance(error, self._failures):
+                return Verdict("fail", type(error).__name__)
+            raise
         if self._limit:
             return _judged(answer, self._limit)
         return _verdict_of(answer, trial.value, bool(self._failures))
@@ -76,6 +81,11 @@ class Function:
         with _ONE_LOOP:
             self._loop = self._loop or Loop()
         return self._loop.result_of(awaitable, trial.number)
+
+
+def _is_about_decimals(error: BaseException) -> bool:
+    """That is a fault of the function, and no failure of the value."""
+    return isinstance(error, TypeError) and "Decimal" in str(error)
 
 
 def _judged(answer: Any, limit: Limit) -> Verdict:

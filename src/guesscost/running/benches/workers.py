@@ -2,18 +2,29 @@
 
 import time
 from concurrent import futures
+from concurrent.futures.process import BrokenProcessPool
 from contextvars import copy_context
 
+from guesscost.errors import GuesscostError
+from guesscost.inputs.notes import note
 from guesscost.running.benches.bench import TICK, Finished, Trial
 from guesscost.running.benches.functions import Function
 from guesscost.running.events import Verdict
 
+KILLED = Verdict("fail", "its worker was killed")
+
 
 class Workers:
+    """A worker that is killed, as for want of memory, breaks its whole pool, and nothing says whose
+    it was. So each slot then gets a process of its own, and the probes that were lost run again.
+    """
+
     def __init__(self, function: Function, slots: int, executor: futures.Executor | None) -> None:
         self._function, self.slots, self._own = function, slots, executor is None
         self._executor = executor or futures.ThreadPoolExecutor(slots, "guesscost")
         self._busy: dict[int, tuple[Trial, futures.Future[Finished], float]] = {}
+        self._is_broken = False
+        self._pools: dict[int, futures.Executor] = {}  # By slot, once the caller's is broken.
 
     def idle(self) -> list[int]:
         return [slot for slot in range(self.slots) if slot not in self._busy]
@@ -22,7 +33,11 @@ class Workers:
         if self._own:
             future = self._executor.submit(copy_context().run, carry_out, self._function, trial)
         else:
-            future = self._executor.submit(carry_out, self._function, trial)
+            try:
+                future = self._executor_for(trial.slot).submit(carry_out, self._function, trial)
+            except BrokenProcessPool as error:
+                future = futures.Future()
+                future.set_exception(error)
         self._busy[trial.slot] = (trial, future, time.monotonic())
 
     def wait(self) -> list[Finished]:
@@ -31,18 +46,48 @@ class Workers:
         if not any(future.done() for future in pending):
             futures.wait(pending, TICK, futures.FIRST_COMPLETED)
         finished, faults = [], []
-        for slot, (_, future, began) in list(self._busy.items()):
+        for slot, (trial, future, began) in list(self._busy.items()):
+            if not future.done():
+                continue
             if future.cancelled():
                 finished.append(Finished(slot, Verdict("cancelled"), time.monotonic() - began))
-            elif future.done() and (fault := future.exception()):
-                faults.append(fault)
-            elif future.done():
+            elif not (fault := future.exception()):
                 finished.append(future.result())
+            elif isinstance(fault, BrokenProcessPool) and slot not in self._pools:
+                self._note_breakage()
+                self.start(trial)
+            elif isinstance(fault, BrokenProcessPool) or type(fault).__name__ == "KilledWorker":
+                finished.append(
+                    Finished(slot, KILLED, time.monotonic() - began)
+                )  # Dask names it so.
+                if slot in self._pools:
+                    self._pools.pop(slot).shutdown()
+            else:
+                faults.append(fault)
         for each in finished:
             del self._busy[each.slot]
         if faults and not finished:
             raise faults[0]
         return finished
+
+    def _note_breakage(self) -> None:
+        if not self._is_broken:
+            self._is_broken = True
+            note(
+                "a worker died and broke the executor; going on in new processes, without its "
+                "initializer, where a probe that is killed fails"
+            )
+
+    def _executor_for(self, slot: int) -> futures.Executor:
+        if self._is_broken and slot not in self._pools:
+            self._pools[slot] = futures.ProcessPoolExecutor(1)
+            # A worker that cannot even load the function must not make every value fail.
+            if fault := self._pools[slot].submit(bool, self._function).exception():
+                raise GuesscostError(
+                    f"the function cannot run in a new process ({type(fault).__name__}); "
+                    "define it in a module, or use a Command"
+                )
+        return self._pools.get(slot, self._executor)
 
     def cancel(self, slot: int) -> None:
         """Some executors call a future cancelled while it still runs, so none is asked to."""
@@ -53,8 +98,8 @@ class Workers:
             for slot in running:
                 self.cancel(slot)
             futures.wait([self._busy[slot][1] for slot in running], TICK)
-        if self._own:
-            self._executor.shutdown()
+        for pool in (self._executor,) if self._own else self._pools.values():
+            pool.shutdown()
 
 
 def carry_out(function: Function, trial: Trial) -> Finished:
