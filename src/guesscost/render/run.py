@@ -11,14 +11,6 @@ from guesscost.reports.summary import Costs, Summary
 from guesscost.running.searchers.results import Result
 
 MOST_LISTED = 12
-_BEYOND_THE_TUPLE = (
-    "passed_text",
-    "failed_text",
-    "safe",
-    "confidence",
-    "passing_side",
-    "failing_side",
-)
 
 
 class Opening(NamedTuple):
@@ -125,9 +117,8 @@ def earlier_lines(values: list[str], age: float | None) -> list[str]:
 def run_document(
     result: Result[Any], journal: str | None, summary: Summary | None, rounded: bool
 ) -> dict[str, Any]:
-    document = result._asdict() | {name: getattr(result, name) for name in _BEYOND_THE_TUPLE}
+    document = result._asdict()
     document["interval"] = result.interval and list(result.interval)
-    document["probes"] = [each._asdict() | {"reading": each.reading} for each in result.probes]
     unpriced = dict.fromkeys(Costs._fields)
     plan: dict[str, Any] = {
         **unpriced,

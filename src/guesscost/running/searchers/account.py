@@ -82,7 +82,7 @@ class Account:
         cost = self.tariff.charge(ended)
         self._paid += cost
         value = self._statement.values[ended.at]
-        probe = Probe(value, ended.outcome, self.tariff.money(cost), ended.seconds)
+        probe: Probe[Any] = Probe(value, ended.outcome, self.tariff.money(cost), ended.seconds)
         probe.reading = ended.reading
         self.probes.append(probe)
         self.ended.append(ended)

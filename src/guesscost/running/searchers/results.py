@@ -1,7 +1,7 @@
 """How a probe went, and how a search ended."""
 
 import math
-from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeAlias, TypeVar, cast
 
 from guesscost.core.amounts import Amount, counted, show
 
@@ -24,7 +24,32 @@ class Seen(NamedTuple):
     rate: float | None
 
 
-# Callers may unpack these tuples, so a new fact is an attribute of the class beneath.
+class _MoreFields:
+    """Callers may unpack these tuples, so a new fact is an attribute, named in `MORE`.
+
+    The methods of a named tuple take those along, as keywords.
+    """
+
+    MORE: ClassVar[tuple[str, ...]] = ()
+
+    def __new__(cls, *args: Any, **fields: Any) -> Self:
+        more = {name: fields.pop(name) for name in cls.MORE if name in fields}
+        self = super().__new__(cls, *args, **fields)
+        vars(self).update(more)
+        return self
+
+    def _asdict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in (*cast(Any, self)._fields, *self.MORE)}
+
+    def _replace(self, **changes: Any) -> Self:
+        fields = self._asdict()
+        if unknown := changes.keys() - fields.keys():
+            raise ValueError(f"Got unexpected field names: {sorted(unknown)}")
+        return type(self)(**fields | changes)
+
+    __replace__ = _replace
+
+
 class _Probe(NamedTuple, Generic[Value]):
     value: Value
     outcome: str
@@ -32,7 +57,8 @@ class _Probe(NamedTuple, Generic[Value]):
     seconds: float
 
 
-class Probe(_Probe[Value]):
+class Probe(_MoreFields, _Probe[Value]):
+    MORE = ("reading",)
     reading: float | None = None
 
     def __repr__(self) -> str:
@@ -51,9 +77,18 @@ class _Result(NamedTuple, Generic[Value]):
     reason: str
 
 
-class Result(_Result[Value]):
+class Result(_MoreFields, _Result[Value]):
     """How a search ended. `passed` and `failed` are the tested values nearest the boundary."""
 
+    MORE = (
+        "passed_text",
+        "failed_text",
+        "safe",
+        "confidence",
+        "passing_side",
+        "failing_side",
+        "interval",
+    )
     passed_text: str | None = None
     failed_text: str | None = None
     safe: Value | None = None  # Not tested.
