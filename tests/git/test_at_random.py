@@ -300,6 +300,10 @@ class Case:
         if "echo gone > notes" in self.misdeeds and "notes" in changed:
             assert b"notes\n" in kept and "guesscost-kept-" in self.said
             changed.remove("notes")
+        if killed and "stashes dropped since" in self.said:
+            gone = set(before[".", "stashes"].split("\n")) - set(after[".", "stashes"].split("\n"))
+            assert all(stash[:12] in self.said for stash in gone)
+            changed.remove((".", "stashes"))
         if killed and "has changed since" in self.said:
             # A probe moved HEAD just before the kill. It is left there, in case the user did.
             assert any(word in " ".join(self.misdeeds) for word in ("commit", "checkout", "pop"))

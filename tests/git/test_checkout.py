@@ -39,8 +39,9 @@ def test_worktrees_leave_uncommitted_work_alone_even_in_a_hook(options):
     env = os.environ | {"GIT_DIR": f"{top}/.git", "GIT_WORK_TREE": top, "PWD": top}
     env["GIT_INDEX_FILE"] = f"{top}/.git/index"
     Path("../try.py").write_text("import os; exit(os.path.exists(os.environ['PWD'] + '/s2'))")
+    script = "git reset -q --hard; git clean -qfd; touch $(git rev-parse --git-path index.lock)"
     with unharmed():
-        finds("s2", "good", *options, *probe("git reset -q --hard; git clean -qfd"), env=env)
+        finds("s2", "good", *options, *probe(script), env=env)
         finds("s2", "good", *options, "--", COMMAND[0], f"{top}/../try.py", env=env)
     assert Path(".git/index").read_bytes() == index
 
@@ -278,3 +279,32 @@ def test_a_fetch_in_a_partial_clone_may_ask_for_a_passphrase():
 def test_by_hand_in_a_worktree_the_folder_is_shown():
     with unharmed():
         assert "is checked out in /" in finds("d", "m1", "--worktree", stdin="good\nbad\n")
+
+
+def test_a_worktree_gets_the_untracked_files_that_the_script_names():
+    sh("echo NAME=s2 > .env; echo edit >> root")
+    sh("echo '. ./.env && sh helper $NAME' > t.sh; echo '! [ -e $1 ] && ! ls n*' > helper; >notes")
+    Path(".git/info/exclude").write_text(".env")
+    with unharmed():
+        said = finds("s2", "good", "--worktree", "--", "sh", "t.sh", "root")
+    assert "root is tested with its own, and not with your changes" in said
+
+
+def test_a_script_that_the_build_makes_is_made_again():
+    sh(ADD + "echo 'exit 0' > t.in; git add t.in; add e; echo 'exit 1' > t.in; git add .; add f")
+    sh("echo t > .git/info/exclude; cp t.in t; touch -t 200001010000 t")
+    build = "[ t -nt t.in ] || cp t.in t; sh t"
+    finds("f", "e", "--worktree", "--", "sh", "-c", build)
+
+
+def test_a_patch_that_a_probe_fails_to_apply_does_not_stop_the_search():
+    with unharmed():
+        finds("s2", "good", *probe("git format-patch -1 --stdout | git am"))
+    assert not Path(".git/rebase-apply").exists()
+
+
+def test_a_stash_that_the_user_pops_after_a_crash_is_only_named():
+    sh("echo work >> a; git stash -q")
+    killed("good", "--worktree")
+    stash = sh("git rev-parse --short=12 stash; git stash pop -q")
+    assert stash in finds("s2", "good", "--worktree", *NO_S2) and not sh("git stash list")

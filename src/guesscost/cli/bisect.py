@@ -1,5 +1,5 @@
 import signal
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,7 @@ from guesscost.inputs.options import Source, threshold_answers
 from guesscost.inputs.tables.cost_table import read_cost_table
 from guesscost.inputs.tables.roles import Picks
 from guesscost.running.benches.children import Children, require_program
-from guesscost.running.git.checkouts import Checkouts, was_cut_short
+from guesscost.running.git.checkouts import Checkouts, recover
 from guesscost.running.git.commits import commits_between, touching
 from guesscost.running.git.prices import commit_prices
 from guesscost.running.git.repository import Repository
@@ -73,9 +73,11 @@ def bisect(context: click.Context, /, good: str, bad: str, **options: Any) -> No
     if options["worktree"] and options["no_checkout"]:
         raise InputError("--no-checkout needs no worktree; give one of the two")
     with ExitStack() as stack:
-        checkouts = _checkouts(repository, options["no_checkout"])  # Before HEAD is read.
-        if checkouts:
-            stack.callback(checkouts.close)
+        checkouts = None  # Either way, a killed search is undone before HEAD is read.
+        if options["no_checkout"]:
+            recover(repository)
+        else:
+            checkouts = stack.enter_context(closing(Checkouts(repository)))
         with held():
             graph = commits_between(repository, good, bad, options["fix"], options["first_parent"])
             likely = None
@@ -85,7 +87,7 @@ def bisect(context: click.Context, /, good: str, bad: str, **options: Any) -> No
             source, costs = Source(graph.hashes, labels=True), _costs(options, likely or graph)
             setup = set_up(answers, source, costs, None, wishes, in_a_line=False)
             resuming = _in_hashes(resuming_from(options), repository, graph.hashes)
-            scripts = Scripts(repository, context.args)
+            scripts = Scripts(repository, context.args if checkouts else [], in_place)
             if checkouts:
                 checkouts.prepare(scripts, in_place)
         runner = Runner(setup, partial(CulpritSearcher, setup, graph, wishes, likely))
@@ -94,7 +96,7 @@ def bisect(context: click.Context, /, good: str, bad: str, **options: Any) -> No
             runner.enter_context(stack.pop_all())  # So the user is back before the result shows.
             if program:
                 require_program(program)
-            fingerprints = scripts.fingerprints(in_place) if checkouts else None
+            fingerprints = scripts.fingerprints() if checkouts else None
             runner.open(report.journal_path(), resuming, program, None, fingerprints)
             if not program:
                 return None
@@ -107,14 +109,6 @@ def bisect(context: click.Context, /, good: str, bad: str, **options: Any) -> No
 
         report = BisectReport(runner, options, repository, likely or graph, checkouts)
         context.exit(carry_out(runner, report, prepare))
-
-
-def _checkouts(repository: Repository, unwanted: bool) -> Checkouts | None:
-    if not unwanted:
-        return Checkouts(repository)
-    if was_cut_short(repository):
-        Checkouts(repository).close()
-    return None
 
 
 def _costs(options: dict[str, Any], graph: Graph) -> dict[str, Any]:

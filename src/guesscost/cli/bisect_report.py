@@ -55,6 +55,8 @@ class BisectReport(Report):
 
     def closing(self, result: Result[Any]) -> list[str]:
         lines, culprit = super().closing(result), self._culprit(result)
+        if self._options["paths"] and result.status == "ambiguous":
+            lines.insert(-1, "Commits that touch none of the paths may not have been considered.")
         if culprit is None:
             return lines
         if not self._graph.includes(culprit):
@@ -68,13 +70,14 @@ class BisectReport(Report):
         lines = []
         if result.status == "none_pass":
             lines.append("The command may be broken, or the old end may not be old enough.")
-            if self._options["worktree"] or self._runner.setup.rules.jobs > 1:
-                lines.append(
-                    "A worktree lacks your untracked files, unless the command names them."
-                )
         elif result.status == "all_pass":
             lines.append(
                 "Check that the command shows the fault, and tests the checkout it runs in."
+            )
+        in_worktrees = self._options["worktree"] or self._runner.setup.rules.jobs > 1
+        if self._checkouts and in_worktrees and result.status in ("none_pass", "ambiguous"):
+            lines.append(
+                "A worktree has only the untracked files that the command or its script names."
             )
         return lines
 

@@ -13,14 +13,14 @@ from guesscost.errors import GuesscostError, InputError
 from guesscost.inputs.notes import note, once
 from guesscost.running.benches.bench import Place, Trial
 from guesscost.running.git.files import Files, is_folder, move, walk
-from guesscost.running.git.in_place import InPlace, unfinished
+from guesscost.running.git.in_place import InPlace
 from guesscost.running.git.repository import WAIT, Repository, clean_environment
 from guesscost.running.git.scripts import Scripts
-from guesscost.running.git.state import NAME, State
-from guesscost.running.git.status import changes_in, in_progress
+from guesscost.running.git.state import NAME, LockError, State
+from guesscost.running.git.status import changes_in, in_progress, unfinished
 from guesscost.running.git.submodules import Present, Submodules, present_in
 from guesscost.running.git.tree import WorkingTree
-from guesscost.running.git.worktrees import add_worktree, remove_worktrees
+from guesscost.running.git.worktrees import add_worktree, remove_worktrees, tidy_after_probe
 
 
 class Checkouts:
@@ -94,7 +94,7 @@ class Checkouts:
         if self._in_place:
             tracked = self._in_place.check_out(commit, submodules)
         else:
-            tree.files.top.mkdir(exist_ok=True)
+            tidy_after_probe(tree)
             tree.switch(submodules.layout(tree.attached[""], commit), "")
             tracked = tree.blobs() if self._scripts.files else {}
         self._scripts.lend(tree.files, tracked)
@@ -103,7 +103,7 @@ class Checkouts:
     def _tidy(self, crashed: bool) -> None:
         in_place, state = self._in_place, self._state
         with _patiently():
-            remove_worktrees(self._repository, state)
+            remove_worktrees(self._repository, state, crashed)
             if "home" in state.facts:
                 _recover_from_version_1(self._repository, state)
             if "start" in state.facts:
@@ -118,12 +118,18 @@ class Checkouts:
                         f"The next guesscost bisect will. Until then: {in_place.whereabouts()}"
                     ) from None
             state.clear()
+        try:
+            os.getcwd()
+        except FileNotFoundError:
+            note(f"the folder that you are in was made anew; enter it again: {self._start}")
 
 
-def was_cut_short(repository: Repository) -> bool:
-    """Or else a search is at work there now."""
+def recover(repository: Repository) -> None:
+    """For a search that checks nothing out, and so needs no lock of its own."""
     path = repository.git_folder / NAME
-    return path.exists() and path.stat().st_size > 0
+    if path.exists() and path.stat().st_size:
+        with suppress(LockError):
+            Checkouts(repository).close()
 
 
 def _recover_from_version_1(repository: Repository, state: State) -> None:

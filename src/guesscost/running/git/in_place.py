@@ -7,42 +7,31 @@ each submodule are saved. `restore` needs only what is on disk, so it works afte
 import os
 import shutil
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 from guesscost.core.amounts import counted
 from guesscost.errors import InputError
 from guesscost.inputs.notes import note
 from guesscost.running.git.backup import EARLIER, Backup
-from guesscost.running.git.files import is_file, is_folder, walk
+from guesscost.running.git.files import is_file, is_folder, move, walk
+from guesscost.running.git.home import Home
 from guesscost.running.git.repository import GitError, Repository
-from guesscost.running.git.stashes import restore_stashes, stashes_of
+from guesscost.running.git.stashes import check_stashes
 from guesscost.running.git.state import State
 from guesscost.running.git.status import (
-    FLAGS,
     GITLINK,
-    LASTING,
     changes_in,
     in_progress,
     index_of,
     is_blob,
-    set_flag,
+    unfinished,
+    within,
 )
 from guesscost.running.git.submodules import Present, Submodules
 from guesscost.running.git.tree import HOLDER, Layout, Version, WorkingTree
 
 SAVED = "guesscost-saved"
 MOST_NAMED = 3
-
-
-class Home(NamedTuple):
-    """How the repository or one submodule was found."""
-
-    git_folder: str  # From that of the top, so that the whole may be moved or copied.
-    commit: str
-    branch: str | None
-    stashes: list[str]
-    flags: dict[str, list[str]]  # By path.
-    staged: dict[str, str]  # Updates of submodules, by path.
 
 
 class InPlace:
@@ -74,13 +63,7 @@ class InPlace:
         for prefix, folder in ({"": git_folder} | present.filled).items():
             each = Repository(folder, top / prefix)
             index = index_of(each)
-            homes[prefix] = _home_of(each, os.path.relpath(folder, git_folder))._replace(
-                flags={
-                    path: list(entry.flags)
-                    for path, entry in index.items()
-                    if entry.flags and os.path.lexists(top / prefix / path)
-                }
-            )
+            homes[prefix] = Home.of(each, index, prefix, git_folder)
             blobs |= {prefix + path: entry.blob for path, entry in index.items()}
             blobs |= {f"{prefix}.git": ""} if prefix else {}
             changed = changes_in(each).paths if prefix else set()
@@ -127,14 +110,17 @@ class InPlace:
             if is_file(holder):
                 holder.unlink()
             self._keep_work_in_clones()
+            has_moved_on = crashed and not self._is_as_left("")
             self._go_back(self._repositories_to_restore() if crashed else list(self._homes))
+            for prefix, each in self._own.items():
+                check_stashes(each, self._homes[prefix].stashes, not has_moved_on, prefix)
             self._report()
         self._backup.discard()
 
     def whereabouts(self) -> str:
         """For a user whom we could not take back."""
         places = [
-            f"{prefix[:-1] or 'you'} began at {_name(home)}" for prefix, home in self._homes.items()
+            f"{prefix[:-1] or 'you'} began at {home.name}" for prefix, home in self._homes.items()
         ]
         places.append(f"any of your files that are not in place are under {self._folder}")
         if self._backup.kept.exists():
@@ -161,8 +147,13 @@ class InPlace:
     def _require_idle(self, crashed: bool) -> None:
         self._backup.return_repositories()
         for prefix, each in self._own.items():
-            if (command := in_progress(each)) and (crashed or command in LASTING):
+            command = in_progress(each)
+            if command and (crashed or command in ("rebase", "bisect")):
                 raise GitError(unfinished(command, prefix))
+            # A probe tried to apply a fix. The checkout ends a merge, but not these.
+            for name in ("rebase-apply", "sequencer") if command else ():
+                if (each.git_folder / name).exists():
+                    move(each.git_folder / name, self._backup.keeping_folder("git", [name]) / name)
 
     def _switch(self, layout: Layout, hooks: bool = True) -> None:
         heads: dict[str, list[str]] = dict(self._state.facts["heads"])
@@ -179,93 +170,71 @@ class InPlace:
 
     def _repositories_to_restore(self) -> list[str]:
         """After a crash: those that are still as we left them. The user has the others."""
-        heads, top = self._state.facts["heads"], self._own[""]
-
-        def as_left(prefix: str) -> bool:
-            each = self._own[prefix]
-            return not each.branch() and each.resolve("HEAD") in heads[prefix]
-
-        def is_back(prefix: str) -> bool:
-            each, home = self._own[prefix], self._homes[prefix]
-            same = (each.resolve("HEAD"), each.branch()) == (home.commit, home.branch)
-            return same and not (prefix in self.tree.attached and self._new_work(prefix))
-
-        chosen = [""] if as_left("") or is_back("") else []
-        tracked = {} if chosen else index_of(top)
+        chosen = [""] if self._is_as_left("") or self._is_back("") else []
+        tracked = {} if chosen else index_of(self._own[""])
         for prefix in list(self._homes)[1:]:
             outermost = min((at for at in self._homes if at and prefix.startswith(at)), key=len)
             entry = tracked.get(outermost[:-1])
             has_a_place = "" in chosen or (entry and entry.mode == GITLINK)
-            if has_a_place and (as_left(prefix) or is_back(prefix)):
+            if has_a_place and (self._is_as_left(prefix) or self._is_back(prefix)):
                 chosen.append(prefix)
         return chosen
+
+    def _is_as_left(self, prefix: str) -> bool:
+        each = self._own[prefix]
+        return not each.branch() and each.resolve("HEAD") in self._state.facts["heads"][prefix]
+
+    def _is_back(self, prefix: str) -> bool:
+        """Whether it is where it began, with no new work."""
+        each, home = self._own[prefix], self._homes[prefix]
+        same = each.resolve("HEAD") == home.commit and each.branch() in (home.branch, None)
+        return same and not (prefix in self.tree.attached and self._new_work(prefix))
 
     def _new_work(self, prefix: str) -> set[str]:
         changed = changes_in(self._own[prefix]).paths
         return {path for path in changed if not self._backup.explains(prefix + path)}
 
     def _go_back(self, chosen: list[str]) -> None:
-        left = [prefix for prefix in self._homes if prefix not in chosen]
+        """The others stay as they are, and only get back the user's files where there is room."""
+        self._let_go(chosen)
         layout = {at: Version(self._own[at].git_folder, self._homes[at].commit) for at in chosen}
-        for prefix in left:
-            if prefix and self.tree.attached.get(prefix) == self._own[prefix].git_folder:
-                del self.tree.attached[prefix]  # So that the switch passes it by.
         self._switch(layout)
         self._switch(layout, hooks=False)  # A hook may have changed files.
-        tracked, replaceable = set(), set()
+        tracked, replaceable = set(), {f"{prefix}.git" for prefix in chosen if prefix}
         for prefix, each in self._own.items():
-            index = index_of(each) if (self.top / prefix).is_dir() else {}
+            in_use = not prefix or os.path.lexists(self.top / prefix / ".git")
+            index = index_of(each) if in_use else {}
             tracked |= {prefix + path for path in index}
             if prefix in chosen:
-                self._return_head_and_index(prefix)
+                self._return_index(prefix)
                 replaceable |= {prefix + at for at in (*index, *index_of(each))}
-            elif index:
-                changed = self._new_work(prefix)
+            else:
+                changed = self._new_work(prefix) if index else set()
                 same = [at for at in index if index[at].blob == self._backup.blobs.get(prefix + at)]
                 replaceable |= {prefix + at for at in same if at not in changed}
-                self._leave(prefix, same)
-        pointers = {f"{prefix}.git" for prefix in chosen if prefix}
-        self._backup.restore(tracked, replaceable | pointers)
-        for prefix, each in self._own.items():
-            if prefix in chosen:
-                each.attempt("update-index", "-q", "--ignore-submodules", "--refresh")
-                self._follow_branch(prefix)
-            restore_stashes(each, self._homes[prefix].stashes, _within(prefix))
+                self._homes[prefix].leave(each, same)
+        self._backup.restore(tracked, replaceable)
+        for prefix in chosen:
+            self._own[prefix].attempt("update-index", "-q", "--ignore-submodules", "--refresh")
+            self._homes[prefix].return_to_branch(self._own[prefix])
 
-    def _return_head_and_index(self, prefix: str) -> None:
-        each, home = self._own[prefix], self._homes[prefix]
+    def _let_go(self, chosen: list[str]) -> None:
+        """Have the switch pass by the submodules whose folders the user has taken over."""
+        tracked = {} if "" in chosen else index_of(self._own[""])
+        for prefix, folder in list(self.tree.attached.items()):
+            if not folder.is_relative_to(self._folder):
+                if prefix and prefix not in chosen:
+                    del self.tree.attached[prefix]
+            elif any(path.startswith(prefix) for path in tracked):
+                (self.top / prefix / ".git").unlink(missing_ok=True)
+                del self.tree.attached[prefix]
+
+    def _return_index(self, prefix: str) -> None:
+        folder = self._own[prefix].git_folder
         if self._saved_index(prefix).exists():
             # Git's own lock file would outlive a crash, and block the way back.
-            draft = shutil.copy2(self._saved_index(prefix), each.git_folder / "guesscost-index")
-            os.replace(draft, each.git_folder / "index")
-        if home.branch and not each.resolve(home.branch):
-            each.run("update-ref", home.branch, home.commit, "")
-            note(f"put back the branch {_name(home)}{_within(prefix)}, deleted during the search")
-        if home.branch and each.resolve(home.branch) == home.commit:
-            message = f"checkout: moving from {home.commit} to {_name(home)}"
-            each.run("symbolic-ref", "-m", message, "HEAD", home.branch)
-
-    def _follow_branch(self, prefix: str) -> None:
-        """A branch that has moved is never reset: the new commits may be the user's."""
-        each, home = self._own[prefix], self._homes[prefix]
-        if home.branch and not each.branch():
-            each.attempt("checkout", "--quiet", "--no-overwrite-ignore", _name(home), "--")
-            where = "at its new end" if each.branch() else "there, with HEAD detached"
-            note(
-                f"the branch {_name(home)}{_within(prefix)} was moved during the search; "
-                f"it began at {home.commit[:12]}, and you are now {where}"
-            )
-
-    def _leave(self, prefix: str, same: list[str]) -> None:
-        """The user has moved on. `same` are the paths that are tracked as they were."""
-        each, home = self._own[prefix], self._homes[prefix]
-        for flag in FLAGS:
-            set_flag(each, flag, [path for path in same if flag in home.flags.get(path, ())])
-        staged = "".join(f", with {at} staged at {to[:12]}" for at, to in home.staged.items())
-        note(
-            f"the checkout{_within(prefix)} has changed since, so it stays as it is; "
-            f"that search began at {_name(home)}{staged}"
-        )
+            draft = shutil.copy2(self._saved_index(prefix), folder / "guesscost-index")
+            os.replace(draft, folder / "index")
 
     def _keep_work_in_clones(self) -> None:
         """A private clone is about to be deleted, and someone may have committed in it."""
@@ -290,35 +259,11 @@ class InPlace:
             note(f"what was written to {_some(others)} during the search is kept in {kept}")
 
 
-def unfinished(command: str, prefix: str = "") -> str:
-    remedy = "run git bisect reset" if command == "bisect" else "finish or abort it"
-    return f"a git {command} is in progress{_within(prefix)}; {remedy}"
-
-
-def _home_of(repository: Repository, git_folder: str) -> Home:
-    listing = repository.items("diff-index", "--cached", "-z", "--ignore-submodules=none", "HEAD")
-    staged = {
-        path: facts.split()[3]
-        for facts, path in zip(listing[::2], listing[1::2], strict=True)
-        if facts.split()[1] == GITLINK
-    }
-    commit = repository.commit("HEAD")
-    return Home(git_folder, commit, repository.branch(), stashes_of(repository), {}, staged)
-
-
 def _keep_commit(repository: Repository, commit: str, prefix: str) -> None:
     if not repository.run("for-each-ref", "--count=1", "--contains", commit):
         name = f"refs/guesscost/{commit[:12]}"
         repository.run("update-ref", name, commit)
-        note(f"a commit was made{_within(prefix)} during the search; it is kept as {name}")
-
-
-def _name(home: Home) -> str:
-    return home.branch.removeprefix("refs/heads/") if home.branch else home.commit[:12]
-
-
-def _within(prefix: str) -> str:
-    return f" in {prefix[:-1]}" if prefix else ""
+        note(f"a commit was made{within(prefix)} during the search; it is kept as {name}")
 
 
 def _some(paths: list[str]) -> str:

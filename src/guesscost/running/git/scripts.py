@@ -12,62 +12,77 @@ from guesscost.running.git.files import Files, is_file
 from guesscost.running.git.repository import Repository
 from guesscost.running.journals.fingerprints import Fingerprints
 
-LONGEST_SCRIPT = 2**20
+LONGEST_SCRIPT, LONGEST_SCANNED = 2**20, 2**14
 
 
 class Script(NamedTuple):
     text: bytes
-    mode: int
+    status: os.stat_result
     is_tracked: bool
+    overrides: bool  # Whether it takes the place of a commit's file of that name.
 
 
 class Scripts:
-    """The scripts that the command runs, and the untracked text files that it names.
+    """The scripts that the command runs, and the untracked text files that it or they name.
 
     They are copied, not run where they are, since a script often finds the code by its own path.
     Other tracked files are never copied, as their absence may be what is tested. Nor are other
-    ignored ones, which are mostly the output of a build.
+    ignored ones, which are mostly the output of a build, except for settings such as .env.
     """
 
-    def __init__(self, repository: Repository, args: list[str]) -> None:
+    def __init__(self, repository: Repository, args: list[str], in_place: bool) -> None:
+        self._repository = repository
         self.files: dict[str, Script] = {}  # By path from the top.
         self._lent: dict[Path, list[str]] = {}  # By working tree.
-        self._outside: list[NamedFile] = []
-        self._inside: dict[NamedFile, Script] = {}
-        top = repository.top
+        self._known: list[NamedFile] = []  # Those that no commit decides.
+        self._frozen: list[str] = []  # Those that probes get from us, whatever happens to them.
         for file in named_files(args):
-            if not (top and file.path.is_relative_to(top)):
-                self._outside.append(file)
-                continue
-            if not _is_text(file.path):
-                continue
-            name = str(file.path.relative_to(top))
-            listing = ("--literal-pathspecs", "ls-files")
-            is_tracked = bool(repository.answer(*listing, "--recurse-submodules", "--", name))
-            if file.is_run or repository.answer(*listing, "-o", "--exclude-standard", "--", name):
-                self.files[name] = self._inside[file] = Script(
-                    file.path.read_bytes(), file.path.stat().st_mode, is_tracked
-                )
+            script = self._add(file, overrides=True)
+            if script or self._name(file) is None:
+                self._known.append(file)
+            if script and (script.is_tracked or not in_place):
+                self._frozen.append(file.name)
+        for script in [] if in_place else list(self.files.values()):
+            for file in named_files(["", os.fsdecode(script.text[:LONGEST_SCANNED])]):
+                self._add(file._replace(is_run=False), overrides=False)
 
-    def fingerprints(self, in_place: bool) -> Fingerprints:
-        """Of the files that no commit decides. Only an untracked one, in place, is seen live."""
-        frozen = [
-            at.name for at, script in self._inside.items() if script.is_tracked or not in_place
-        ]
-        return Fingerprints([*self._outside, *self._inside], frozen)
+    def fingerprints(self) -> Fingerprints:
+        return Fingerprints(self._known, self._frozen)
+
+    def _name(self, file: NamedFile) -> str | None:
+        top = self._repository.top
+        return str(file.path.relative_to(top)) if top and file.path.is_relative_to(top) else None
+
+    def _add(self, file: NamedFile, overrides: bool) -> Script | None:
+        def ask(*args: str) -> bool:
+            return bool(self._repository.answer("--literal-pathspecs", *args, "--", str(name)))
+
+        if (name := self._name(file)) is None or not _is_text(file.path):
+            return None
+        is_tracked = ask("ls-files", "--recurse-submodules")
+        if is_tracked and overrides and ask("status", "--porcelain"):
+            note(f"a commit that has {name} is tested with its own, and not with your changes")
+        is_setting = file.path.name.startswith(".env") and not is_tracked
+        if not (file.is_run or is_setting or ask("ls-files", "--others", "--exclude-standard")):
+            return None
+        overrides = overrides and not (is_tracked or is_setting)
+        script = Script(file.path.read_bytes(), file.path.stat(), is_tracked, overrides)
+        return self.files.setdefault(name, script)
 
     def lend(self, files: Files, tracked: Collection[str]) -> None:
-        """Write those that a checkout lacks. An untracked one also replaces the commit's own."""
+        """Write those that a checkout lacks. They keep their times, so a build may remake them."""
         lent = self._lent.setdefault(files.top, [])
         for name, script in self.files.items():
-            if name in tracked and not script.is_tracked:
+            if name in tracked and script.overrides:
                 note(f"some commits have their own {name}; yours is used in its place")
                 files.clear([name], [name], "")
             if not files.is_taken(name):
                 lent.append(name)
-                (files.top / name).parent.mkdir(parents=True, exist_ok=True)
-                (files.top / name).write_bytes(script.text)
-                (files.top / name).chmod(script.mode)
+                path = files.top / name
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(script.text)
+                path.chmod(script.status.st_mode)
+                os.utime(path, ns=(script.status.st_atime_ns, script.status.st_mtime_ns))
 
     def take_back(self, files: Files) -> None:
         for name in self._lent.pop(files.top, []):

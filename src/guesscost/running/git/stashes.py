@@ -3,6 +3,7 @@
 from guesscost.core.amounts import counted
 from guesscost.inputs.notes import note
 from guesscost.running.git.repository import Repository
+from guesscost.running.git.status import within
 
 
 def stashes_of(repository: Repository) -> list[str]:
@@ -11,14 +12,19 @@ def stashes_of(repository: Repository) -> list[str]:
     return listing.split("\n") if listing else []
 
 
-def restore_stashes(repository: Repository, before: list[str], where: str = "") -> None:
-    """New ones stay, as they may be the user's, from another worktree."""
-    now = stashes_of(repository)
+def check_stashes(
+    repository: Repository, before: list[str], put_back: bool, prefix: str = ""
+) -> None:
+    """New ones stay, as they may be the user's. So may the dropping, if the user was here since."""
+    now, where = stashes_of(repository), within(prefix)
     commits, earlier = ({each.split()[0] for each in stashes} for stashes in (now, before))
-    if gone := [each for each in before if each.split()[0] not in commits]:
-        for stash in reversed(gone):
-            commit, _, message = stash.partition(" ")
+    gone = [each.partition(" ") for each in before if each.split()[0] not in commits]
+    if gone and put_back:
+        for commit, _, message in reversed(gone):
             repository.run("stash", "store", "--quiet", "--message", message, commit)
         note(f"put back {counted(len(gone), 'stash')}{where}, dropped during the search")
+    elif gone:
+        hashes = " ".join(commit[:12] for commit, _, _ in gone)
+        note(f"stashes dropped{where} since that search began: {hashes}; git stash store adds one")
     if added := len(commits - earlier):
-        note(f"{counted(added, 'stash')} made{where} during the search: see git stash list")
+        note(f"{counted(added, 'stash')} made{where} since the search began: see git stash list")

@@ -15,6 +15,10 @@ NAME = "guesscost-bisect"
 PATIENCE = 60  # The seconds that we wait for what a killed search left running.
 
 
+class LockError(InputError):
+    """The repository cannot be locked."""
+
+
 class State:
     """One JSON object a line, each of which updates `facts`. Opening it locks the repository.
 
@@ -28,9 +32,9 @@ class State:
             self._file = DurableFile(git_folder / NAME)
             self.held = (os.open(self._busy, os.O_RDWR | os.O_CREAT, 0o600),)
         except BlockingIOError:
-            raise InputError("another guesscost bisect is at work here; wait for it") from None
+            raise LockError("another guesscost bisect is at work here; wait for it") from None
         except OSError as error:
-            raise InputError(
+            raise LockError(
                 f"cannot write in the repository: {error.strerror}; use --no-checkout"
             ) from None
         self._wait_for_the_last_search()

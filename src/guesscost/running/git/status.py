@@ -23,8 +23,6 @@ _IN_PROGRESS = {
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
-# A forced checkout ends the others, which a probe may leave behind when it tries a fix.
-LASTING = ("am", "rebase", "bisect")
 
 
 class Entry(NamedTuple):
@@ -58,6 +56,16 @@ def in_progress(repository: Repository) -> str | None:
             if repository.resolve(name):
                 return _IN_PROGRESS[name]
     return None
+
+
+def unfinished(command: str, prefix: str = "") -> str:
+    remedy = "run git bisect reset" if command == "bisect" else "finish or abort it"
+    return f"a git {command} is in progress{within(prefix)}; {remedy}"
+
+
+def within(prefix: str) -> str:
+    """For a message about the top, or about a submodule."""
+    return f" in {prefix[:-1]}" if prefix else ""
 
 
 class Changes(NamedTuple):

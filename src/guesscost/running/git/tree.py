@@ -7,6 +7,7 @@ cleared first, by `Files`. So the checkout itself has nothing left to discard.
 import os
 import time
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -19,6 +20,7 @@ from guesscost.running.git.status import (
     GITLINK,
     changes_in,
     index_of,
+    is_blob,
     set_flag,
     write_staged,
 )
@@ -124,17 +126,21 @@ class WorkingTree:
         differences = repository.items("diff-index", *options, commit, "--")
         touched, wanted = set(changed), set()
         for facts, path in zip(differences[::2], differences[1::2], strict=True):
-            mode, mode_now = facts[1:].split()[:2]
+            mode, mode_now, blob = facts[1:].split()[:3]
             stays_a_folder = mode == GITLINK or (mode_now == GITLINK and not int(mode))
             if not (stays_a_folder and is_folder(self.files.top / prefix / path)):
                 touched.add(path)
-            wanted.update([path] if int(mode) else [])
+            if int(mode):
+                wanted.add(path)
+            if path not in clean and is_blob(self.files.top / prefix / path, blob):
+                clean.add(path)  # It already is what the checkout will write.
         self._clear(prefix, touched, clean, label)
         # Git would remove the folder that the user's shell is in, once that is empty.
         holders = [self.files.top / each / HOLDER for each in self._users_folder()[:1]]
         try:
             for holder in holders:
-                holder.touch()
+                with suppress(PermissionError):
+                    holder.touch()
             self._force(repository, commit, wanted, hooks)
         finally:
             for holder in filter(is_file, holders):

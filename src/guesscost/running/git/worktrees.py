@@ -6,7 +6,7 @@ from pathlib import Path
 
 from guesscost.running.git.files import Files
 from guesscost.running.git.repository import Repository
-from guesscost.running.git.stashes import restore_stashes, stashes_of
+from guesscost.running.git.stashes import check_stashes, stashes_of
 from guesscost.running.git.state import State
 from guesscost.running.git.submodules import Present, Submodules
 from guesscost.running.git.tree import WorkingTree
@@ -27,7 +27,15 @@ def add_worktree(
     return tree, Submodules(repository, present, {}, top.with_name(f"modules-{slot}"))
 
 
-def remove_worktrees(repository: Repository, state: State) -> None:
+def tidy_after_probe(tree: WorkingTree) -> None:
+    """Nothing else works in a slot, so any lock is that of a git command that was killed."""
+    tree.files.top.mkdir(exist_ok=True)
+    for git_folder in tree.attached.values():
+        for name in "index.lock", "HEAD.lock":
+            (git_folder / name).unlink(missing_ok=True)
+
+
+def remove_worktrees(repository: Repository, state: State, crashed: bool) -> None:
     if folder := state.facts.get("worktrees"):
         for slot in range(state.facts["slots"]):
             # Git refuses a worktree that a probe has damaged, but not one that is gone.
@@ -35,4 +43,4 @@ def remove_worktrees(repository: Repository, state: State) -> None:
             repository.attempt("worktree", "remove", "--force", "--force", f"{folder}/{slot}")
         shutil.rmtree(folder, ignore_errors=True)
     if "stashes" in state.facts:  # All worktrees share them.
-        restore_stashes(repository, state.facts["stashes"])
+        check_stashes(repository, state.facts["stashes"], put_back=not crashed)

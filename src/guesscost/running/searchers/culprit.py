@@ -31,6 +31,7 @@ class CulpritSearcher:
         self._graph, self._whole = likely or graph, graph
         self._wishes, self._confidence = wishes, setup.rules.confidence
         self._just_widened = False
+        self._has_several_lines = bool(likely) or any(len(each) > 1 for each in graph.parents)
         self.account = Account(setup.new_tariff(), setup.rules)
         self._old_word, self._new_word = (
             ("pass", "fail") if setup.rules.low_passes else ("fail", "pass")
@@ -207,7 +208,7 @@ class CulpritSearcher:
     def _line_wishes(self) -> Wishes:
         """Each line may use half of the doubt that is left. Readings jump, so nothing is aimed."""
         confidence = self._confidence
-        if confidence and any(len(parents) > 1 for parents in self._graph.parents):
+        if confidence and self._has_several_lines:
             confidence = min(1 - (1 - confidence) / 2 ** (len(self._lines) + 1), 0.999999)
         return Wishes(
             confirm=self._wishes.confirm if self._is_last else 0,
