@@ -50,7 +50,7 @@ class Backup(Files):
     def __init__(self, top: Path, folder: Path, kept: Path) -> None:
         super().__init__(top)
         self._manifest, self.kept = folder / "manifest", kept
-        self._copies = folder / "copies"
+        self._folder, self._copies = folder, folder / "copies"
         saved = json.loads(self._manifest.read_bytes()) if self.exists() else {}
         self._stamps = {path: Stamp(*stamp) for path, stamp in saved.get("stamps", {}).items()}
         self.blobs: dict[str, str] = saved.get("blobs", {})  # Of the files that were tracked.
@@ -86,7 +86,7 @@ class Backup(Files):
                 copies, total = copies + 1, total + size
                 self._shown.update([] if path in blobs else [path])
             elif path not in blobs:
-                _link(self.top / path, self._copies / path)
+                _link(f"{self.top}/{path}", f"{self._copies}/{path}")
         for path in self._repositories():
             with suppress(OSError):
                 shutil.copytree(self.top / path, self._copies / path, True, copy_function=_link)
@@ -95,7 +95,7 @@ class Backup(Files):
     def discard(self) -> None:
         """The manifest goes first: without it, what is left counts for nothing."""
         self._manifest.unlink(missing_ok=True)
-        shutil.rmtree(self._manifest.parent, ignore_errors=True)
+        shutil.rmtree(self._folder, ignore_errors=True)
 
     def is_unit(self, folder: str) -> bool:
         return folder in self._units and not self._was_moved(folder)
@@ -119,7 +119,7 @@ class Backup(Files):
         if path.endswith("/.git") and path in self._units:
             raise UntestableError(f"it has a file in place of your repository {path}")
         if self._is_in_place(path):
-            move(place, self._moved(path))
+            move(place, Path(self._moved(path)))
             self._shown.update([] if path in self.blobs else [path])
         elif in_git or (saved and same_contents(place, saved)):
             place.unlink()
@@ -236,19 +236,23 @@ class Backup(Files):
         """The git folders that submodules have inside them."""
         return [path for path in self._units if path.endswith("/.git")]
 
-    def _moved(self, path: str) -> Path:
+    def _moved(self, path: str) -> str:
         """Whole folders go apart, as single files may have been taken out of them."""
-        return self._manifest.parent / ("moved-folders" if path in self._units else "moved") / path
+        return f"{self._folder}/{'moved-folders' if path in self._units else 'moved'}/{path}"
 
     def _was_moved(self, path: str) -> bool:
-        return path in self._stamps and self._saved(path) == self._moved(path)
+        """The saved folders mirror the manifest, so a listed path can only mean its own file."""
+        if path not in self._stamps or not os.path.lexists(self._moved(path)):
+            return False
+        return is_folder(Path(self._moved(path))) == (path in self._units)
 
     def _saved(self, path: str) -> Path | None:
-        """These folders mirror the manifest, so a listed path can only mean its own file."""
-        if path in self._units:
-            return self._moved(path) if is_folder(self._moved(path)) else None
-        places = (self._moved(path), self._copies / path) if path in self._stamps else ()
-        return next((at for at in places if os.path.lexists(at) and not is_folder(at)), None)
+        if self._was_moved(path):
+            return Path(self._moved(path))
+        copy = self._copies / path
+        return (
+            copy if path in self._stamps and os.path.lexists(copy) and not is_folder(copy) else None
+        )
 
     def _is_in_place(self, path: str) -> bool:
         """Whether the user's own file is there, and unchanged."""
@@ -312,8 +316,9 @@ def _copy(source: Path, target: Path) -> None:
     shutil.copy2(source, target, follow_symlinks=False)
 
 
-def _link(source: str | Path, target: str | Path) -> None:
+def _link(source: str, target: str) -> None:
     """Not every disk has hard links. The file is then named if it goes missing."""
     with suppress(OSError):
-        os.makedirs(os.path.dirname(target), exist_ok=True)
+        if not os.path.isdir(folder := os.path.dirname(target)):
+            os.makedirs(folder)
         os.link(source, target, follow_symlinks=False)

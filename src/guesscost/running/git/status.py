@@ -12,6 +12,7 @@ from guesscost.running.git.repository import Repository
 
 GITLINK = "160000"  # The mode of a submodule.
 FLAGS = ("assume-unchanged", "skip-worktree")  # Either hides an edit from git status.
+_TAGS = {"h": FLAGS[:1], "S": FLAGS[1:], "s": FLAGS}  # As git ls-files -v shows them.
 # As git status looks for them. In a reftable repository, the last two are no files.
 _IN_PROGRESS = {
     "rebase-apply/applying": "am",
@@ -32,13 +33,9 @@ class Entry(NamedTuple):
 
 
 def index_of(repository: Repository) -> dict[str, Entry]:
-    entries = {}
-    for line in repository.items("ls-files", "-z", "--stage", "-v"):
-        facts, _, path = line.partition("\t")
-        tag, mode, blob, _ = facts.split()
-        flags = FLAGS[:1] * tag.islower() + FLAGS[1:] * (tag in "sS")
-        entries[path] = Entry(mode, blob, flags)
-    return entries
+    listing = repository.run("ls-files", "-z", "--stage", "-v")
+    rows = re.findall(r"(\S) (\d+) (\w+) \d\t([^\0]+)\0", listing)
+    return {path: Entry(mode, blob, _TAGS.get(tag, ())) for tag, mode, blob, path in rows}
 
 
 def gitlinks_in_index(repository: Repository) -> list[str]:
