@@ -262,3 +262,25 @@ def test_every_new_state_folder_is_private(monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", os.path.abspath("local/state"))
     journal = Path(document("run", 1, "--", "true", code=3)["journal"])
     assert [folder.stat().st_mode & 0o777 for folder in journal.parents[:3]] == [0o700] * 3
+
+
+def test_a_version_3_journal_opens_whole_and_knows_its_script():
+    JOURNAL.write_bytes((ROOT / "tests" / "journals" / "version-3.jsonl").read_bytes())
+    Path("p.sh").write_text('echo "p99: $1 ms"\n')
+    Path("p.sh").chmod(0o700)
+    args = [
+        "run",
+        9,
+        "--below",
+        "5ms",
+        "--max-probes",
+        0,
+        "--journal",
+        JOURNAL,
+        "--",
+        "./p.sh",
+        "{}",
+    ]
+    assert "At 4, 0.004 s was read from: p99: 4 ms" in cli(*args).stdout
+    Path("p.sh").write_text("echo 1ms")
+    assert document(*args, code=4)["probes"] == []
