@@ -45,7 +45,7 @@ MISDEEDS = [
     "rm -rf private",
     "echo gone > notes",
     "rm -rf lib",
-    "echo edit >> lib/version",
+    "[ -e lib/version ] && echo edit >> lib/version",
     "[ -e lib/.git ] && git -C lib commit --allow-empty -m probe",
     "git submodule update --init --recursive",
 ]
