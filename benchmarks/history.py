@@ -20,9 +20,9 @@ from simulation import Trial, play, print_table
 from guesscost.inputs.options import Source, threshold_answers
 from guesscost.running.git.commits import commits_between
 from guesscost.running.git.repository import Repository
-from guesscost.running.searchers.culprit import CulpritSearcher
-from guesscost.running.searchers.rules import Wishes
-from guesscost.running.searchers.setup import set_up
+from guesscost.running.policies.dag import CulpritSearcher
+from guesscost.running.settings import Wishes
+from guesscost.running.setup import set_up
 
 GUESSCOST = [sys.executable, "-m", "guesscost", "bisect", "--json"]
 MANY = 100_000

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from guesscost.inputs.options import Source, threshold_answers
 from guesscost.running.events import Ended, Started
-from guesscost.running.searchers.choice import searcher_for
-from guesscost.running.searchers.rules import Wishes
-from guesscost.running.searchers.setup import set_up
+from guesscost.running.policies.choice import searcher_for
+from guesscost.running.settings import Wishes
+from guesscost.running.setup import set_up
 
 
 class Trial(NamedTuple):

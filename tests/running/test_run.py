@@ -162,7 +162,7 @@ def test_a_missing_command_gives_no_verdict_and_no_journal():
 
 
 def test_a_failure_on_a_full_disk_is_no_verdict(monkeypatch):
-    monkeypatch.setattr("guesscost.running.benches.output.FULL_DISK", 2**80)
+    monkeypatch.setattr("guesscost.running.executors.output.FULL_DISK", 2**80)
     result = find_threshold(Command(["false"]), 9, journal="j")
     assert (result.status, result.failed) == ("aborted", None) and "is full" in result.reason
 

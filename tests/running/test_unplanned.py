@@ -11,7 +11,7 @@ import pytest
 from conftest import cli, document
 
 from guesscost import InputError, Points, Threshold, find_threshold, solve
-from guesscost.running.searchers.clock import Clock
+from guesscost.running.costs.runtime import Clock
 
 
 def values_of(result):

@@ -13,17 +13,17 @@ from guesscost.inputs.options import Source, threshold_answers
 from guesscost.inputs.ranges import ValuesLike
 from guesscost.inputs.text import FilePath
 from guesscost.render.run import earlier_lines
-from guesscost.running.benches.bench import Bench, Trial
-from guesscost.running.benches.children import Children, require_program
-from guesscost.running.benches.functions import Failures, Function, InTurn
-from guesscost.running.benches.program import GRACE, Program
 from guesscost.running.events import Ended
+from guesscost.running.executors.executor import Bench, Trial
+from guesscost.running.executors.functions import Failures, Function, InTurn
+from guesscost.running.executors.processes import Children, require_program
+from guesscost.running.executors.program import GRACE, Program
 from guesscost.running.hints import odd_endings, slips
+from guesscost.running.policies.choice import searcher_for
+from guesscost.running.policies.results import Probe, Result, Value
 from guesscost.running.runner import UNFINISHED, Observer, Resuming, Runner
-from guesscost.running.searchers.choice import searcher_for
-from guesscost.running.searchers.results import Probe, Result, Value
-from guesscost.running.searchers.rules import MAX_SKIPS, Wishes
-from guesscost.running.searchers.setup import set_up
+from guesscost.running.settings import MAX_SKIPS, Wishes
+from guesscost.running.setup import set_up
 
 Options = ParamSpec("Options")
 
@@ -174,7 +174,7 @@ def find_threshold(
             runner.callback(probe.close)
             bench: Bench = InTurn(probe)
             if executor or jobs > 1:
-                from guesscost.running.benches.workers import Workers  # It loads multiprocessing.
+                from guesscost.running.executors.workers import Workers  # It loads multiprocessing.
 
                 bench = Workers(probe, jobs, executor)
             return _with_hints(runner.run(bench, observer), runner, [])

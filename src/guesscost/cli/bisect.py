@@ -21,16 +21,16 @@ from guesscost.inputs.notes import held
 from guesscost.inputs.options import Source, threshold_answers
 from guesscost.inputs.tables.cost_table import read_cost_table
 from guesscost.inputs.tables.roles import Picks
-from guesscost.running.benches.children import Children, require_program
+from guesscost.running.executors.processes import Children, require_program
 from guesscost.running.git.checkouts import Checkouts, recover
 from guesscost.running.git.commits import commits_between, touching
 from guesscost.running.git.prices import commit_prices
 from guesscost.running.git.repository import Repository
 from guesscost.running.git.scripts import Scripts, anchored
+from guesscost.running.graph import Graph
+from guesscost.running.policies.dag import CulpritSearcher
 from guesscost.running.runner import Resuming, Runner
-from guesscost.running.searchers.culprit import CulpritSearcher
-from guesscost.running.searchers.graph import Graph
-from guesscost.running.searchers.setup import set_up
+from guesscost.running.setup import set_up
 
 _PRICES = ("cost", "pass_cost", "fail_cost")
 

@@ -6,14 +6,14 @@ from guesscost.cli.run_report import Report
 from guesscost.cli.terminal import strong
 from guesscost.core.amounts import counted
 from guesscost.inputs.notes import note
-from guesscost.running.benches.bench import Trial, UntestableError
 from guesscost.running.events import NOT_RUN, Undone, Verdict
+from guesscost.running.executors.executor import Trial, UntestableError
 from guesscost.running.git.checkouts import Checkouts
 from guesscost.running.git.repository import Repository
+from guesscost.running.graph import Graph
+from guesscost.running.policies.dag import CulpritSearcher
+from guesscost.running.policies.results import Result
 from guesscost.running.runner import Runner
-from guesscost.running.searchers.culprit import CulpritSearcher
-from guesscost.running.searchers.graph import Graph
-from guesscost.running.searchers.results import Result
 
 
 class BisectReport(Report):

@@ -15,10 +15,10 @@ from guesscost.cli.run_report import Report
 from guesscost.cli.sitting import carry_out
 from guesscost.cli.terminal import working
 from guesscost.inputs.notes import held
-from guesscost.running.benches.children import Children, require_program
+from guesscost.running.executors.processes import Children, require_program
+from guesscost.running.policies.choice import searcher_for
 from guesscost.running.runner import Runner
-from guesscost.running.searchers.choice import searcher_for
-from guesscost.running.searchers.setup import set_up
+from guesscost.running.setup import set_up
 
 
 @click.command(cls=RunCommand)

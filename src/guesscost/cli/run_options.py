@@ -8,9 +8,9 @@ from guesscost.cli.options import Function, RangeCommand
 from guesscost.cli.terminal import require_input
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.notes import note
-from guesscost.running.benches.program import GRACE, Program
+from guesscost.running.executors.program import GRACE, Program
 from guesscost.running.runner import UNFINISHED, Resuming
-from guesscost.running.searchers.rules import CONFIDENCE, MAX_SKIPS, Wishes
+from guesscost.running.settings import CONFIDENCE, MAX_SKIPS, Wishes
 
 # An option without a form is a flag. N is a whole number, and those in _REPEATED may be repeated.
 _OPTIONS = {

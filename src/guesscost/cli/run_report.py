@@ -22,15 +22,15 @@ from guesscost.render.run import (
     run_document,
 )
 from guesscost.reports.summary import summary_of
-from guesscost.running.benches.bench import Trial
-from guesscost.running.benches.children import Children
+from guesscost.running.costs.models import Timed
 from guesscost.running.events import NOT_RUN, Ended, Undone, Verdict
+from guesscost.running.executors.executor import Trial
+from guesscost.running.executors.processes import Children
 from guesscost.running.hints import odd_endings, slips
 from guesscost.running.journals.journal import new_journal_path
+from guesscost.running.policies.choice import searcher_for
+from guesscost.running.policies.results import Ending, Result
 from guesscost.running.runner import Observer, Runner
-from guesscost.running.searchers.choice import searcher_for
-from guesscost.running.searchers.results import Ending, Result
-from guesscost.running.searchers.tariffs import Timed
 
 _COLOURS = {"pass": "green", "fail": "red", "skip": "yellow"}
 _WORDS = {"good": "pass", "yes": "pass", "y": "pass", "bad": "fail", "no": "fail", "n": "fail"}

@@ -7,10 +7,10 @@ from types import FrameType
 from guesscost.cli.run_report import Report
 from guesscost.cli.terminal import INTERRUPTED
 from guesscost.errors import GuesscostError, InputError
-from guesscost.running.benches.children import Children
-from guesscost.running.benches.functions import InTurn
+from guesscost.running.executors.functions import InTurn
+from guesscost.running.executors.processes import Children
+from guesscost.running.policies.results import Ending
 from guesscost.running.runner import Runner
-from guesscost.running.searchers.results import Ending
 
 EXIT_CODES = {"found": 0, "aborted": 1, "all_pass": 3, "none_pass": 3, "no_change": 3}
 UNRESOLVED = 4

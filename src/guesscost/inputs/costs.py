@@ -108,7 +108,7 @@ def _from_formula(text: str, values: Values) -> Series:
         return Series.straight(values.count, a * step, a * values.number(0) + b, rounded)
     check_ends(term, values.x)
     if values.x.line and values.count > ALWAYS_LISTED:
-        from guesscost.inputs.curving import as_series
+        from guesscost.inputs.symbolic import as_series
 
         series = as_series(term, values.x)
         # Only a polynomial gives its largest unit without a list.

@@ -8,7 +8,7 @@ from guesscost.render.documents import summary_document
 from guesscost.render.summary import comparison, headline_line, show_mean
 from guesscost.render.text import Emphasis
 from guesscost.reports.summary import Costs, Summary
-from guesscost.running.searchers.results import Result
+from guesscost.running.policies.results import Result
 
 MOST_LISTED = 12
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from guesscost.core.amounts import Exact
-from guesscost.reports.slips import Slip, least_cost, slip_behind
+from guesscost.reports.mistakes import Slip, least_cost, slip_behind
 
 FURTHER = 12  # After a wrong answer, so many more are taken to tell the slips apart.
 

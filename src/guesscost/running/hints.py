@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from guesscost.errors import on_command_line, option
 from guesscost.running.events import Ended
-from guesscost.running.searchers.setup import Setup
+from guesscost.running.setup import Setup
 
 PYTEST_FAULTS = ("exit 2", "exit 3", "exit 4", "exit 5")  # Its exit 1 alone means a failed test.
 

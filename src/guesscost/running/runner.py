@@ -11,17 +11,17 @@ from guesscost.core.amounts import counted
 from guesscost.errors import GuesscostError, option
 from guesscost.inputs.notes import note
 from guesscost.inputs.text import FilePath
-from guesscost.running.benches.bench import Bench, Finished, Trial
-from guesscost.running.benches.named_files import named_files
-from guesscost.running.benches.program import Program
 from guesscost.running.events import Ended, Started, Undone
+from guesscost.running.executors.executor import Bench, Finished, Trial
+from guesscost.running.executors.named_files import named_files
+from guesscost.running.executors.program import Program
 from guesscost.running.journals.fingerprints import Fingerprints
 from guesscost.running.journals.history import History
 from guesscost.running.journals.identity import identity
 from guesscost.running.journals.journal import Journal
-from guesscost.running.searchers.results import Ending, Result
-from guesscost.running.searchers.searcher import Searcher
-from guesscost.running.searchers.setup import Setup
+from guesscost.running.policies.policy import Searcher
+from guesscost.running.policies.results import Ending, Result
+from guesscost.running.setup import Setup
 
 UNFINISHED = ("retry", "fail", "skip")
 

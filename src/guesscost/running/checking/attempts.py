@@ -14,14 +14,14 @@ from guesscost.errors import InputError
 from guesscost.inputs.numbers import try_number
 from guesscost.inputs.text import file_name, reading
 from guesscost.reports.check import Attempt
-from guesscost.running.benches.bench import Trial
-from guesscost.running.benches.children import Children, require_program
-from guesscost.running.benches.program import Program
 from guesscost.running.events import Undone, Verdict
+from guesscost.running.executors.executor import Trial
+from guesscost.running.executors.processes import Children, require_program
+from guesscost.running.executors.program import Program
 from guesscost.solvers import machine
 
 MOST_AT_ONCE, LAST_WORDS, LONGEST_ANSWER = 8, 4, 60
-_GUEST = str(Path(__file__).with_name("guest.py"))
+_GUEST = str(Path(__file__).with_name("harness.py"))
 _ENDINGS = {"timeout": "skip", "125": "fail"}  # So that "skip" means a time-out alone.
 _NUMBER = re.compile(r"(?<![\w.])-?(?:\d+(?:\.\d+)?(?:e[-+]?\d+)?|inf|infinity|nan)\b", re.I | re.A)
 # As Python, Java, JavaScript, Ruby, Go and Rust put it.

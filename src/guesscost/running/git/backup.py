@@ -15,7 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from guesscost.running.benches.bench import UntestableError
+from guesscost.running.executors.executor import UntestableError
 from guesscost.running.git.files import (
     Files,
     is_file,

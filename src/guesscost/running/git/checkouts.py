@@ -11,7 +11,7 @@ from types import FrameType
 
 from guesscost.errors import GuesscostError, InputError
 from guesscost.inputs.notes import note, once
-from guesscost.running.benches.bench import Place, Trial
+from guesscost.running.executors.executor import Place, Trial
 from guesscost.running.git.files import Files, is_folder, move, walk
 from guesscost.running.git.in_place import InPlace
 from guesscost.running.git.repository import WAIT, Repository, clean_environment

@@ -6,7 +6,7 @@ from pathlib import Path
 from guesscost.core.series import MOST_LISTED
 from guesscost.errors import InputError, LimitError, quoted
 from guesscost.running.git.repository import Repository
-from guesscost.running.searchers.graph import OLDER, Graph
+from guesscost.running.graph import OLDER, Graph
 
 
 def commits_between(

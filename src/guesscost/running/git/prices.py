@@ -8,7 +8,7 @@ from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.notes import note
 from guesscost.inputs.numbers import read_amount
 from guesscost.inputs.tables.cost_table import CostTable
-from guesscost.running.searchers.graph import Graph
+from guesscost.running.graph import Graph
 
 SHORTEST_HASH = 4
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from guesscost.inputs.notes import note
-from guesscost.running.benches.named_files import NamedFile, named_files
+from guesscost.running.executors.named_files import NamedFile, named_files
 from guesscost.running.git.files import Files, is_file
 from guesscost.running.git.repository import Repository
 from guesscost.running.journals.fingerprints import Fingerprints

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from guesscost.inputs.notes import note
-from guesscost.running.benches.bench import UntestableError
+from guesscost.running.executors.executor import UntestableError
 from guesscost.running.git.files import is_folder
 from guesscost.running.git.repository import GitError, Repository, clone
 from guesscost.running.git.status import GITLINK, gitlinks_in_index

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from guesscost.inputs.notes import note
-from guesscost.running.benches.bench import UntestableError
+from guesscost.running.executors.executor import UntestableError
 from guesscost.running.git.files import Files, is_file, is_folder
 from guesscost.running.git.repository import WAIT, GitError, Repository, has_terminal
 from guesscost.running.git.status import (

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 
-from guesscost.running.benches.named_files import NamedFile
+from guesscost.running.executors.named_files import NamedFile
 from guesscost.running.journals.records import Record
 
 MOST_HASHED = 2**22  # A larger file is known by its size and time.

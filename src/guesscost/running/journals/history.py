@@ -11,8 +11,8 @@ from typing import NamedTuple
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.notes import note
 from guesscost.inputs.values import Values, number_in
-from guesscost.running.benches.program import Program
 from guesscost.running.events import NOT_RUN, OUTCOMES, Elsewhere, Ended, Event, Known, Source
+from guesscost.running.executors.program import Program
 from guesscost.running.journals.fingerprints import Fingerprints
 from guesscost.running.journals.journal import Journal
 from guesscost.running.journals.records import (

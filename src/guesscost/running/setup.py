@@ -13,10 +13,10 @@ from guesscost.inputs.notes import held, note
 from guesscost.inputs.numbers import try_number
 from guesscost.inputs.options import Source, Terms
 from guesscost.inputs.statement import Statement
-from guesscost.running.searchers.chances import OPEN_TAIL, Chances, PowerLaw
-from guesscost.running.searchers.lookahead import Lookahead
-from guesscost.running.searchers.rules import Rules, Wishes
-from guesscost.running.searchers.tariffs import Priced, Sampled, Tariff, Timed
+from guesscost.running.costs.models import Priced, Sampled, Tariff, Timed
+from guesscost.running.lookahead import Lookahead
+from guesscost.running.priors import OPEN_TAIL, Chances, PowerLaw
+from guesscost.running.settings import Rules, Wishes
 from guesscost.solvers.planning import BudgetTooLowError, Solved, check_aims, plan_for
 
 OPEN_END = 10**18  # Where an open range stops.

@@ -11,8 +11,8 @@ from itertools import pairwise
 from guesscost.core.problem import Prices, Problem
 from guesscost.core.series import Series
 from guesscost.core.strategy import Strategy, best_of
-from guesscost.running.searchers.chances import Chances
-from guesscost.running.searchers.tariffs import Quote, Tariff
+from guesscost.running.costs.models import Quote, Tariff
+from guesscost.running.priors import Chances
 from guesscost.solvers import native
 from guesscost.solvers.cubic import Cubic
 

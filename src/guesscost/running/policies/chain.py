@@ -9,14 +9,14 @@ from guesscost.core.problem import Prices, Problem, Side
 from guesscost.core.series import Series
 from guesscost.inputs.listed import Listed
 from guesscost.inputs.statement import Statement
+from guesscost.running.costs.models import Quote, Tariff
 from guesscost.running.events import Elsewhere, Event
-from guesscost.running.searchers.chances import Chances
-from guesscost.running.searchers.choice import searcher_for
-from guesscost.running.searchers.graph import Graph, Line
-from guesscost.running.searchers.results import Ending
-from guesscost.running.searchers.rules import Rules, Wishes
-from guesscost.running.searchers.setup import Setup
-from guesscost.running.searchers.tariffs import Quote, Tariff
+from guesscost.running.graph import Graph, Line
+from guesscost.running.policies.choice import searcher_for
+from guesscost.running.policies.results import Ending
+from guesscost.running.priors import Chances
+from guesscost.running.settings import Rules, Wishes
+from guesscost.running.setup import Setup
 
 SUSPECT = 1000  # The weight of one suspect, where a wrong end weighs 1.
 

@@ -8,10 +8,10 @@ from guesscost.core.amounts import counted
 from guesscost.core.ledger import Ledger
 from guesscost.errors import option
 from guesscost.running.events import OUTCOMES, Elsewhere, Ended, Event, Known
-from guesscost.running.searchers.account import Account
-from guesscost.running.searchers.chooser import Chooser
-from guesscost.running.searchers.results import Ending, Result
-from guesscost.running.searchers.setup import Setup
+from guesscost.running.observations import Account
+from guesscost.running.policies.chooser import Chooser
+from guesscost.running.policies.results import Ending, Result
+from guesscost.running.setup import Setup
 
 MOST_CANDIDATES = 10_000
 

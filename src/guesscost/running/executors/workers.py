@@ -7,9 +7,9 @@ from contextvars import copy_context
 
 from guesscost.errors import GuesscostError
 from guesscost.inputs.notes import note
-from guesscost.running.benches.bench import TICK, Finished, Trial
-from guesscost.running.benches.functions import Function
 from guesscost.running.events import Verdict
+from guesscost.running.executors.executor import TICK, Finished, Trial
+from guesscost.running.executors.functions import Function
 
 KILLED = Verdict("fail", "its worker was killed")
 

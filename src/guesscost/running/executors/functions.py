@@ -10,12 +10,12 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from guesscost.errors import InputError, quoted
-from guesscost.running.benches.bench import Cancelled, Finished, Trial
 from guesscost.running.events import OUTCOMES, Undone, Verdict
+from guesscost.running.executors.executor import Cancelled, Finished, Trial
 from guesscost.running.readings import Limit
 
 if TYPE_CHECKING:
-    from guesscost.running.benches.awaiting import Loop
+    from guesscost.running.executors.awaiting import Loop
 
 Failures: TypeAlias = type[BaseException] | tuple[type[BaseException], ...]
 
@@ -73,7 +73,7 @@ class Function:
             self._loop.close()
 
     def _await(self, awaitable: Awaitable[Any], trial: Trial) -> object:
-        from guesscost.running.benches.awaiting import Loop  # asyncio is slow to import.
+        from guesscost.running.executors.awaiting import Loop  # asyncio is slow to import.
 
         if self._is_copy:
             with closing(Loop()) as loop:

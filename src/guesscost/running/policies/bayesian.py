@@ -11,8 +11,9 @@ import numpy as np
 from guesscost.core.amounts import counted
 from guesscost.errors import option
 from guesscost.running.events import Ended, Event, Known
-from guesscost.running.searchers.account import Account
-from guesscost.running.searchers.belief import (
+from guesscost.running.lookahead import LOPSIDED, Lookahead
+from guesscost.running.observations import Account
+from guesscost.running.policies.posterior import (
     LEAST_CHANGE,
     NEVER,
     RAREST,
@@ -20,9 +21,8 @@ from guesscost.running.searchers.belief import (
     Belief,
     information,
 )
-from guesscost.running.searchers.lookahead import LOPSIDED, Lookahead
-from guesscost.running.searchers.results import Ending, Result, Seen, Status, percent
-from guesscost.running.searchers.setup import Setup
+from guesscost.running.policies.results import Ending, Result, Seen, Status, percent
+from guesscost.running.setup import Setup
 
 CAUTION = 2.5  # Doubt counts this many times over, since the true rates may be ones we think rare.
 FINE_PARTS = 24  # The likely places of the boundary are cut into about this many cells.

@@ -9,13 +9,13 @@ from typing import Any
 
 from guesscost.core.amounts import counted
 from guesscost.running.events import Ended, Event, Known
-from guesscost.running.searchers.account import Account
-from guesscost.running.searchers.firm import MOST_CANDIDATES
-from guesscost.running.searchers.graph import Graph, Suspects
-from guesscost.running.searchers.results import Ending, Result, percent
-from guesscost.running.searchers.rules import Wishes
-from guesscost.running.searchers.setup import Setup
-from guesscost.running.searchers.stage import Stage
+from guesscost.running.graph import Graph, Suspects
+from guesscost.running.observations import Account
+from guesscost.running.policies.chain import Stage
+from guesscost.running.policies.deterministic import MOST_CANDIDATES
+from guesscost.running.policies.results import Ending, Result, percent
+from guesscost.running.settings import Wishes
+from guesscost.running.setup import Setup
 
 _OTHER_WAY = "the failures lie on the other side; add or drop --fix"
 _VERBS = {"pass": "passes", "fail": "fails"}

@@ -6,10 +6,10 @@ import pytest
 
 from guesscost.inputs.options import Source, threshold_answers
 from guesscost.running.events import Ended, Started
-from guesscost.running.searchers.culprit import CulpritSearcher
-from guesscost.running.searchers.graph import OLDER, Graph
-from guesscost.running.searchers.rules import Wishes
-from guesscost.running.searchers.setup import set_up
+from guesscost.running.graph import OLDER, Graph
+from guesscost.running.policies.dag import CulpritSearcher
+from guesscost.running.settings import Wishes
+from guesscost.running.setup import set_up
 
 
 def tangled(rng, count):

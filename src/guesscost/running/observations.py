@@ -5,10 +5,10 @@ from statistics import median
 from typing import Any
 
 from guesscost.core.amounts import Amount, Exact, show
+from guesscost.running.costs.models import Tariff
 from guesscost.running.events import Ended, Event, Started
-from guesscost.running.searchers.results import Ending, Probe, Result
-from guesscost.running.searchers.rules import Rules
-from guesscost.running.searchers.tariffs import Tariff
+from guesscost.running.policies.results import Ending, Probe, Result
+from guesscost.running.settings import Rules
 
 
 class Account:

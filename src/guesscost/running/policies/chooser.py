@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from guesscost.core.ledger import Ledger
 from guesscost.core.skipping import around_skips
 from guesscost.core.strategy import Strategy
-from guesscost.running.searchers.account import Account
-from guesscost.running.searchers.aim import Curve, Shadow
-from guesscost.running.searchers.lookahead import Lookahead
-from guesscost.running.searchers.setup import Setup
-from guesscost.running.searchers.spread import spread
+from guesscost.running.lookahead import Lookahead
+from guesscost.running.observations import Account
+from guesscost.running.policies.interpolation import Curve, Shadow
+from guesscost.running.policies.parallel import spread
+from guesscost.running.setup import Setup
 
 
 class Chooser:

@@ -6,7 +6,7 @@ from collections.abc import Awaitable
 from concurrent.futures import Future
 from typing import Any
 
-from guesscost.running.benches.bench import Cancelled
+from guesscost.running.executors.executor import Cancelled
 
 
 class Loop:

@@ -16,14 +16,14 @@ from typing import Any
 
 from guesscost.errors import GuesscostError, option, quoted
 from guesscost.inputs.notes import note
-from guesscost.running.benches.bench import TICK, Finished, Place, Trial, UntestableError
-from guesscost.running.benches.output import Output
-from guesscost.running.benches.program import NOT_FOUND, NOT_RUNNABLE, TIMED_OUT, Program
 from guesscost.running.events import NOT_RUN, Verdict
+from guesscost.running.executors.executor import TICK, Finished, Place, Trial, UntestableError
+from guesscost.running.executors.output import Output
+from guesscost.running.executors.program import NOT_FOUND, NOT_RUNNABLE, TIMED_OUT, Program
 from guesscost.running.readings import Limit
 
 MOST_READ = 2**20  # A reading is looked for in the last megabyte.
-_KEEPER = str(Path(__file__).with_name("keeper.py"))
+_KEEPER = str(Path(__file__).with_name("supervisor.py"))
 
 
 def require_program(program: Program) -> None:
@@ -66,7 +66,9 @@ class _Slot:
     def hear(self) -> list[dict[str, Any]]:
         data = os.read(self.answers, 2**16)
         if not data:
-            from guesscost.running.benches.keeper import end_orphans  # It needs a POSIX system.
+            from guesscost.running.executors.supervisor import (
+                end_orphans,  # It needs a POSIX system.
+            )
 
             end_orphans(self.keeper.pid)
             raise GuesscostError("the process that runs the probes was killed; run it again")

@@ -10,9 +10,9 @@ from guesscost.core.problem import Prices, Side
 from guesscost.inputs.listed import Listed
 from guesscost.inputs.options import Terms
 from guesscost.inputs.statement import Statement
+from guesscost.running.costs.runtime import Clock
 from guesscost.running.events import Elsewhere, Ended, Event
-from guesscost.running.searchers.chances import Sizes
-from guesscost.running.searchers.clock import Clock
+from guesscost.running.priors import Sizes
 
 
 class Quote(NamedTuple):

@@ -4,10 +4,10 @@ import math
 from collections.abc import Mapping
 from itertools import pairwise
 
-from guesscost.running.searchers.account import Account
-from guesscost.running.searchers.chances import Chances
-from guesscost.running.searchers.lookahead import LOPSIDED
-from guesscost.running.searchers.tariffs import Quote
+from guesscost.running.costs.models import Quote
+from guesscost.running.lookahead import LOPSIDED
+from guesscost.running.observations import Account
+from guesscost.running.priors import Chances
 
 TIME_SPREAD = 0.3  # How far a probe's time is taken to stray, as a logarithm.
 SURPRISE = 0.02  # No time makes a verdict less likely than this.

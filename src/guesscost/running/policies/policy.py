@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any, Protocol
 
 from guesscost.running.events import Event
-from guesscost.running.searchers.account import Account
-from guesscost.running.searchers.results import Ending, Result
+from guesscost.running.observations import Account
+from guesscost.running.policies.results import Ending, Result
 
 
 class Searcher(Protocol):

@@ -1,0 +1,1 @@
+"""What probes cost: as declared, or as learned from their times."""
