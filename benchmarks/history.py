@@ -20,7 +20,7 @@ from simulation import Trial, play, print_table
 from guesscost.inputs.options import Source, threshold_answers
 from guesscost.running.git.commits import commits_between
 from guesscost.running.git.repository import Repository
-from guesscost.running.policies.dag import CulpritSearcher
+from guesscost.running.policies.dag import Dag
 from guesscost.running.settings import Wishes
 from guesscost.running.setup import set_up
 
@@ -61,7 +61,7 @@ def probes(good):
     )
     ours = theirs = 0
     for culprit in graph.hashes[1:]:
-        bad, searcher = bad_commits(culprit), CulpritSearcher(setup, graph, Wishes())
+        bad, searcher = bad_commits(culprit), Dag(setup, graph, Wishes())
         ours += play(setup, lambda commit, bad=bad: Trial(commit not in bad, 1), 1, searcher)[1]
         assert graph.hashes[searcher.culprit()] == culprit
         theirs += git_probes(good, bad)

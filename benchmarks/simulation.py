@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from guesscost.inputs.options import Source, threshold_answers
 from guesscost.running.events import Ended, Started
-from guesscost.running.policies.choice import searcher_for
+from guesscost.running.policies.choice import policy_for
 from guesscost.running.settings import Wishes
 from guesscost.running.setup import set_up
 
@@ -24,7 +24,7 @@ def setting(values, costs, **wishes):
 
 def play(setup, probe, jobs=1, searcher=None):
     """The result, and the time that went by. `probe` takes a value and gives a Trial."""
-    searcher, values = searcher or searcher_for(setup), setup.statement.values
+    searcher, values = searcher or policy_for(setup), setup.statement.values
     now, running, order = 0.0, [], count()
     while True:
         while len(running) < jobs:
@@ -42,7 +42,7 @@ def play(setup, probe, jobs=1, searcher=None):
             _, _, at, _, trial = heapq.heappop(running)
             outcome = "pass" if trial.passed else "fail"
             searcher.tell(Ended(at, outcome, trial.seen or trial.seconds, "", trial.reading))
-        for entry in [entry for entry in running if searcher.is_moot(entry[2])]:
+        for entry in [entry for entry in running if searcher.is_unneeded(entry[2])]:
             running.remove(entry)
             searcher.tell(Ended(entry[2], "cancelled", now - entry[3]))
         heapq.heapify(running)

@@ -6,7 +6,7 @@ on_command_line = ContextVar("on_command_line", default=False)
 
 
 class GuesscostError(Exception):
-    """The work cannot go on. The message is one line that names the cause and the mend."""
+    """The work cannot go on. The message is one line that names the cause and the remedy."""
 
 
 class InputError(GuesscostError, ValueError):

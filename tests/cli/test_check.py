@@ -59,7 +59,7 @@ def test_a_right_solution(encoding):
 
 
 @pytest.mark.parametrize(
-    ("text", "n", "got", "slip"),
+    ("text", "n", "got", "mistake"),
     [
         (LEETCODE.replace(EVERY_GUESS, "[(lo + hi) // 2]"), 4, 5, "middle"),
         (LEETCODE.replace(EVERY_GUESS, "[(lo + hi + 1) // 2]"), 2, 2, "middle"),
@@ -77,11 +77,11 @@ def test_a_right_solution(encoding):
     ],
     ids=lambda item: str(item)[:10],
 )
-def test_a_slip_is_named_only_if_every_answer_fits(text, n, got, slip):
+def test_a_mistake_is_named_only_if_every_answer_fits(text, n, got, mistake):
     check = check_of(answers_of(text))
     assert (check.status, check.attempt.n, check.attempt.got) == ("wrong", n, got)
     assert check.expected == list(min_costs(n))[-1]
-    assert (check.slip and check.slip.name) == slip
+    assert (check.mistake and check.mistake.name) == mistake
 
 
 def test_a_wrong_answer_comes_with_a_command_that_explains_it():

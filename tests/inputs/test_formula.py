@@ -155,7 +155,7 @@ def test_a_float_too_coarse_for_its_floor_is_called_rounded():
     ("formula", "message"),
     [("x*5%+1", "for a percentage write 5/100"), ("min(x,1,000)", "comma in '1,000' at column 7")],
 )
-def test_a_likely_slip_is_named(formula, message):
+def test_a_likely_mistake_is_named(formula, message):
     with pytest.raises(InputError, match=message):
         Game(9, cost=formula)
 

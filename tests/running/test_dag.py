@@ -7,7 +7,7 @@ import pytest
 from guesscost.inputs.options import Source, threshold_answers
 from guesscost.running.events import Ended, Started
 from guesscost.running.graph import OLDER, Graph
-from guesscost.running.policies.dag import CulpritSearcher
+from guesscost.running.policies.dag import Dag
 from guesscost.running.settings import Wishes
 from guesscost.running.setup import set_up
 
@@ -36,7 +36,7 @@ def hunt(graph, verdict, rng, passing="low", **more):
     wishes = Wishes(**more)
     source = Source(graph.hashes, labels=True)
     setup = set_up(threshold_answers(passing), source, {"cost": 1}, None, wishes, False)
-    searcher, running = CulpritSearcher(setup, graph, wishes), []
+    searcher, running = Dag(setup, graph, wishes), []
     while True:
         for at in searcher.next_probes(dict.fromkeys(running, 0))[: wishes.jobs - len(running)]:
             searcher.tell(Started(at))
@@ -44,7 +44,7 @@ def hunt(graph, verdict, rng, passing="low", **more):
         if not running:
             return searcher.culprit(), searcher.result()
         at = running.pop(rng.randrange(len(running)))
-        searcher.tell(Ended(at, "cancelled" if searcher.is_moot(at) else verdict(at), 1))
+        searcher.tell(Ended(at, "cancelled" if searcher.is_unneeded(at) else verdict(at), 1))
         assert len(searcher.account.probes) < 2000
 
 

@@ -215,14 +215,14 @@ def test_a_probe_that_cannot_start_gives_no_verdict(make, cause):
 
 
 def test_a_system_that_cannot_fork_is_not_the_probes_fault(monkeypatch):
-    keeper_with(monkeypatch, "def refuse(*_, **__): raise OSError(11, 'busy')", "posix_spawnp")
+    supervisor_with(monkeypatch, "def refuse(*_, **__): raise OSError(11, 'busy')", "posix_spawnp")
     result = find_threshold(Command(["true"], on={126: "fail", 127: "fail"}), 9)
     assert (result.status, result.probes) == ("aborted", [])
     assert "the system refused" in result.reason
 
 
-def keeper_with(monkeypatch, definition, *names):
-    """Have the keeper's functions of these names in `os` call `refuse`."""
+def supervisor_with(monkeypatch, definition, *names):
+    """Have the supervisor's functions of these names in `os` call `refuse`."""
 
     def patched(args, **more):
         lines = ["import os, runpy, sys", definition, *(f"os.{name} = refuse" for name in names)]
@@ -234,7 +234,7 @@ def keeper_with(monkeypatch, definition, *names):
 
 
 def test_a_process_that_we_may_not_signal_is_named(monkeypatch):
-    keeper_with(monkeypatch, "def refuse(*_): raise PermissionError", "kill", "killpg")
+    supervisor_with(monkeypatch, "def refuse(*_): raise PermissionError", "kill", "killpg")
     command = Command(["sh", "-c", "echo $$ > pids; exec sleep 600"], timeout=0.3, grace=0.1)
     with pytest.raises(GuesscostError, match=r"\(sleep\)' running, which we may not signal"):
         find_threshold(command, 9, journal="j")
@@ -307,7 +307,7 @@ def test_a_prompt_on_the_terminal_is_named(wrapper, prompt):
         assert terminal.wait() == 1
 
 
-def test_when_nothing_passes_the_likely_slips_are_named():
+def test_when_nothing_passes_the_likely_mistakes_are_named():
     done = cli("run", 4096, "--", sys.executable, "-m", "no_such_module", code=3)
     assert re.match(r"None pass: 1 fails, like .*; the others are assumed to fail", done.stdout)
     for words in "No module named no_such", "may be broken", "--passing high", "lowest value, 1,":
@@ -330,8 +330,8 @@ def test_differing_exit_codes_are_pointed_out():
 
 
 @pytest.mark.parametrize(("escape", "both"), [("setsid ", False), ("", True)])
-def test_a_probe_does_not_outlive_a_killed_keeper(escape, both):
-    script = f"{escape}{STUBBORN}echo $$ >> pids; echo $PPID > keeper; mv keeper up; wait"
+def test_a_probe_does_not_outlive_a_killed_supervisor(escape, both):
+    script = f"{escape}{STUBBORN}echo $$ >> pids; echo $PPID > supervisor; mv supervisor up; wait"
     with subprocess.Popen([*COMMAND, "run", "9", "--", "sh", "-c", script]) as process:
         wait_until(Path("up").exists)
         if both:

@@ -11,7 +11,7 @@ import pytest
 from conftest import cli, document
 
 from guesscost import InputError, Points, Threshold, find_threshold, solve
-from guesscost.running.costs.runtime import Clock
+from guesscost.running.costs.runtime import RuntimeModel
 
 
 def values_of(result):
@@ -71,8 +71,8 @@ def test_lopsided_prices_do_not_end_in_a_scan():
 
 def test_planning_as_it_goes_finds_cheap_values_and_charges_exactly():
     result = find_threshold(lambda x: x < 10**8, 10**9, cost="0.1 if x % 5 == 0 else 30")
-    dear = sum(value % 5 > 0 for value in values_of(result))
-    assert dear <= 3 and result.spent * 10 == len(result.probes) + 299 * dear
+    expensive = sum(value % 5 > 0 for value in values_of(result))
+    assert expensive <= 3 and result.spent * 10 == len(result.probes) + 299 * expensive
 
 
 def test_a_search_that_can_have_a_plan_keeps_it():
@@ -91,7 +91,7 @@ def test_a_search_that_can_have_a_plan_keeps_it():
     ],
 )
 def test_the_clock_learns_in_spite_of_a_slow_first_probe(seconds, warm_up):
-    clock = Clock()
+    clock = RuntimeModel()
     for x in 500, 250, 375, 312, 281, 296, 304:
         clock.learn(math.log(x), x < 300, seconds(x, x < 300) * (warm_up if x == 500 else 1))
     for x, passed in (290, True), (350, False):

@@ -14,12 +14,12 @@ from guesscost.inputs.ranges import ValuesLike
 from guesscost.inputs.text import FilePath
 from guesscost.render.run import earlier_lines
 from guesscost.running.events import Ended
-from guesscost.running.executors.executor import Bench, Trial
+from guesscost.running.executors.executor import ProbeExecutor, Trial
 from guesscost.running.executors.functions import Failures, Function, InTurn
-from guesscost.running.executors.processes import Children, require_program
+from guesscost.running.executors.processes import Processes, require_program
 from guesscost.running.executors.program import GRACE, Program
-from guesscost.running.hints import odd_endings, slips
-from guesscost.running.policies.choice import searcher_for
+from guesscost.running.hints import mistakes, odd_endings
+from guesscost.running.policies.choice import policy_for
 from guesscost.running.policies.results import Probe, Result, Value
 from guesscost.running.runner import UNFINISHED, Observer, Resuming, Runner
 from guesscost.running.settings import MAX_SKIPS, Wishes
@@ -164,22 +164,22 @@ def find_threshold(
     )
     several = isinstance(forget, Iterable) and not isinstance(forget, str)
     resuming = Resuming(unfinished, False, forget if several else [forget], (known or {}).items())
-    with Runner(setup, partial(searcher_for, setup)) as runner:
+    with Runner(setup, partial(policy_for, setup)) as runner:
         observer = _Callback(runner, callback)
         try:
             if isinstance(function, Command):
                 return _run_program(function._program, runner, journal, resuming, observer)
-            probe = Function(function, failures, setup.rules.limit)
+            probe = Function(function, failures, setup.settings.limit)
             runner.open(journal, resuming, function=probe.name)
             runner.callback(probe.close)
-            bench: Bench = InTurn(probe)
+            slots: ProbeExecutor = InTurn(probe)
             if executor or jobs > 1:
                 from guesscost.running.executors.workers import Workers  # It loads multiprocessing.
 
-                bench = Workers(probe, jobs, executor)
-            return _with_hints(runner.run(bench, observer), runner, [])
+                slots = Workers(probe, jobs, executor)
+            return _with_hints(runner.run(slots, observer), runner, [])
         except BaseException as error:
-            error.add_note(f"find_threshold so far: {runner.searcher.bracket()}")
+            error.add_note(f"find_threshold so far: {runner.policy.bracket()}")
             raise
 
 
@@ -189,7 +189,7 @@ class _Callback(Observer):
 
     def ended(self, trial: Trial, ended: Ended) -> None:
         if self._callback and ended.outcome != "abort":
-            self._callback(self._runner.searcher.account.probes[-1])
+            self._callback(self._runner.policy.account.probes[-1])
 
 
 def _run_program(
@@ -199,29 +199,31 @@ def _run_program(
     resuming: Resuming,
     observer: Observer,
 ) -> Result[Any]:
-    statement, rules = runner.setup.statement, runner.setup.rules
+    statement, settings = runner.setup.statement, runner.setup.settings
     program.check(statement.values)
     require_program(program)
     runner.open(journal, resuming, program)
-    children = Children(program, runner.logs, rules.limit, rules.jobs)
-    result = runner.run(children, observer)
+    processes = Processes(program, runner.logs, settings.limit, settings.jobs)
+    result = runner.run(processes, observer)
     if (
-        children.last_words
-        and (runner.logs or rules.limit)
+        processes.output_tail
+        and (runner.logs or settings.limit)
         and result.status in ("aborted", "none_pass")
     ):
-        note("\n  | ".join(["the last probe's output ends:", *[*children.last_words.values()][-1]]))
+        note(
+            "\n  | ".join(["the last probe's output ends:", *[*processes.output_tail.values()][-1]])
+        )
     return _with_hints(result, runner, program.args)
 
 
 def _with_hints(result: Result[Any], runner: Runner, command: list[str]) -> Result[Any]:
-    ended, setup = runner.searcher.account.ended, runner.setup
+    ended, setup = runner.policy.account.ended, runner.setup
     odd = odd_endings(ended, command, setup.statement.values.text)
-    earlier = runner.history.earlier(runner.searcher.rests_on())
+    earlier = runner.history.earlier(runner.policy.rests_on())
     for line in earlier_lines(
         [setup.statement.values.text(at) for at in earlier.indexes], earlier.age
     ):
         note(line)
-    if lines := slips(result.status, ended, setup, command) + odd:
+    if lines := mistakes(result.status, ended, setup, command) + odd:
         note(" ".join(lines))
     return result

@@ -65,7 +65,7 @@ class Search:
         """Give the answer to the planned guess, or to a `guess` of your own.
 
         In the game it is "higher", "lower" or "hit". In a threshold search it is "pass" (or True),
-        "fail" (or False), or "skip" for a value that cannot be tested, which costs the dearer of
+        "fail" (or False), or "skip" for a value that cannot be tested, which costs the costlier of
         the two. An answer that contradicts earlier ones is refused and changes nothing.
         """
         index = self._next() if guess is None else self._statement.values.index(guess)

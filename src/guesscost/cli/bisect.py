@@ -21,14 +21,14 @@ from guesscost.inputs.notes import held
 from guesscost.inputs.options import Source, threshold_answers
 from guesscost.inputs.tables.cost_table import read_cost_table
 from guesscost.inputs.tables.roles import Picks
-from guesscost.running.executors.processes import Children, require_program
+from guesscost.running.executors.processes import Processes, require_program
 from guesscost.running.git.checkouts import Checkouts, recover
 from guesscost.running.git.commits import commits_between, touching
 from guesscost.running.git.prices import commit_prices
 from guesscost.running.git.repository import Repository
 from guesscost.running.git.scripts import Scripts, anchored
 from guesscost.running.graph import Graph
-from guesscost.running.policies.dag import CulpritSearcher
+from guesscost.running.policies.dag import Dag
 from guesscost.running.runner import Resuming, Runner
 from guesscost.running.setup import set_up
 
@@ -90,9 +90,9 @@ def bisect(context: click.Context, /, good: str, bad: str, **options: Any) -> No
             scripts = Scripts(repository, context.args if checkouts else [], in_place)
             if checkouts:
                 checkouts.prepare(scripts, in_place)
-        runner = Runner(setup, partial(CulpritSearcher, setup, graph, wishes, likely))
+        runner = Runner(setup, partial(Dag, setup, graph, wishes, likely))
 
-        def prepare() -> Children | None:
+        def prepare() -> Processes | None:
             runner.enter_context(stack.pop_all())  # So the user is back before the result shows.
             if program:
                 require_program(program)
@@ -102,10 +102,10 @@ def bisect(context: click.Context, /, good: str, bad: str, **options: Any) -> No
                 return None
             program.args = anchored(program.args)
             locks = checkouts.held if checkouts else ()
-            children = Children(program, runner.logs, setup.rules.limit, wishes.jobs, locks)
+            processes = Processes(program, runner.logs, setup.settings.limit, wishes.jobs, locks)
             if checkouts:
-                children.place_for = checkouts.check_out
-            return children
+                processes.place_for = checkouts.check_out
+            return processes
 
         report = BisectReport(runner, options, repository, likely or graph, checkouts)
         context.exit(carry_out(runner, report, prepare))

@@ -11,7 +11,7 @@ from guesscost.running.executors.executor import Trial, UntestableError
 from guesscost.running.git.checkouts import Checkouts
 from guesscost.running.git.repository import Repository
 from guesscost.running.graph import Graph
-from guesscost.running.policies.dag import CulpritSearcher
+from guesscost.running.policies.dag import Dag
 from guesscost.running.policies.results import Result
 from guesscost.running.runner import Runner
 
@@ -66,7 +66,7 @@ class BisectReport(Report):
         title = strong(f"The first {kind} commit is {self.name(culprit)}: {subject}")
         return [title, origin, f"Tested: {result.reason}.", *lines[1:]]
 
-    def slips(self, result: Result[Any]) -> list[str]:
+    def mistakes(self, result: Result[Any]) -> list[str]:
         lines = []
         if result.status == "none_pass":
             lines.append("The command may be broken, or the old end may not be old enough.")
@@ -74,7 +74,7 @@ class BisectReport(Report):
             lines.append(
                 "Check that the command shows the fault, and tests the checkout it runs in."
             )
-        in_worktrees = self._options["worktree"] or self._runner.setup.rules.jobs > 1
+        in_worktrees = self._options["worktree"] or self._runner.setup.settings.jobs > 1
         if self._checkouts and in_worktrees and result.status in ("none_pass", "ambiguous"):
             lines.append(
                 "A worktree has only the untracked files that the command or its script names."
@@ -82,6 +82,6 @@ class BisectReport(Report):
         return lines
 
     def _culprit(self, result: Result[Any]) -> int | None:
-        searcher = self._runner.searcher
-        assert isinstance(searcher, CulpritSearcher)
-        return searcher.culprit() if result.status == "found" else None
+        policy = self._runner.policy
+        assert isinstance(policy, Dag)
+        return policy.culprit() if result.status == "found" else None

@@ -15,8 +15,8 @@ from guesscost.cli.run_report import Report
 from guesscost.cli.sitting import carry_out
 from guesscost.cli.terminal import working
 from guesscost.inputs.notes import held
-from guesscost.running.executors.processes import Children, require_program
-from guesscost.running.policies.choice import searcher_for
+from guesscost.running.executors.processes import Processes, require_program
+from guesscost.running.policies.choice import policy_for
 from guesscost.running.runner import Runner
 from guesscost.running.setup import set_up
 
@@ -47,15 +47,17 @@ def run(context: click.Context, /, **options: Any) -> None:
         setup = set_up(*problem_parts(options | {"threshold": True}), wishes_from(options))
         if program:
             program.check(setup.statement.values)
-        runner = Runner(setup, partial(searcher_for, setup))
+        runner = Runner(setup, partial(policy_for, setup))
         report = Report(runner, options)
 
-    def prepare() -> Children | None:
+    def prepare() -> Processes | None:
         if program:
             require_program(program)
         runner.open(report.journal_path(), resuming, program)
         return (
-            Children(program, runner.logs, setup.rules.limit, setup.rules.jobs) if program else None
+            Processes(program, runner.logs, setup.settings.limit, setup.settings.jobs)
+            if program
+            else None
         )
 
     context.exit(carry_out(runner, report, prepare))

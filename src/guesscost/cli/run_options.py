@@ -117,12 +117,12 @@ def program_from(args: list[str], options: dict[str, Any]) -> Program | None:
     return Program(args, options["timeout"], on, options["grace"] or GRACE)
 
 
-def _pairs(rules: list[str], name: str, example: str) -> list[tuple[str, str]]:
+def _pairs(settings: list[str], name: str, example: str) -> list[tuple[str, str]]:
     pairs = []
-    for rule in rules:
+    for rule in settings:
         subject, equals, verdict = rule.rpartition("=")
         if not equals:
-            mend = f"write it like {option(name, example)}"
-            raise InputError(f"{option(name)} {quoted(rule)} has no action; {mend}")
+            remedy = f"write it like {option(name, example)}"
+            raise InputError(f"{option(name)} {quoted(rule)} has no action; {remedy}")
         pairs.append((subject, verdict))
     return pairs

@@ -25,10 +25,10 @@ from guesscost.reports.summary import summary_of
 from guesscost.running.costs.models import Timed
 from guesscost.running.events import NOT_RUN, Ended, Undone, Verdict
 from guesscost.running.executors.executor import Trial
-from guesscost.running.executors.processes import Children
-from guesscost.running.hints import odd_endings, slips
+from guesscost.running.executors.processes import Processes
+from guesscost.running.hints import mistakes, odd_endings
 from guesscost.running.journals.journal import new_journal_path
-from guesscost.running.policies.choice import searcher_for
+from guesscost.running.policies.choice import policy_for
 from guesscost.running.policies.results import Ending, Result
 from guesscost.running.runner import Observer, Runner
 
@@ -43,8 +43,8 @@ class Report(Observer):
         self._runner, self._options, setup = runner, options, runner.setup
         self._values, self._board = setup.statement.values, Board()
         self._summary = summary_of(setup.solved) if setup.solved else None
-        self._timed = isinstance(runner.searcher.account.tariff, Timed)
-        self._children: Children | None = None
+        self._timed = isinstance(runner.policy.account.cost_model, Timed)
+        self._processes: Processes | None = None
         self._watched: dict[int, tuple[Trial, float]] = {}
         self._forecast: float | None = None
         self._has_shown_a_reading = False
@@ -52,16 +52,16 @@ class Report(Observer):
     def journal_path(self) -> FilePath:
         return new_journal_path() if self._options["journal"] is None else self._options["journal"]
 
-    def begin(self, children: Children | None) -> None:
-        self._children, runner = children, self._runner
+    def begin(self, processes: Processes | None) -> None:
+        self._processes, runner = processes, self._runner
         assert runner.history.journal
-        if self._summary and runner.setup.rules.tolerance.amount:
-            self._forecast = searcher_for(runner.setup).forecast()
+        if self._summary and runner.setup.settings.tolerance.amount:
+            self._forecast = policy_for(runner.setup).forecast()
         lines = [*self.opening(), "", f"Journal: {runner.history.journal.path}"]
-        if children:
+        if processes:
             lines.append(f"Output of the probes: {runner.logs}")
-        if probes := len(runner.searcher.account.probes):
-            lines.append(f"Resuming after {counted(probes, 'probe')}: {runner.searcher.bracket()}.")
+        if probes := len(runner.policy.account.probes):
+            lines.append(f"Resuming after {counted(probes, 'probe')}: {runner.policy.bracket()}.")
         for index, rule in runner.unfinished.items():
             fate = "runs again (see --unfinished)" if rule == "retry" else f"counts as '{rule}'"
             lines.append(f"The probe of {self.name(index)} never ended, and {fate}.")
@@ -72,7 +72,7 @@ class Report(Observer):
         default = None
         if not self._timed and all(self._options.get(name) is None for name in _PRICES):
             default = "its value" if values.numeric else "1"
-        span = f"{values.text(0)}.." if setup.rules.is_open else str(values)
+        span = f"{values.text(0)}.." if setup.settings.is_open else str(values)
         opening = Opening(
             span,
             self._summary,
@@ -80,7 +80,7 @@ class Report(Observer):
             default,
             self._forecast,
             setup.least_budget,
-            setup.rules.confirm,
+            setup.settings.confirm,
         )
         return opening_lines(opening, strong)
 
@@ -88,14 +88,14 @@ class Report(Observer):
         return self._values.text(index)
 
     def started(self, trial: Trial) -> None:
-        if self._children:
-            account = self._runner.searcher.account
+        if self._processes:
+            account = self._runner.policy.account
             heading = f"Probe {len(account.probes) + len(account.running)}: {self.name(trial.at)}"
             self._board.note(f"{strong(heading)}  ({self._position()})")
             self._watched[trial.slot] = (trial, time.monotonic())
 
     def tick(self) -> None:
-        if self._options["show_output"] and self._runner.setup.rules.jobs == 1:
+        if self._options["show_output"] and self._runner.setup.settings.jobs == 1:
             for trial, _ in self._watched.values():
                 self._copy_output(trial)
             return
@@ -110,14 +110,12 @@ class Report(Observer):
         if self._options["show_output"]:
             self._copy_output(trial)
         if ended.outcome == "abort":
-            self._show_last_words(trial.at)
+            self._show_output_tail(trial.at)
             return
         outcome = strong(ended.outcome, _COLOURS.get(ended.outcome))
         detail = f" ({ended.detail})" if ended.detail else ""
-        cost = (
-            "" if self._timed else f", cost {show(self._runner.searcher.account.probes[-1].cost)}"
-        )
-        which = f"{self.name(trial.at)}: " if self._runner.setup.rules.jobs > 1 else ""
+        cost = "" if self._timed else f", cost {show(self._runner.policy.account.probes[-1].cost)}"
+        which = f"{self.name(trial.at)}: " if self._runner.setup.settings.jobs > 1 else ""
         self._board.note(f"  {which}{outcome}{detail} in {duration(ended.seconds)}{cost}")
         if ended.source and not self._has_shown_a_reading:
             self._has_shown_a_reading = True
@@ -134,7 +132,7 @@ class Report(Observer):
                 self._board.note(f"  {quoted(line)} is none of these.")
             elif word != "undo":
                 return Verdict(word, "by hand")
-            elif self._runner.searcher.account.probes:
+            elif self._runner.policy.account.probes:
                 return Undone()
             else:
                 self._board.note("  There is nothing to undo.")
@@ -153,31 +151,31 @@ class Report(Observer):
             self._board.note("")
             say(*self.closing(result))
         if result.status == "none_pass" and result.failed is not None:
-            self._show_last_words(self._values.index(result.failed))
-        odd = odd_endings(self._runner.searcher.account.ended, self._command(), self.name)
-        if advice := self.slips(result) + odd + self._ways_on(result):
+            self._show_output_tail(self._values.index(result.failed))
+        odd = odd_endings(self._runner.policy.account.ended, self._command(), self.name)
+        if advice := self.mistakes(result) + odd + self._ways_on(result):
             self._board.note(*advice)
 
     def document(self, result: Result[Any]) -> dict[str, Any]:
         journal = self._runner.history.journal
-        rounded = self._runner.searcher.account.tariff.rounded
+        rounded = self._runner.policy.account.cost_model.rounded
         return run_document(result, str(journal.path) if journal else None, self._summary, rounded)
 
     def closing(self, result: Result[Any]) -> list[str]:
         def names(items: list[Any]) -> list[str]:
             return [self.name(self._values.index(item)) for item in items]
 
-        searcher, safe = self._runner.searcher, None
+        policy, safe = self._runner.policy, None
         if (
-            self._runner.setup.rules.margin
+            self._runner.setup.settings.margin
             and result.passed is not None
             and result.status != "conflict"
         ):
             safe = "outside the range" if result.safe is None else names([result.safe])[0]
         closing = Closing(
             result,
-            searcher.bracket(),
-            searcher.remarks() + self._grounds(),
+            policy.bracket(),
+            policy.remarks() + self._grounds(),
             names(result.candidates or []),
             names(result.skipped),
             safe,
@@ -187,20 +185,20 @@ class Report(Observer):
         )
         return closing_lines(closing, strong)
 
-    def slips(self, result: Result[Any]) -> list[str]:
-        ended = self._runner.searcher.account.ended
-        return slips(result.status, ended, self._runner.setup, self._command())
+    def mistakes(self, result: Result[Any]) -> list[str]:
+        ended = self._runner.policy.account.ended
+        return mistakes(result.status, ended, self._runner.setup, self._command())
 
     def _grounds(self) -> list[str]:
         """What the deciding readings were read from, what was not run, and what is old."""
         runner, lines = self._runner, []
-        deciding, limit = runner.searcher.rests_on(), runner.setup.rules.limit
-        if runner.setup.rules.confidence:
-            result = runner.searcher.result(Ending("aborted", ""))
+        deciding, limit = runner.policy.rests_on(), runner.setup.settings.limit
+        if runner.setup.settings.confidence:
+            result = runner.policy.result(Ending("aborted", ""))
             sides = [self._values.index(at) for at in result[1:3] if at is not None]
         else:
             sides = deciding
-        latest = {each.at: each for each in runner.searcher.account.ended if each.source}
+        latest = {each.at: each for each in runner.policy.account.ended if each.source}
         for each in (latest[at] for at in sorted(sides) if at in latest):
             assert limit and each.source and each.reading is not None
             reading, text = (
@@ -208,15 +206,13 @@ class Report(Observer):
                 "".join(filter(str.isprintable, each.source.text)),
             )
             lines.append(f"At {self.name(each.at)}, {reading} was read from: {text}")
-        not_run = [
-            each for each in runner.searcher.account.ended if each.detail.startswith(NOT_RUN)
-        ]
+        not_run = [each for each in runner.policy.account.ended if each.detail.startswith(NOT_RUN)]
         lines += [f"{self.name(each.at)} was {each.detail}." for each in not_run[-1:]]
         earlier = runner.history.earlier(deciding)
         return lines + earlier_lines(list(map(self.name, earlier.indexes)), earlier.age)
 
     def _command(self) -> list[str]:
-        return self._children.program.args if self._children else []
+        return self._processes.program.args if self._processes else []
 
     def _ways_on(self, result: Result[Any]) -> list[str]:
         if not (journal := self._runner.history.journal):
@@ -225,7 +221,7 @@ class Report(Observer):
         if result.status in ("aborted", "budget"):
             larger = "a larger --budget and " if "the budget" in result.reason else ""
             return [f"To go on, run it again with {larger}--journal {shlex.quote(path)}"]
-        if disputed := self._runner.searcher.disputed():
+        if disputed := self._runner.policy.disputed():
             forget = [word for at in disputed for word in ("--forget", self.name(at))]
             return [
                 "To test those again and go on:",
@@ -236,23 +232,21 @@ class Report(Observer):
         return []
 
     def _position(self) -> str:
-        searcher = self._runner.searcher
-        forecast = None if self._summary else searcher.forecast()
+        policy = self._runner.policy
+        forecast = None if self._summary else policy.forecast()
         if forecast and self._timed:
-            forecast /= self._runner.setup.rules.jobs
-        if self._timed and not searcher.account.probes:
-            return searcher.position()
-        return (
-            f"{searcher.position()}, {money_words(searcher.account.spent, forecast, self._timed)}"
-        )
+            forecast /= self._runner.setup.settings.jobs
+        if self._timed and not policy.account.probes:
+            return policy.position()
+        return f"{policy.position()}, {money_words(policy.account.spent, forecast, self._timed)}"
 
     def _copy_output(self, trial: Trial) -> None:
-        for output in self._children.outputs(trial) if self._children else ():
+        for output in self._processes.outputs(trial) if self._processes else ():
             while data := output.unread():
                 self._board.copy(data)
 
-    def _show_last_words(self, index: int) -> None:
-        if self._children and (lines := self._children.last_words.get(index)):
+    def _show_output_tail(self, index: int) -> None:
+        if self._processes and (lines := self._processes.output_tail.get(index)):
             heading = f"The output for {self.name(index)} ends:"
             self._board.note(heading, *(f"  | {line}" for line in lines))
 

@@ -8,7 +8,7 @@ from guesscost.cli.run_report import Report
 from guesscost.cli.terminal import INTERRUPTED
 from guesscost.errors import GuesscostError, InputError
 from guesscost.running.executors.functions import InTurn
-from guesscost.running.executors.processes import Children
+from guesscost.running.executors.processes import Processes
 from guesscost.running.policies.results import Ending
 from guesscost.running.runner import Runner
 
@@ -16,23 +16,23 @@ EXIT_CODES = {"found": 0, "aborted": 1, "all_pass": 3, "none_pass": 3, "no_chang
 UNRESOLVED = 4
 
 
-def carry_out(runner: Runner, report: Report, prepare: Callable[[], Children | None]) -> int:
-    """`prepare` opens the runner, and gives the bench; or None if the user gives the verdicts."""
+def carry_out(runner: Runner, report: Report, prepare: Callable[[], Processes | None]) -> int:
+    """`prepare` opens the runner, and gives the executor; or None if a person is asked."""
     for number in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
         if signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
             signal.signal(number, _interrupt)
     try:
         with runner:
-            children = prepare()
-            report.begin(children)
-            result = runner.run(children or InTurn(report.ask), report)
+            processes = prepare()
+            report.begin(processes)
+            result = runner.run(processes or InTurn(report.ask), report)
         code = EXIT_CODES.get(result.status, UNRESOLVED)
     except KeyboardInterrupt:
-        result, code = runner.searcher.result(Ending("aborted", "interrupted")), INTERRUPTED
+        result, code = runner.policy.result(Ending("aborted", "interrupted")), INTERRUPTED
     except InputError:
         raise
     except GuesscostError as error:
-        result, code = runner.searcher.result(Ending("aborted", str(error))), EXIT_CODES["aborted"]
+        result, code = runner.policy.result(Ending("aborted", str(error))), EXIT_CODES["aborted"]
     report.end(result)
     return code
 

@@ -33,7 +33,7 @@ class Ledger:
         self.skips = Skips(problem)
 
     def price(self, index: int, answer: Answer) -> int:
-        """A skip costs the dearer verdict."""
+        """A skip costs the costlier verdict."""
         if answer == "skip":
             return max(self.problem.price(index, "lower"), self.problem.price(index, "higher"))
         return self.problem.price(index, answer)

@@ -111,7 +111,7 @@ def _contenders(problem: Problem, ranges: list[tuple[int, int]]) -> list[tuple[i
     """Of the (start, paid) of ranges of one length and level, those that may prove dearest."""
     directions = [series.direction or 0 for series in problem.prices]
     if not problem.straight:
-        # Both answers cost alike, so the range at the dear end is dearest at every guess.
+        # Both answers cost alike, so the range at the expensive end is dearest at every guess.
         return [max(ranges) if max(directions) > 0 else min(ranges)]
     # The paths onward cost a line in where the range starts.
     hull = _upper_hull(ranges)

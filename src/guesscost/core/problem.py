@@ -96,7 +96,7 @@ class Problem:
     def as_game(self) -> Prices:
         """The prices of a game with the same worst case on every range.
 
-        A threshold search is a game whose hit costs the dearer answer: each probe is paid at that
+        A threshold search is a game whose hit costs the costlier answer: each probe is paid at that
         price on some outcome, and nothing else is paid once a side is empty.
         """
         if not self.threshold:

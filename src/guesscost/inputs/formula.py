@@ -54,7 +54,7 @@ def parse_formula(text: str) -> Term:
             f"the formula passes the limit at column {MOST_CHARACTERS}; "
             f"use a table as {option('costs')}"
         )
-    _notice_slips(text)
+    _notice_mistakes(text)
     parser = _Parser(text)
     term = parser.expression(0)
     if parser.token:
@@ -62,16 +62,18 @@ def parse_formula(text: str) -> Term:
     return term
 
 
-def _notice_slips(text: str) -> None:
+def _notice_mistakes(text: str) -> None:
     """A percentage, and digits grouped by commas, may well parse as something else."""
-    if slip := re.search(r"(?<![\w.])([\d.]+)%(?=\s*([-+*/),]|$))", text):
+    if mistake := re.search(r"(?<![\w.])([\d.]+)%(?=\s*([-+*/),]|$))", text):
         raise InputError(
-            f"% at column {slip.end()} is a remainder; for a percentage write {slip[1]}/100"
+            f"% at column {mistake.end()} is a remainder; for a percentage write {mistake[1]}/100"
         )
-    for slip in re.finditer(r"(?<![\w.])[1-9]\d{0,2}(,\d{3})+(?!\d)", text):
-        found = f"the comma in {quoted(slip[0])} at column {slip.start() + 1} parts two numbers"
+    for mistake in re.finditer(r"(?<![\w.])[1-9]\d{0,2}(,\d{3})+(?!\d)", text):
+        found = (
+            f"the comma in {quoted(mistake[0])} at column {mistake.start() + 1} parts two numbers"
+        )
         advice = f"{found}; for one number, leave it out"
-        if ",0" in slip[0]:
+        if ",0" in mistake[0]:
             raise InputError(advice)
         note(advice)
 

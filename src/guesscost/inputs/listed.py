@@ -124,7 +124,7 @@ def _numbers_in(items: list[Any], required: bool) -> list[Exact] | None:
     for item in items:
         number = item if type(item) is int and item.bit_length() < 64 else number_in(item)
         if number is None and required:
-            raise InputError(f"{quoted(item)} is no number; mend it, or drop {as_labels(False)}")
+            raise InputError(f"{quoted(item)} is no number; fix it, or drop {as_labels(False)}")
         if number is None:
             return None
         numbers.append(number)

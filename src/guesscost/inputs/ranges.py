@@ -72,7 +72,7 @@ def _days(first: str, last: str) -> Iterable[str]:
     try:
         start, end = (date(*map(int, day.split("-"))).toordinal() for day in (first, last))
     except ValueError as error:
-        raise InputError(f"{first}..{last} holds no such date ({error}); mend it") from None
+        raise InputError(f"{first}..{last} holds no such date ({error}); fix it") from None
     if start > end:
         raise InputError(f"the range {first}..{last} is empty; write {last}..{first}")
     return (date.fromordinal(day).isoformat() for day in range(start, end + 1))

@@ -77,8 +77,8 @@ class Stepped(Values):
             )
         if low > high:
             swapped = f"write {show(high)}..{show(low)}"
-            mend = "give an N of at least 1, or LO..HI with LO first" if low == 1 else swapped
-            raise InputError(f"the range {show(low)}..{show(high)} is empty; {mend}")
+            remedy = "give an N of at least 1, or LO..HI with LO first" if low == 1 else swapped
+            raise InputError(f"the range {show(low)}..{show(high)} is empty; {remedy}")
         self.low, self.step = low, step
         self.count = (high - low) // step + 1
         if max(-low, high, self.count - 1) > 10**VALUE_DIGITS:

@@ -9,7 +9,7 @@ from guesscost.reports.explanation import MOST_IN_TABLE
 
 
 def check_lines(check: Check, seconds: float, strong: Emphasis) -> list[str]:
-    n, got, failure, last_words = check.attempt
+    n, got, failure, output_tail = check.attempt
     if check.status == "right":
         return [strong(f"Right for every n from 1 to {n}.")]
     if failure:
@@ -27,14 +27,14 @@ def check_lines(check: Check, seconds: float, strong: Emphasis) -> list[str]:
         }[failure]
         before = f"It is right for every n up to {n - 1}." if n > 1 else ""
         return list(
-            filter(None, [strong(headline), *(f"  {x}" for x in last_words), before, advice])
+            filter(None, [strong(headline), *(f"  {x}" for x in output_tail), before, advice])
         )
     shown = got if isinstance(got, str) else in_full(got or 0)
     lines = [strong(f"Wrong for n = {n}: it gives {shown}, and the answer is {check.expected}.")]
-    if check.slip:
+    if check.mistake:
         lines += [
-            f"Up to n = {check.compared}, it answers like a solution that {check.slip.what}.",
-            check.slip.mend,
+            f"Up to n = {check.compared}, it answers like a solution that {check.mistake.what}.",
+            check.mistake.remedy,
         ]
     lines.append(f"To see why: guesscost explain {n}")
     if 1 < n <= MOST_IN_TABLE:
@@ -48,5 +48,5 @@ def check_document(check: Check) -> dict[str, Any]:
         "n": check.attempt.n,
         "got": check.attempt.got,
         "expected": check.expected,
-        "cause": check.slip.name if check.slip else check.attempt.failure,
+        "cause": check.mistake.name if check.mistake else check.attempt.failure,
     }

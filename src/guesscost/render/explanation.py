@@ -41,7 +41,7 @@ def _choices_lines(choices: Choices, strong: Emphasis) -> list[str]:
     lines = [title, "", heading]
     for line, choice in zip(body, choices.shown, strict=True):
         lines.append(strong(line) if choice.option.best else line)
-    rule = "the price plus the dearer side"
+    rule = "the price plus the costlier side"
     if choices.priced_answers:
         rule = "the dearest sum of price and side"
     legend = "Below and above are the most that each side of the guess goes on to cost."

@@ -15,7 +15,7 @@ MOST_PLOTTED, SAMPLES = 20_000, 100
 MOST_TICKS = 31
 
 
-class Curve(NamedTuple):
+class CostsBySecret(NamedTuple):
     costs: Costs
     totals: list[float]  # For each of the chart's outcomes.
 
@@ -33,8 +33,8 @@ class Chart(NamedTuple):
     cut: bool  # Whether a depth was asked for.
     outcomes: Sequence[int]
     sampled: bool
-    plan: Curve
-    bisection: Curve
+    plan: CostsBySecret
+    bisection: CostsBySecret
     rulers: list[Ruler]  # From fine to coarse. The picture takes the first that it has room for.
     longest_value: int  # In characters, among a sample.
 
@@ -63,7 +63,9 @@ def _spread(last: int) -> list[int]:
     return [last * step // SAMPLES for step in range(SAMPLES + 1)]
 
 
-def _curve(statement: Statement, solution: Solution, samples: Sequence[int] | None) -> Curve:
+def _curve(
+    statement: Statement, solution: Solution, samples: Sequence[int] | None
+) -> CostsBySecret:
     if samples is None:
         totals = outcome_costs(solution.problem, solution.strategy, 0, solution.problem.count)
     else:
@@ -72,7 +74,9 @@ def _curve(statement: Statement, solution: Solution, samples: Sequence[int] | No
             for outcome in samples:
                 report(outcome / samples[-1])
                 totals.append(solution.played(outcome).paid)
-    return Curve(costs_of(statement, solution), [float(statement.money(each)) for each in totals])
+    return CostsBySecret(
+        costs_of(statement, solution), [float(statement.money(each)) for each in totals]
+    )
 
 
 def _rulers(values: Values) -> Iterator[Ruler]:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from guesscost.core.amounts import Exact
-from guesscost.reports.mistakes import Slip, least_cost, slip_behind
+from guesscost.reports.mistakes import Mistake, least_cost, mistake_behind
 
-FURTHER = 12  # After a wrong answer, so many more are taken to tell the slips apart.
+FURTHER = 12  # After a wrong answer, so many more are taken to tell the mistakes apart.
 
 Failure = Literal["crash", "recursion", "timeout", "no_answer"]
 
@@ -15,15 +15,15 @@ class Attempt(NamedTuple):
     n: int
     got: Exact | str | None  # Text, if it returned something that is no number.
     failure: Failure | None = None
-    last_words: tuple[str, ...] = ()
+    output_tail: tuple[str, ...] = ()
 
 
 class Check(NamedTuple):
     status: Literal["right", "wrong", "error"]
     attempt: Attempt  # The first that is not right, or else the last.
     expected: int
-    slip: Slip | None = None
-    compared: int = 0  # The slip gives the same answers up to this n.
+    mistake: Mistake | None = None
+    compared: int = 0  # The mistake gives the same answers up to this n.
 
 
 def check_of(attempts: Iterable[Attempt]) -> Check:
@@ -42,4 +42,4 @@ def check_of(attempts: Iterable[Attempt]) -> Check:
             break
     if not wrong:
         return Check("right", attempt, least_cost(attempt.n))
-    return Check("wrong", wrong, least_cost(wrong.n), slip_behind(answers), max(answers))
+    return Check("wrong", wrong, least_cost(wrong.n), mistake_behind(answers), max(answers))

@@ -7,33 +7,33 @@ from typing import NamedTuple
 from guesscost.inputs.options import GAME_ANSWERS, Source, state
 from guesscost.solvers.planning import plan_for
 
-MOST_VALUES = 300  # Past it, working out what a slip would answer takes a while.
+MOST_VALUES = 300  # Past it, working out what a mistake would answer takes a while.
 
 Roots = dict[tuple[int, int], int]
 Guesses = Callable[[int, int, Roots], Iterable[int]]
 
 
-class Slip(NamedTuple):
+class Mistake(NamedTuple):
     name: str
     what: str  # To follow "a solution that".
-    mend: str
+    remedy: str
 
 
-MIDDLE = Slip(
-    "middle", "always guesses the middle", "The dear side must be shorter: try every guess."
+MIDDLE = Mistake(
+    "middle", "always guesses the middle", "The expensive side must be shorter: try every guess."
 )
-KNUTH = Slip(
+KNUTH = Mistake(
     "knuth",
     "takes the best guess to lie between those of two shorter ranges, as in Knuth's speed-up",
     "Here the best guess can jump back: try every guess.",
 )
-LAST_GUESS = Slip("last_guess", "pays for the last guess", "One number left costs nothing.")
-PERFECT = Slip(
+LAST_GUESS = Mistake("last_guess", "pays for the last guess", "One number left costs nothing.")
+PERFECT = Mistake(
     "perfect_sides",
     "tries only the guesses n - (2^k - 1)",
     "That pattern breaks at n = 124: try every guess.",
 )
-OFF_BY_ONE = Slip("off_by_one", "has one number too few or too many", "The numbers are 1 to n.")
+OFF_BY_ONE = Mistake("off_by_one", "has one number too few or too many", "The numbers are 1 to n.")
 
 
 def least_cost(n: int, hit_cost: str = "0") -> int:
@@ -41,17 +41,17 @@ def least_cost(n: int, hit_cost: str = "0") -> int:
     return int(statement.money(plan_for(statement, "worst").solution.worst))
 
 
-def slip_behind(answers: Mapping[int, object]) -> Slip | None:
-    """The slip that gives every one of these answers, by n."""
+def mistake_behind(answers: Mapping[int, object]) -> Mistake | None:
+    """The mistake that gives every one of these answers, by n."""
     if max(answers) > MOST_VALUES:
         return None
-    for slip, answer_for in _wrong_solutions():
+    for mistake, answer_for in _wrong_solutions():
         if all(answer_for(n) == answer for n, answer in answers.items()):
-            return slip
+            return mistake
     return None
 
 
-def _wrong_solutions() -> Iterator[tuple[Slip, Callable[[int], int]]]:
+def _wrong_solutions() -> Iterator[tuple[Mistake, Callable[[int], int]]]:
     yield LAST_GUESS, partial(least_cost, hit_cost="x")
     yield OFF_BY_ONE, lambda n: least_cost(n - 1)
     yield OFF_BY_ONE, lambda n: least_cost(n + 1)

@@ -29,7 +29,7 @@ class Walk(NamedTuple):
     first_turns: list[Turn]
     omitted: int
     last_turns: list[Turn]
-    height: float  # What it pays, as a share of the dearer worst case.
+    height: float  # What it pays, as a share of the costlier worst case.
 
 
 class Sample(NamedTuple):

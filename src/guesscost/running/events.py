@@ -1,4 +1,4 @@
-"""What happens in a real search. A journal stores these, and a searcher is told them."""
+"""What happens in a real search. A journal stores these, and a policy is told them."""
 
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
@@ -20,7 +20,7 @@ class Verdict(NamedTuple):
 
     outcome: str
     detail: str = ""
-    mend: str = ""  # For an abort: what the user can do.
+    remedy: str = ""  # For an abort: what the user can do.
     reading: float | None = None
     source: Source | None = None
 

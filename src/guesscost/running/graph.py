@@ -68,9 +68,9 @@ class Suspects:
             brought = self._graph.behind(commit, seen)
             seen |= brought
             counts.append(len(brought))
-        return Line([self.vouchers(commits[0])[0], *commits], [0, *counts])
+        return Line([self.witnesses(commits[0])[0], *commits], [0, *counts])
 
-    def vouchers(self, commit: int) -> list[int]:
+    def witnesses(self, commit: int) -> list[int]:
         """The commits on whose word its parents are old. Untested ends come first."""
         behind: list[int] = []
         for parent in self._graph.parents[commit] or [OLDER]:

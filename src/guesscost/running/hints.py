@@ -1,4 +1,4 @@
-"""The likely slips behind a result: a broken command, the wrong direction, a fault of the test."""
+"""The likely mistakes behind a result: a broken command, the wrong direction, a faulty test."""
 
 import os
 import re
@@ -11,21 +11,21 @@ from guesscost.running.setup import Setup
 PYTEST_FAULTS = ("exit 2", "exit 3", "exit 4", "exit 5")  # Its exit 1 alone means a failed test.
 
 
-def slips(
+def mistakes(
     status: str, verdicts: Sequence[Ended], setup: Setup, command: Sequence[str]
 ) -> list[str]:
-    values, low_passes = setup.statement.values, setup.rules.low_passes
+    values, low_passes = setup.statement.values, setup.settings.low_passes
     side, other = ("low", "high") if low_passes else ("high", "low")
     turn = f"If it is the {other} values that pass, give {option('passing', other)}."
     if status == "all_pass":
-        return [turn if setup.rules.is_open else f"{turn} Otherwise, widen the range."]
+        return [turn if setup.settings.is_open else f"{turn} Otherwise, widen the range."]
     if status == "none_pass":
         end = values.text(0 if low_passes else values.count - 1)
         lines = [turn, f"If the {side}est value, {end}, fails for its own reasons, leave it out."]
         if command and not any(verdict.reading is not None for verdict in verdicts):
             lines.insert(0, f"The command may be broken: try it by hand with {end}.")
         return lines
-    ends_disagree = status == "conflict" and setup.rules.ends and len(verdicts) == 2
+    ends_disagree = status == "conflict" and setup.settings.ends and len(verdicts) == 2
     return [turn] if ends_disagree else []
 
 

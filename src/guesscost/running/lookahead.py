@@ -11,8 +11,8 @@ from itertools import pairwise
 from guesscost.core.problem import Prices, Problem
 from guesscost.core.series import Series
 from guesscost.core.strategy import Strategy, best_of
-from guesscost.running.costs.models import Quote, Tariff
-from guesscost.running.priors import Chances
+from guesscost.running.costs.models import CostModel, Quote
+from guesscost.running.priors import Prior
 from guesscost.solvers import native
 from guesscost.solvers.cubic import Cubic
 
@@ -26,8 +26,8 @@ class Lookahead(Strategy):
     method = "as-it-goes"
     exact = False
 
-    def __init__(self, tariff: Tariff, chances: Chances) -> None:
-        self._tariff, self._chances = tariff, chances
+    def __init__(self, cost_model: CostModel, chances: Prior) -> None:
+        self._cost_model, self._chances = cost_model, chances
 
     def guess(self, lo: int, hi: int, spent: int = 0) -> int:
         return self.guess_up_to(lo, hi, hi - 1)
@@ -37,14 +37,14 @@ class Lookahead(Strategy):
         candidates = self.candidates(lo, hi)
         if most < hi - 1:
             candidates = sorted({*candidates, most})
-        costs = self._means(lo, hi, candidates, self._tariff.quotes(candidates))
+        costs = self._means(lo, hi, candidates, self._cost_model.quotes(candidates))
         allowed = [cost for cost, at in zip(costs, candidates, strict=True) if at <= most]
         return candidates[best_of(allowed)]
 
     def forecast(self, lo: int, hi: int, enough: int) -> float:
         """The mean cost of narrowing the range to `enough` outcomes."""
         candidates = self.candidates(lo, hi)
-        quotes = self._tariff.quotes(candidates)
+        quotes = self._cost_model.quotes(candidates)
         shares = self._shares(lo, hi, candidates)
         sizes = [b - a for a, b in pairwise([lo - 1, *candidates, hi])]
         # The small search gives the price of a bit, and the cells say how many are still to find.
@@ -59,13 +59,13 @@ class Lookahead(Strategy):
             return list(range(lo, hi))
         shares = [part / parts for part in range(1, parts)]
         candidates = sorted({self._chances.split(lo, hi, share) for share in shares})
-        return self._bargains(candidates, hi) if self._tariff.has_bargains else candidates
+        return self._bargains(candidates, hi) if self._cost_model.has_bargains else candidates
 
     def _bargains(self, candidates: list[int], hi: int) -> list[int]:
         """Swap each candidate for a neighbour at under half its price, such as a cached build."""
         runs = [range(a, min(a + NEIGHBOURS, b)) for a, b in pairwise([*candidates, hi])]
         indexes = [index for run in runs for index in run]
-        prices = dict(zip(indexes, map(sum, self._tariff.quotes(indexes)), strict=True))
+        prices = dict(zip(indexes, map(sum, self._cost_model.quotes(indexes)), strict=True))
         cheapest = [min(run, key=prices.__getitem__) for run in runs]
         return [
             b if 2 * prices[b] < prices[a] else a for a, b in zip(candidates, cheapest, strict=True)

@@ -5,15 +5,19 @@ from statistics import median
 from typing import Any
 
 from guesscost.core.amounts import Amount, Exact, show
-from guesscost.running.costs.models import Tariff
+from guesscost.running.costs.models import CostModel
 from guesscost.running.events import Ended, Event, Started
 from guesscost.running.policies.results import Ending, Probe, Result
-from guesscost.running.settings import Rules
+from guesscost.running.settings import Settings
 
 
 class Account:
-    def __init__(self, tariff: Tariff, rules: Rules) -> None:
-        self.tariff, self._rules, self._statement = tariff, rules, tariff.statement
+    def __init__(self, cost_model: CostModel, settings: Settings) -> None:
+        self.cost_model, self._settings, self._statement = (
+            cost_model,
+            settings,
+            cost_model.statement,
+        )
         self.probes: list[Probe[Any]] = []
         self.ended: list[Ended] = []
         self.running: list[int] = []
@@ -21,7 +25,7 @@ class Account:
 
     @property
     def spent(self) -> Amount:
-        return self.tariff.money(self._paid)
+        return self.cost_model.money(self._paid)
 
     def tell(self, event: Event) -> None:
         if isinstance(event, Started):
@@ -31,7 +35,7 @@ class Account:
                 self.running.remove(event.at)
             if event.outcome != "abort":
                 self._charge(event)
-        self.tariff.tell(event)
+        self.cost_model.tell(event)
 
     def pace(self) -> float | None:
         """The seconds that one unit of cost has taken."""
@@ -39,11 +43,11 @@ class Account:
         return median(each.seconds / float(each.cost) for each in judged[-9:]) if judged else None
 
     def left(self, starting: Iterable[int] = ()) -> Exact | None:
-        """Of the budget, if running probes and these all get their dearer verdict."""
-        if self._rules.budget is None:
+        """Of the budget, if running probes and these all get their costlier verdict."""
+        if self._settings.budget is None:
             return None
-        held = sum(map(self.tariff.dearer, [*self.running, *starting]))
-        return self._rules.budget - self._paid - held
+        held = sum(map(self.cost_model.higher_price, [*self.running, *starting]))
+        return self._settings.budget - self._paid - held
 
     def affordable(self, wanted: list[int]) -> list[int]:
         """Those that the budget holds together, taken in order."""
@@ -54,7 +58,9 @@ class Account:
         return allowed
 
     def out_of_budget(self, what: str) -> Ending:
-        return Ending("budget", f"{what} could pass the budget of {show(self._rules.budget or 0)}")
+        return Ending(
+            "budget", f"{what} could pass the budget of {show(self._settings.budget or 0)}"
+        )
 
     def result(
         self, ending: Ending, passed: int | None, failed: int | None, candidates: list[int] | None
@@ -75,14 +81,14 @@ class Account:
         result.passed_text = None if passed is None else values.text(passed)
         result.failed_text = None if failed is None else values.text(failed)
         if passed is not None and ending.status != "conflict":
-            result.safe = value_at(self._rules.safe(passed))
+            result.safe = value_at(self._settings.safe(passed))
         return result
 
     def _charge(self, ended: Ended) -> None:
-        cost = self.tariff.charge(ended)
+        cost = self.cost_model.charge(ended)
         self._paid += cost
         value = self._statement.values[ended.at]
-        probe: Probe[Any] = Probe(value, ended.outcome, self.tariff.money(cost), ended.seconds)
+        probe: Probe[Any] = Probe(value, ended.outcome, self.cost_model.money(cost), ended.seconds)
         probe.reading = ended.reading
         self.probes.append(probe)
         self.ended.append(ended)

@@ -33,7 +33,7 @@ class Sizes:
         return math.log(size) if size > 0 else None
 
 
-class Chances:
+class Prior:
     """The weights of a problem's outcomes. Outcome i is a boundary just below value i."""
 
     def __init__(self, problem: Problem) -> None:
@@ -56,7 +56,7 @@ class Chances:
         return first
 
 
-class PowerLaw(Chances):
+class PowerLaw(Prior):
     """The chance of a boundary past x falls as x^-tail. A tail of 0 is the log prior."""
 
     def __init__(self, values: Values, tail: float) -> None:

@@ -40,7 +40,7 @@ class Limit:
             self._match = None if match is None else re.compile(match, re.M)
         except (re.error, TypeError) as error:
             raise InputError(
-                f"{option('match')} is no regular expression: {error}; mend it"
+                f"{option('match')} is no regular expression: {error}; fix it"
             ) from None
         # Readings can be judged again by another limit only if they were taken in the same way.
         self.measure = f"{self._kind} {match or ''}".strip()
@@ -79,9 +79,9 @@ class Limit:
         except UnreadableError as error:
             return Verdict("abort", *error.args)
         if self._match:
-            return Verdict("abort", f"nothing that it printed fits {option('match')}", "mend that")
-        mend = f"print one, or pick one from its errors with {option('match')}"
-        return Verdict("abort", "it printed no number", mend)
+            return Verdict("abort", f"nothing that it printed fits {option('match')}", "fix that")
+        remedy = f"print one, or pick one from its errors with {option('match')}"
+        return Verdict("abort", "it printed no number", remedy)
 
     def _judge_printed(self, printed: Printed) -> Verdict:
         unit = Unit("seconds", 1) if printed.is_time else unit_named(printed.unit) or PLAIN

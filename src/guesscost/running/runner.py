@@ -1,4 +1,4 @@
-"""The loop that joins a searcher, its journal and the bench that carries out the probes."""
+"""The loop that joins a policy, its journal and the executor that carries out the probes."""
 
 import time
 from collections import Counter
@@ -12,14 +12,14 @@ from guesscost.errors import GuesscostError, option
 from guesscost.inputs.notes import note
 from guesscost.inputs.text import FilePath
 from guesscost.running.events import Ended, Started, Undone
-from guesscost.running.executors.executor import Bench, Finished, Trial
+from guesscost.running.executors.executor import Finished, ProbeExecutor, Trial
 from guesscost.running.executors.named_files import named_files
 from guesscost.running.executors.program import Program
 from guesscost.running.journals.fingerprints import Fingerprints
 from guesscost.running.journals.history import History
 from guesscost.running.journals.identity import identity
 from guesscost.running.journals.journal import Journal
-from guesscost.running.policies.policy import Searcher
+from guesscost.running.policies.policy import Policy
 from guesscost.running.policies.results import Ending, Result
 from guesscost.running.setup import Setup
 
@@ -51,16 +51,16 @@ class Resuming(NamedTuple):
 class Runner(ExitStack):
     """Call `open` within a `with` block, then `run`. Leaving the block releases everything."""
 
-    def __init__(self, setup: Setup, new_searcher: Callable[[], Searcher]) -> None:
+    def __init__(self, setup: Setup, new_policy: Callable[[], Policy]) -> None:
         super().__init__()
-        self.setup, self._new_searcher = setup, new_searcher
-        self.searcher = new_searcher()
-        self.history = History(setup.statement.values, setup.rules.limit)
+        self.setup, self._new_policy = setup, new_policy
+        self.policy = new_policy()
+        self.history = History(setup.statement.values, setup.settings.limit)
         self.logs: Path | None = None
         self.unfinished: dict[int, str] = {}  # Probes that never ended, and what becomes of each.
         self._running: dict[int, tuple[Trial, float]] = {}  # By slot, with the time of its start.
         self._stop: Ending | None = None
-        self._stale: dict[int, str] = {}  # As the searcher was last told.
+        self._stale: dict[int, str] = {}  # As the policy was last told.
 
     def open(
         self,
@@ -80,12 +80,12 @@ class Runner(ExitStack):
             self.logs = Path(f"{Path(path)}.logs").absolute()  # A checkout may take our folder.
         if program and not fingerprints:
             fingerprints = Fingerprints(named_files(program.args))
-        limit = self.setup.rules.limit
+        limit = self.setup.settings.limit
         self.history = History(statement.values, limit, journal, program, fingerprints)
         self.unfinished = dict.fromkeys(self.history.unfinished(), "retry")
         if self.unfinished and resuming.unfinished != "retry":
             # Of several, only the one furthest to the failing side is sure to be at fault.
-            suspect = (max if self.setup.rules.low_passes else min)(self.unfinished)
+            suspect = (max if self.setup.settings.low_passes else min)(self.unfinished)
             self.unfinished[suspect] = resuming.unfinished
             self.history.ended(Ended(suspect, resuming.unfinished, 0.0, "never ended"))
         if resuming.undo:
@@ -96,14 +96,14 @@ class Runner(ExitStack):
             self.history.know(value, outcome)
         self._replay()
 
-    def run(self, bench: Bench, observer: Observer) -> Result[Any]:
+    def run(self, executor: ProbeExecutor, observer: Observer) -> Result[Any]:
         """Probe until the search ends. A verdict is recorded while its probe is cleaned up."""
-        self.callback(bench.close)
+        self.callback(executor.close)
         self._began, self._starts_before = time.monotonic(), self.history.starts
-        self._satisfied = False  # Whether the searcher wants nothing more until a probe ends.
+        self._satisfied = False  # Whether the policy wants nothing more until a probe ends.
         try:
-            while self._fill(bench, observer) or self._starts_over(bench, observer):
-                for finished in bench.wait():
+            while self._fill(executor, observer) or self._starts_over(executor, observer):
+                for finished in executor.wait():
                     self._finish(finished, observer)
                 observer.tick()
         except BaseException as error:
@@ -112,44 +112,46 @@ class Runner(ExitStack):
                     seconds = round(time.monotonic() - began, 6)
                     self._end(Ended(trial.at, "abort", seconds, type(error).__name__))
             raise
-        return self.searcher.result(self._stop)
+        return self.policy.result(self._stop)
 
-    def _starts_over(self, bench: Bench, observer: Observer) -> bool:
+    def _starts_over(self, executor: ProbeExecutor, observer: Observer) -> bool:
         """A script may have been edited during the search. The result must not rest on the old."""
         if self.history.stale() == self._stale:
             return False
         self._replay()
         self._satisfied = False
-        return self._fill(bench, observer)
+        return self._fill(executor, observer)
 
-    def _fill(self, bench: Bench, observer: Observer) -> bool:
+    def _fill(self, executor: ProbeExecutor, observer: Observer) -> bool:
         """Start the probes that are wanted. Gives whether there is anything to wait for."""
-        rules, now = self.setup.rules, time.monotonic()
-        late = now - self._began >= rules.time_limit
+        settings, now = self.setup.settings, time.monotonic()
+        late = now - self._began >= settings.time_limit
         for slot, (trial, _) in self._running.items():
-            if late or self._stop or self.searcher.is_moot(trial.at):
-                bench.cancel(slot)
-        idle = bench.idle()
+            if late or self._stop or self.policy.is_unneeded(trial.at):
+                executor.cancel(slot)
+        idle = executor.idle()
         if idle and not (self._stop or self._satisfied):
-            wanted = self.searcher.next_probes({t.at: now - at for t, at in self._running.values()})
-            allowed = 0 if late else rules.max_probes - (self.history.starts - self._starts_before)
+            wanted = self.policy.next_probes({t.at: now - at for t, at in self._running.values()})
+            allowed = (
+                0 if late else settings.max_probes - (self.history.starts - self._starts_before)
+            )
             if wanted and allowed <= 0 and not self._running:
                 name = "time_limit" if late else "max_probes"
                 self._stop = Ending("budget", f"{option(name)} is reached")
             for slot, index in zip(idle[: int(min(allowed, len(idle)))], wanted, strict=False):
-                self._start(slot, index, bench, observer)
+                self._start(slot, index, executor, observer)
             self._satisfied = not wanted or allowed <= 0
             if wanted and allowed > 0:
-                return self._fill(bench, observer)
-        return len(idle) < bench.slots
+                return self._fill(executor, observer)
+        return len(idle) < executor.slots
 
-    def _start(self, slot: int, index: int, bench: Bench, observer: Observer) -> None:
+    def _start(self, slot: int, index: int, executor: ProbeExecutor, observer: Observer) -> None:
         self.history.started(index, beside=len(self._running))
-        self.searcher.tell(Started(index))
+        self.policy.tell(Started(index))
         values = self.setup.statement.values
         trial = Trial(self.history.starts, slot, index, values[index], values.text(index))
         self._running[slot] = (trial, time.monotonic())
-        bench.start(trial)
+        executor.start(trial)
         observer.started(trial)
 
     def _finish(self, finished: Finished, observer: Observer) -> None:
@@ -167,20 +169,22 @@ class Runner(ExitStack):
         observer.ended(trial, ended)
         if verdict.outcome == "abort" and not self._stop:
             cause = f"{trial.text} got no verdict ({verdict.detail})"
-            self._stop = Ending("aborted", f"{cause}; {verdict.mend}" if verdict.mend else cause)
+            self._stop = Ending(
+                "aborted", f"{cause}; {verdict.remedy}" if verdict.remedy else cause
+            )
 
     def _end(self, ended: Ended) -> None:
         try:
             self.history.ended(ended)
         finally:  # If the disk is full, a verdict is at least reported.
-            self.searcher.tell(ended)
+            self.policy.tell(ended)
 
     def _replay(self) -> None:
-        self.searcher = self._new_searcher()
+        self.policy = self._new_policy()
         events, stale = self.history.events(), self.history.stale()
         for event in events:
-            self.searcher.tell(event)
-        if limit := self.setup.rules.limit:
+            self.policy.tell(event)
+        if limit := self.setup.settings.limit:
             sources = [each.source for each in events if isinstance(each, Ended) and each.source]
             limit.units = {each.unit for each in sources if each.unit is not None}
         for why, count in Counter(

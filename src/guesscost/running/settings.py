@@ -57,7 +57,7 @@ class Width:
         return self.amount * abs(number) / 100 if self._relative else self.amount
 
 
-class Rules:
+class Settings:
     def __init__(self, wishes: Wishes, values: Values, low_passes: bool, is_open: bool) -> None:
         self._values, self.low_passes, self.is_open = values, low_passes, is_open
         self.budget: Exact | None = None

@@ -1,4 +1,4 @@
-"""From the options of a real search to what its searcher starts from."""
+"""From the options of a real search to what its policy starts from."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -13,10 +13,10 @@ from guesscost.inputs.notes import held, note
 from guesscost.inputs.numbers import try_number
 from guesscost.inputs.options import Source, Terms
 from guesscost.inputs.statement import Statement
-from guesscost.running.costs.models import Priced, Sampled, Tariff, Timed
+from guesscost.running.costs.models import CostModel, Priced, Sampled, Timed
 from guesscost.running.lookahead import Lookahead
-from guesscost.running.priors import OPEN_TAIL, Chances, PowerLaw
-from guesscost.running.settings import Rules, Wishes
+from guesscost.running.priors import OPEN_TAIL, PowerLaw, Prior
+from guesscost.running.settings import Settings, Wishes
 from guesscost.solvers.planning import BudgetTooLowError, Solved, check_aims, plan_for
 
 OPEN_END = 10**18  # Where an open range stops.
@@ -24,12 +24,12 @@ MOST_PRICED = 20_000  # Without a plan, pricing more values than this is not wor
 
 
 class Setup(NamedTuple):
-    """Without a plan, the statement may give the values only, and `new_tariff` the prices."""
+    """Without a plan, the statement may give the values only, and `new_cost_model` the prices."""
 
     statement: Statement
-    rules: Rules
-    chances: Chances
-    new_tariff: Callable[[], Tariff]
+    settings: Settings
+    prior: Prior
+    new_cost_model: Callable[[], CostModel]
     solved: Solved | None = None
     least_budget: str | None = None  # If the budget cannot guarantee an answer, one that would.
 
@@ -50,14 +50,14 @@ def set_up(
         source = _closed(source)
     timed = _is_timed(costs, source, is_open)
     terms = Terms(answers, source, {"cost": 1} if timed else costs, prior)
-    rules = Rules(wishes, terms.values, answers["pass"] == "higher", is_open)
-    if in_a_line and not (timed or is_open or rules.jobs > 1 or rules.confidence):
+    settings = Settings(wishes, terms.values, answers["pass"] == "higher", is_open)
+    if in_a_line and not (timed or is_open or settings.jobs > 1 or settings.confidence):
         try:
-            return _planned(terms, rules, wishes)
+            return _planned(terms, settings, wishes)
         except LimitError:
             if wishes.method != "auto":
                 raise
-    return _unplanned(terms, rules, wishes, timed)
+    return _unplanned(terms, settings, wishes, timed)
 
 
 def _closed(source: Source) -> Source:
@@ -78,39 +78,39 @@ def _is_timed(costs: dict[str, Cost | None], source: Source, is_open: bool) -> b
     return True
 
 
-def _planned(terms: Terms, rules: Rules, wishes: Wishes) -> Setup:
+def _planned(terms: Terms, settings: Settings, wishes: Wishes) -> Setup:
     statement, least = terms.statement(), None
     try:
         solved = plan_for(statement, wishes.objective, wishes.budget, wishes.method)
     except BudgetTooLowError as error:
         solved, least = plan_for(statement, wishes.objective, None, wishes.method), error.least
     return Setup(
-        statement, rules, Chances(statement.problem), partial(Priced, statement), solved, least
+        statement, settings, Prior(statement.problem), partial(Priced, statement), solved, least
     )
 
 
-def _unplanned(terms: Terms, rules: Rules, wishes: Wishes, timed: bool) -> Setup:
+def _unplanned(terms: Terms, settings: Settings, wishes: Wishes, timed: bool) -> Setup:
     if wishes.method != "auto":
         raise InputError(f"this search is planned as it goes; leave out {option('method')}")
     if wishes.objective == "worst":
         note("this search is planned as it goes, which aims at the mean and not the worst case")
     values, named = terms.values, terms.prior if isinstance(terms.prior, str) else None
-    if rules.is_open and named == "uniform":
+    if settings.is_open and named == "uniform":
         raise InputError("no prior is uniform over an open range; give it an end, or use log")
-    new_tariff: Callable[[], Tariff]
+    new_cost_model: Callable[[], CostModel]
     if not timed and (values.count <= MOST_PRICED or not terms.follows_a_rule):
         statement = terms.statement()
-        new_tariff = partial(Priced, statement)
+        new_cost_model = partial(Priced, statement)
     else:
         weights = None if named == "log" and values.x.least > 0 else terms.weights()
         one, free = (Series.straight(values.count, 0, price) for price in (1, 0))
         problem = Problem(Prices(one, one, free), weights, threshold=True)
         statement = Statement(problem, values, Fraction(1), terms.answers)
-        new_tariff = partial(Timed, statement) if timed else partial(Sampled, statement, terms)
-    chances = Chances(statement.problem)
-    if named == "log" or rules.is_open:
+        new_cost_model = partial(Timed, statement) if timed else partial(Sampled, statement, terms)
+    chances = Prior(statement.problem)
+    if named == "log" or settings.is_open:
         chances = PowerLaw(values, 0 if named else OPEN_TAIL)
-    if not (timed or rules.is_open):  # Most faults of a formula show here, before any probe.
-        spread = Lookahead(new_tariff(), chances).candidates(0, values.count)
-        new_tariff().quotes(sorted({0, *spread, values.count - 1}))
-    return Setup(statement, rules, chances, new_tariff)
+    if not (timed or settings.is_open):  # Most faults of a formula show here, before any probe.
+        spread = Lookahead(new_cost_model(), chances).candidates(0, values.count)
+        new_cost_model().quotes(sorted({0, *spread, values.count - 1}))
+    return Setup(statement, settings, chances, new_cost_model)

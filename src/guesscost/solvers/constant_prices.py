@@ -22,37 +22,37 @@ class ConstantPrices(Solver):
     def __init__(self, problem: Problem, objective: Objective) -> None:
         self._lower, self._higher, self._hit = (series[0] for series in problem.as_game)
         self._mean = objective == "mean"
-        self._cheap, self._dear = sorted((self._lower, self._higher))
+        self._cheap, self._expensive = sorted((self._lower, self._higher))
         self._budget = cache(self._least_budget)
         self._offset = cache(self._first_guess)
         # The more lopsided the prices, the more lengths of range occur.
-        if self._cheap == self._dear:
+        if self._cheap == self._expensive:
             self.mean_limit = float("inf")
-        elif self._dear <= 100 * self._cheap:
+        elif self._expensive <= 100 * self._cheap:
             self.mean_limit = 10**9
 
     def _covered(self, budget: int, most: int) -> int:
         """How many values a budget covers, counted no further than `most`.
 
-        Each value is a run of answers within the budget. The runs with `dear` dear answers and
-        at most `cheap` cheap ones number comb(cheap + dear + 1, dear + 1).
+        Each value is a run of answers within the budget. The runs with `expensive` costly answers
+        and at most `cheap` cheap ones number comb(cheap + expensive + 1, expensive + 1).
         """
         if budget < 0:
             return 0
         if self._cheap == 0:
             return most
         total = 0
-        for dear in range(budget // self._dear + 1):
-            cheap = (budget - dear * self._dear) // self._cheap
-            total += comb(cheap + dear + 1, dear + 1)
+        for expensive in range(budget // self._expensive + 1):
+            cheap = (budget - expensive * self._expensive) // self._cheap
+            total += comb(cheap + expensive + 1, expensive + 1)
             if total >= most:
                 return most
         return total
 
     def _least_budget(self, size: int) -> int:
         short = -1
-        enough = min((size.bit_length() - 1) * self._dear, (size - 1) * self._cheap)
-        if self._cheap == self._dear or (size - 1) * self._cheap <= self._dear:
+        enough = min((size.bit_length() - 1) * self._expensive, (size - 1) * self._cheap)
+        if self._cheap == self._expensive or (size - 1) * self._cheap <= self._expensive:
             return enough
         while enough - short > 1:
             budget = (short + enough) // 2
@@ -64,7 +64,7 @@ class ConstantPrices(Solver):
 
     def _first_guess(self, size: int) -> int:
         middle = (size - 1) // 2
-        if self._cheap == self._dear:
+        if self._cheap == self._expensive:
             return middle
         budget = self._budget(size)
         most, least = self._split(budget, size)

@@ -1,6 +1,6 @@
 """The exact worst case in O(n^2) for any costs that are the same for both answers.
 
-With L(x) = C(lo, x) rising and R(x) = C(x + 1, hi) falling, the dearer side switches once, at a
+With L(x) = C(lo, x) rising and R(x) = C(x + 1, hi) falling, the costlier side switches once, at a
 crossing that moves one way as either end does. A sliding-window minimum serves each side of it.
 """
 

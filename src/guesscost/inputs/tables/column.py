@@ -50,13 +50,13 @@ class Column:
         return plain
 
     def holds_numbers(self) -> bool:
-        """Whether these values are numbers. One word among numbers is more likely a slip."""
+        """Whether these values are numbers. One word among numbers is more likely a mistake."""
         words = [text for text, cell in self.cells.items() if not cell or cell.unit.isalpha()]
         if 2 * len(words) < len(self.cells):
             for word in words:
                 if not re.fullmatch(r"\d+\.\d[-+.\w]*|[0-9a-f]{7,}", word):  # A version or a hash.
-                    mend = f"correct it, or give {as_labels(True)}"
-                    raise self.fault(word, f"is no number, unlike the rest; {mend}")
+                    remedy = f"correct it, or give {as_labels(True)}"
+                    raise self.fault(word, f"is no number, unlike the rest; {remedy}")
         return not words
 
     def numbers(self, spellings: dict[str, str]) -> dict[str, Exact]:

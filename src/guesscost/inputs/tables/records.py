@@ -43,7 +43,7 @@ def _documents(text: str) -> Any:
             document, at = decoder.raw_decode(text, start.start())
             documents.append(document)
     except json.JSONDecodeError as error:
-        raise InputError(f"line {error.lineno} is not JSON ({error.msg}); mend it") from None
+        raise InputError(f"line {error.lineno} is not JSON ({error.msg}); fix it") from None
     except RecursionError:
         raise InputError("this JSON is nested too deeply; give a list of records") from None
     return documents[0] if len(documents) == 1 else documents

@@ -51,7 +51,7 @@ def split_rows(text: str, separator: str, most: int, careful: bool = True) -> Sp
     except InputError:
         raise
     except (csv.Error, ValueError):
-        raise InputError(f"line {start} is not CSV, or a quote is never closed; mend it") from None
+        raise InputError(f"line {start} is not CSV, or a quote is never closed; fix it") from None
     return split
 
 

@@ -175,9 +175,9 @@ export class Table {
     const { problem, cell } = this;
     const answers = problem.answers(x, cell);
     if (answers.length === 1) return ["the hit"];
-    /** @type {(side: string, rest: bigint, dearer: boolean) => HTMLElement} */
-    const read = (side, rest, dearer) =>
-      html("span", { class: dearer ? `${side} dearer` : side }, problem.money(rest));
+    /** @type {(side: string, rest: bigint, costlier: boolean) => HTMLElement} */
+    const read = (side, rest, costlier) =>
+      html("span", { class: costlier ? `${side} costlier` : side }, problem.money(rest));
     const price = problem.prices.lower[x];
     const [below, above] = [
       problem.cost({ lo: cell.lo, hi: x }),
@@ -234,7 +234,7 @@ export class Table {
     byId("filling").textContent = [
       `${filled} of ${order.length} filled. Rows are l, and columns are r.`,
       calls ? `▪ marks a call that is waiting: ${calls} now.` : "",
-      grid.showsNumbers ? "" : "Stronger colour is dearer; lower n to read the numbers.",
+      grid.showsNumbers ? "" : "Stronger colour is costlier; lower n to read the numbers.",
     ].join(" ");
   }
 }

@@ -16,12 +16,12 @@ from guesscost.inputs.text import file_name, reading
 from guesscost.reports.check import Attempt
 from guesscost.running.events import Undone, Verdict
 from guesscost.running.executors.executor import Trial
-from guesscost.running.executors.processes import Children, require_program
+from guesscost.running.executors.processes import Processes, require_program
 from guesscost.running.executors.program import Program
 from guesscost.solvers import machine
 
-MOST_AT_ONCE, LAST_WORDS, LONGEST_ANSWER = 8, 4, 60
-_GUEST = str(Path(__file__).with_name("harness.py"))
+MOST_AT_ONCE, TAIL_LINES, LONGEST_ANSWER = 8, 4, 60
+_HARNESS = str(Path(__file__).with_name("harness.py"))
 _ENDINGS = {"timeout": "skip", "125": "fail"}  # So that "skip" means a time-out alone.
 _NUMBER = re.compile(r"(?<![\w.])-?(?:\d+(?:\.\d+)?(?:e[-+]?\d+)?|inf|infinity|nan)\b", re.I | re.A)
 # As Python, Java, JavaScript, Ruby, Go and Rust put it.
@@ -42,7 +42,7 @@ def of_file(path: str, up_to: int, seconds: float) -> Attempts:
 
     with TemporaryDirectory() as folder:
         (job_file := Path(folder, "job.json")).write_text(job, encoding="utf-8")
-        args = [sys.executable, "-B", _GUEST, str(job_file), "{}"]
+        args = [sys.executable, "-B", _HARNESS, str(job_file), "{}"]
         yield from _attempts(args, up_to, seconds, answer_in, min(machine.cores(), MOST_AT_ONCE))
 
 
@@ -60,37 +60,40 @@ def _attempts(
 ) -> Attempts:
     program = Program(args, seconds, _ENDINGS, grace=0)
     require_program(program)
-    with TemporaryDirectory() as logs, closing(Children(program, Path(logs), None, slots)) as bench:
-        bench.streams_apart = True
+    with (
+        TemporaryDirectory() as logs,
+        closing(Processes(program, Path(logs), None, slots)) as executor,
+    ):
+        executor.streams_apart = True
         for first in range(1, up_to + 1, slots):
             report("Checking", (first / up_to) ** 3)
             sizes = range(first, min(first + slots, up_to + 1))
             trials = [Trial(n, slot, n, n, str(n)) for slot, n in enumerate(sizes)]
             for trial in trials:
-                bench.start(trial)
+                executor.start(trial)
             verdicts: dict[int, Verdict | Undone] = {}
-            while len(bench.idle()) < slots:
-                verdicts |= {each.slot: each.verdict for each in bench.wait()}
+            while len(executor.idle()) < slots:
+                verdicts |= {each.slot: each.verdict for each in executor.wait()}
             for trial in trials:
                 verdict = verdicts[trial.slot]
                 assert isinstance(verdict, Verdict)
-                yield _attempt(bench, trial, verdict, answer_in)
+                yield _attempt(executor, trial, verdict, answer_in)
 
 
 def _attempt(
-    bench: Children, trial: Trial, verdict: Verdict, answer_in: Callable[[str], str | None]
+    executor: Processes, trial: Trial, verdict: Verdict, answer_in: Callable[[str], str | None]
 ) -> Attempt:
-    output, errors = bench.outputs(trial)
-    last_words = tuple(errors.last_lines()[-LAST_WORDS:])
+    output, errors = executor.outputs(trial)
+    output_tail = tuple(errors.last_lines()[-TAIL_LINES:])
     if verdict.outcome == "skip":
         return Attempt(trial.at, None, "timeout")
     if verdict.outcome != "pass" and _TOO_DEEP.search(errors.end(2**20)):
         return Attempt(trial.at, None, "recursion")
     if verdict.outcome != "pass":
-        return Attempt(trial.at, None, "crash", last_words or (verdict.detail,))
+        return Attempt(trial.at, None, "crash", output_tail or (verdict.detail,))
     text = answer_in(output.end(2**26))
     if text is None:
-        return Attempt(trial.at, None, "no_answer", last_words)
+        return Attempt(trial.at, None, "no_answer", output_tail)
     return Attempt(trial.at, _number_or_text(text))
 
 

@@ -1,4 +1,4 @@
-"""The child process that calls a Python solution: guest.py JOB N. It imports nothing of ours.
+"""The child process that calls a Python solution: harness.py JOB N. It imports nothing of ours.
 
 JOB is a JSON file with the solution's path and text. The last line of standard output is a JSON
 object with its `answer`, or a `refusal` if it is unclear what to call.

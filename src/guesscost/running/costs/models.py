@@ -10,7 +10,7 @@ from guesscost.core.problem import Prices, Side
 from guesscost.inputs.listed import Listed
 from guesscost.inputs.options import Terms
 from guesscost.inputs.statement import Statement
-from guesscost.running.costs.runtime import Clock
+from guesscost.running.costs.runtime import RuntimeModel
 from guesscost.running.events import Elsewhere, Ended, Event
 from guesscost.running.priors import Sizes
 
@@ -22,7 +22,7 @@ class Quote(NamedTuple):
     higher: float
 
 
-class Tariff(ABC):
+class CostModel(ABC):
     rounded = False
     has_bargains = True  # Whether a value may be far cheaper than its neighbours.
 
@@ -43,22 +43,22 @@ class Tariff(ABC):
         return None
 
     def tell(self, event: Event) -> None:
-        """Only a tariff that learns has to listen."""
+        """Only a model that learns has to listen."""
         return
 
-    def dearer(self, index: int) -> Exact:
+    def higher_price(self, index: int) -> Exact:
         return max(self.price(index, "lower"), self.price(index, "higher"))
 
     def charge(self, ended: Ended) -> Exact:
-        """A probe that gave no verdict costs the dearer one."""
+        """A probe that gave no verdict costs the costlier one."""
         side = self.statement.answers.get(ended.outcome)
-        return self.price(ended.at, side) if side else self.dearer(ended.at)
+        return self.price(ended.at, side) if side else self.higher_price(ended.at)
 
     def money(self, amount: Exact) -> Amount:
         return float(amount) if self.rounded else simplest(amount)
 
 
-class Priced(Tariff):
+class Priced(CostModel):
     """The statement's own prices."""
 
     def __init__(self, statement: Statement) -> None:
@@ -88,7 +88,7 @@ class Priced(Tariff):
         return lo, hi
 
 
-class Sampled(Tariff):
+class Sampled(CostModel):
     """Declared costs of too many numbers to price them all, worked out where they are needed."""
 
     def __init__(self, statement: Statement, terms: Terms) -> None:
@@ -109,15 +109,15 @@ class Sampled(Tariff):
         return self._terms.prices(Listed([self._terms.values[at] for at in indexes], labels=False))
 
 
-class Timed(Tariff):
-    """Seconds: those that a probe took, and before it runs, those that the clock expects."""
+class Timed(CostModel):
+    """Seconds: those that a probe took, and before it runs, those that a model expects."""
 
     rounded = True
     has_bargains = False
 
     def __init__(self, statement: Statement) -> None:
         super().__init__(statement)
-        self.clock = Clock()
+        self.clock = RuntimeModel()
         self._sizes = Sizes(statement.values) if statement.values.numeric else None
         self._low_passes = statement.answers["pass"] == "higher"
 

@@ -2,7 +2,7 @@
 
 The logarithm of the time is fitted as a level, plus a term for the verdict, one for the logarithm
 of the value, and one for their product. A handful of times cannot fix four terms. So several
-accounts are fitted side by side, each leaving some terms out, and each counts by how well it
+hypotheses are fitted side by side, each leaving some terms out, and each counts by how well it
 foresaw the times. "All equal" is the simplest, and holds until the times speak against it.
 """
 
@@ -33,7 +33,7 @@ _WARM_UP = ((0.6, Term()), (0.4, Term(2, 0.7)))  # The first probe may fill a ca
 _NOISE = ((0.2, 0.03), (0.4, 0.1), (0.37, 0.3), (0.03, 0.8))
 
 
-class _Account:
+class _Hypothesis:
     """A Bayesian linear fit, updated one probe at a time as a Kalman filter is."""
 
     def __init__(self, chance: float, terms: list[Term], noise: float) -> None:
@@ -64,15 +64,15 @@ class _Account:
         ]
 
 
-class Clock:
+class RuntimeModel:
     """A size is the logarithm of a value. Labels have none, and are all given as 0."""
 
     def __init__(self) -> None:
         self.count = 0
         self._origin = self._last = 0.0
         self._terms = [0.0] * 4
-        self._accounts = [
-            _Account(a * b * c * d, [Term(0, 10), verdict, *growth, warm_up], noise)
+        self._hypotheses = [
+            _Hypothesis(a * b * c * d, [Term(0, 10), verdict, *growth, warm_up], noise)
             for (a, verdict), (b, growth), (c, warm_up), (d, noise) in product(
                 _VERDICT, _GROWTH, _WARM_UP, _NOISE
             )
@@ -82,14 +82,14 @@ class Clock:
         if not self.count:
             self._origin = size
         features = [*self._features(size, passed), float(not self.count)]
-        for account in self._accounts:
-            account.allow_bend(self._last, abs(features[2] - self._last))
-            account.learn(features, math.log(max(seconds, SHORTEST)))
+        for hypothesis in self._hypotheses:
+            hypothesis.allow_bend(self._last, abs(features[2] - self._last))
+            hypothesis.learn(features, math.log(max(seconds, SHORTEST)))
         self.count, self._last = self.count + 1, features[2]
-        best = max(account.score for account in self._accounts)
-        weights = [math.exp(account.score - best) for account in self._accounts]
+        best = max(hypothesis.score for hypothesis in self._hypotheses)
+        weights = [math.exp(hypothesis.score - best) for hypothesis in self._hypotheses]
         self._terms = [
-            sum(w * each.means[term] for w, each in zip(weights, self._accounts, strict=True))
+            sum(w * each.means[term] for w, each in zip(weights, self._hypotheses, strict=True))
             / sum(weights)
             for term in range(4)
         ]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 from guesscost.errors import GuesscostError
 from guesscost.running.events import Undone, Verdict
 
-TICK = 0.2  # The longest that a bench waits before it lets the runner show progress.
+TICK = 0.2  # The longest that an executor waits before it lets the runner show progress.
 
 
 class Cancelled(BaseException):
@@ -40,7 +40,7 @@ class Finished(NamedTuple):
     seconds: float
 
 
-class Bench(Protocol):
+class ProbeExecutor(Protocol):
     """It has numbered slots. A slot may stay taken after its verdict, while it is cleaned up."""
 
     slots: int

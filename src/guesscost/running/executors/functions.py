@@ -118,7 +118,7 @@ def _verdict_of(answer: object, value: Any, any_return_passes: bool) -> Verdict:
 
 
 class InTurn:
-    """A bench of one slot, whose trials happen in the calling thread."""
+    """An executor of one slot, whose trials happen in the calling thread."""
 
     slots = 1
 

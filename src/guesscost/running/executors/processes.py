@@ -1,4 +1,4 @@
-"""A bench whose probes are programs. Each slot has a keeper, which runs and ends them."""
+"""An executor whose probes are programs. Each slot has a supervisor, which runs and ends them."""
 
 import json
 import os
@@ -23,7 +23,7 @@ from guesscost.running.executors.program import NOT_FOUND, NOT_RUNNABLE, TIMED_O
 from guesscost.running.readings import Limit
 
 MOST_READ = 2**20  # A reading is looked for in the last megabyte.
-_KEEPER = str(Path(__file__).with_name("supervisor.py"))
+_SUPERVISOR = str(Path(__file__).with_name("supervisor.py"))
 
 
 def require_program(program: Program) -> None:
@@ -40,24 +40,24 @@ def require_program(program: Program) -> None:
 class _Slot:
     def __init__(self, grace: float, held: list[int]) -> None:
         # Its own process group keeps Ctrl-C and Ctrl-Z from it.
-        self.keeper = subprocess.Popen(
-            [sys.executable, "-I", "-S", _KEEPER, *map(str, (os.getpid(), grace, *held))],
+        self.supervisor = subprocess.Popen(
+            [sys.executable, "-I", "-S", _SUPERVISOR, *map(str, (os.getpid(), grace, *held))],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             pass_fds=held,
             process_group=0,
         )
-        assert self.keeper.stdout
-        self.answers, self._unread = self.keeper.stdout.fileno(), b""
+        assert self.supervisor.stdout
+        self.answers, self._unread = self.supervisor.stdout.fileno(), b""
         self.trial: Trial | None = None  # Until all that it started is gone.
         self.outputs: list[Output] = []  # One for both streams, or one for each.
         self.again = False  # Whether to run the trial once more.
 
     def tell(self, order: object) -> None:
-        assert self.keeper.stdin
+        assert self.supervisor.stdin
         with suppress(BrokenPipeError):
-            self.keeper.stdin.write(json.dumps(order).encode() + b"\n")
-            self.keeper.stdin.flush()
+            self.supervisor.stdin.write(json.dumps(order).encode() + b"\n")
+            self.supervisor.stdin.flush()
 
     def close_outputs(self) -> None:
         while self.outputs:
@@ -70,13 +70,13 @@ class _Slot:
                 end_orphans,  # It needs a POSIX system.
             )
 
-            end_orphans(self.keeper.pid)
+            end_orphans(self.supervisor.pid)
             raise GuesscostError("the process that runs the probes was killed; run it again")
         *lines, self._unread = (self._unread + data).split(b"\n")
         return list(map(json.loads, lines))
 
 
-class Children:
+class Processes:
     """Output goes straight to a file in `logs`, or else to standard error; never through us."""
 
     def __init__(
@@ -87,11 +87,11 @@ class Children:
         slots: int = 1,
         locks: tuple[int, ...] = (),
     ) -> None:
-        """The keepers hold `locks` for as long as anything of a probe runs."""
+        """The supervisors hold `locks` for as long as anything of a probe runs."""
         if os.name != "posix":
             raise GuesscostError("running commands needs a POSIX system; on Windows, use WSL")
         self.program, self.logs, self._limit, self.slots = program, logs, limit, slots
-        self.last_words: dict[int, list[str]] = {}  # Of each value that failed or aborted.
+        self.output_tail: dict[int, list[str]] = {}  # Of each value that failed or aborted.
         self.place_for: Callable[[Trial], Place] = lambda _: Place(Path.cwd(), dict(os.environ))
         self._not_run: list[Finished] = []
         self.streams_apart = bool(limit)  # A reading is taken from standard output alone.
@@ -102,13 +102,13 @@ class Children:
             with self._lock() as held:
                 self._slots = [_Slot(program.grace, [*held, *locks]) for _ in range(slots)]
         except OSError as error:
-            raise GuesscostError(f"cannot prepare the probes: {error}; mend that") from None
+            raise GuesscostError(f"cannot prepare the probes: {error}; fix that") from None
         for slot in self._slots:
             self._selector.register(slot.answers, selectors.EVENT_READ, slot)
 
     @contextmanager
     def _lock(self) -> Iterator[list[int]]:
-        """Keepers hold this lock, so a resumed run waits until a killed run's probes are gone."""
+        """Supervisors hold this lock, so a resumed run waits for a killed run's probes to go."""
         import fcntl
 
         if self.logs is None:
@@ -139,7 +139,7 @@ class Children:
             self._not_run.append(Finished(trial.slot, Verdict("skip", f"{NOT_RUN}{error}"), 0.0))
             return
         except OSError as error:
-            raise GuesscostError(f"cannot prepare the probe: {error}; mend that") from None
+            raise GuesscostError(f"cannot prepare the probe: {error}; fix that") from None
         slot.trial, slot.again = trial, False
         paths = [str(output.path.absolute()) for output in slot.outputs]
         if os.path.realpath(environment.get("PWD", "")) != str(folder):
@@ -182,13 +182,13 @@ class Children:
                 stack.enter_context(self._scratch)
             for slot in self._slots:
                 stack.enter_context(suppress(BrokenPipeError))
-                stack.enter_context(slot.keeper)
-                stack.callback(slot.keeper.wait)
+                stack.enter_context(slot.supervisor)
+                stack.callback(slot.supervisor.wait)
                 stack.callback(slot.tell, "hurry")
                 stack.callback(slot.close_outputs)
                 slot.tell("quit")
             for slot in self._slots:
-                slot.keeper.wait()
+                slot.supervisor.wait()
         if self._trouble:
             note(self._trouble)
 
@@ -239,7 +239,9 @@ class Children:
         if verdict.outcome in ("fail", "abort") and slot.outputs and slot.trial:
             if slot.outputs[0].disk_is_full():
                 return Verdict("abort", f"{detail}, but the disk of its log is full", "make room")
-            self.last_words[slot.trial.at] = [x for each in slot.outputs for x in each.last_lines()]
+            self.output_tail[slot.trial.at] = [
+                x for each in slot.outputs for x in each.last_lines()
+            ]
         return verdict
 
 

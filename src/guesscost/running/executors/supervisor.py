@@ -1,4 +1,4 @@
-"""The keeper: a small process that runs one probe at a time, and lets nothing of it live on.
+"""The supervisor: a small process that runs one probe at a time, and lets nothing of it live on.
 
 On Linux it adopts every orphan below it, so once it has no children, all that a probe started is
 gone. Elsewhere it reaches the probe's process group only. It outlives a killed guesscost just long
@@ -20,7 +20,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 TICK = 0.1
-MARK = "GUESSCOST_KEEPER"  # In a probe's environment, with our process id.
+MARK = "GUESSCOST_SUPERVISOR"  # In a probe's environment, with our process id.
 PR_SET_CHILD_SUBREAPER = 36
 WANTS_TERMINAL = (signal.SIGTTIN, signal.SIGTTOU)
 # A probe's exit status and its ending must not depend on what guesscost inherited.
@@ -59,7 +59,7 @@ def descendants() -> list[Process]:
     return found
 
 
-class Keeper:
+class Supervisor:
     def __init__(self, owner: int, grace: float) -> None:
         self._owner, self._grace = owner, grace
         self._unread = b""
@@ -224,9 +224,9 @@ class Keeper:
         return self._collect() or (not self._adopts and _may_signal(-self._probe))
 
 
-def end_orphans(keeper: int) -> None:
-    """For the owner of a killed keeper: kill what had left the probe's process group."""
-    mark, found = f"\0{MARK}={keeper}\0".encode(), sys.platform == "linux"
+def end_orphans(supervisor: int) -> None:
+    """For the owner of a killed supervisor: kill what had left the probe's process group."""
+    mark, found = f"\0{MARK}={supervisor}\0".encode(), sys.platform == "linux"
     while found:
         found = False
         for name in filter(str.isdigit, os.listdir("/proc")):
@@ -284,4 +284,4 @@ def _answer(message: dict[str, Any]) -> None:
 if __name__ == "__main__":
     for held in sys.argv[3:]:
         os.set_inheritable(int(held), False)
-    Keeper(int(sys.argv[1]), float(sys.argv[2])).serve()
+    Supervisor(int(sys.argv[1]), float(sys.argv[2])).serve()

@@ -1,4 +1,4 @@
-"""A bench on which a function's probes overlap: in threads, or in the caller's executor."""
+"""An executor on which a function's probes overlap: in threads, or in the caller's executor."""
 
 import time
 from concurrent import futures

@@ -21,8 +21,8 @@ def commits_between(
     if not any(first in row for row in rows):  # As a parent it is the merge base: no second walk.
         bases = (repository.answer("merge-base", "--all", first, last) or "").split()
     if not bases:
-        mend = "run git fetch --unshallow" if repository.shallow_ends() else "check both"
-        raise InputError(f"{quoted(old)} and {quoted(new)} share no history; {mend}")
+        remedy = "run git fetch --unshallow" if repository.shallow_ends() else "check both"
+        raise InputError(f"{quoted(old)} and {quoted(new)} share no history; {remedy}")
     if bases == [last] and fix:
         return commits_between(repository, new, old, fix, first_parent)
     if bases == [last]:

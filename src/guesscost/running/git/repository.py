@@ -117,8 +117,8 @@ class Repository:
         name = self.resolve(revision)
         found = name and self.resolve(f"{name}^{{commit}}")
         if not found or found.startswith("^"):
-            mend = "run git fetch --unshallow" if self.shallow_ends() else "check it with git log"
-            raise InputError(f"{quoted(revision)} names no commit here; {mend}")
+            remedy = "run git fetch --unshallow" if self.shallow_ends() else "check it with git log"
+            raise InputError(f"{quoted(revision)} names no commit here; {remedy}")
         return found
 
     def branch(self) -> str | None:

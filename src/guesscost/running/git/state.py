@@ -22,8 +22,8 @@ class LockError(InputError):
 class State:
     """One JSON object a line, each of which updates `facts`. Opening it locks the repository.
 
-    `held` is a second lock, which git and the probes' keepers inherit. So after a crash, the next
-    search can wait until nothing of the last one writes to the checkout any more.
+    `held` is a second lock, which git and the probes' supervisors inherit. So after a crash, the
+    next search can wait until nothing of the last one writes to the checkout any more.
     """
 
     def __init__(self, git_folder: Path) -> None:

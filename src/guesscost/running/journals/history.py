@@ -188,7 +188,7 @@ class History:
             return self._values.text(index)
         if self._values.numeric and number_in(value) is not None:
             return str(value)
-        raise InputError(f"{option(name)}: {quoted(value)} is not among the values; mend it")
+        raise InputError(f"{option(name)}: {quoted(value)} is not among the values; fix it")
 
     def _event(self, record: Record) -> Event | None:
         outcome, seconds = self._outcome(record), float(record.get("seconds", 0))

@@ -41,7 +41,7 @@ def _writing(path: FilePath) -> Iterator[None]:
     except OSError as error:
         raise GuesscostError(
             f"cannot write the journal {file_name(path)}: {error.strerror}; "
-            f"mend that, or give another {option('journal')}"
+            f"fix that, or give another {option('journal')}"
         ) from None
 
 
@@ -72,9 +72,9 @@ class Journal:
         with _writing(self.path):
             self._file.append(json.dumps(record).encode() + b"\n")
 
-    def _refusal(self, cause: str, mend: str = "") -> InputError:
-        mend = mend or f"give another {option('journal')}"
-        return InputError(f"the journal {file_name(self.path)} {cause}; {mend}")
+    def _refusal(self, cause: str, remedy: str = "") -> InputError:
+        remedy = remedy or f"give another {option('journal')}"
+        return InputError(f"the journal {file_name(self.path)} {cause}; {remedy}")
 
     def _load(self, search: dict[str, Any]) -> None:
         data = bytes(self._file.data)
@@ -112,7 +112,7 @@ class Journal:
                 elif is_record(record) and record["event"] == "undo":
                     verdicts -= 1
                 if not is_record(record) or verdicts < 0:
-                    raise self._refusal(f"is damaged at line {number}", "mend or delete that line")
+                    raise self._refusal(f"is damaged at line {number}", "fix or delete that line")
                 self.records.append(record)
             kept += len(line)
         return kept

@@ -1,4 +1,4 @@
-"""The searcher for verdicts that may be wrong. It goes on until the boundary is certain enough."""
+"""The policy for verdicts that may be wrong. It goes on until the boundary is certain enough."""
 
 import math
 from bisect import bisect_left
@@ -18,7 +18,7 @@ from guesscost.running.policies.posterior import (
     NEVER,
     RAREST,
     Array,
-    Belief,
+    Posterior,
     information,
 )
 from guesscost.running.policies.results import Ending, Result, Seen, Status, percent
@@ -33,21 +33,21 @@ BASE_PROBES, PROBES_A_BIT = 200, 50
 PATIENCE = 3  # The limit on probes is this many times higher while a boundary is likely.
 
 
-class FlakySearcher:
-    """A `Searcher` for at least two values."""
+class Bayesian:
+    """A `Policy` for at least two values."""
 
     def __init__(self, setup: Setup) -> None:
-        assert setup.rules.confidence
-        self._setup, self._rules, self._values = setup, setup.rules, setup.statement.values
-        self.account = Account(setup.new_tariff(), setup.rules)
-        self._wanted = setup.rules.confidence
+        assert setup.settings.confidence
+        self._setup, self._settings, self._values = setup, setup.settings, setup.statement.values
+        self.account = Account(setup.new_cost_model(), setup.settings)
+        self._wanted = setup.settings.confidence
         self._needed = 1 - (1 - self._wanted) / CAUTION
         self._counts: dict[int, list[int]] = {}  # Passes and failures, by index.
         self._skips: dict[int, int] = {}
         self._skipped_in_a_row: set[int] = set()
         self._given = (1, self._values.count - 1)  # The outcomes that given verdicts leave.
         self._most_probes = BASE_PROBES + PROBES_A_BIT * (self._values.count - 1).bit_length()
-        self._latest: Belief | None = None
+        self._latest: Posterior | None = None
         self._stale = True
 
     def tell(self, event: Event) -> None:
@@ -61,7 +61,10 @@ class FlakySearcher:
             self._counts.setdefault(event.at, [0, 0])[event.outcome == "fail"] += 1
             self._skipped_in_a_row.clear()
             if isinstance(event, Known):
-                (lo, hi), higher = self._given, (event.outcome == "pass") == self._rules.low_passes
+                (lo, hi), higher = (
+                    self._given,
+                    (event.outcome == "pass") == self._settings.low_passes,
+                )
                 self._given = (max(lo, event.at + 1), hi) if higher else (lo, min(hi, event.at))
         self._stale = True
 
@@ -71,22 +74,24 @@ class FlakySearcher:
         tried = {*self._counts, *self._skips, *self.account.running}
         first = [
             at
-            for at in (*self._rules.ends, self._rules.start)
+            for at in (*self._settings.ends, self._settings.start)
             if at is not None and at not in tried
         ]
-        if first or (self._rules.is_open and not (self._counts or self._skips)):
+        if first or (self._settings.is_open and not (self._counts or self._skips)):
             return self.account.affordable(list(dict.fromkeys(first)))
         return self._most_telling()
 
-    def is_moot(self, index: int) -> bool:
+    def is_unneeded(self, index: int) -> bool:
         return self._ending() is not None
 
     def position(self) -> str:
         if not self._counts:
             return "no verdict yet"
-        belief = self._belief()
-        best = int(np.argmax(belief.cells / [float(b - a) for a, b in pairwise(belief.edges)]))
-        likeliest = (belief.edges[best] + 1 + belief.edges[best + 1]) // 2
+        posterior = self._posterior()
+        best = int(
+            np.argmax(posterior.cells / [float(b - a) for a, b in pairwise(posterior.edges)])
+        )
+        likeliest = (posterior.edges[best] + 1 + posterior.edges[best + 1]) // 2
         lo, hi, sure = self._interval()
         words = f"likeliest {self._values.text(self._first_failing(likeliest))}"
         return words if sure < 0.5 else f"{words}, {percent(sure)} sure of {self._span(lo, hi)}"
@@ -94,7 +99,7 @@ class FlakySearcher:
     def bracket(self) -> str:
         if not self._counts:
             return "nothing has passed or failed"
-        if self._belief().cells.sum() < 0.5:
+        if self._posterior().cells.sum() < 0.5:
             return "no boundary shows in this direction"
         lo, hi, sure = self._interval()
         if sure < 0.5:
@@ -106,7 +111,7 @@ class FlakySearcher:
         return None
 
     def remarks(self) -> list[str]:
-        lo, hi, _ = self._belief().narrowest(self._needed)
+        lo, hi, _ = self._posterior().narrowest(self._needed)
         text = self._values.text
         sides = {
             f"Up to {text(lo - 1)}": self._seen(range(lo)),
@@ -116,7 +121,7 @@ class FlakySearcher:
         return [
             f"{name}: {seen.failed} of {counted(seen.probes, 'probe')} failed ({seen.rate:.0%})."
             for name, seen in sides.items()
-            if seen.probes and self._belief().cells.sum() > 0.5
+            if seen.probes and self._posterior().cells.sum() > 0.5
         ]
 
     def rests_on(self) -> list[int]:
@@ -130,16 +135,16 @@ class FlakySearcher:
         lo, hi, sure = self._interval()
         if ending.status in ("all_pass", "none_pass", "no_change", "conflict"):
             sure = self._sure_of_reversal() if ending.status == "conflict" else self._sure_of_none()
-            all_low = ending.status == ("all_pass" if self._rules.low_passes else "none_pass")
+            all_low = ending.status == ("all_pass" if self._settings.low_passes else "none_pass")
             lo = hi = self._values.count if all_low else 0
-        low_kind = int(not self._rules.low_passes)  # Where the low side's verdicts are counted.
+        low_kind = int(not self._settings.low_passes)  # Where the low side's verdicts are counted.
         below = max((at for at, n in self._counts.items() if at < lo and n[low_kind]), default=None)
         above = min(
             (at for at, n in self._counts.items() if at >= hi and n[1 - low_kind]), default=None
         )
         if ending.status in ("no_change", "conflict"):
             below = above = None
-        passed, failed = (below, above) if self._rules.low_passes else (above, below)
+        passed, failed = (below, above) if self._settings.low_passes else (above, below)
         result = self.account.result(ending, passed, failed, None)
         result.confidence = math.floor(sure * 10**6) / 10**6
         if 0 < lo < self._values.count:
@@ -149,25 +154,25 @@ class FlakySearcher:
             )
             sides = self._seen(range(lo)), self._seen(range(hi, self._values.count))
             result.passing_side, result.failing_side = (
-                sides if self._rules.low_passes else sides[::-1]
+                sides if self._settings.low_passes else sides[::-1]
             )
         return result
 
     def _interval(self) -> tuple[int, int, float]:
         """The outcomes lo to hi that very likely hold the boundary, and our confidence in that."""
-        belief = self._belief()
-        lo, hi, chance = belief.narrowest(self._needed)
-        return lo, hi, _confidence(chance, belief.evidence)
+        posterior = self._posterior()
+        lo, hi, chance = posterior.narrowest(self._needed)
+        return lo, hi, _confidence(chance, posterior.evidence)
 
     def _sure_of_reversal(self) -> float:
-        return _confidence(self._belief().reversed, self._belief().reversed_evidence)
+        return _confidence(self._posterior().reversed, self._posterior().reversed_evidence)
 
     def _sure_of_none(self) -> float:
         """If all verdicts agree, go by the chance that the furthest value hid the least change."""
         passes, failures = (sum(each) for each in zip([0, 0], *self._counts.values(), strict=True))
-        if (passes and failures) or self._belief().no_change < 0.5:
-            return _confidence(self._belief().no_change)
-        furthest = (max if bool(passes) == self._rules.low_passes else min)(self._counts)
+        if (passes and failures) or self._posterior().no_change < 0.5:
+            return _confidence(self._posterior().no_change)
+        furthest = (max if bool(passes) == self._settings.low_passes else min)(self._counts)
         hidden = (1 - (RAREST if passes else LEAST_CHANGE)) ** sum(self._counts[furthest])
         return _confidence(1 - hidden)
 
@@ -177,54 +182,52 @@ class FlakySearcher:
         return Seen(probes, failed, failed / probes if probes else None)
 
     def _first_failing(self, outcome: int) -> int:
-        return outcome if self._rules.low_passes else outcome - 1
+        return outcome if self._settings.low_passes else outcome - 1
 
     def _span(self, lo: int, hi: int) -> str:
         return self._values.span(self._first_failing(lo), self._first_failing(hi) + 1)
 
-    def _belief(self) -> Belief:
-        """Cells are cut finer where the last belief had the boundary. A first one is cut twice."""
+    def _posterior(self) -> Posterior:
+        """Cells are cut finer where the last posterior had the boundary."""
         if self._latest is None:
             self._latest = self._fitted([])
         if self._stale:
             self._latest, self._stale = self._fitted(self._finer(self._latest)), False
         return self._latest
 
-    def _finer(self, belief: Belief) -> list[int]:
-        sums = np.append(0, np.cumsum(belief.cells)) / max(belief.cells.sum(), 1e-300)
+    def _finer(self, posterior: Posterior) -> list[int]:
+        sums = np.append(0, np.cumsum(posterior.cells)) / max(posterior.cells.sum(), 1e-300)
         shares = [0.003, 0.01, *(np.arange(1, FINE_PARTS) / FINE_PARTS), 0.99, 0.997]
         edges = []
         for share in shares:
-            cell = min(max(int(np.searchsorted(sums, share)) - 1, 0), len(belief.cells) - 1)
-            a, b = belief.edges[cell : cell + 2]
+            cell = min(max(int(np.searchsorted(sums, share)) - 1, 0), len(posterior.cells) - 1)
+            a, b = posterior.edges[cell : cell + 2]
             part = min((share - sums[cell]) / max(sums[cell + 1] - sums[cell], 1e-300), 1)
-            edges += [self._setup.chances.split(a + 1, b, float(part))] if b - a > 1 else [a, b]
-        if self.account.tariff.has_bargains:
-            near = Lookahead(self.account.tariff, self._setup.chances).candidates(
+            edges += [self._setup.prior.split(a + 1, b, float(part))] if b - a > 1 else [a, b]
+        if self.account.cost_model.has_bargains:
+            near = Lookahead(self.account.cost_model, self._setup.prior).candidates(
                 min(edges), max(edges) + 1
             )
-            prices = dict(zip(near, map(sum, self.account.tariff.quotes(near)), strict=True))
+            prices = dict(zip(near, map(sum, self.account.cost_model.quotes(near)), strict=True))
             edges += sorted(near, key=prices.__getitem__)[:FINE_PARTS]
         return edges
 
-    def _fitted(self, finer: list[int]) -> Belief:
+    def _fitted(self, finer: list[int]) -> Posterior:
         last, (lo, hi) = self._values.count - 1, self._given
         edges = sorted(
             {0, last, self._ceiling(), *self._counts, *self._skips, *self.account.running, *finer}
         )
-        weights = np.array(
-            [float(self._setup.chances.weight(a + 1, b)) for a, b in pairwise(edges)]
-        )
+        weights = np.array([float(self._setup.prior.weight(a + 1, b)) for a, b in pairwise(edges)])
         allowed = np.array([lo <= b <= hi for b in edges[1:]])
         prior = weights * allowed + 1e-30 * (weights.sum() or 1)
         centre = sorted(finer)[len(finer) // 2] if finer else 0
-        return Belief(edges, prior, self._counts, self._rules.low_passes, centre)
+        return Posterior(edges, prior, self._counts, self._settings.low_passes, centre)
 
     def _ceiling(self) -> int:
-        if not self._rules.is_open:
+        if not self._settings.is_open:
             return self._values.count - 1
-        low_kind = int(not self._rules.low_passes)
-        return self._rules.ceiling(
+        low_kind = int(not self._settings.low_passes)
+        return self._settings.ceiling(
             max((at for at, n in self._counts.items() if n[low_kind]), default=None)
         )
 
@@ -233,7 +236,7 @@ class FlakySearcher:
         lost = [
             at
             for at, n in self._skips.items()
-            if n > self._rules.retries and at not in self._counts
+            if n > self._settings.retries and at not in self._counts
         ]
 
         def chance(edge: int) -> float:
@@ -248,47 +251,51 @@ class FlakySearcher:
 
     def _most_telling(self) -> list[int]:
         """The probe whose information is worth most above its price."""
-        belief = self._belief()
-        chances, rates = belief.failing()
-        lo, hi, chance = belief.narrowest(self._needed)
-        located = self._rules.is_narrow(lo, hi) or hi - lo < belief.onset()
-        if (located and chance >= self._needed) or belief.reversed >= self._needed:
+        posterior = self._posterior()
+        chances, rates = posterior.failing()
+        lo, hi, chance = posterior.narrowest(self._needed)
+        located = self._settings.is_narrow(lo, hi) or hi - lo < posterior.onset()
+        if (located and chance >= self._needed) or posterior.reversed >= self._needed:
             # All that is lacking is the evidence against one rate of failure everywhere.
-            doubt = 1 / (1 + max(belief.evidence, belief.reversed_evidence))
-            level = np.full(len(belief.edges), self._seen(range(self._values.count)).rate or 0)
+            doubt = 1 / (1 + max(posterior.evidence, posterior.reversed_evidence))
+            level = np.full(len(posterior.edges), self._seen(range(self._values.count)).rate or 0)
             chances = np.append(chances * (1 - doubt), doubt)
             rates = np.vstack([rates, np.clip(level, NEVER, 1 - NEVER)])
         running = self.account.running[-MOST_PENDING:]
-        pending = [min(bisect_left(belief.edges, at), len(belief.edges) - 1) for at in running]
-        gains = information(chances, rates, pending) * self._testable(belief.edges)
-        if self._rules.budget is not None:
-            gains *= [bool(self.account.affordable([edge])) for edge in belief.edges]
+        pending = [
+            min(bisect_left(posterior.edges, at), len(posterior.edges) - 1) for at in running
+        ]
+        gains = information(chances, rates, pending) * self._testable(posterior.edges)
+        if self._settings.budget is not None:
+            gains *= [bool(self.account.affordable([edge])) for edge in posterior.edges]
         if gains.max() <= 0:
             return []
-        quotes = np.array(self.account.tariff.quotes(belief.edges))
+        quotes = np.array(self.account.cost_model.quotes(posterior.edges))
         quotes = np.maximum(
             quotes, np.maximum(quotes.max(axis=1, keepdims=True) / LOPSIDED, 1e-200)
         )
-        on_fail, on_pass = quotes.T if self._rules.low_passes else quotes.T[::-1]
+        on_fail, on_pass = quotes.T if self._settings.low_passes else quotes.T[::-1]
         failing = chances @ rates
         prices, levels = failing * on_fail + (1 - failing) * on_pass, on_fail + on_pass
-        _, hi, _ = belief.narrowest(0.5)
-        floor = levels[bisect_left(belief.edges, min(hi, self._ceiling()))] * CHEAPEST
+        _, hi, _ = posterior.narrowest(0.5)
+        floor = levels[bisect_left(posterior.edges, min(hi, self._ceiling()))] * CHEAPEST
         prices, levels = prices * np.maximum(floor / levels, 1), np.maximum(levels, floor)
         # Going by information for the price alone would creep up from the cheap end. Information is
         # worth what it would cost later on, near the boundary, and at least what it costs now.
         keenest = int(np.argmax(gains * levels / prices))
-        later = belief.cells @ levels[1:] / max(belief.cells.sum(), 1e-300) / levels[keenest]
+        later = posterior.cells @ levels[1:] / max(posterior.cells.sum(), 1e-300) / levels[keenest]
         worth = max(later, 1) * prices[keenest] / gains[keenest]
-        return [belief.edges[int(np.argmax(np.where(gains > 0, worth * gains - prices, -np.inf)))]]
+        return [
+            posterior.edges[int(np.argmax(np.where(gains > 0, worth * gains - prices, -np.inf)))]
+        ]
 
     def _ending(self) -> Ending | None:
-        belief, probes = self._belief(), sum(map(sum, self._counts.values()))
+        posterior, probes = self._posterior(), sum(map(sum, self._counts.values()))
         lo, hi, sure = self._interval()
         if sure >= self._wanted:
-            if self._rules.is_narrow(lo, hi):
+            if self._settings.is_narrow(lo, hi):
                 return Ending("found", self.bracket())
-            if hi - lo < belief.onset():
+            if hi - lo < posterior.onset():
                 halfway = f"halfway within {self._span(lo, hi)}, with {percent(sure)} confidence"
                 return Ending("found", f"failing sets in gradually, and is {halfway}")
             if hi - lo <= len(self._skips) and not self._testable(list(range(lo, hi))).any():
@@ -296,15 +303,15 @@ class FlakySearcher:
                     "ambiguous", f"skips hide the boundary in {self._values.span(lo, hi)}"
                 )
         if self._sure_of_reversal() >= self._wanted:
-            turn = option("passing", "high" if self._rules.low_passes else "low")
+            turn = option("passing", "high" if self._settings.low_passes else "low")
             return Ending("conflict", f"the failures lie on the other side; give {turn}")
-        most = self._most_probes * (PATIENCE if belief.cells.sum() > 0.5 else 1)
+        most = self._most_probes * (PATIENCE if posterior.cells.sum() > 0.5 else 1)
         tired = probes >= most
-        if self._sure_of_none() >= self._wanted or (tired and belief.no_change >= 0.5):
+        if self._sure_of_none() >= self._wanted or (tired and posterior.no_change >= 0.5):
             return self._no_change(probes)
         if tired:
             return Ending("ambiguous", f"the limit of {most} probes is reached")
-        if len(self._skipped_in_a_row) >= self._rules.max_skips:
+        if len(self._skipped_in_a_row) >= self._settings.max_skips:
             streak = counted(len(self._skipped_in_a_row), "value")
             return Ending(
                 "ambiguous", f"{streak} in a row got skipped; {option('max_skips')} allows more"
@@ -323,7 +330,7 @@ class FlakySearcher:
         )
 
     def _stuck(self) -> Ending:
-        if self._rules.budget is not None:
+        if self._settings.budget is not None:
             return self.account.out_of_budget("another probe")
         return Ending("ambiguous", "every value that could tell more was skipped")
 

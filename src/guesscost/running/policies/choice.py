@@ -1,13 +1,13 @@
-"""Which searcher takes which search."""
+"""Which policy takes which search."""
 
-from guesscost.running.policies.deterministic import FirmSearcher
-from guesscost.running.policies.policy import Searcher
+from guesscost.running.policies.deterministic import Deterministic
+from guesscost.running.policies.policy import Policy
 from guesscost.running.setup import Setup
 
 
-def searcher_for(setup: Setup) -> Searcher:
-    if setup.rules.confidence:
-        from guesscost.running.policies.bayesian import FlakySearcher  # NumPy is slow to import.
+def policy_for(setup: Setup) -> Policy:
+    if setup.settings.confidence:
+        from guesscost.running.policies.bayesian import Bayesian  # NumPy is slow to import.
 
-        return FlakySearcher(setup)
-    return FirmSearcher(setup)
+        return Bayesian(setup)
+    return Deterministic(setup)

@@ -8,48 +8,53 @@ from guesscost.core.skipping import around_skips
 from guesscost.core.strategy import Strategy
 from guesscost.running.lookahead import Lookahead
 from guesscost.running.observations import Account
-from guesscost.running.policies.interpolation import Curve, Shadow
+from guesscost.running.policies.interpolation import Baseline, Interpolation
 from guesscost.running.policies.parallel import spread
 from guesscost.running.setup import Setup
 
 
 class Chooser:
     def __init__(self, setup: Setup, ledger: Ledger, account: Account) -> None:
-        self._setup, self._rules, self._ledger, self._account = setup, setup.rules, ledger, account
+        self._setup, self._settings, self._ledger, self._account = (
+            setup,
+            setup.settings,
+            ledger,
+            account,
+        )
         self._count = setup.statement.values.count
-        self._lookahead = Lookahead(account.tariff, setup.chances)
+        self._lookahead = Lookahead(account.cost_model, setup.prior)
         self._strategy: Strategy = (
             setup.solved.solution.strategy if setup.solved else self._lookahead
         )
-        self._shadow: Shadow | None = None
-        self.curve: Curve | None = None
-        limit = self._rules.limit
+        self._baseline: Baseline | None = None
+        self.interpolation: Interpolation | None = None
+        limit = self._settings.limit
         # A plan within a budget has no probes to spare.
-        if limit and limit.target is not None and self._rules.budget is None:
-            self.curve = Curve(setup.statement.values, limit.target)
+        if limit and limit.target is not None and self._settings.budget is None:
+            self.interpolation = Interpolation(setup.statement.values, limit.target)
 
     def choose(self, lo: int, hi: int, ages: Mapping[int, float]) -> list[int]:
         """None if all that may be probed in lo <= i < hi is skipped."""
         ledger, top = self._ledger, self._top(lo, hi)
-        if self._rules.jobs > 1:
+        if self._settings.jobs > 1:
             return self._several(lo, hi, ages)
         if ledger.skips.within(lo, top):
-            self._shadow = None
+            self._baseline = None
             probe = around_skips(ledger.problem, self._strategy, lo, top, ledger.skips, ledger.paid)
             return [] if probe is None else [probe]
-        if not self.curve:
+        if not self.interpolation:
             return [self._guess(lo, hi)]
         probes = len(self._account.probes)
-        if not (self._shadow and self._shadow.lo <= lo and hi <= self._shadow.hi):
-            self._shadow = Shadow(self._guess, lo, hi, probes)
-        step = self._shadow.follow(lo, hi, probes)
-        aimed = self.curve.aim(lo, hi) if step.may_aim else None
+        if not (self._baseline and self._baseline.lo <= lo and hi <= self._baseline.hi):
+            self._baseline = Baseline(self._guess, lo, hi, probes)
+        step = self._baseline.follow(lo, hi, probes)
+        aimed = self.interpolation.aim(lo, hi) if step.may_aim else None
         return [step.probe if aimed is None else min(aimed, top - 1)]
 
     def nearest_affordable(self, wanted: int, lo: int, hi: int) -> list[int]:
         """What is left of the budget may still narrow the bracket."""
         account, hi = self._account, self._top(lo, hi)
-        if span := account.tariff.within(lo, hi, account.left() or 0):
+        if span := account.cost_model.within(lo, hi, account.left() or 0):
             lo, hi = span
             runs: list[Sequence[int]] = [
                 range(min(wanted, hi - 1), lo - 1, -1),
@@ -66,36 +71,36 @@ class Chooser:
         return sorted(found, key=lambda index: abs(index - wanted))[:1]
 
     def forecast(self, lo: int, hi: int) -> float | None:
-        if self._rules.is_open and hi == self._count:
+        if self._settings.is_open and hi == self._count:
             return None
-        enough = self._rules.enough(self._setup.chances.split(lo, hi, 0.5))
+        enough = self._settings.enough(self._setup.prior.split(lo, hi, 0.5))
         # K probes at once cost K times as much, and find log2(K + 1) times as much.
-        waste = self._rules.jobs / math.log2(self._rules.jobs + 1)
+        waste = self._settings.jobs / math.log2(self._settings.jobs + 1)
         return waste * self._lookahead.forecast(lo, hi, enough)
 
     def _several(self, lo: int, hi: int, ages: Mapping[int, float]) -> list[int]:
         """For every slot that is not at work within the range, though it may not be free yet."""
         top, skipped = self._top(lo, hi), self._ledger.skips.between(lo, hi)
-        if self._rules.is_open and (lo, hi) == (0, self._count) and not skipped:
+        if self._settings.is_open and (lo, hi) == (0, self._count) and not skipped:
             return []  # Until the first verdict, no size is known to be safe.
         skipped = [at for at in skipped if at < top]
-        free = self._rules.jobs - sum(lo <= at < hi for at in ages)
+        free = self._settings.jobs - sum(lo <= at < hi for at in ages)
         first = [top - 1] if top < hi else []  # An open range needs its edge tried.
-        if self.curve and (aimed := self.curve.aim(lo, top)) is not None:
+        if self.interpolation and (aimed := self.interpolation.aim(lo, top)) is not None:
             first += [aimed, aimed + 1 if aimed - lo > top - aimed else aimed - 1]
         first = [
             at for at in dict.fromkeys(first) if lo <= at < top and at not in {*ages, *skipped}
         ]
-        first = first[: min(free, max(self._rules.jobs // 2, 1))]
+        first = first[: min(free, max(self._settings.jobs // 2, 1))]
         busy = {**ages, **dict.fromkeys(first, 0.0)}
         return first + spread(
-            lo, top, free - len(first), busy, skipped, self._setup.chances, self._account
+            lo, top, free - len(first), busy, skipped, self._setup.prior, self._account
         )
 
     def _top(self, lo: int, hi: int) -> int:
         """The end of what may be probed now."""
-        if self._rules.is_open and (lo or hi == self._count):
-            return min(hi, self._rules.ceiling(lo - 1 if lo else None) + 1)
+        if self._settings.is_open and (lo or hi == self._count):
+            return min(hi, self._settings.ceiling(lo - 1 if lo else None) + 1)
         return hi
 
     def _guess(self, lo: int, hi: int) -> int:

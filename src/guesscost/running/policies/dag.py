@@ -1,4 +1,4 @@
-"""The searcher for a history with merges. It searches one line of commits after another.
+"""The policy for a history with merges. It searches one line of commits after another.
 
 A line that ends at a merge leaves what the merge brought in, and the next line runs through that.
 """
@@ -11,7 +11,7 @@ from guesscost.core.amounts import counted
 from guesscost.running.events import Ended, Event, Known
 from guesscost.running.graph import Graph, Suspects
 from guesscost.running.observations import Account
-from guesscost.running.policies.chain import Stage
+from guesscost.running.policies.chain import Chain
 from guesscost.running.policies.deterministic import MOST_CANDIDATES
 from guesscost.running.policies.results import Ending, Result, percent
 from guesscost.running.settings import Wishes
@@ -21,20 +21,20 @@ _OTHER_WAY = "the failures lie on the other side; add or drop --fix"
 _VERBS = {"pass": "passes", "fail": "fails"}
 
 
-class CulpritSearcher:
-    """A `Searcher`. With flaky verdicts, only a finished line says which commits are old or new."""
+class Dag:
+    """A `Policy`. With flaky verdicts, only a finished line says which commits are old or new."""
 
     def __init__(
         self, setup: Setup, graph: Graph, wishes: Wishes, likely: Graph | None = None
     ) -> None:
         """The commits of `likely` are searched first. The answer must hold in the whole graph."""
         self._graph, self._whole = likely or graph, graph
-        self._wishes, self._confidence = wishes, setup.rules.confidence
+        self._wishes, self._confidence = wishes, setup.settings.confidence
         self._just_widened = False
         self._has_several_lines = bool(likely) or any(len(each) > 1 for each in graph.parents)
-        self.account = Account(setup.new_tariff(), setup.rules)
+        self.account = Account(setup.new_cost_model(), setup.settings)
         self._old_word, self._new_word = (
-            ("pass", "fail") if setup.rules.low_passes else ("fail", "pass")
+            ("pass", "fail") if setup.settings.low_passes else ("fail", "pass")
         )
         self._events: list[Event] = []
         self._old: set[int] = set()
@@ -42,15 +42,15 @@ class CulpritSearcher:
         self._skipped: set[int] = set()
         self._lost: set[int] = set()  # Skipped, with no retry left.
         self._lines: list[Result[Any]] = []  # The results of the finished lines.
-        self._stage: Stage | None = None
-        self._is_last = self._checked = False  # The last line has just the culprit and a voucher.
+        self._chain: Chain | None = None
+        self._is_last = self._checked = False  # The last line has just the culprit and a witness.
         self._ending: Ending | None = None
 
     def tell(self, event: Event) -> None:
         self.account.tell(event)
         self._events.append(event)
-        if self._stage:
-            self._stage.tell(event)
+        if self._chain:
+            self._chain.tell(event)
         if isinstance(event, Ended | Known) and event.outcome == "skip":
             self._skipped.add(event.at)
         elif isinstance(event, Ended | Known) and event.outcome in _VERBS and not self._confidence:
@@ -59,12 +59,12 @@ class CulpritSearcher:
     def next_probes(self, ages: Mapping[int, float]) -> list[int]:
         return self.account.affordable(self._wanted(ages))
 
-    def is_moot(self, index: int) -> bool:
-        return self._ending is not None or self._stage is None or self._stage.is_moot(index)
+    def is_unneeded(self, index: int) -> bool:
+        return self._ending is not None or self._chain is None or self._chain.is_unneeded(index)
 
     def position(self) -> str:
-        if self._confidence and self._stage:
-            return self._stage.searcher.position()
+        if self._confidence and self._chain:
+            return self._chain.policy.position()
         return f"{counted(self._left(), 'suspect')} left"
 
     def bracket(self) -> str:
@@ -76,36 +76,36 @@ class CulpritSearcher:
     def forecast(self) -> float | None:
         if self._confidence:
             return None
-        (quote,) = self.account.tariff.quotes([len(self._graph.hashes) - 1])
+        (quote,) = self.account.cost_model.quotes([len(self._graph.hashes) - 1])
         jobs = self._wishes.jobs
         return max(math.log(max(self._left(), 1), jobs + 1), 1) * jobs * sum(quote) / 2
 
     def remarks(self) -> list[str]:
         lines = []
         if (culprit := self.culprit()) is not None:
-            vouchers, parents = self._suspects().vouchers(culprit), self._graph.parents[culprit]
-            names = " and ".join(self._graph.names[at] for at in vouchers)
-            if len(parents) > 1 and sorted(vouchers) == sorted(parents):
+            witnesses, parents = self._suspects().witnesses(culprit), self._graph.parents[culprit]
+            names = " and ".join(self._graph.names[at] for at in witnesses)
+            if len(parents) > 1 and sorted(witnesses) == sorted(parents):
                 lines.append(f"The merge itself did it: its parents {names} {self._old_word}.")
             elif len(parents) > 1:
                 lines.append(
                     f"The merge itself did it: its parents {self._old_word}, going by {names}."
                 )
-            elif vouchers != parents:
+            elif witnesses != parents:
                 lines.append(f"Its parent was not tested, but lies behind {names}.")
             given = {event.at for event in self._events if isinstance(event, Known)}
-            for at in sorted(given & {culprit, *vouchers}):
+            for at in sorted(given & {culprit, *witnesses}):
                 lines.append(f"The verdict on {self._graph.names[at]} was given, not tested.")
-        if self._confidence and self._stage:
-            lines += self._stage.searcher.remarks()
+        if self._confidence and self._chain:
+            lines += self._chain.policy.remarks()
         return lines
 
     def rests_on(self) -> list[int]:
         if self._confidence:
             return sorted({each.at for each in self.account.ended})
         culprit = self.culprit()
-        vouchers = [] if culprit is None else self._suspects().vouchers(culprit)
-        return sorted({at for at in (*self._sides(), *vouchers) if at is not None})
+        witnesses = [] if culprit is None else self._suspects().witnesses(culprit)
+        return sorted({at for at in (*self._sides(), *witnesses) if at is not None})
 
     def disputed(self) -> list[int]:
         cleared = self._suspects().cleared
@@ -136,15 +136,15 @@ class CulpritSearcher:
         return Suspects(self._graph, self._old, self._new)
 
     def _left(self) -> int:
-        if not self._stage:
+        if not self._chain:
             return len(self._suspects().commits)
-        old, new = self._stage.sides()
-        return sum(self._stage.line.suspects[(old or 0) + 1 : None if new is None else new + 1])
+        old, new = self._chain.sides()
+        return sum(self._chain.line.suspects[(old or 0) + 1 : None if new is None else new + 1])
 
     def _sides(self) -> tuple[int | None, int | None]:
         new, old = min(self._new, default=None), max(self._old, default=None)
         if new is not None and self._graph.parents[new]:
-            old = next((at for at in self._suspects().vouchers(new) if at in self._old), old)
+            old = next((at for at in self._suspects().witnesses(new) if at in self._old), old)
         return old, new
 
     def _joint_confidence(self) -> float:
@@ -152,14 +152,14 @@ class CulpritSearcher:
 
     def _wanted(self, ages: Mapping[int, float]) -> list[int]:
         while not self._ending:
-            if self._stage and (wanted := self._stage.next_probes(ages)):
+            if self._chain and (wanted := self._chain.next_probes(ages)):
                 return wanted
-            if self._stage and not all(map(self._stage.is_moot, self.account.running)):
+            if self._chain and not all(map(self._chain.is_unneeded, self.account.running)):
                 return []
-            self._ending = (self._stage and self._conclude(self._stage)) or self._begin_line()
+            self._ending = (self._chain and self._conclude(self._chain)) or self._begin_line()
             unproven = ("found", "all_pass" if self._old_word == "pass" else "none_pass")
             if self._ending and self._ending.status in unproven and self._graph is not self._whole:
-                self._graph, self._ending, self._stage = self._whole, None, None
+                self._graph, self._ending, self._chain = self._whole, None, None
                 self._just_widened = True
         return []
 
@@ -184,7 +184,7 @@ class CulpritSearcher:
         top = parents[0] if parents else max(untried, default=None)
         self._is_last = top is None
         if self._is_last:
-            needed = {suspects.newest, *suspects.vouchers(suspects.newest)} - self._old - self._new
+            needed = {suspects.newest, *suspects.witnesses(suspects.newest)} - self._old - self._new
             if len(suspects.commits) > 1 or needed & self._lost:
                 return Ending(
                     "ambiguous", f"skips leave {counted(len(suspects.commits), 'suspect')} unproven"
@@ -200,9 +200,9 @@ class CulpritSearcher:
         if self._just_widened:  # The likeliest answer needs only the parent, or the new end.
             first = line.commits[-2 if suspects.newest in self._new else -1]
             wishes, self._just_widened = wishes._replace(start=names[first]), False
-        self._stage = Stage(self._graph, line, self.account.tariff, wishes)
+        self._chain = Chain(self._graph, line, self.account.cost_model, wishes)
         for event in self._events:
-            self._stage.tell(event)
+            self._chain.tell(event)
         return None
 
     def _line_wishes(self) -> Wishes:
@@ -220,16 +220,16 @@ class CulpritSearcher:
             confidence=confidence,
         )
 
-    def _conclude(self, stage: Stage) -> Ending | None:
+    def _conclude(self, chain: Chain) -> Ending | None:
         """Take in a finished line. Gives its ending if the search cannot go on from it."""
-        result, commits = stage.searcher.result(), stage.line.commits
+        result, commits = chain.policy.result(), chain.line.commits
         self._lines.append(result)
         self._checked = self._is_last
         if self._confidence and result.status not in ("found", "ambiguous"):
             return Ending(
                 result.status, _OTHER_WAY if result.status == "conflict" else result.reason
             )
-        old, new = stage.sides()
+        old, new = chain.sides()
         between = commits[0 if old is None else old + 1 : new]
         self._old.update([] if old is None else [commits[old]])
         self._new.update([] if new is None else [commits[new]])

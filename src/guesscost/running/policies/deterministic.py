@@ -1,4 +1,4 @@
-"""The searcher that trusts every verdict: what to probe next, and what the verdicts prove."""
+"""The policy that trusts every verdict: what to probe next, and what the verdicts prove."""
 
 from collections.abc import Mapping
 from itertools import takewhile
@@ -16,17 +16,17 @@ from guesscost.running.setup import Setup
 MOST_CANDIDATES = 10_000
 
 
-class FirmSearcher:
-    """A `Searcher` whose verdicts are one ledger."""
+class Deterministic:
+    """A `Policy` whose verdicts are one ledger."""
 
     def __init__(self, setup: Setup) -> None:
-        self._statement, self._values, self._rules = (
+        self._statement, self._values, self._settings = (
             setup.statement,
             setup.statement.values,
-            setup.rules,
+            setup.settings,
         )
         self.ledger = Ledger(setup.statement.problem)
-        self.account = Account(setup.new_tariff(), setup.rules)
+        self.account = Account(setup.new_cost_model(), setup.settings)
         self._chooser = Chooser(setup, self.ledger, self.account)
         self._skipped_in_a_row: set[int] = set()
         self._given: set[int] = set()
@@ -46,8 +46,8 @@ class FirmSearcher:
                 self._skipped_in_a_row.clear()
             if isinstance(event, Known):
                 self._given.add(event.at)
-            elif event.reading is not None and self._chooser.curve:
-                self._chooser.curve.readings[event.at] = event.reading
+            elif event.reading is not None and self._chooser.interpolation:
+                self._chooser.interpolation.readings[event.at] = event.reading
 
     def next_probes(self, ages: Mapping[int, float]) -> list[int]:
         wanted = self._wanted(ages)
@@ -56,10 +56,10 @@ class FirmSearcher:
             return self._chooser.nearest_affordable(wanted[0], self.ledger.lo, self.ledger.hi)
         return allowed
 
-    def is_moot(self, index: int) -> bool:
+    def is_unneeded(self, index: int) -> bool:
         if self.ledger.conflicts:
             return True
-        if index in self._rules.ends:
+        if index in self._settings.ends:
             return False
         if self._located():
             return index not in self._unconfirmed()
@@ -69,7 +69,7 @@ class FirmSearcher:
         if self._located():
             return "re-test"
         lo, hi = self.ledger.lo, self.ledger.hi
-        if self._rules.is_open and hi == self._values.count:
+        if self._settings.is_open and hi == self._values.count:
             return f"{self._values.text(lo)}.. open"
         return f"{self._values.span(lo, hi)} open"
 
@@ -107,7 +107,7 @@ class FirmSearcher:
             candidates = sorted([*range(lo, hi), *([] if failed is None else [failed])])
         result = self.account.result(ending, passed, failed, candidates)
         if passed is not None and failed is not None and not self.ledger.conflicts:
-            first, last = (lo, hi) if self._rules.low_passes else (lo - 1, hi - 1)
+            first, last = (lo, hi) if self._settings.low_passes else (lo - 1, hi - 1)
             result.interval = (self._values[first], self._values[last])
         return result
 
@@ -121,33 +121,37 @@ class FirmSearcher:
     def _may_retry(self, index: int) -> bool:
         """Whether a value has retries left, counting its skips since its last verdict."""
         skips = takewhile(lambda answer: answer == "skip", reversed(self.ledger.answers[index]))
-        return len(list(skips)) <= self._rules.retries
+        return len(list(skips)) <= self._settings.retries
 
     def _is_new(self, index: int) -> bool:
         return index not in self.ledger.answers and index not in self.account.running
 
     def _wanted(self, ages: Mapping[int, float]) -> list[int]:
         """The next probes, were there no budget."""
-        ledger, rules, running = self.ledger, self._rules, self.account.running
+        ledger, settings, running = self.ledger, self._settings, self.account.running
         if ledger.conflicts:
             return []
-        if ends := list(filter(self._is_new, rules.ends)):
+        if ends := list(filter(self._is_new, settings.ends)):
             return ends
         if self._located():
             retests = [
                 at for at in self._unconfirmed() if self._may_retry(at) and at not in running
             ]
             return sorted(retests, key=self._verdicts)
-        for move in ledger.moves[-rules.jobs :]:
+        for move in ledger.moves[-settings.jobs :]:
             again = move.answer == "skip" and self._may_retry(move.at) and move.at not in running
-            if again and not self.is_moot(move.at):
+            if again and not self.is_unneeded(move.at):
                 return [move.at]
-        if len(self._skipped_in_a_row) >= rules.max_skips:
+        if len(self._skipped_in_a_row) >= settings.max_skips:
             return []
         lo, hi = self._likely_range()
-        if rules.start is not None and lo <= rules.start < hi and self._is_new(rules.start):
-            return [rules.start]
-        if not rules.is_narrow(lo, hi) and (wanted := self._chooser.choose(lo, hi, ages)):
+        if (
+            settings.start is not None
+            and lo <= settings.start < hi
+            and self._is_new(settings.start)
+        ):
+            return [settings.start]
+        if not settings.is_narrow(lo, hi) and (wanted := self._chooser.choose(lo, hi, ages)):
             return wanted
         if (lo, hi) == (ledger.lo, ledger.hi) or running:
             return []
@@ -161,11 +165,13 @@ class FirmSearcher:
         return (lo, hi) if lo <= hi else (self.ledger.lo, self.ledger.hi)
 
     def _located(self) -> bool:
-        return self._rules.is_narrow(self.ledger.lo, self.ledger.hi)
+        return self._settings.is_narrow(self.ledger.lo, self.ledger.hi)
 
     def _unconfirmed(self) -> list[int]:
         sides = self.nearest("pass"), self.nearest("fail")
-        return [at for at in sides if at is not None and self._verdicts(at) <= self._rules.confirm]
+        return [
+            at for at in sides if at is not None and self._verdicts(at) <= self._settings.confirm
+        ]
 
     def _ending(self) -> Ending:
         ledger, values = self.ledger, self._values
@@ -197,9 +203,9 @@ class FirmSearcher:
         tested = sum(self._verdicts(index) > 0 for index in self.ledger.answers)
         if tested == self._values.count:
             return f"every value was tested, and {self.bracket()}"
-        if self._rules.is_open and self.ledger.lo:
+        if self._settings.is_open and self.ledger.lo:
             return f"{self.bracket()}, like every value tested; an open range ends there"
-        of_all = "" if self._rules.is_open else f" of {self._values.count}"
+        of_all = "" if self._settings.is_open else f" of {self._values.count}"
         return (
             f"{self.bracket()}, like every value tested ({tested}{of_all}); "
             f"the others are assumed to {outcome}"

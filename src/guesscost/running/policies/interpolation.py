@@ -9,10 +9,10 @@ from typing import NamedTuple
 from guesscost.inputs.values import Values
 
 SPARE_PROBES = 2
-FAR_AHEAD = 2000  # With so many probes saved, the shadow starts again from the real range.
+FAR_AHEAD = 2000  # With so many probes saved, the baseline starts again from the real range.
 
 
-class Curve:
+class Interpolation:
     """The readings so far, and where they seem to reach the target."""
 
     def __init__(self, values: Values, target: float) -> None:
@@ -59,12 +59,12 @@ class Step(NamedTuple):
     may_aim: bool
 
 
-class Shadow:
+class Baseline:
     """The search that would run without readings, followed as far as the verdicts decide it.
 
-    A probe is aimed only while fewer have run than the shadow's steps plus SPARE_PROBES. Any other
-    is the shadow's own next probe, and so adds one to both counts. The real range lies within the
-    shadow's. So a search never takes more than SPARE_PROBES more than the shadow would.
+    A probe is aimed only while fewer have run than the baseline's steps plus SPARE_PROBES. Any
+    other is the baseline's own next probe, and so adds one to both counts. The real range lies
+    within the baseline's. So a search takes at most SPARE_PROBES more than the baseline would.
     """
 
     def __init__(self, guess: Callable[[int, int], int], lo: int, hi: int, probes: int) -> None:

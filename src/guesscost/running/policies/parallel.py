@@ -7,7 +7,7 @@ from itertools import pairwise
 from guesscost.running.costs.models import Quote
 from guesscost.running.lookahead import LOPSIDED
 from guesscost.running.observations import Account
-from guesscost.running.priors import Chances
+from guesscost.running.priors import Prior
 
 TIME_SPREAD = 0.3  # How far a probe's time is taken to stray, as a logarithm.
 SURPRISE = 0.02  # No time makes a verdict less likely than this.
@@ -19,7 +19,7 @@ def spread(
     count: int,
     ages: Mapping[int, float],
     skipped: list[int],
-    chances: Chances,
+    chances: Prior,
     account: Account,
 ) -> list[int]:
     """Up to `count` probes in lo <= i < hi, between the running and the skipped ones."""
@@ -63,12 +63,12 @@ def _odds_of_lower(
 
     return {
         at: still_running(ages[at], quote.lower) / still_running(ages[at], quote.higher)
-        for at, quote in zip(running, account.tariff.quotes(running), strict=True)
+        for at, quote in zip(running, account.cost_model.quotes(running), strict=True)
     }
 
 
-def _within(lo: int, hi: int, count: int, chances: Chances, account: Account) -> list[int]:
-    (quote,) = account.tariff.quotes([chances.split(lo, hi, 0.5)])
+def _within(lo: int, hi: int, count: int, chances: Prior, account: Account) -> list[int]:
+    (quote,) = account.cost_model.quotes([chances.split(lo, hi, 0.5)])
     probes: list[int] = []
     for place, share in enumerate(_cuts(quote, count)):
         first = probes[-1] + 1 if probes else lo

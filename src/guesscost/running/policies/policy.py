@@ -8,7 +8,7 @@ from guesscost.running.observations import Account
 from guesscost.running.policies.results import Ending, Result
 
 
-class Searcher(Protocol):
+class Policy(Protocol):
     """It does no I/O, and its state follows from the events alone, so that a journal resumes it."""
 
     account: Account
@@ -21,7 +21,7 @@ class Searcher(Protocol):
         The search has ended if there are none and nothing runs.
         """
 
-    def is_moot(self, index: int) -> bool:
+    def is_unneeded(self, index: int) -> bool:
         """Whether a running probe can no longer tell us anything."""
 
     def position(self) -> str:

@@ -1,6 +1,6 @@
 """What to believe about the boundary when verdicts may be wrong.
 
-Four accounts compete, each over a grid of unknown rates. At a step, good values fail at one rate
+Four hypotheses compete, each over a grid of unknown rates. At a step, good values fail at one rate
 and bad values at a higher one. At a slope, the rate climbs from one to the other along a logistic
 curve, and the boundary is its halfway point. Or nothing changes; or a step runs the wrong way.
 The boundary is placed in a cell: the outcomes from just above one edge up to the next.
@@ -58,7 +58,7 @@ _LEVELS = np.array([NEVER, *np.linspace(0.02, 0.98, 25), 1 - NEVER])
 _LEVEL_CHANCES = np.array([0.3, *[0.4 / 25] * 25, 0.3])
 
 
-class Belief:
+class Posterior:
     """`counts` has the passes and failures at each probed index, and all those are among `edges`.
 
     `prior` weighs each cell. Afterwards `cells`, `no_change` and `reversed` add up to 1.
@@ -101,9 +101,9 @@ class Belief:
         self._turned = np.exp(turned - top) * _STEP.chance * REVERSED
         self._level = np.exp(level - top) * _LEVEL_CHANCES * NO_CHANGE
         self._slope = np.exp(slope - top) * _SLOPE.chance[:, None, None] * SLOPE / len(self._widths)
-        accounts = self._step, self._turned, self._level, self._slope
-        total = sum(each.sum() for each in accounts)
-        for each in accounts:
+        hypotheses = self._step, self._turned, self._level, self._slope
+        total = sum(each.sum() for each in hypotheses)
+        for each in hypotheses:
             each /= total
         self.cells: Array = self._step.sum(axis=1) + self._slope.sum(axis=(0, 1))
         self.no_change, self.reversed = float(self._level.sum()), float(self._turned.sum())

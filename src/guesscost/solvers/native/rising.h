@@ -140,12 +140,12 @@ static void all_guesses(const Prices *whole, int64_t lo, int64_t hi, Number know
             x += limb(place, 0);
         }
         *out++ = (int32_t)(falling ? top - x : x);
-        int32_t *cheap = falling ? out + (hi - x - 1) : out, *dear = falling ? out : out + (x - lo);
+        int32_t *cheap = falling ? out + (hi - x - 1) : out, *costly = falling ? out : out + (x - lo);
         if (x - lo < hi - x) {
             all_guesses(whole, lo, x, known, mirrored, cheap, top, falling);
-            lo = x + 1, out = dear;
+            lo = x + 1, out = costly;
         } else {
-            all_guesses(whole, x + 1, hi, known, mirrored, dear, top, falling);
+            all_guesses(whole, x + 1, hi, known, mirrored, costly, top, falling);
             hi = x, out = cheap;
         }
     }

@@ -14,7 +14,7 @@ def thinned(numbers: Columns, weighted: bool) -> Iterator[Sequence[int]]:
     count = len(numbers.lower)
     kept: Sequence[int] = range(count)
     yield kept
-    # The cheap answer is paid far more often than the dear one, so each counts by its proportion.
+    # The cheap answer is paid far more often than the other, so each counts by its proportion.
     lower, higher = numbers.lower, numbers.higher
     prices = list(map(operator.mul if min(lower) and min(higher) else operator.add, lower, higher))
     # Buckets are narrow where outcomes are likely, and where a few values are most of the price.
@@ -23,7 +23,7 @@ def thinned(numbers: Columns, weighted: bool) -> Iterator[Sequence[int]]:
     if max(cheaper) * count > 20 * sum(cheaper):
         measures.append(list(accumulate(cheaper, initial=0)))
     if not numbers.ends and lower != higher:
-        measures.append(_dear_stretches(lower, higher))
+        measures.append(_expensive_stretches(lower, higher))
     places: Sequence[int] = range(count)
     for measure in measures:
         scale = count / measure[-1]
@@ -52,7 +52,7 @@ def thinned(numbers: Columns, weighted: bool) -> Iterator[Sequence[int]]:
         yield (kept := thinner)
 
 
-def _dear_stretches(lower: Sequence[float], higher: Sequence[float]) -> list[float]:
+def _expensive_stretches(lower: Sequence[float], higher: Sequence[float]) -> list[float]:
     """A running sum that grows where prices are at their highest, which sets the worst case."""
     stretches = [slice(start, start + STRETCH) for start in range(0, len(lower), STRETCH)]
     means = [(sum(lower[each]) + sum(higher[each])) / len(lower[each]) for each in stretches]

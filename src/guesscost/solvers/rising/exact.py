@@ -66,7 +66,7 @@ class Rising(ABC):
             # One more value needs a path of depth + 2 guesses, none below reach - 1.
             if reach > lo and (depth + 2) * self.price(reach - 1) > budget:
                 return reach
-            # Some guess is able: were the last paid one too dear, a test above would have held.
+            # Some guess is able: if the last paid one cost too much, a test above would have held.
             x = self.root(lo + (hi - lo - 1) // 3, hi, budget)
             hi, budget = x, budget - self.price(x)
         return lo

@@ -48,7 +48,7 @@ def last_slot(depth: int, roots: int, spare: int) -> tuple[int, int]:
 
 
 def rooted_shapes(depth: int) -> Iterator[tuple[int, int]]:
-    """(last slot, discount) of each rooted tree that `last_slot` can name, from cheap to dear."""
+    """(last slot, discount) of each rooted tree that `last_slot` can name, the cheapest first."""
     pending = [(depth - 1, 1, 0, best_discount(depth, 1))]
     while pending:
         bit, rights, last, discount = pending.pop()

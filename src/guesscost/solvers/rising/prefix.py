@@ -32,7 +32,7 @@ class Shape(NamedTuple):
 
 
 class Shapes:
-    """The shapes from narrow and cheap to wide and dear, kept flat for the kernel."""
+    """The shapes from narrow and cheap to wide and expensive, kept flat for the kernel."""
 
     def __init__(self) -> None:
         self.flat = array("q")
@@ -124,7 +124,7 @@ def fill(shapes: Shapes, at: int, ring: memoryview, n: int, end: int) -> tuple[i
     """Write C(n) up to `end`. Gives the last, lowest and highest shape, and the sum or else -1."""
     lowest = highest = at
     total, mask = 0, len(ring) - 1
-    while n < end:  # Keep to the widest shape that is no dearer than the side below its guess.
+    while n < end:  # Keep to the widest shape that is no costlier than the side below its guess.
         if at < 0 or at + 2 > len(shapes) or shapes[at + 1].size >= n:
             return lowest, lowest, highest, -1
         size, guesses, discount = shapes[at]
