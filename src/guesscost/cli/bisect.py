@@ -15,7 +15,7 @@ from guesscost.cli.run_options import (
     run_options,
     wishes_from,
 )
-from guesscost.cli.sitting import carry_out
+from guesscost.cli.searching import carry_out
 from guesscost.errors import InputError
 from guesscost.inputs.notes import held
 from guesscost.inputs.options import Source, threshold_answers

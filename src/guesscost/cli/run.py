@@ -12,7 +12,7 @@ from guesscost.cli.run_options import (
     wishes_from,
 )
 from guesscost.cli.run_report import Report
-from guesscost.cli.sitting import carry_out
+from guesscost.cli.searching import carry_out
 from guesscost.cli.terminal import working
 from guesscost.inputs.notes import held
 from guesscost.running.executors.processes import Processes, require_program
