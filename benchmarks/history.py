@@ -17,11 +17,9 @@ from pathlib import Path
 
 from simulation import Trial, play, print_table
 
-from guesscost.inputs.options import Source, threshold_answers
+from guesscost.inputs.run_options import Options
 from guesscost.running.git.commits import commits_between
 from guesscost.running.git.repository import Repository
-from guesscost.running.policies.dag import Dag
-from guesscost.running.settings import Wishes
 from guesscost.running.setup import set_up
 
 GUESSCOST = [sys.executable, "-m", "guesscost", "bisect", "--json"]
@@ -51,19 +49,13 @@ def git_probes(good, bad):
 
 def probes(good):
     graph = commits_between(Repository.around(Path.cwd()), good, "main", False, False)
-    setup = set_up(
-        threshold_answers("low"),
-        Source(graph.hashes, labels=True),
-        {"cost": 1},
-        None,
-        Wishes(),
-        False,
-    )
+    setup = set_up(Options(graph.hashes, labels=True, cost=1), graph)
     ours = theirs = 0
     for culprit in graph.hashes[1:]:
-        bad, searcher = bad_commits(culprit), Dag(setup, graph, Wishes())
-        ours += play(setup, lambda commit, bad=bad: Trial(commit not in bad, 1), 1, searcher)[1]
-        assert graph.hashes[searcher.culprit()] == culprit
+        bad = bad_commits(culprit)
+        result, cost = play(setup, lambda commit, bad=bad: Trial(commit not in bad, 1))
+        assert result.culprit == culprit
+        ours += cost
         theirs += git_probes(good, bad)
     count = len(graph.hashes) - 1
     return [f"Probes, over all {count} culprits", f"{ours / count:.2f}", f"{theirs / count:.2f}"]

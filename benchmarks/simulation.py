@@ -1,50 +1,46 @@
-"""Play a real searcher against made-up probes, on a clock that does not wait."""
+"""Play a real search against made-up probes, on a clock that does not wait."""
 
 import heapq
 from itertools import count
 from typing import NamedTuple
 
-from guesscost.inputs.options import Source, threshold_answers
-from guesscost.running.events import Ended, Started
-from guesscost.running.policies.choice import policy_for
-from guesscost.running.settings import Wishes
+from guesscost.api.results import result_of
+from guesscost.inputs.run_options import Options
+from guesscost.render.conclusions import Wording
+from guesscost.running.events import Verdict
+from guesscost.running.finder import IndexFinder
 from guesscost.running.setup import set_up
 
 
 class Trial(NamedTuple):
     passed: bool
     seconds: float
-    seen: float | None = None  # The time that the searcher is told, if not the true one.
+    seen: float | None = None  # The time that the finder is told, if not the true one.
     reading: float | None = None
 
 
-def setting(values, costs, **wishes):
-    return set_up(threshold_answers("low"), Source(values), costs, None, Wishes(**wishes))
+def setting(values, costs, **options):
+    return set_up(Options(values, **costs, **options))
 
 
-def play(setup, probe, jobs=1, searcher=None):
+def play(setup, probe, jobs=1):
     """The result, and the time that went by. `probe` takes a value and gives a Trial."""
-    searcher, values = searcher or policy_for(setup), setup.statement.values
     now, running, order = 0.0, [], count()
+    finder, values = IndexFinder(setup, clock=lambda: now), setup.statement.values
     while True:
-        while len(running) < jobs:
-            wanted = searcher.next_probes({at: now - began for _, _, at, began, _ in running})
-            for at in wanted[: jobs - len(running)]:
-                searcher.tell(Started(at))
-                trial = probe(values[at])
-                heapq.heappush(running, (now + trial.seconds, next(order), at, now, trial))
-            if not wanted:
-                break
+        while len(running) < jobs and (at := finder.ask()) is not None:
+            trial = probe(values[at])
+            heapq.heappush(running, (now + trial.seconds, next(order), at, trial))
         if not running:
-            return searcher.result(), now
+            return result_of(Wording(finder)), now
         now = running[0][0]
         while running and running[0][0] == now:
-            _, _, at, _, trial = heapq.heappop(running)
-            outcome = "pass" if trial.passed else "fail"
-            searcher.tell(Ended(at, outcome, trial.seen or trial.seconds, "", trial.reading))
-        for entry in [entry for entry in running if searcher.is_unneeded(entry[2])]:
+            _, _, at, trial = heapq.heappop(running)
+            verdict = Verdict("pass" if trial.passed else "fail", reading=trial.reading)
+            finder.tell(at, verdict, trial.seen or trial.seconds)
+        for entry in [entry for entry in running if finder.is_unneeded(entry[2])]:
             running.remove(entry)
-            searcher.tell(Ended(entry[2], "cancelled", now - entry[3]))
+            finder.tell(entry[2], Verdict("cancelled"))
         heapq.heapify(running)
 
 

@@ -33,7 +33,7 @@ CURVES = {
 
 
 def mean_cost(setup, seconds, boundaries, noise, warm_up=1):
-    """Noise and the warm-up mislead the searcher, but are charged to neither side."""
+    """Noise and the warm-up mislead the search, but are charged to neither side."""
     rng, total = random.Random(1), 0
     for boundary in boundaries:
         factors = [warm_up]

@@ -4,11 +4,12 @@ import random
 
 import pytest
 
-from guesscost.inputs.options import Source, threshold_answers
-from guesscost.running.events import Ended, Started
+from guesscost.api.results import result_of
+from guesscost.inputs.run_options import Options
+from guesscost.render.conclusions import Wording
+from guesscost.running.events import Verdict
+from guesscost.running.finder import IndexFinder
 from guesscost.running.graph import OLDER, Graph
-from guesscost.running.policies.dag import Dag
-from guesscost.running.settings import Wishes
 from guesscost.running.setup import set_up
 
 
@@ -32,20 +33,20 @@ def contains(graph, culprit):
     return bad
 
 
-def hunt(graph, verdict, rng, passing="low", **more):
-    wishes = Wishes(**more)
-    source = Source(graph.hashes, labels=True)
-    setup = set_up(threshold_answers(passing), source, {"cost": 1}, None, wishes, False)
-    searcher, running = Dag(setup, graph, wishes), []
+def finder_for(graph, **options):
+    return IndexFinder(set_up(Options(graph.hashes, labels=True, cost=1, **options), graph))
+
+
+def hunt(graph, verdict, rng, **options):
+    finder, running = finder_for(graph, **options), []
     while True:
-        for at in searcher.next_probes(dict.fromkeys(running, 0))[: wishes.jobs - len(running)]:
-            searcher.tell(Started(at))
+        while len(running) < options.get("jobs", 1) and (at := finder.ask()) is not None:
             running.append(at)
         if not running:
-            return searcher.culprit(), searcher.result()
+            return finder.conclusion().culprit, result_of(Wording(finder))
         at = running.pop(rng.randrange(len(running)))
-        searcher.tell(Ended(at, "cancelled" if searcher.is_unneeded(at) else verdict(at), 1))
-        assert len(searcher.account.probes) < 2000
+        finder.tell(at, Verdict("cancelled" if finder.is_unneeded(at) else verdict(at)), 1)
+        assert len(finder.observations.probes) < 2000
 
 
 @pytest.mark.parametrize("more", [{}, {"jobs": 3}, {"passing": "high", "confirm": 1}])

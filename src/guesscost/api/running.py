@@ -1,35 +1,31 @@
-"""`find_threshold`, and the `Command` that it can run."""
+"""`find_threshold` and `find_commit`, and the `Command` that they can run."""
 
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import Executor
-from functools import partial
-from typing import Any, Concatenate, ParamSpec, Protocol, cast, overload
+from contextlib import suppress
+from copy import copy
+from pathlib import Path
+from typing import Any, Unpack, cast, overload
 
+from guesscost.api.keywords import CommitKeywords, ThresholdKeywords, options_of, showing
+from guesscost.api.results import CommitResult, Result, Value, probe_of, result_of
 from guesscost.core.amounts import Number
-from guesscost.errors import InputError, quoted
-from guesscost.inputs.costs import Cost
+from guesscost.errors import GuesscostError, InputError, quoted
 from guesscost.inputs.notes import note
-from guesscost.inputs.options import Source, threshold_answers
 from guesscost.inputs.ranges import ValuesLike
+from guesscost.inputs.run_options import GRACE, Options
 from guesscost.inputs.text import FilePath
-from guesscost.render.run import earlier_lines
+from guesscost.render.conclusions import Wording
+from guesscost.render.hints import hints
 from guesscost.running.events import Ended
-from guesscost.running.executors.executor import ProbeExecutor, Trial
-from guesscost.running.executors.functions import Failures, Function, InTurn
-from guesscost.running.executors.processes import Processes, require_program
-from guesscost.running.executors.program import GRACE, Program
-from guesscost.running.hints import mistakes, odd_endings
-from guesscost.running.policies.choice import policy_for
-from guesscost.running.policies.results import Probe, Result, Value
-from guesscost.running.runner import UNFINISHED, Observer, Resuming, Runner
-from guesscost.running.settings import MAX_SKIPS, Wishes
+from guesscost.running.executors.executor import Trial
+from guesscost.running.executors.functions import Function
+from guesscost.running.executors.program import Program
+from guesscost.running.runner import Observer, Runner
 from guesscost.running.setup import set_up
-
-Options = ParamSpec("Options")
 
 
 class Command:
-    """A program for `find_threshold`. `{}` in an argument and GUESSCOST_VALUE carry the value.
+    """A program to run as a probe. `{}` in an argument and GUESSCOST_VALUE carry the value.
 
     No shell is started. `on` maps an exit code, a signal's name or "timeout" to "pass", "fail",
     "skip" or "abort". `grace` is the time between SIGTERM and SIGKILL.
@@ -46,80 +42,34 @@ class Command:
         self._program = Program(args, timeout, on or {}, grace)
 
 
-class _TypedByValues(Protocol[Options]):
-    """To a type checker, the result holds what the values hold. Text may turn into numbers."""
-
-    @overload
-    def __call__(
-        self,
-        function: Callable[[int], object] | Command,
-        values: int | range,
-        *args: Options.args,
-        **options: Options.kwargs,
-    ) -> Result[int]: ...
-
-    @overload
-    def __call__(
-        self,
-        function: Callable[[Any], object] | Command,
-        values: Iterable[str] | None = None,
-        *args: Options.args,
-        **options: Options.kwargs,
-    ) -> Result[Any]: ...
-
-    @overload
-    def __call__(
-        self,
-        function: Callable[[Value], object] | Command,
-        values: Iterable[Value],
-        *args: Options.args,
-        **options: Options.kwargs,
-    ) -> Result[Value]: ...
+def program_of(command: Command) -> Program:
+    return copy(command._program)  # A search may change its own.
 
 
-def _typed(function: Callable[Concatenate[Any, Any, Options], Any]) -> _TypedByValues[Options]:
-    return cast("_TypedByValues[Options]", function)
-
-
-@_typed
+# To a type checker, the result holds what the values hold. Text may turn into numbers.
+@overload
+def find_threshold(
+    function: Callable[[int], object] | Command,
+    values: int | range,
+    **keywords: Unpack[ThresholdKeywords],
+) -> Result[int]: ...
+@overload
+def find_threshold(
+    function: Callable[[Any], object] | Command,
+    values: Iterable[str] | None = None,
+    **keywords: Unpack[ThresholdKeywords],
+) -> Result[Any]: ...
+@overload
+def find_threshold(
+    function: Callable[[Value], object] | Command,
+    values: Iterable[Value],
+    **keywords: Unpack[ThresholdKeywords],
+) -> Result[Value]: ...
+@showing(ThresholdKeywords)
 def find_threshold(
     function: Callable[[Any], object] | Command,
     values: ValuesLike | None = None,
-    *,
-    cost: Cost | None = None,
-    pass_cost: Cost | None = None,
-    fail_cost: Cost | None = None,
-    passing: str = "low",
-    prior: Cost | None = None,
-    step: Number = None,
-    costs: FilePath | None = None,
-    labels: bool | None = None,
-    value_column: str | int | None = None,
-    cost_column: str | int | None = None,
-    objective: str | None = None,
-    budget: Number = None,
-    tolerance: Number = None,
-    confirm: int = 0,
-    retries: int = 0,
-    max_skips: int = MAX_SKIPS,
-    failures: Failures = (),
-    journal: FilePath | None = None,
-    unfinished: str = "retry",
-    start: Any = None,
-    below: Number = None,
-    above: Number = None,
-    match: str | None = None,
-    known: Mapping[Any, str | bool] | None = None,
-    forget: Any = (),
-    check_ends: bool = False,
-    margin: Number = None,
-    time_limit: Number = None,
-    max_probes: int | None = None,
-    flaky: bool = False,
-    confidence: Number = None,
-    jobs: int = 1,
-    executor: Executor | None = None,
-    callback: Callable[[Probe[Any]], object] | None = None,
+    **keywords: Unpack[ThresholdKeywords],
 ) -> Result[Any]:
     """Search for where `function`, or a `Command`, stops passing.
 
@@ -136,94 +86,73 @@ def find_threshold(
     """
     if not (callable(function) or isinstance(function, Command)):
         raise InputError("find_threshold takes the function or Command first, then the values")
-    if unfinished not in UNFINISHED:
-        raise InputError(f"unfinished is {quoted(unfinished)}; use {', '.join(UNFINISHED)}")
-    if not isinstance(known, Mapping | None):
-        raise InputError("known maps values to verdicts, as in known={64: 'pass'}")
-    if isinstance(jobs, Executor):
-        raise InputError("jobs says how many at once; write jobs=4, executor=pool")
-    if executor is not None and (isinstance(function, Command) or not hasattr(executor, "submit")):
-        raise InputError("executor takes a concurrent.futures.Executor, and runs functions only")
-    if hasattr(executor, "get_executor"):
-        raise InputError("a Dask client is no executor; give executor=client.get_executor()")
-    match values:
-        case (int() | float() as low, int() | float() as high) if (
-            labels is None and high - low != 1
-        ):
-            note(
-                f"took {values} as two values; for all in between, give range(LO, HI + 1) or "
-                "'LO..HI', or confirm with labels=False"
-            )
-    given = locals()
-    setup = set_up(
-        threshold_answers(passing),
-        Source(values, step, labels, costs, value_column, cost_column),
-        {"cost": cost, "pass_cost": pass_cost, "fail_cost": fail_cost},
-        prior,
-        Wishes(**{name: given[name] for name in Wishes._fields if name in given}),
-    )
-    several = isinstance(forget, Iterable) and not isinstance(forget, str)
-    resuming = Resuming(unfinished, False, forget if several else [forget], (known or {}).items())
-    with Runner(setup, partial(policy_for, setup)) as runner:
-        observer = _Callback(runner, callback)
-        try:
-            if isinstance(function, Command):
-                return _run_program(function._program, runner, journal, resuming, observer)
-            probe = Function(function, failures, setup.settings.limit)
-            runner.open(journal, resuming, function=probe.name)
-            runner.callback(probe.close)
-            slots: ProbeExecutor = InTurn(probe)
-            if executor or jobs > 1:
-                from guesscost.running.executors.workers import Workers  # It loads multiprocessing.
+    options = options_of("find_threshold", ThresholdKeywords, keywords, values)
+    probe = _probe(function, options)
+    return _carry_out(Runner(set_up(options), probe), "find_threshold")
 
-                slots = Workers(probe, jobs, executor)
-            return _with_hints(runner.run(slots, observer), runner, [])
-        except BaseException as error:
-            error.add_note(f"find_threshold so far: {runner.policy.bracket()}")
-            raise
+
+@showing(CommitKeywords)
+def find_commit(
+    probe: Callable[[str, Path], object] | Command,
+    good: str,
+    bad: str = "HEAD",
+    repo: FilePath = ".",
+    **keywords: Unpack[CommitKeywords],
+) -> CommitResult:
+    """Find the first bad commit after `good`, as `guesscost bisect` would if started in `repo`.
+
+    A function is given the commit's full hash and the folder where that is checked out. It gives
+    its verdict as for `find_threshold`. The result's `culprit` is a full hash, or None.
+
+    The checkout ends as it began. With `worktree=True` or `jobs`, it is not touched at all.
+    """
+    from guesscost.running.bisecting import CommitRunner  # Other searches need not load git's code.
+
+    if not (callable(probe) or isinstance(probe, Command)):
+        raise InputError("find_commit takes the function or Command first, then the good commit")
+    if not (isinstance(good, str) and isinstance(bad, str)):
+        raise InputError("good and bad name commits as git does; give text such as 'v1.4'")
+    if not (folder := Path(repo).resolve()).is_dir():
+        raise InputError(f"there is no folder {quoted(repo)}; give the repository's as repo")
+    options = options_of("find_commit", CommitKeywords, keywords)
+    runner = CommitRunner(_probe(probe, options), good, bad, folder, options)
+    return cast(CommitResult, _carry_out(runner, "find_commit"))
+
+
+def _probe(given: Callable[..., object] | Command, options: Options) -> Program | Function:
+    executor = options.executor
+    if executor is not None and (isinstance(given, Command) or not hasattr(executor, "submit")):
+        raise InputError("executor takes a concurrent.futures.Executor, and runs functions only")
+    return program_of(given) if isinstance(given, Command) else Function(given, options.failures)
+
+
+def _carry_out(runner: Runner, caller: str) -> Result[Any]:
+    finder = runner.finder
+    try:
+        runner.run(_Callback(runner))
+    except BaseException as error:
+        with suppress(GuesscostError):  # It may be the planning that fails.
+            error.add_note(f"{caller} so far: {Wording(finder).bracket()}")
+        raise
+    wording, processes = Wording(finder), runner.processes
+    status, was_hidden = (
+        wording.ending.status,
+        finder.history.journal or finder.setup.settings.limit,
+    )
+    if processes and processes.output_tail and was_hidden and status in ("aborted", "none_pass"):
+        *_, lines = processes.output_tail.values()
+        note("\n  | ".join(["the last probe's output ends:", *lines]))
+    command = runner.program.args if runner.program else ()
+    for lines in wording.age(), hints(finder, status, command):
+        if lines:
+            note(" ".join(lines))
+    return result_of(wording)
 
 
 class _Callback(Observer):
-    def __init__(self, runner: Runner, callback: Callable[[Probe[Any]], object] | None) -> None:
-        self._runner, self._callback = runner, callback
+    def __init__(self, runner: Runner) -> None:
+        self._finder, self._callback = runner.finder, runner.setup.options.callback
 
     def ended(self, trial: Trial, ended: Ended) -> None:
         if self._callback and ended.outcome != "abort":
-            self._callback(self._runner.policy.account.probes[-1])
-
-
-def _run_program(
-    program: Program,
-    runner: Runner,
-    journal: FilePath | None,
-    resuming: Resuming,
-    observer: Observer,
-) -> Result[Any]:
-    statement, settings = runner.setup.statement, runner.setup.settings
-    program.check(statement.values)
-    require_program(program)
-    runner.open(journal, resuming, program)
-    processes = Processes(program, runner.logs, settings.limit, settings.jobs)
-    result = runner.run(processes, observer)
-    if (
-        processes.output_tail
-        and (runner.logs or settings.limit)
-        and result.status in ("aborted", "none_pass")
-    ):
-        note(
-            "\n  | ".join(["the last probe's output ends:", *[*processes.output_tail.values()][-1]])
-        )
-    return _with_hints(result, runner, program.args)
-
-
-def _with_hints(result: Result[Any], runner: Runner, command: list[str]) -> Result[Any]:
-    ended, setup = runner.policy.account.ended, runner.setup
-    odd = odd_endings(ended, command, setup.statement.values.text)
-    earlier = runner.history.earlier(runner.policy.rests_on())
-    for line in earlier_lines(
-        [setup.statement.values.text(at) for at in earlier.indexes], earlier.age
-    ):
-        note(line)
-    if lines := mistakes(result.status, ended, setup, command) + odd:
-        note(" ".join(lines))
-    return result
+            self._callback(probe_of(self._finder, *self._finder.observations.probes[-1]))

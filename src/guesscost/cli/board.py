@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import click
 
-from guesscost.cli.terminal import is_terminal, say
+from guesscost.cli.terminal import ask, is_terminal, say, strong
 
 
 class Board:
@@ -15,10 +15,17 @@ class Board:
     def __init__(self) -> None:
         self._live: list[str] = []
 
+    def strong(self, text: str, colour: str | None = None) -> str:
+        return strong(text, colour)
+
+    def ask(self, question: str) -> str | None:
+        return ask(question, err=True)
+
     def note(self, *lines: str) -> None:
         self.show([])
         with suppress(OSError):
-            say(*lines, err=True)
+            if lines:
+                say(*lines, err=True)
 
     def copy(self, data: bytes) -> None:
         self.show([])

@@ -1,7 +1,6 @@
-from contextlib import closing
-
 import click
 
+from guesscost.api.checking import check_command, check_file
 from guesscost.cli.options import some_options
 from guesscost.cli.run_options import RunCommand
 from guesscost.cli.terminal import say, strong, working
@@ -10,8 +9,6 @@ from guesscost.inputs.durations import read_seconds
 from guesscost.inputs.notes import note
 from guesscost.render.check import check_document, check_lines
 from guesscost.render.documents import to_json
-from guesscost.reports.check import check_of
-from guesscost.running.checking import attempts
 
 
 class _CheckCommand(RunCommand):
@@ -43,13 +40,12 @@ def check(context: click.Context, file: str | None, up_to: int, timeout: str, as
         raise InputError(
             "only Python is read from a file; run any other program with -- COMMAND {}"
         )
-    tried = (
-        attempts.of_command(command, up_to, seconds)
-        if file is None
-        else attempts.of_file(file, up_to, seconds)
-    )
-    with working(), closing(tried):
-        result = check_of(tried)
+    with working():
+        result = (
+            check_command(command, up_to, seconds)
+            if file is None
+            else check_file(file, up_to, seconds)
+        )
     if command and result.status != "right" and not any("{}" in arg for arg in command):
         note("the command has no {}, so it gets n only as GUESSCOST_VALUE")
     if as_json:

@@ -4,13 +4,12 @@ from typing import Any
 
 import click
 
+from guesscost.api.running import Command
 from guesscost.cli.options import Function, RangeCommand
 from guesscost.cli.terminal import require_input
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.notes import note
-from guesscost.running.executors.program import GRACE, Program
-from guesscost.running.runner import UNFINISHED, Resuming
-from guesscost.running.settings import CONFIDENCE, MAX_SKIPS, Wishes
+from guesscost.inputs.run_options import CONFIDENCE, GRACE, MAX_SKIPS, UNFINISHED, Options
 
 # An option without a form is a flag. N is a whole number, and those in _REPEATED may be repeated.
 _OPTIONS = {
@@ -92,29 +91,24 @@ def _last(_: click.Context, parameter: click.Parameter, given: tuple[str, ...]) 
     return given[-1] if given else None
 
 
-def wishes_from(options: dict[str, Any]) -> Wishes:
-    return Wishes(
-        **{name: options[name] for name in Wishes._fields if options.get(name) is not None}
-    )
-
-
-def resuming_from(options: dict[str, Any]) -> Resuming:
+def options_from(flags: dict[str, Any]) -> Options:
     for name in "undo", "forget":
-        if options[name] and options["journal"] is None:
+        if flags[name] and flags["journal"] is None:
             raise InputError(f"{option(name)} needs a search to go back in; give its --journal")
-    known = _pairs(options["known"], "known", "64=pass")
-    return Resuming(options["unfinished"] or "retry", options["undo"], options["forget"], known)
+    given = {name: flags[name] for name in Options._fields if flags.get(name) is not None}
+    given["known"] = _pairs(flags["known"], "known", "64=pass")
+    return Options(**given)
 
 
-def program_from(args: list[str], options: dict[str, Any]) -> Program | None:
+def command_from(args: list[str], flags: dict[str, Any]) -> Command | None:
     if not args:
-        require_input(options)
+        require_input(flags)
         for name in _NEED_A_COMMAND:
-            if options[name]:
+            if flags[name]:
                 raise InputError(f"{option(name)} needs a command; add -- COMMAND")
         return None
-    on = dict(_pairs(options["on"], "on", "2=skip"))
-    return Program(args, options["timeout"], on, options["grace"] or GRACE)
+    on = dict(_pairs(flags["on"], "on", "2=skip"))
+    return Command(args, timeout=flags["timeout"], on=on, grace=flags["grace"] or GRACE)
 
 
 def _pairs(settings: list[str], name: str, example: str) -> list[tuple[str, str]]:

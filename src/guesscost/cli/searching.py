@@ -1,41 +1,66 @@
-"""One sitting of a real search, from the journal's opening to the exit code."""
+"""Carry out a real search, and print how it ended. Only the result goes to standard output."""
 
+import shlex
 import signal
-from collections.abc import Callable
+import sys
 from types import FrameType
 
-from guesscost.cli.run_report import Report
-from guesscost.cli.terminal import INTERRUPTED
-from guesscost.errors import GuesscostError, InputError
-from guesscost.running.executors.functions import InTurn
-from guesscost.running.executors.processes import Processes
-from guesscost.running.policies.results import Ending
-from guesscost.running.runner import Runner
+from guesscost.api.narrated import NarratedSearch, Report
+from guesscost.cli.board import Board
+from guesscost.cli.terminal import INTERRUPTED, say
+from guesscost.render.documents import to_json
 
 EXIT_CODES = {"found": 0, "aborted": 1, "all_pass": 3, "none_pass": 3, "no_change": 3}
 UNRESOLVED = 4
 
 
-def carry_out(runner: Runner, report: Report, prepare: Callable[[], Processes | None]) -> int:
-    """`prepare` opens the runner, and gives the executor; or None if a person is asked."""
+def carry_out(search: NarratedSearch, board: Board, as_json: bool) -> int:
+    """Gives the exit code."""
     for number in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
         if signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
             signal.signal(number, _interrupt)
-    try:
-        with runner:
-            processes = prepare()
-            report.begin(processes)
-            result = runner.run(processes or InTurn(report.ask), report)
-        code = EXIT_CODES.get(result.status, UNRESOLVED)
-    except KeyboardInterrupt:
-        result, code = runner.policy.result(Ending("aborted", "interrupted")), INTERRUPTED
-    except InputError:
-        raise
-    except GuesscostError as error:
-        result, code = runner.policy.result(Ending("aborted", str(error))), EXIT_CODES["aborted"]
-    report.end(result)
-    return code
+    report = search.carry_out()
+    board.show([])
+    if report.status == "aborted":
+        board.note(f"guesscost: {report.reason}")
+    if as_json:
+        say(to_json(report.document))
+        board.note(*report.grounds)
+    elif report.lines:
+        board.note("")
+        say(*report.lines)
+    board.note(*report.advice, *_ways_on(report))
+    return INTERRUPTED if report.was_interrupted else EXIT_CODES.get(report.status, UNRESOLVED)
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:
     raise KeyboardInterrupt
+
+
+def _ways_on(report: Report) -> list[str]:
+    if report.journal and report.status in ("aborted", "budget"):
+        larger = "a larger --budget and " if report.is_out_of_budget else ""
+        return [f"To go on, run it again with {larger}--journal {shlex.quote(report.journal)}"]
+    if report.journal and report.disputed:
+        forget = [word for value in report.disputed for word in ("--forget", value)]
+        return [
+            "To test those again and go on:",
+            f"  {_again(report.journal, *forget)}",
+            "If the test is flaky, keep every verdict:",
+            f"  {_again(report.journal, '--flaky')}",
+        ]
+    return []
+
+
+def _again(journal: str, *more: str) -> str:
+    """This very command on a journal, less the options that have already changed it."""
+    args = sys.argv[1:]
+    end = args.index("--") if "--" in args else len(args)
+    kept, words = [], iter(args[:end])
+    spent = ["--journal", "--forget", "--known", *(["--confirm"] if "--flaky" in more else [])]
+    for word in words:
+        if word in spent:
+            next(words, None)
+        elif word.partition("=")[0] not in (*spent, "--undo"):
+            kept.append(word)
+    return shlex.join(["guesscost", *kept, "--journal", journal, *more, *args[end:]])

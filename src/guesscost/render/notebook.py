@@ -1,6 +1,8 @@
 """HTML for a notebook's output cell."""
 
+from collections.abc import Sequence
 from html import escape
+from typing import Any
 
 from guesscost.core.amounts import show
 from guesscost.render.summary import (
@@ -10,7 +12,12 @@ from guesscost.render.summary import (
     show_mean,
     standing_lines,
 )
+from guesscost.render.text import duration
 from guesscost.reports.summary import Summary
+
+MOST_PROBES = 30
+# The classes keep MathJax from reading a label's dollar signs as mathematics.
+_NO_MATHS = '<div class="tex2jax_ignore mathjax_ignore">'
 
 
 def summary_html(summary: Summary) -> str:
@@ -20,13 +27,29 @@ def summary_html(summary: Summary) -> str:
         f"<tr><th>{name}</th><td>{show(worst)}</td><td>{show_mean(mean)}</td></tr>"
         for name, (worst, mean) in (("plan", summary.plan), ("bisection", summary.bisection))
     )
-    # The classes keep MathJax from reading a label's dollar signs as mathematics.
     return (
-        '<div class="tex2jax_ignore mathjax_ignore">'
-        f"<p><b>{escape(headline_line(headline))}</b> {escape(first)}</p>"
+        f"{_NO_MATHS}<p><b>{escape(headline_line(headline))}</b> {escape(first)}</p>"
         f"<table><tr>{headings}</tr>{rows}</table>"
         f"<p>{' '.join(standing_lines(headline.standing))}</p></div>"
     )
+
+
+def search_html(status: str, reason: str, lines: list[str], probes: Sequence[Sequence[Any]]) -> str:
+    """A probe is its value, outcome, cost, seconds and reading. Only the latest are listed."""
+    width = 6 if any(reading is not None for *_, reading in probes) else 5
+
+    def row(tag: str, *cells: object) -> str:
+        texts = ["" if cell is None else escape(str(cell)) for cell in cells[:width]]
+        return "<tr>" + "".join(f"<{tag}>{text}</{tag}>" for text in texts) + "</tr>"
+
+    rows = [
+        row("td", number, value, outcome, show(cost), duration(seconds), reading)
+        for number, (value, outcome, cost, seconds, reading) in enumerate(probes, 1)
+    ][-MOST_PROBES:]
+    table = row("th", "Probe", "Value", "Outcome", "Cost", "Time", "Reading") + "".join(rows)
+    title = f"<b>{status.replace('_', ' ').capitalize()}:</b> {escape(reason)}."
+    text = "".join(f"<p>{line}</p>" for line in [title, *map(escape, lines)])
+    return f"{_NO_MATHS}{text}{f'<table>{table}</table>' if rows else ''}</div>"
 
 
 def framed(document: str) -> str:

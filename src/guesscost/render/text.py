@@ -13,6 +13,13 @@ def plain(text: str) -> str:
     return text
 
 
+def duration(seconds: float) -> str:
+    if seconds < 60:
+        return f"{seconds:.2f} s" if seconds < 1 else f"{seconds:.1f} s"
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
+
+
 def columns(rows: Sequence[Sequence[str]], align: str) -> list[str]:
     """Rows in columns, each aligned by its character of `align`: '<' or '>'."""
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]

@@ -1,1 +1,1 @@
-"""Threshold searches carried out for real: a runner asks a policy, and keeps a journal."""
+"""Threshold searches carried out for real. `finder.py` owns one; start reading there."""

@@ -1,10 +1,9 @@
-"""What happens in a real search. A journal stores these, and a policy is told them."""
+"""What happens in a real search. A journal stores these, and the observations are made of them."""
 
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 OUTCOMES = ("pass", "fail", "skip")  # "abort" and "cancelled" say nothing of the value.
-NOT_RUN = "not run: "  # Begins the detail of a skip whose probe could not be set up.
 
 
 class Source(NamedTuple):
@@ -15,18 +14,22 @@ class Source(NamedTuple):
     ending: str = "exit 0"  # How the program that printed it ended.
 
 
+class Exit(NamedTuple):
+    """How a program ended. "not run" is a probe that could not even be set up."""
+
+    kind: Literal["exit", "signal", "timeout", "not started", "not run"]
+    code: int | None = None  # As a shell would give it.
+
+
 class Verdict(NamedTuple):
-    """How a trial went, and a few words on how that showed."""
+    """How a probe went, and a few words on how that showed."""
 
     outcome: str
     detail: str = ""
     remedy: str = ""  # For an abort: what the user can do.
     reading: float | None = None
     source: Source | None = None
-
-
-class Started(NamedTuple):
-    at: int
+    exit: Exit | None = None
 
 
 class Ended(NamedTuple):
@@ -36,6 +39,11 @@ class Ended(NamedTuple):
     detail: str = ""
     reading: float | None = None
     source: Source | None = None
+    exit: Exit | None = None
+
+    @property
+    def was_run(self) -> bool:
+        return self.exit != Exit("not run")
 
 
 class Known(NamedTuple):
@@ -56,8 +64,11 @@ class Elsewhere(NamedTuple):
     seconds: float
 
 
-class Undone:
-    """The last verdict is taken back."""
+Event: TypeAlias = Ended | Known | Elsewhere
 
 
-Event: TypeAlias = Started | Ended | Known | Elsewhere
+class Running(NamedTuple):
+    """A probe that has started and not ended. One value may run several times at once."""
+
+    at: int
+    age: float = 0.0

@@ -4,7 +4,7 @@ A commit is "old" if it behaves as the old end does, and "new" otherwise. Every 
 one is taken to be old. The culprit is a new commit whose parents are all old.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 OLDER = -1  # Stands for any parent behind the old ends.
@@ -48,13 +48,18 @@ class Line(NamedTuple):
 class Suspects:
     """The commits that may be the culprit, given some that are old and some that are new."""
 
-    def __init__(self, graph: Graph, old: Iterable[int], new: Iterable[int]) -> None:
-        self._graph = graph
+    def __init__(self, graph: Graph, old: set[int], new: set[int]) -> None:
+        self._graph, self.old, self.new = graph, old, new
         self.cleared: dict[int, int] = {}  # By commit, the nearest old one that vouches for it.
         for commit in sorted(filter(graph.includes, old)):
             self.cleared |= dict.fromkeys(graph.behind(commit, self.cleared), commit)
         self.newest = min(filter(graph.includes, new), default=graph.new_end())
         self.commits = graph.behind(self.newest, self.cleared) - set(range(graph.ends))
+
+    def disputed(self) -> list[int]:
+        """The new commits that lie behind an old one, and those old ones."""
+        pairs = [(at, self.cleared[at]) for at in self.new if at in self.cleared]
+        return sorted({at for pair in pairs for at in pair})
 
     def line(self, top: int | None) -> Line:
         """From `top` down by first parents, which keeps off half-finished branches while it can."""

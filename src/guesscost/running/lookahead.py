@@ -26,8 +26,8 @@ class Lookahead(Strategy):
     method = "as-it-goes"
     exact = False
 
-    def __init__(self, cost_model: CostModel, chances: Prior) -> None:
-        self._cost_model, self._chances = cost_model, chances
+    def __init__(self, cost_model: CostModel, prior: Prior) -> None:
+        self._cost_model, self._prior = cost_model, prior
 
     def guess(self, lo: int, hi: int, spent: int = 0) -> int:
         return self.guess_up_to(lo, hi, hi - 1)
@@ -58,7 +58,7 @@ class Lookahead(Strategy):
         if hi - lo < parts:
             return list(range(lo, hi))
         shares = [part / parts for part in range(1, parts)]
-        candidates = sorted({self._chances.split(lo, hi, share) for share in shares})
+        candidates = sorted({self._prior.split(lo, hi, share) for share in shares})
         return self._bargains(candidates, hi) if self._cost_model.has_bargains else candidates
 
     def _bargains(self, candidates: list[int], hi: int) -> list[int]:
@@ -74,23 +74,23 @@ class Lookahead(Strategy):
     def _shares(self, lo: int, hi: int, candidates: list[int]) -> list[float]:
         """The chance of each cell between candidates."""
         cells = pairwise([lo - 1, *candidates, hi])
-        weights = [self._chances.weight(a + 1, b) for a, b in cells]
+        weights = [self._prior.weight(a + 1, b) for a, b in cells]
         total = sum(weights)
         return [weight / total if total else 1 / len(weights) for weight in weights]
 
     def _means(self, lo: int, hi: int, candidates: list[int], quotes: list[Quote]) -> list[float]:
         """The mean cost of the small search after each first probe."""
         quotes = [Quote(*(max(price, max(each) / LOPSIDED) for price in each)) for each in quotes]
-        dearest = max(map(max, quotes)) or 1.0
+        highest = max(map(max, quotes)) or 1.0
         lower, higher = (
-            _whole([price / dearest for price in each]) for each in zip(*quotes, strict=True)
+            _whole([price / highest for price in each]) for each in zip(*quotes, strict=True)
         )
         weights = _whole(self._shares(lo, hi, candidates))
         free = Series.straight(len(candidates), 0, 0)
         small = Cubic(Problem(Prices(lower, higher, free), weights, threshold=True), "mean")
         # Equal costs must tie, whatever the order in which their floats were summed.
         return [
-            float(f"{cost / _SCALE**2:.10g}") * dearest
+            float(f"{cost / _SCALE**2:.10g}") * highest
             for cost in small.options(0, len(candidates))
         ]
 

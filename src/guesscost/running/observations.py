@@ -1,94 +1,83 @@
-"""The probes of a search, what they cost, and what the budget still allows."""
+"""All that is known of a search. It is made from the events, and from nothing else."""
 
-from collections.abc import Iterable
-from statistics import median
-from typing import Any
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
-from guesscost.core.amounts import Amount, Exact, show
-from guesscost.running.costs.models import CostModel
-from guesscost.running.events import Ended, Event, Started
-from guesscost.running.policies.results import Ending, Probe, Result
-from guesscost.running.settings import Settings
+from guesscost.core.amounts import Amount, Exact
+from guesscost.core.ledger import Ledger
+from guesscost.running.events import OUTCOMES, Elsewhere, Ended, Event, Known, Running
+from guesscost.running.setup import Setup
 
 
-class Account:
-    def __init__(self, cost_model: CostModel, settings: Settings) -> None:
-        self.cost_model, self._settings, self._statement = (
-            cost_model,
-            settings,
-            cost_model.statement,
-        )
-        self.probes: list[Probe[Any]] = []
-        self.ended: list[Ended] = []
-        self.running: list[int] = []
+class Observations:
+    def __init__(self, setup: Setup) -> None:
+        self._statement, self._budget = setup.statement, setup.settings.budget
+        self.cost_model = setup.new_cost_model()
+        self.probes: list[tuple[Ended, Exact]] = []  # All but the aborted, each with its cost.
+        self.verdicts: list[Ended | Known] = []  # Passes, failures and skips.
+        self.ledger = Ledger(setup.statement.problem)  # What those leave open, if all are true.
+        self.counts: dict[int, list[int]] = {}  # Passes and failures, by index.
+        self.skips: Counter[int] = Counter()  # Since its last verdict, for any that was skipped.
+        self.skipped_in_a_row: set[int] = set()
+        self.readings: dict[int, float] = {}  # The latest, by index.
+        self.given: list[Known] = []  # The passes and failures that were not tested.
+        self.hinted = (0, setup.statement.values.count)  # The range that `Elsewhere` events leave.
         self._paid: Exact = 0
+
+    def add(self, event: Event) -> None:
+        if isinstance(event, Ended) and event.outcome != "abort":
+            self.probes.append((event, cost := self.cost_model.charge(event)))
+            self._paid += cost
+        self.cost_model.tell(event)
+        if isinstance(event, Elsewhere):
+            self._add_hint(event)
+        elif event.outcome in OUTCOMES:
+            self._add_verdict(event)
 
     @property
     def spent(self) -> Amount:
         return self.cost_model.money(self._paid)
 
-    def tell(self, event: Event) -> None:
-        if isinstance(event, Started):
-            self.running.append(event.at)
-        elif isinstance(event, Ended):
-            if event.at in self.running:
-                self.running.remove(event.at)
-            if event.outcome != "abort":
-                self._charge(event)
-        self.cost_model.tell(event)
+    def times_judged(self, index: int) -> int:
+        return sum(self.counts.get(index, ()))
 
-    def pace(self) -> float | None:
-        """The seconds that one unit of cost has taken."""
-        judged = [each for each in self.probes if each.outcome in ("pass", "fail") and each.cost]
-        return median(each.seconds / float(each.cost) for each in judged[-9:]) if judged else None
+    def never_judged(self) -> list[int]:
+        """The values whose probes were all skipped."""
+        outcomes = [(each.at, each.outcome) for each, _ in self.probes]
+        judged = {at for at, outcome in outcomes if outcome in ("pass", "fail")}
+        return sorted({at for at, outcome in outcomes if outcome == "skip"} - judged)
 
-    def left(self, starting: Iterable[int] = ()) -> Exact | None:
-        """Of the budget, if running probes and these all get their costlier verdict."""
-        if self._settings.budget is None:
-            return None
-        held = sum(map(self.cost_model.higher_price, [*self.running, *starting]))
-        return self._settings.budget - self._paid - held
+    def left(self, starting: Iterable[int] = ()) -> Exact:
+        """Of the budget, if each of these probes gets its costlier verdict. 0 without a budget."""
+        if self._budget is None:
+            return 0
+        return self._budget - self._paid - sum(map(self.cost_model.higher_price, starting))
 
-    def affordable(self, wanted: list[int]) -> list[int]:
-        """Those that the budget holds together, taken in order."""
-        allowed: list[int] = []
+    def affordable(self, wanted: list[int], running: Sequence[Running]) -> list[int]:
+        """Those that the budget holds together with the running ones, taken in order."""
+        held = [each.at for each in running]
         for index in wanted:
-            if (self.left([*allowed, index]) or 0) >= 0:
-                allowed.append(index)
-        return allowed
+            if self.left([*held, index]) >= 0:
+                held.append(index)
+        return held[len(running) :]
 
-    def out_of_budget(self, what: str) -> Ending:
-        return Ending(
-            "budget", f"{what} could pass the budget of {show(self._settings.budget or 0)}"
-        )
+    def _add_verdict(self, event: Ended | Known) -> None:
+        self.verdicts.append(event)
+        self.ledger.record(event.at, self._statement.answer(event.outcome))
+        if event.outcome == "skip":
+            self.skips[event.at] += 1
+            self.skipped_in_a_row.add(event.at)
+            return
+        self.counts.setdefault(event.at, [0, 0])[event.outcome == "fail"] += 1
+        self.skipped_in_a_row.clear()
+        if event.at in self.skips:
+            self.skips[event.at] = 0
+        if isinstance(event, Known):
+            self.given.append(event)
+        elif event.reading is not None:
+            self.readings[event.at] = event.reading
 
-    def result(
-        self, ending: Ending, passed: int | None, failed: int | None, candidates: list[int] | None
-    ) -> Result[Any]:
-        values, value_at = self._statement.values, self._statement.value_at
-        judged = {each.at for each in self.ended if each.outcome in ("pass", "fail")}
-        skipped = {each.at for each in self.ended if each.outcome == "skip"} - judged
-        result: Result[Any] = Result(
-            ending.status,
-            value_at(passed),
-            value_at(failed),
-            self.spent,
-            list(self.probes),
-            list(map(value_at, sorted(skipped))),
-            None if candidates is None else list(map(value_at, candidates)),
-            ending.reason,
-        )
-        result.passed_text = None if passed is None else values.text(passed)
-        result.failed_text = None if failed is None else values.text(failed)
-        if passed is not None and ending.status != "conflict":
-            result.safe = value_at(self._settings.safe(passed))
-        return result
-
-    def _charge(self, ended: Ended) -> None:
-        cost = self.cost_model.charge(ended)
-        self._paid += cost
-        value = self._statement.values[ended.at]
-        probe: Probe[Any] = Probe(value, ended.outcome, self.cost_model.money(cost), ended.seconds)
-        probe.reading = ended.reading
-        self.probes.append(probe)
-        self.ended.append(ended)
+    def _add_hint(self, event: Elsewhere) -> None:
+        (lo, hi), past = self.hinted, self._statement.values.count_below(event.number)
+        if side := self._statement.answers.get(event.outcome):
+            self.hinted = (max(lo, past), hi) if side == "higher" else (lo, min(hi, past))

@@ -1,33 +1,28 @@
-"""The loop that joins a policy, its journal and the executor that carries out the probes."""
+"""The loop that carries out a search: ask the finder, run the probe, tell the finder."""
 
-import time
-from collections import Counter
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
 
-from guesscost.core.amounts import counted
-from guesscost.errors import GuesscostError, option
-from guesscost.inputs.notes import note
-from guesscost.inputs.text import FilePath
-from guesscost.running.events import Ended, Started, Undone
-from guesscost.running.executors.executor import Finished, ProbeExecutor, Trial
+from guesscost.errors import GuesscostError
+from guesscost.running.events import Ended, Exit, Verdict
+from guesscost.running.executors.executor import ProbeExecutor, Trial, UntestableError
+from guesscost.running.executors.functions import Function, InTurn
 from guesscost.running.executors.named_files import named_files
+from guesscost.running.executors.processes import Processes, require_program
 from guesscost.running.executors.program import Program
+from guesscost.running.finder import IndexFinder
 from guesscost.running.journals.fingerprints import Fingerprints
 from guesscost.running.journals.history import History
 from guesscost.running.journals.identity import identity
-from guesscost.running.journals.journal import Journal
-from guesscost.running.policies.policy import Policy
-from guesscost.running.policies.results import Ending, Result
+from guesscost.running.journals.journal import Journal, new_journal_path
 from guesscost.running.setup import Setup
-
-UNFINISHED = ("retry", "fail", "skip")
 
 
 class Observer:
     """Is told how the probes go. This one does nothing about it."""
+
+    def began(self) -> None:
+        pass
 
     def started(self, trial: Trial) -> None:
         pass
@@ -38,157 +33,114 @@ class Observer:
     def ended(self, trial: Trial, ended: Ended) -> None:
         pass
 
-
-class Resuming(NamedTuple):
-    """What to make of a journal before the search goes on."""
-
-    unfinished: str = "retry"
-    undo: bool = False
-    forget: Iterable[Any] = ()
-    known: Iterable[tuple[Any, Any]] = ()
+    def ask(self, trial: Trial) -> Verdict:
+        """For a search by hand. The outcome "undo" takes back the verdict before."""
+        raise NotImplementedError
 
 
 class Runner(ExitStack):
-    """Call `open` within a `with` block, then `run`. Leaving the block releases everything."""
+    """Without a `probe`, the observer is asked for each verdict. `run` releases everything."""
 
-    def __init__(self, setup: Setup, new_policy: Callable[[], Policy]) -> None:
+    def __init__(self, setup: Setup, probe: Program | Function | None) -> None:
         super().__init__()
-        self.setup, self._new_policy = setup, new_policy
-        self.policy = new_policy()
-        self.history = History(setup.statement.values, setup.settings.limit)
-        self.logs: Path | None = None
-        self.unfinished: dict[int, str] = {}  # Probes that never ended, and what becomes of each.
-        self._running: dict[int, tuple[Trial, float]] = {}  # By slot, with the time of its start.
-        self._stop: Ending | None = None
-        self._stale: dict[int, str] = {}  # As the policy was last told.
+        self.setup, self.finder, self._probe = setup, IndexFinder(setup), probe
+        self.program = probe if isinstance(probe, Program) else None
+        self.processes: Processes | None = None
+        self.folder = Path()  # The command's paths start here.
+        self.locks: tuple[int, ...] = ()  # Held for as long as anything of a probe runs.
+        self._trials: dict[int, Trial] = {}  # The running ones, by slot.
+        if self.program:
+            self.program.check(setup.statement.values)
 
-    def open(
-        self,
-        path: FilePath | None,
-        resuming: Resuming,
-        program: Program | None = None,
-        function: str | None = None,
-        fingerprints: Fingerprints | None = None,
-    ) -> None:
-        """Resume the journal at this path, or begin it, for a program or the function so named."""
-        statement, journal = self.setup.statement, None
-        if path is not None:
-            journal = Journal(
-                path, identity(statement, program.args if program else None, function)
-            )
+    def prepare(self, trial: Trial) -> Trial:
+        """Called before each probe. It may give the trial a place, or raise UntestableError."""
+        return trial
+
+    def fingerprints(self) -> Fingerprints:
+        return Fingerprints(named_files(self.program.args, self.folder) if self.program else ())
+
+    def describe(self, index: int) -> list[str]:
+        """For a commit: its subject, and its author and date."""
+        raise NotImplementedError
+
+    def run(self, observer: Observer, always_journal: bool = False) -> None:
+        """Probe until the search ends."""
+        with self:
+            if self.program:
+                require_program(self.program, self.folder)
+            self.finder.resume(self._history(always_journal))
+            executor = self.enter_context(closing(self._executor(observer)))
+            observer.began()
+            try:
+                while self._fill(executor, observer):
+                    for finished in executor.wait():
+                        self._finish(*finished, observer)
+                    observer.tick()
+            except BaseException as error:
+                with suppress(GuesscostError):  # The first fault is the one to report.
+                    for index, _ in self.finder.running:
+                        self.finder.tell(index, Verdict("abort", type(error).__name__))
+                raise
+
+    def _history(self, always_journal: bool) -> History:
+        statement, path, journal = self.setup.statement, self.setup.options.journal, None
+        if path is not None or always_journal:
+            command = self.program.args if self.program else None
+            function = self._probe.name if isinstance(self._probe, Function) else None
+            path = new_journal_path() if path is None else path
+            journal = Journal(path, identity(statement, command, function))
             self.callback(journal.close)
-            self.logs = Path(f"{Path(path)}.logs").absolute()  # A checkout may take our folder.
-        if program and not fingerprints:
-            fingerprints = Fingerprints(named_files(program.args))
         limit = self.setup.settings.limit
-        self.history = History(statement.values, limit, journal, program, fingerprints)
-        self.unfinished = dict.fromkeys(self.history.unfinished(), "retry")
-        if self.unfinished and resuming.unfinished != "retry":
-            # Of several, only the one furthest to the failing side is sure to be at fault.
-            suspect = (max if self.setup.settings.low_passes else min)(self.unfinished)
-            self.unfinished[suspect] = resuming.unfinished
-            self.history.ended(Ended(suspect, resuming.unfinished, 0.0, "never ended"))
-        if resuming.undo:
-            self.history.undo()
-        for value in resuming.forget:
-            self.history.forget(value)
-        for value, outcome in resuming.known:
-            self.history.know(value, outcome)
-        self._replay()
+        return History(statement.values, limit, journal, self.program, self.fingerprints())
 
-    def run(self, executor: ProbeExecutor, observer: Observer) -> Result[Any]:
-        """Probe until the search ends. A verdict is recorded while its probe is cleaned up."""
-        self.callback(executor.close)
-        self._began, self._starts_before = time.monotonic(), self.history.starts
-        self._satisfied = False  # Whether the policy wants nothing more until a probe ends.
-        try:
-            while self._fill(executor, observer) or self._starts_over(executor, observer):
-                for finished in executor.wait():
-                    self._finish(finished, observer)
-                observer.tick()
-        except BaseException as error:
-            with suppress(GuesscostError):  # The first fault is the one to report.
-                for trial, began in self._running.values():
-                    seconds = round(time.monotonic() - began, 6)
-                    self._end(Ended(trial.at, "abort", seconds, type(error).__name__))
-            raise
-        return self.policy.result(self._stop)
+    def _executor(self, observer: Observer) -> ProbeExecutor:
+        settings, probe, journal = self.setup.settings, self._probe, self.finder.history.journal
+        if probe is None:
+            return InTurn(observer.ask, self.prepare)
+        if isinstance(probe, Program):
+            logs = journal.logs if journal else None
+            self.processes = Processes(
+                probe, logs, settings.limit, settings.jobs, self.locks, self.prepare
+            )
+            return self.processes
+        probe.limit = settings.limit
+        self.callback(probe.close)
+        if settings.jobs == 1 and not self.setup.options.executor:
+            return InTurn(probe, self.prepare)
+        from guesscost.running.executors.workers import Workers  # It loads multiprocessing.
 
-    def _starts_over(self, executor: ProbeExecutor, observer: Observer) -> bool:
-        """A script may have been edited during the search. The result must not rest on the old."""
-        if self.history.stale() == self._stale:
-            return False
-        self._replay()
-        self._satisfied = False
-        return self._fill(executor, observer)
+        return Workers(probe, settings.jobs, self.setup.options.executor, self.prepare)
 
     def _fill(self, executor: ProbeExecutor, observer: Observer) -> bool:
         """Start the probes that are wanted. Gives whether there is anything to wait for."""
-        settings, now = self.setup.settings, time.monotonic()
-        late = now - self._began >= settings.time_limit
-        for slot, (trial, _) in self._running.items():
-            if late or self._stop or self.policy.is_unneeded(trial.at):
-                executor.cancel(slot)
-        idle = executor.idle()
-        if idle and not (self._stop or self._satisfied):
-            wanted = self.policy.next_probes({t.at: now - at for t, at in self._running.values()})
-            allowed = (
-                0 if late else settings.max_probes - (self.history.starts - self._starts_before)
+        while True:
+            for slot, trial in self._trials.items():
+                if self.finder.is_unneeded(trial.at):
+                    executor.cancel(slot)
+            idle = executor.idle()
+            if not idle or (index := self.finder.ask()) is None:
+                return len(idle) < executor.slots
+            values, slot = self.setup.statement.values, idle[0]
+            trial = Trial(
+                self.finder.history.starts, slot, index, values[index], values.text(index)
             )
-            if wanted and allowed <= 0 and not self._running:
-                name = "time_limit" if late else "max_probes"
-                self._stop = Ending("budget", f"{option(name)} is reached")
-            for slot, index in zip(idle[: int(min(allowed, len(idle)))], wanted, strict=False):
-                self._start(slot, index, executor, observer)
-            self._satisfied = not wanted or allowed <= 0
-            if wanted and allowed > 0:
-                return self._fill(executor, observer)
-        return len(idle) < executor.slots
+            self._start(trial, executor, observer)
 
-    def _start(self, slot: int, index: int, executor: ProbeExecutor, observer: Observer) -> None:
-        self.history.started(index, beside=len(self._running))
-        self.policy.tell(Started(index))
-        values = self.setup.statement.values
-        trial = Trial(self.history.starts, slot, index, values[index], values.text(index))
-        self._running[slot] = (trial, time.monotonic())
-        executor.start(trial)
-        observer.started(trial)
-
-    def _finish(self, finished: Finished, observer: Observer) -> None:
-        (trial, _), verdict = self._running.pop(finished.slot), finished.verdict
-        self._satisfied = False
-        if isinstance(verdict, Undone):
-            self.history.undo()
-            self._replay()
-            return
-        seconds = round(finished.seconds, 6)
-        ended = Ended(
-            trial.at, verdict.outcome, seconds, verdict.detail, verdict.reading, verdict.source
-        )
-        self._end(ended)
-        observer.ended(trial, ended)
-        if verdict.outcome == "abort" and not self._stop:
-            cause = f"{trial.text} got no verdict ({verdict.detail})"
-            self._stop = Ending(
-                "aborted", f"{cause}; {verdict.remedy}" if verdict.remedy else cause
-            )
-
-    def _end(self, ended: Ended) -> None:
+    def _start(self, trial: Trial, executor: ProbeExecutor, observer: Observer) -> None:
+        self._trials[trial.slot] = trial
         try:
-            self.history.ended(ended)
-        finally:  # If the disk is full, a verdict is at least reported.
-            self.policy.tell(ended)
+            executor.start(trial)
+        except UntestableError as error:
+            observer.started(trial)
+            skip = Verdict("skip", f"not run: {error}", exit=Exit("not run"))
+            self._finish(trial.slot, skip, 0.0, observer)
+        else:
+            observer.started(trial)
 
-    def _replay(self) -> None:
-        self.policy = self._new_policy()
-        events, stale = self.history.events(), self.history.stale()
-        for event in events:
-            self.policy.tell(event)
-        if limit := self.setup.settings.limit:
-            sources = [each.source for each in events if isinstance(each, Ended) and each.source]
-            limit.units = {each.unit for each in sources if each.unit is not None}
-        for why, count in Counter(
-            why for at, why in stale.items() if at not in self._stale
-        ).items():
-            note(f"{why}, so the result will not rest on {counted(count, 'earlier verdict')}")
-        self._stale = stale
+    def _finish(self, slot: int, verdict: Verdict, seconds: float, observer: Observer) -> None:
+        """A verdict is recorded at once, while its slot may still be cleaned up."""
+        trial = self._trials.pop(slot)
+        if verdict.outcome == "undo":
+            self.finder.undo()
+        else:
+            observer.ended(trial, self.finder.tell(trial.at, verdict, seconds))

@@ -1,43 +1,18 @@
-"""The limits that a user sets on a real search, checked before anything is solved or run."""
+"""What the options of a real search mean for its values, checked before anything runs."""
 
 from fractions import Fraction
-from typing import Any, NamedTuple
 
 from guesscost.core.amounts import Exact, Number
 from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.inputs.durations import read_seconds
 from guesscost.inputs.notes import note
 from guesscost.inputs.numbers import read_amount
+from guesscost.inputs.run_options import CONFIDENCE, Options
 from guesscost.inputs.values import Values, number_in
 from guesscost.running.readings import Limit
 
-MAX_SKIPS = 32
 MOST_JOBS = 128
-CONFIDENCE = 0.95
 GROWTH = 4  # In an open range, no probe goes past this many times the highest pass.
-
-
-class Wishes(NamedTuple):
-    """The options of `find_threshold` that shape a search, as they were given."""
-
-    objective: str | None = None
-    method: str = "auto"
-    budget: Number = None
-    tolerance: Number = None
-    confirm: int = 0
-    retries: int = 0
-    max_skips: int = MAX_SKIPS
-    start: Any = None
-    check_ends: bool = False
-    margin: Number = None
-    below: Number = None
-    above: Number = None
-    match: str | None = None
-    time_limit: Number = None
-    max_probes: int | None = None
-    jobs: int = 1
-    flaky: bool = False
-    confidence: Number = None
 
 
 class Width:
@@ -58,39 +33,39 @@ class Width:
 
 
 class Settings:
-    def __init__(self, wishes: Wishes, values: Values, low_passes: bool, is_open: bool) -> None:
-        self._values, self.low_passes, self.is_open = values, low_passes, is_open
+    def __init__(self, options: Options, values: Values, is_open: bool = False) -> None:
+        self._values, self.low_passes, self.is_open = values, options.passing == "low", is_open
         self.budget: Exact | None = None
-        if wishes.budget is not None:
-            self.budget = read_amount(wishes.budget, "budget")
+        if options.budget is not None:
+            self.budget = read_amount(options.budget, "budget")
             if self.budget < 0:
                 raise InputError(
                     f"{option('budget')} is below zero; give the most that may be spent"
                 )
-        self.confirm = _count(wishes.confirm, "confirm", 0)
-        self.retries = _count(wishes.retries, "retries", 0)
-        self.max_skips = _count(wishes.max_skips, "max_skips", 1)
-        self.jobs = _count(wishes.jobs, "jobs", 1)
+        self.confirm = _count(options.confirm, "confirm", 0)
+        self.retries = _count(options.retries, "retries", 0)
+        self.max_skips = _count(options.max_skips, "max_skips", 1)
+        self.jobs = _count(options.jobs, "jobs", 1)
         if self.jobs > MOST_JOBS:
             raise LimitError(f"{option('jobs')} is past the limit; give at most {MOST_JOBS}")
-        self.confidence = _confidence(wishes)  # None if every verdict is trusted.
+        self.confidence = _confidence(options)  # None if every verdict is trusted.
         if self.confidence and values.count < 2:
             raise InputError("a flaky search compares values with each other; give at least two")
-        self.tolerance = Width(wishes.tolerance, "tolerance", values)
-        self.margin = None if wishes.margin is None else Width(wishes.margin, "margin", values)
+        self.tolerance = Width(options.tolerance, "tolerance", values)
+        self.margin = None if options.margin is None else Width(options.margin, "margin", values)
         self.limit = None
-        if any(each is not None for each in (wishes.below, wishes.above, wishes.match)):
-            self.limit = Limit(wishes.below, wishes.above, wishes.match)
+        if any(each is not None for each in (options.below, options.above, options.match)):
+            self.limit = Limit(options.below, options.above, options.match)
         self.time_limit = self.max_probes = float("inf")
-        if wishes.time_limit is not None:
-            self.time_limit = read_seconds(wishes.time_limit, "time_limit")
-        if wishes.max_probes is not None:
-            self.max_probes = _count(wishes.max_probes, "max_probes", 0)
+        if options.time_limit is not None:
+            self.time_limit = read_seconds(options.time_limit, "time_limit")
+        if options.max_probes is not None:
+            self.max_probes = _count(options.max_probes, "max_probes", 0)
         self.start = 0 if is_open else None
-        if wishes.start is not None:
-            self.start = self._start(wishes.start)
+        if options.start is not None:
+            self.start = self._start(options.start)
         self.ends: list[int] = []  # To be tested first.
-        if wishes.check_ends:
+        if options.check_ends:
             self.ends = [0] if is_open else sorted({0, values.count - 1})
 
     def is_narrow(self, lo: int, hi: int) -> bool:
@@ -145,15 +120,15 @@ class Settings:
         raise InputError(f"{option('start')} {quoted(given)} is not among the values; pick one")
 
 
-def _confidence(wishes: Wishes) -> float | None:
-    given = wishes.confidence
-    if not wishes.flaky:
+def _confidence(options: Options) -> float | None:
+    given = options.confidence
+    if not options.flaky:
         if given is not None:
             raise InputError(
                 f"{option('confidence')} is for verdicts in doubt; add {option('flaky', True)}"
             )
         return None
-    if wishes.confirm:
+    if options.confirm:
         raise InputError(f"a flaky search re-tests as it needs; leave out {option('confirm')}")
     if isinstance(given, str) and given.endswith("%"):
         given = Fraction(read_amount(given[:-1], "confidence"), 100)

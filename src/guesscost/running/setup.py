@@ -5,18 +5,20 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
-from guesscost.core.problem import Prices, Problem, Side
+from guesscost.core.problem import Prices, Problem
 from guesscost.core.series import Series
 from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.inputs.costs import Cost
 from guesscost.inputs.notes import held, note
 from guesscost.inputs.numbers import try_number
-from guesscost.inputs.options import Source, Terms
+from guesscost.inputs.options import Source, Terms, threshold_answers
+from guesscost.inputs.run_options import Options
 from guesscost.inputs.statement import Statement
 from guesscost.running.costs.models import CostModel, Priced, Sampled, Timed
+from guesscost.running.graph import Graph
 from guesscost.running.lookahead import Lookahead
 from guesscost.running.priors import OPEN_TAIL, PowerLaw, Prior
-from guesscost.running.settings import Settings, Wishes
+from guesscost.running.settings import Settings
 from guesscost.solvers.planning import BudgetTooLowError, Solved, check_aims, plan_for
 
 OPEN_END = 10**18  # Where an open range stops.
@@ -26,38 +28,41 @@ MOST_PRICED = 20_000  # Without a plan, pricing more values than this is not wor
 class Setup(NamedTuple):
     """Without a plan, the statement may give the values only, and `new_cost_model` the prices."""
 
+    options: Options
     statement: Statement
     settings: Settings
     prior: Prior
     new_cost_model: Callable[[], CostModel]
     solved: Solved | None = None
     least_budget: str | None = None  # If the budget cannot guarantee an answer, one that would.
+    graph: Graph | None = None  # If the values are commits.
+    likely: Graph | None = None  # The part of the graph to search first.
+    timed: bool = False  # Whether the costs are the probes' own times.
+
+    def name(self, index: int) -> str:
+        return self.graph.names[index] if self.graph else self.statement.values.text(index)
 
 
 @held()
-def set_up(
-    answers: dict[str, Side],
-    source: Source,
-    costs: dict[str, Cost | None],
-    prior: Cost | None,
-    wishes: Wishes,
-    in_a_line: bool = True,
-) -> Setup:
+def set_up(options: Options, graph: Graph | None = None, likely: Graph | None = None) -> Setup:
     """A search gets a priced plan if it can have one, and otherwise plans as it goes."""
-    check_aims(wishes.objective, wishes.method)
+    answers = threshold_answers(options.passing)
+    check_aims(options.objective, options.method)
+    table = options.costs, options.value_column, options.cost_column
+    source = Source(options.values, options.step, options.labels, *table)
     is_open = isinstance(source.values, str) and source.values.endswith("..")
     if is_open:
         source = _closed(source)
-    timed = _is_timed(costs, source, is_open)
-    terms = Terms(answers, source, {"cost": 1} if timed else costs, prior)
-    settings = Settings(wishes, terms.values, answers["pass"] == "higher", is_open)
-    if in_a_line and not (timed or is_open or settings.jobs > 1 or settings.confidence):
+    timed = _is_timed(options.prices, source, is_open)
+    terms = Terms(answers, source, {"cost": 1} if timed else options.prices, options.prior)
+    settings = Settings(options, terms.values, is_open)
+    if not (graph or timed or is_open or settings.jobs > 1 or settings.confidence):
         try:
-            return _planned(terms, settings, wishes)
+            return _planned(terms, settings, options)
         except LimitError:
-            if wishes.method != "auto":
+            if options.method != "auto":
                 raise
-    return _unplanned(terms, settings, wishes, timed)
+    return _unplanned(terms, settings, options, timed)._replace(graph=graph, likely=likely)
 
 
 def _closed(source: Source) -> Source:
@@ -78,21 +83,20 @@ def _is_timed(costs: dict[str, Cost | None], source: Source, is_open: bool) -> b
     return True
 
 
-def _planned(terms: Terms, settings: Settings, wishes: Wishes) -> Setup:
+def _planned(terms: Terms, settings: Settings, options: Options) -> Setup:
     statement, least = terms.statement(), None
     try:
-        solved = plan_for(statement, wishes.objective, wishes.budget, wishes.method)
+        solved = plan_for(statement, options.objective, options.budget, options.method)
     except BudgetTooLowError as error:
-        solved, least = plan_for(statement, wishes.objective, None, wishes.method), error.least
-    return Setup(
-        statement, settings, Prior(statement.problem), partial(Priced, statement), solved, least
-    )
+        solved, least = plan_for(statement, options.objective, None, options.method), error.least
+    prior = Prior(statement.problem)
+    return Setup(options, statement, settings, prior, partial(Priced, statement), solved, least)
 
 
-def _unplanned(terms: Terms, settings: Settings, wishes: Wishes, timed: bool) -> Setup:
-    if wishes.method != "auto":
+def _unplanned(terms: Terms, settings: Settings, options: Options, timed: bool) -> Setup:
+    if options.method != "auto":
         raise InputError(f"this search is planned as it goes; leave out {option('method')}")
-    if wishes.objective == "worst":
+    if options.objective == "worst":
         note("this search is planned as it goes, which aims at the mean and not the worst case")
     values, named = terms.values, terms.prior if isinstance(terms.prior, str) else None
     if settings.is_open and named == "uniform":
@@ -107,10 +111,10 @@ def _unplanned(terms: Terms, settings: Settings, wishes: Wishes, timed: bool) ->
         problem = Problem(Prices(one, one, free), weights, threshold=True)
         statement = Statement(problem, values, Fraction(1), terms.answers)
         new_cost_model = partial(Timed, statement) if timed else partial(Sampled, statement, terms)
-    chances = Prior(statement.problem)
+    prior = Prior(statement.problem)
     if named == "log" or settings.is_open:
-        chances = PowerLaw(values, 0 if named else OPEN_TAIL)
+        prior = PowerLaw(values, 0 if named else OPEN_TAIL)
     if not (timed or settings.is_open):  # Most faults of a formula show here, before any probe.
-        spread = Lookahead(new_cost_model(), chances).candidates(0, values.count)
+        spread = Lookahead(new_cost_model(), prior).candidates(0, values.count)
         new_cost_model().quotes(sorted({0, *spread, values.count - 1}))
-    return Setup(statement, settings, chances, new_cost_model)
+    return Setup(options, statement, settings, prior, new_cost_model, timed=timed)

@@ -14,7 +14,7 @@ from guesscost.errors import InputError
 from guesscost.inputs.numbers import try_number
 from guesscost.inputs.text import file_name, reading
 from guesscost.reports.check import Attempt
-from guesscost.running.events import Undone, Verdict
+from guesscost.running.events import Verdict
 from guesscost.running.executors.executor import Trial
 from guesscost.running.executors.processes import Processes, require_program
 from guesscost.running.executors.program import Program
@@ -71,13 +71,11 @@ def _attempts(
             trials = [Trial(n, slot, n, n, str(n)) for slot, n in enumerate(sizes)]
             for trial in trials:
                 executor.start(trial)
-            verdicts: dict[int, Verdict | Undone] = {}
+            verdicts: dict[int, Verdict] = {}
             while len(executor.idle()) < slots:
                 verdicts |= {each.slot: each.verdict for each in executor.wait()}
             for trial in trials:
-                verdict = verdicts[trial.slot]
-                assert isinstance(verdict, Verdict)
-                yield _attempt(executor, trial, verdict, answer_in)
+                yield _attempt(executor, trial, verdicts[trial.slot], answer_in)
 
 
 def _attempt(

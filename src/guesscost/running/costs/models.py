@@ -117,7 +117,7 @@ class Timed(CostModel):
 
     def __init__(self, statement: Statement) -> None:
         super().__init__(statement)
-        self.clock = RuntimeModel()
+        self._runtime = RuntimeModel()
         self._sizes = Sizes(statement.values) if statement.values.numeric else None
         self._low_passes = statement.answers["pass"] == "higher"
 
@@ -130,15 +130,15 @@ class Timed(CostModel):
         elif self._sizes and isinstance(event, Elsewhere):
             size = self._sizes.log_of(event.number)
         if size is not None and event.seconds:  # A verdict that was not timed has none.
-            self.clock.learn(size, event.outcome == "pass", event.seconds)
+            self._runtime.learn(size, event.outcome == "pass", event.seconds)
 
     def price(self, index: int, side: Side) -> Exact:
         (quote,) = self.quotes([index])
-        return Fraction(getattr(quote, side)) if self.clock.count else 0
+        return Fraction(getattr(quote, side)) if self._runtime.count else 0
 
     def quotes(self, indexes: Sequence[int]) -> list[Quote]:
         sizes = [self._sizes.log(at) if self._sizes else 0.0 for at in indexes]
-        seconds, low_passes = self.clock.seconds, self._low_passes
+        seconds, low_passes = self._runtime.seconds, self._low_passes
         return [Quote(seconds(size, not low_passes), seconds(size, low_passes)) for size in sizes]
 
     def charge(self, ended: Ended) -> Exact:

@@ -1,10 +1,11 @@
 """What the runner asks of whatever carries out probes."""
 
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from guesscost.errors import GuesscostError
-from guesscost.running.events import Undone, Verdict
+from guesscost.running.events import Verdict
 
 TICK = 0.2  # The longest that an executor waits before it lets the runner show progress.
 
@@ -18,10 +19,10 @@ class UntestableError(GuesscostError):
 
 
 class Place(NamedTuple):
-    """Where a program runs."""
+    """Where a probe runs."""
 
     folder: Path
-    environment: dict[str, str]
+    environment: Mapping[str, str] | None = None  # Ours, if None.
 
 
 class Trial(NamedTuple):
@@ -32,11 +33,15 @@ class Trial(NamedTuple):
     at: int
     value: Any
     text: str
+    place: Place | None = None
+
+
+Prepare: TypeAlias = Callable[[Trial], Trial]
 
 
 class Finished(NamedTuple):
     slot: int
-    verdict: Verdict | Undone  # A person who is asked may take back the verdict before.
+    verdict: Verdict
     seconds: float
 
 
@@ -47,7 +52,8 @@ class ProbeExecutor(Protocol):
 
     def idle(self) -> list[int]: ...
 
-    def start(self, trial: Trial) -> None: ...
+    def start(self, trial: Trial) -> None:
+        """It prepares the trial first, which may raise UntestableError."""
 
     def wait(self) -> list[Finished]:
         """The probes that end next, or none if a tick passes or a slot comes free."""

@@ -10,8 +10,8 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from guesscost.errors import InputError, quoted
-from guesscost.running.events import OUTCOMES, Undone, Verdict
-from guesscost.running.executors.executor import Cancelled, Finished, Trial
+from guesscost.running.events import OUTCOMES, Verdict
+from guesscost.running.executors.executor import Cancelled, Finished, Prepare, Trial
 from guesscost.running.readings import Limit
 
 if TYPE_CHECKING:
@@ -32,17 +32,16 @@ def exception_classes(failures: Failures) -> tuple[type[BaseException], ...]:
 class Function:
     """The user's function, with the exceptions that mean failure. Close it after the search."""
 
-    def __init__(
-        self, function: Callable[[Any], object], failures: Failures, limit: Limit | None
-    ) -> None:
-        self._function, self._failures, self._limit = function, exception_classes(failures), limit
+    def __init__(self, function: Callable[..., object], failures: Failures) -> None:
+        self._function, self._failures = function, exception_classes(failures)
+        self.limit: Limit | None = None
         self.name = getattr(function, "__qualname__", type(function).__qualname__)
         self._loop: Loop | None = None
         self._is_copy = False
 
     def __call__(self, trial: Trial) -> Verdict:
         try:
-            answer = self._function(trial.value)
+            answer = self._function(trial.value, *([trial.place.folder] if trial.place else []))
             while inspect.isawaitable(answer) or isinstance(answer, Future):
                 answer = (
                     answer.result() if isinstance(answer, Future) else self._await(answer, trial)
@@ -55,9 +54,16 @@ class Function:
             elif isinstance(error, self._failures):
                 return Verdict("fail", type(error).__name__)
             raise
-        if self._limit:
-            return _judged(answer, self._limit)
-        return _verdict_of(answer, trial.value, bool(self._failures))
+        if self.limit:
+            return verdict_by_limit(answer, self.limit)
+        if inspect.isgenerator(answer) or inspect.isasyncgen(answer):
+            raise InputError("the function yields, so calling it runs nothing; return a verdict")
+        if not (plain_verdict(answer) or self._failures):  # A forgotten `return` is no verdict.
+            raise InputError(
+                f"the function returned {quoted(answer)} for {quoted(trial.value)}; "
+                "return True, False or 'skip', or name the exceptions that mean failure"
+            )
+        return plain_verdict(answer) or Verdict("pass")
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy for another process has no search to close it."""
@@ -88,7 +94,7 @@ def _is_about_decimals(error: BaseException) -> bool:
     return isinstance(error, TypeError) and "Decimal" in str(error)
 
 
-def _judged(answer: Any, limit: Limit) -> Verdict:
+def verdict_by_limit(answer: Any, limit: Limit) -> Verdict:
     if isinstance(answer, str):
         return Verdict(answer) if answer in ("fail", "skip") else limit.judge_output(answer, "")
     if not _is_boolean(answer) and hasattr(answer, "__float__") and not getattr(answer, "ndim", 0):
@@ -102,19 +108,10 @@ def _is_boolean(answer: object) -> bool:
     return kind.split(".")[-1] == "bool" and not getattr(answer, "ndim", 0)
 
 
-def _verdict_of(answer: object, value: Any, any_return_passes: bool) -> Verdict:
-    if inspect.isgenerator(answer) or inspect.isasyncgen(answer):
-        raise InputError("the function yields, so calling it runs nothing; return a verdict")
+def plain_verdict(answer: object) -> Verdict | None:
     if _is_boolean(answer):
         return Verdict("pass" if answer else "fail")
-    if isinstance(answer, str) and answer in OUTCOMES:
-        return Verdict(answer)
-    if not any_return_passes:  # A forgotten `return` must not read as a verdict.
-        raise InputError(
-            f"the function returned {quoted(answer)} for {quoted(value)}; "
-            "return True, False or 'skip', or name the exceptions that mean failure"
-        )
-    return Verdict("pass")
+    return Verdict(answer) if isinstance(answer, str) and answer in OUTCOMES else None
 
 
 class InTurn:
@@ -122,15 +119,15 @@ class InTurn:
 
     slots = 1
 
-    def __init__(self, carry_out: Callable[[Trial], Verdict | Undone]) -> None:
-        self._carry_out = carry_out
+    def __init__(self, carry_out: Callable[[Trial], Verdict], prepare: Prepare) -> None:
+        self._carry_out, self._prepare = carry_out, prepare
         self._trial: Trial | None = None
 
     def idle(self) -> list[int]:
         return [] if self._trial else [0]
 
     def start(self, trial: Trial) -> None:
-        self._trial = trial
+        self._trial = self._prepare(trial)
 
     def wait(self) -> list[Finished]:
         assert self._trial

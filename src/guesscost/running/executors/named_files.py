@@ -24,7 +24,7 @@ class NamedFile(NamedTuple):
         return self.is_run or bool(_SCRIPT.fullmatch(self.name))
 
 
-def named_files(args: list[str]) -> list[NamedFile]:
+def named_files(args: list[str], start: Path) -> list[NamedFile]:
     """Any word may be one. This only reads the command, so it cannot see what a script uses."""
     commands = [args]
     for arg in args[1:]:
@@ -34,9 +34,9 @@ def named_files(args: list[str]) -> list[NamedFile]:
     run = {word for command in commands for word in _programs(command)}
     files = []
     for word in dict.fromkeys([*args, *_WORD.findall(" ".join(args))]):
-        path = os.path.expanduser(word)
-        if word in run and "/" not in word and not os.path.isfile(word):
-            path = shutil.which(word) or word
+        path = os.path.join(start, os.path.expanduser(word))
+        if word in run and "/" not in word and not os.path.isfile(path):
+            path = shutil.which(word) or path
         folder, name = os.path.split(os.path.abspath(path))
         files.append(NamedFile(word, Path(os.path.realpath(folder), name), word in run))
     return files

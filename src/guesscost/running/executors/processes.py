@@ -8,7 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,21 +16,22 @@ from typing import Any
 
 from guesscost.errors import GuesscostError, option, quoted
 from guesscost.inputs.notes import note
-from guesscost.running.events import NOT_RUN, Verdict
-from guesscost.running.executors.executor import TICK, Finished, Place, Trial, UntestableError
+from guesscost.running.events import Exit, Verdict
+from guesscost.running.executors.executor import TICK, Finished, Place, Prepare, Trial
 from guesscost.running.executors.output import Output
-from guesscost.running.executors.program import NOT_FOUND, NOT_RUNNABLE, TIMED_OUT, Program
+from guesscost.running.executors.program import NOT_FOUND, NOT_RUNNABLE, Program
 from guesscost.running.readings import Limit
 
 MOST_READ = 2**20  # A reading is looked for in the last megabyte.
 _SUPERVISOR = str(Path(__file__).with_name("supervisor.py"))
 
 
-def require_program(program: Program) -> None:
+def require_program(program: Program, folder: Path = Path()) -> None:
     """Notice a misspelt command before a journal is tied to it."""
     name = program.args[0]
-    code = NOT_RUNNABLE if "/" in name and os.path.exists(name) else NOT_FOUND
-    if "{}" not in name and not shutil.which(name) and program.action(code) == "abort":
+    path = os.path.join(folder, name) if "/" in name else name
+    code = NOT_RUNNABLE if "/" in name and os.path.exists(path) else NOT_FOUND
+    if "{}" not in name and not shutil.which(path) and program.action(code) == "abort":
         fault = "not found; check its name and path"
         if code == NOT_RUNNABLE:
             fault = "not executable; use chmod +x, or name its interpreter"
@@ -66,9 +67,8 @@ class _Slot:
     def hear(self) -> list[dict[str, Any]]:
         data = os.read(self.answers, 2**16)
         if not data:
-            from guesscost.running.executors.supervisor import (
-                end_orphans,  # It needs a POSIX system.
-            )
+            # It loads only on a POSIX system.
+            from guesscost.running.executors.supervisor import end_orphans
 
             end_orphans(self.supervisor.pid)
             raise GuesscostError("the process that runs the probes was killed; run it again")
@@ -86,14 +86,14 @@ class Processes:
         limit: Limit | None,
         slots: int = 1,
         locks: tuple[int, ...] = (),
+        prepare: Prepare = lambda trial: trial,
     ) -> None:
         """The supervisors hold `locks` for as long as anything of a probe runs."""
         if os.name != "posix":
             raise GuesscostError("running commands needs a POSIX system; on Windows, use WSL")
         self.program, self.logs, self._limit, self.slots = program, logs, limit, slots
         self.output_tail: dict[int, list[str]] = {}  # Of each value that failed or aborted.
-        self.place_for: Callable[[Trial], Place] = lambda _: Place(Path.cwd(), dict(os.environ))
-        self._not_run: list[Finished] = []
+        self._prepare = prepare
         self.streams_apart = bool(limit)  # A reading is taken from standard output alone.
         self._trouble = ""
         self._scratch = TemporaryDirectory() if limit and not logs else None
@@ -123,8 +123,7 @@ class Processes:
         return self._slots[trial.slot].outputs
 
     def idle(self) -> list[int]:
-        taken = [each.slot for each in self._not_run]
-        return [at for at, slot in enumerate(self._slots) if not slot.trial and at not in taken]
+        return [at for at, slot in enumerate(self._slots) if not slot.trial]
 
     def start(self, trial: Trial) -> None:
         if self._trouble:
@@ -133,20 +132,19 @@ class Processes:
         slot = self._slots[trial.slot]
         try:
             slot.close_outputs()
-            folder, environment = self.place_for(trial)
+            place = self._prepare(trial).place or Place(Path.cwd())
             slot.outputs = list(map(Output, self._paths(trial)))
-        except UntestableError as error:
-            self._not_run.append(Finished(trial.slot, Verdict("skip", f"{NOT_RUN}{error}"), 0.0))
-            return
         except OSError as error:
             raise GuesscostError(f"cannot prepare the probe: {error}; fix that") from None
         slot.trial, slot.again = trial, False
         paths = [str(output.path.absolute()) for output in slot.outputs]
+        folder, environment = place.folder, dict(place.environment or os.environ)
+        program, *args = [arg.replace("{}", trial.text) for arg in self.program.args]
         if os.path.realpath(environment.get("PWD", "")) != str(folder):
             environment["PWD"] = str(folder)  # make trusts it.
         slot.tell(
             {
-                "args": [arg.replace("{}", trial.text) for arg in self.program.args],
+                "args": [self.program.path or program, *args],
                 "env": self.program.variables
                 | environment
                 | {"GUESSCOST_VALUE": trial.text, "GUESSCOST_SLOT": str(trial.slot)},
@@ -157,8 +155,8 @@ class Processes:
         )
 
     def wait(self) -> list[Finished]:
-        finished, self._not_run = self._not_run, []
-        for key, _ in self._selector.select(0 if finished else TICK):
+        finished = []
+        for key, _ in self._selector.select(TICK):
             slot: _Slot = key.data
             for answer in slot.hear():
                 assert slot.trial
@@ -227,11 +225,10 @@ class Processes:
                     "it asked for the terminal, as sudo and ssh do for a password",
                     "authorise it first, as with sudo -v or ssh-add",
                 )
-        code, detail = _ending(answer)
+        exit, detail = _exit(answer)
         see = f"see {slot.outputs[-1].path}, or " if self.logs else ""
-        verdict = Verdict(
-            self.program.action(code), detail, f"{see}give it a meaning with {option('on')}"
-        )
+        remedy = f"{see}give it a meaning with {option('on')}"
+        verdict = Verdict(self.program.action(exit.code), detail, remedy, exit=exit)
         if verdict.outcome == "pass" and self._limit:
             verdict = self._limit.judge_output(*(each.end(MOST_READ) for each in slot.outputs))
             if verdict.source:
@@ -245,14 +242,14 @@ class Processes:
         return verdict
 
 
-def _ending(answer: dict[str, Any]) -> tuple[int | None, str]:
-    """The exit code as a shell gives it, or None for a time-out; and the same in words."""
+def _exit(answer: dict[str, Any]) -> tuple[Exit, str]:
+    """How the program ended, and the same in the words that a journal stores."""
     if "cause" in answer:
         code = NOT_FOUND if answer["ending"] == "missing" else NOT_RUNNABLE
-        return code, f"cannot start: {answer['cause']}"
+        return Exit("not started", code), f"cannot start: {answer['cause']}"
     if "code" not in answer:
-        return None, TIMED_OUT
+        return Exit("timeout"), "timed out"
     if (code := answer["code"]) >= 0:
-        return code, f"exit {code}"
+        return Exit("exit", code), f"exit {code}"
     names = {each.value: each.name for each in signal.Signals}
-    return 128 - code, f"killed by {names.get(-code, f'signal {-code}')}"
+    return Exit("signal", 128 - code), f"killed by {names.get(-code, f'signal {-code}')}"

@@ -10,13 +10,12 @@ from guesscost.core.amounts import Number
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.durations import read_seconds
 from guesscost.inputs.values import Values
+from guesscost.running.events import Exit
 
 ACTIONS = ("pass", "fail", "skip", "abort")
-GRACE = 5
 _INTERRUPTS = {128 + number for number in (1, 2, 3, 15)}  # SIGHUP, SIGINT, SIGQUIT and SIGTERM.
 _LAST_SIGNAL = 64
 NOT_RUNNABLE, NOT_FOUND = 126, 127
-TIMED_OUT = "timed out"
 SRUN_OUT_OF_MEMORY = 253  # By its manual. Its source turns this into 1, which fails too.
 _SHELL = re.compile(r"(a|ba|c|da|fi|k|mk|rba|tc|z)?sh[-.\d]*|su|runuser|flock|script")
 _PLAIN_WORD = re.compile(r"[\w@%+:,./-]+")
@@ -34,6 +33,7 @@ class Program:
         self.timeout = float("inf") if timeout is None else read_seconds(timeout, "timeout")
         if not self.timeout:
             raise InputError(f"{option('timeout')} is zero; give the seconds that a probe may take")
+        self.path: str | None = None  # What to run in place of the first argument.
         self.grace = read_seconds(grace, "grace")
         self._uses_srun = any(re.search(r"\bsrun\b", arg) for arg in self.args)
         # Unless told otherwise, srun ends with 1 on faults of its own, such as a bad partition.
@@ -55,17 +55,11 @@ class Program:
             return {0: "pass", 125: "skip"}.get(code, "fail")
         return "fail" if 128 < code <= 128 + _LAST_SIGNAL and code not in _INTERRUPTS else "abort"
 
-    def would_now_be(self, ending: str, seconds: float) -> str | None:
+    def would_now_be(self, exit: Exit, seconds: float) -> str | None:
         """What a probe that once ended so would mean now, if that can be told."""
-        if ending == TIMED_OUT:
+        if exit.kind == "timeout":
             return self.action(None) if self.timeout <= seconds + 1e-6 else None
-        if seconds > self.timeout:
-            return self.action(None)
-        if ending.startswith("cannot start"):
-            return self.action(NOT_FOUND if "No such file" in ending else NOT_RUNNABLE)
-        kind, _, name = ending.rpartition(" ")
-        number = int(name) if name.isdigit() else signal.Signals.__members__.get(name, 0)
-        return self.action(number if kind == "exit" else 128 + number)
+        return self.action(None if seconds > self.timeout else exit.code)
 
     def check(self, values: Values) -> None:
         """Refuse a label that a shell would read as more than a word."""

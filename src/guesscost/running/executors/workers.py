@@ -8,10 +8,11 @@ from contextvars import copy_context
 from guesscost.errors import GuesscostError
 from guesscost.inputs.notes import note
 from guesscost.running.events import Verdict
-from guesscost.running.executors.executor import TICK, Finished, Trial
+from guesscost.running.executors.executor import TICK, Finished, Prepare, Trial
 from guesscost.running.executors.functions import Function
 
 KILLED = Verdict("fail", "its worker was killed")
+_KILLED_IN_DASK = "KilledWorker"
 
 
 class Workers:
@@ -19,7 +20,10 @@ class Workers:
     it was. So each slot then gets a process of its own, and the probes that were lost run again.
     """
 
-    def __init__(self, function: Function, slots: int, executor: futures.Executor | None) -> None:
+    def __init__(
+        self, function: Function, slots: int, executor: futures.Executor | None, prepare: Prepare
+    ) -> None:
+        self._prepare = prepare
         self._function, self.slots, self._own = function, slots, executor is None
         self._executor = executor or futures.ThreadPoolExecutor(slots, "guesscost")
         self._busy: dict[int, tuple[Trial, futures.Future[Finished], float]] = {}
@@ -30,6 +34,7 @@ class Workers:
         return [slot for slot in range(self.slots) if slot not in self._busy]
 
     def start(self, trial: Trial) -> None:
+        trial = self._prepare(trial)
         if self._own:
             future = self._executor.submit(copy_context().run, carry_out, self._function, trial)
         else:
@@ -56,10 +61,8 @@ class Workers:
             elif isinstance(fault, BrokenProcessPool) and slot not in self._pools:
                 self._note_breakage()
                 self.start(trial)
-            elif isinstance(fault, BrokenProcessPool) or type(fault).__name__ == "KilledWorker":
-                finished.append(
-                    Finished(slot, KILLED, time.monotonic() - began)
-                )  # Dask names it so.
+            elif isinstance(fault, BrokenProcessPool) or type(fault).__name__ == _KILLED_IN_DASK:
+                finished.append(Finished(slot, KILLED, time.monotonic() - began))
                 if slot in self._pools:
                     self._pools.pop(slot).shutdown()
             else:

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FrameType
 
-from guesscost.errors import GuesscostError, InputError
+from guesscost.errors import GuesscostError, InputError, option
 from guesscost.inputs.notes import note, once
 from guesscost.running.executors.executor import Place, Trial
 from guesscost.running.git.files import Files, is_folder, move, walk
@@ -26,11 +26,11 @@ from guesscost.running.git.worktrees import add_worktree, remove_worktrees, tidy
 class Checkouts:
     """It locks the repository until it is closed, and first tidies up after a killed search."""
 
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: Repository, start: Path) -> None:
         self._state = State(repository.git_folder)
         self.held = self._state.held
         self._repository = Repository(repository.git_folder, repository.top, self.held)
-        self._start, self._present = Path.cwd(), Present({}, set())
+        self._start, self._present = start, Present({}, set())
         self._in_place: InPlace | None = None
         self._slots: dict[int, tuple[WorkingTree, Submodules]] = {}
         self._told: set[str] = set()
@@ -49,13 +49,16 @@ class Checkouts:
         if not in_place:
             return
         if not repository.top or not repository.resolve("HEAD"):
-            raise InputError("no commit is checked out here; use --worktree")
+            raise InputError(f"no commit is checked out here; use {option('worktree', True)}")
         for prefix, folder in ({"": repository.git_folder} | self._present.filled).items():
             if command := in_progress(Repository(folder, repository.top / prefix)):
-                raise InputError(f"{unfinished(command, prefix)}, or use --worktree")
+                raise InputError(
+                    f"{unfinished(command, prefix)}, or use {option('worktree', True)}"
+                )
         if changes_in(repository).paths:
             raise InputError(
-                "tracked files have uncommitted changes; commit or stash them, or use --worktree"
+                "tracked files have uncommitted changes; "
+                f"commit or stash them, or use {option('worktree', True)}"
             )
 
     def check_out(self, trial: Trial) -> Place:
@@ -124,12 +127,12 @@ class Checkouts:
             note(f"the folder that you are in was made anew; enter it again: {self._start}")
 
 
-def recover(repository: Repository) -> None:
+def recover(repository: Repository, start: Path) -> None:
     """For a search that checks nothing out, and so needs no lock of its own."""
     path = repository.git_folder / NAME
     if path.exists() and path.stat().st_size:
         with suppress(LockError):
-            Checkouts(repository).close()
+            Checkouts(repository, start).close()
 
 
 def _recover_from_version_1(repository: Repository, state: State) -> None:

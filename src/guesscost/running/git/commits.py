@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from guesscost.core.series import MOST_LISTED
-from guesscost.errors import InputError, LimitError, quoted
+from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.running.git.repository import Repository
 from guesscost.running.graph import OLDER, Graph
 
@@ -26,12 +26,13 @@ def commits_between(
     if bases == [last] and fix:
         return commits_between(repository, new, old, fix, first_parent)
     if bases == [last]:
-        raise InputError(
-            f"{quoted(old)} is newer than {quoted(new)}; swap them, or add --fix to find a fix"
-        )
+        remedy = f"swap them, or add {option('fix', True)} to find a fix"
+        raise InputError(f"{quoted(old)} is newer than {quoted(new)}; {remedy}")
     hashes = bases + [row[0] for row in rows]
     if len(hashes) > MOST_LISTED:
-        raise LimitError("there are over a million commits in between; use --first-parent")
+        raise LimitError(
+            f"there are over a million commits in between; use {option('first_parent', True)}"
+        )
     if repository.shallow_ends().intersection(hashes[len(bases) :]):
         raise InputError("this clone lacks some commits in between; run git fetch --unshallow")
     length = len(repository.run("rev-parse", "--short", last))
@@ -41,11 +42,11 @@ def commits_between(
 
 
 def touching(
-    repository: Repository, graph: Graph, paths: Sequence[str], first_parent: bool
+    repository: Repository, graph: Graph, paths: Sequence[str], first_parent: bool, start: Path
 ) -> Graph:
     """The same history, in which only the commits that touch these paths have parents."""
     args = [graph.hashes[-1], *(f"^{base}" for base in graph.hashes[: graph.ends]), "--", *paths]
-    rows = _listed(repository, args, first_parent, Path.cwd())  # As in git, paths start there.
+    rows = _listed(repository, args, first_parent, start)  # As in git, paths start there.
     if not rows:
         raise InputError(f"no commit in between touches {quoted(paths[0])}; check the path")
     return graph._replace(parents=_parents(graph.hashes, rows, first_parent))

@@ -57,16 +57,20 @@ class Repository:
 
     @classmethod
     def around(cls, folder: Path) -> Self:
-        """The one that the user's own git commands would find from there."""
+        """The one that the user's own git commands would find from there.
+
+        Git's variables speak of our own folder, so they count for no other.
+        """
+        environment = dict(os.environ) if folder == Path.cwd() else clean_environment()
 
         def locate(what: str) -> Reply:
-            return _call(["rev-parse", what], folder, dict(os.environ))
+            return _call(["rev-parse", what], folder, environment)
 
         found = locate("--absolute-git-dir")
         if found.code and "safe.directory" in found.errors:
             raise GitError(f"git refuses this repository ({found.reason()})")
         if found.code:
-            raise InputError("this folder is in no git repository; change to one")
+            raise InputError(f"the folder {quoted(folder)} is in no git repository; change to one")
         git_folder, top = Path(found.output), locate("--show-toplevel").output
         if not top and git_folder.name == ".git" and locate("--is-bare-repository")[1] == "false":
             return cls(git_folder, git_folder.parent)

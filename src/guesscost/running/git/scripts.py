@@ -30,20 +30,22 @@ class Scripts:
     ignored ones, which are mostly the output of a build, except for settings such as .env.
     """
 
-    def __init__(self, repository: Repository, args: list[str], in_place: bool) -> None:
+    def __init__(
+        self, repository: Repository, args: list[str], start: Path, in_place: bool
+    ) -> None:
         self._repository = repository
         self.files: dict[str, Script] = {}  # By path from the top.
         self._lent: dict[Path, list[str]] = {}  # By working tree.
         self._known: list[NamedFile] = []  # Those that no commit decides.
         self._frozen: list[str] = []  # Those that probes get from us, whatever happens to them.
-        for file in named_files(args):
+        for file in named_files(args, start):
             script = self._add(file, overrides=True)
             if script or self._name(file) is None:
                 self._known.append(file)
             if script and (script.is_tracked or not in_place):
                 self._frozen.append(file.name)
         for script in [] if in_place else list(self.files.values()):
-            for file in named_files(["", os.fsdecode(script.text[:LONGEST_SCANNED])]):
+            for file in named_files(["", os.fsdecode(script.text[:LONGEST_SCANNED])], start):
                 self._add(file._replace(is_run=False), overrides=False)
 
     def fingerprints(self) -> Fingerprints:
@@ -92,13 +94,11 @@ class Scripts:
                 path.unlink()
 
 
-def anchored(args: list[str]) -> list[str]:
+def anchored(name: str, start: Path) -> str | None:
     """A program in a virtual environment, such as .venv/bin/pytest, works only where it is."""
-    program = Path(args[0])
-    in_environment = len(program.parts) > 2 and (program.parent.parent / "pyvenv.cfg").exists()
-    return (
-        [os.path.abspath(program), *args[1:]] if in_environment and shutil.which(program) else args
-    )
+    program = start / name
+    in_environment = len(Path(name).parts) > 2 and (program.parent.parent / "pyvenv.cfg").exists()
+    return os.path.abspath(program) if in_environment and shutil.which(program) else None
 
 
 def _is_text(path: Path) -> bool:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from guesscost.errors import InputError
+from guesscost.errors import InputError, option
 from guesscost.inputs.notes import note
 from guesscost.running.journals.durable import DurableFile
 
@@ -34,9 +34,8 @@ class State:
         except BlockingIOError:
             raise LockError("another guesscost bisect is at work here; wait for it") from None
         except OSError as error:
-            raise LockError(
-                f"cannot write in the repository: {error.strerror}; use --no-checkout"
-            ) from None
+            remedy = f"use {option('no_checkout', True)}"
+            raise LockError(f"cannot write in the repository: {error.strerror}; {remedy}") from None
         self._wait_for_the_last_search()
         self._file.cut(self._file.data.rfind(b"\n") + 1)  # A crash may have torn the last line.
         self.facts: dict[str, Any] = {}

@@ -1,6 +1,5 @@
 """What a journal's records mean for the search at hand, whatever range they were made on."""
 
-import re
 import time
 from collections.abc import Collection
 from contextlib import suppress
@@ -11,7 +10,7 @@ from typing import NamedTuple
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.notes import note
 from guesscost.inputs.values import Values, number_in
-from guesscost.running.events import NOT_RUN, OUTCOMES, Elsewhere, Ended, Event, Known, Source
+from guesscost.running.events import OUTCOMES, Elsewhere, Ended, Event, Exit, Known, Source
 from guesscost.running.executors.program import Program
 from guesscost.running.journals.fingerprints import Fingerprints
 from guesscost.running.journals.journal import Journal
@@ -19,14 +18,11 @@ from guesscost.running.journals.records import (
     TIME_FORMAT,
     Record,
     end_record,
+    exit_of,
     is_verdict,
     start_record,
 )
 from guesscost.running.readings import Limit
-
-_ENDING = re.compile(
-    r"timed out|cannot start: .*|exit [0-9]{1,3}|killed by (SIG\w+|signal [0-9]{1,3})"
-)
 
 
 class Earlier(NamedTuple):
@@ -58,6 +54,18 @@ class History:
         self._digests: dict[int, dict[str, str]] = {}  # At the start of each running probe.
         self._changed: set[str] = set()  # Since the last probe ended.
         self.starts = sum(record["event"] == "start" for record in self._records)
+
+    def go_on_in(self, journal: Journal) -> bool:
+        """Take up the journal after it was closed, and write what it has lost since.
+
+        False, and nothing is written, if it has records that this history lacks.
+        """
+        if journal.records != self._records[: len(journal.records)]:
+            return False
+        for record in self._records[len(journal.records) :]:
+            journal.append(record)
+        self.journal = journal
+        return True
 
     def started(self, index: int, beside: int) -> None:
         self._add(start_record(self._values.text(index), beside))
@@ -104,14 +112,13 @@ class History:
                 return f"{quoted(name)} has changed"
         if id(record) not in self._earlier:
             return None
-        if str(record.get("detail")).startswith(NOT_RUN):
+        if (exit := exit_of(record)) == Exit("not run"):
             return "a probe that could not be set up may run now"
-        # A reading is taken only from a probe that ends in a pass.
-        ending = record.get("ending", "exit 0") if "reading" in record else record.get("detail")
-        then = "pass" if "reading" in record else record["outcome"]
-        if not (self._program and _ENDING.fullmatch(str(ending))):
-            return None
-        if self._program.would_now_be(str(ending), record["seconds"]) == then:
+        then = "pass" if "reading" in record else record["outcome"]  # Only a pass is read.
+        if (
+            not (self._program and exit)
+            or self._program.would_now_be(exit, record["seconds"]) == then
+        ):
             return None
         return f"{option('timeout')} or {option('on')} has changed"
 
@@ -148,7 +155,7 @@ class History:
         return events
 
     def unfinished(self) -> list[int]:
-        """The probes that were running when the last sitting died."""
+        """The probes that were running when the last call died."""
         running: list[object] = []
         for record in self._records:
             if record["event"] == "undo" or (record["event"] == "start" and "beside" not in record):
@@ -206,7 +213,9 @@ class History:
         if "text" in record:
             source = Source(record["text"], record.get("unit"), record.get("ending", ""))
         detail = str(record.get("detail", ""))
-        return Ended(index, outcome, seconds, detail, record.get("reading"), source)
+        return Ended(
+            index, outcome, seconds, detail, record.get("reading"), source, exit_of(record)
+        )
 
     def _outcome(self, record: Record) -> str | None:
         """A reading is judged by the present limit. None if the record cannot answer for it."""

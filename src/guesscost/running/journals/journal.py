@@ -52,6 +52,7 @@ class Journal:
         if os.name != "posix":
             raise GuesscostError("a journal needs a POSIX system; on Windows, use WSL")
         self.path = Path(path)
+        self.logs = Path(f"{self.path}.logs").absolute()  # A checkout may take our folder.
         self.records: list[Record] = []
         with _writing(path):
             try:

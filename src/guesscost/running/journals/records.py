@@ -1,18 +1,17 @@
 """The records of a journal. They name values by text, so they outlast any one range."""
 
 import math
+import re
+import signal
 import time
 from typing import Any, TypeAlias
 
-from guesscost.running.events import OUTCOMES, Ended
+from guesscost.running.events import OUTCOMES, Ended, Exit
+from guesscost.running.executors.program import NOT_FOUND, NOT_RUNNABLE
 
 Record: TypeAlias = dict[str, Any]
-_TYPES = {
-    "text": str,
-    "ending": str,
-    "files": dict,
-    "changed": list,
-}  # Of an end's optional fields.
+# Of an end's optional fields.
+_TYPES = {"text": str, "ending": str, "files": dict, "changed": list}
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%S%z"
 
 
@@ -29,6 +28,22 @@ def end_record(value: str, ended: Ended, measure: str | None) -> Record:
     if ended.source:
         record |= ended.source._asdict()
     return record
+
+
+def exit_of(record: Record) -> Exit | None:
+    """How an end's program ended. The format stores that in one of these fixed forms."""
+    text = str(record.get("ending", "exit 0") if "reading" in record else record.get("detail"))
+    if text == "timed out":
+        return Exit("timeout")
+    if text.startswith("not run: "):
+        return Exit("not run")
+    if text.startswith("cannot start: "):
+        return Exit("not started", NOT_FOUND if "No such file" in text else NOT_RUNNABLE)
+    if found := re.fullmatch(r"exit ([0-9]{1,3})", text):
+        return Exit("exit", int(found[1]))
+    if found := re.fullmatch(r"killed by (?:(SIG\w+)|signal ([0-9]{1,3}))", text):
+        return Exit("signal", 128 + int(found[2] or signal.Signals.__members__.get(found[1], 0)))
+    return None
 
 
 def is_record(record: Any) -> bool:

@@ -1,1 +1,1 @@
-"""What to probe next, and what the verdicts show. Nothing here does I/O."""
+"""Ways to pick the next probe, and to tell when a search has ended."""

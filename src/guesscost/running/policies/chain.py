@@ -1,21 +1,23 @@
-"""One line of commits, searched as any list of values is."""
+"""One line of commits, searched by the same policies as any list of values."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 
 from guesscost.core.amounts import Exact
 from guesscost.core.problem import Prices, Problem, Side
 from guesscost.core.series import Series
-from guesscost.inputs.listed import Listed
+from guesscost.inputs.run_options import Options
 from guesscost.inputs.statement import Statement
+from guesscost.inputs.values import Stepped
+from guesscost.running.conclusions import Ending, Estimate
 from guesscost.running.costs.models import CostModel, Quote
-from guesscost.running.events import Elsewhere, Event
-from guesscost.running.graph import Graph, Line
+from guesscost.running.events import Ended, Known, Running
+from guesscost.running.graph import Line
+from guesscost.running.observations import Observations
 from guesscost.running.policies.choice import policy_for
-from guesscost.running.policies.results import Ending
 from guesscost.running.priors import Prior
-from guesscost.running.settings import Settings, Wishes
+from guesscost.running.settings import Settings
 from guesscost.running.setup import Setup
 
 SUSPECT = 1000  # The weight of one suspect, where a wrong end weighs 1.
@@ -36,37 +38,54 @@ class _Along(CostModel):
 
 
 class Chain:
-    """It speaks of commits by their place in the graph."""
+    """Its methods name commits by their index in the graph; its `policy`, by place on the line."""
 
-    def __init__(self, graph: Graph, line: Line, cost_model: CostModel, wishes: Wishes) -> None:
-        self.line, count = line, len(line.commits)
-        self._places = {commit: place for place, commit in enumerate(line.commits)}
-        self._values = Listed([graph.names[commit] for commit in line.commits], labels=True)
+    def __init__(self, line: Line, cost_model: CostModel, options: Options, is_last: bool) -> None:
+        self.line, self.is_last, count = line, is_last, len(line.commits)
+        self.places = {commit: place for place, commit in enumerate(line.commits)}
+        values, answers = Stepped(0, count - 1, 1), cost_model.statement.answers
         one, free = (Series.straight(count, 0, price) for price in (1, 0))
         weights = Series.listed([SUSPECT * each or 1 for each in [*line.suspects, 0]])
-        problem, answers = (
-            Problem(Prices(one, one, free), weights, True),
-            cost_model.statement.answers,
-        )
-        statement = Statement(problem, self._values, Fraction(1), answers)
-        self._low_passes = answers["pass"] == "higher"
-        settings = Settings(wishes, self._values, self._low_passes, is_open=False)
+        problem = Problem(Prices(one, one, free), weights, threshold=True)
+        statement = Statement(problem, values, Fraction(1), answers)
         along = partial(_Along, statement, cost_model, line.commits)
-        self.policy = policy_for(Setup(statement, settings, Prior(problem), along))
+        setup = Setup(options, statement, Settings(options, values), Prior(problem), along)
+        self.policy = policy_for(setup, Observations(setup))
 
-    def tell(self, event: Event) -> None:
-        if not isinstance(event, Elsewhere) and event.at in self._places:
-            self.policy.tell(event._replace(at=self._places[event.at]))
+    def update(self, verdicts: Sequence[Ended | Known]) -> None:
+        for verdict in verdicts:
+            if verdict.at in self.places:
+                self.policy.observations.add(verdict._replace(at=self.places[verdict.at]))
+        self.policy.update()
+        self.conclusion = self.policy.conclusion()
+        sides = self.conclusion.passed, self.conclusion.failed
+        self._old, self._new = sides if self.policy.settings.low_passes else sides[::-1]
 
-    def next_probes(self, ages: Mapping[int, float]) -> list[int]:
-        own = {self._places[at]: age for at, age in ages.items() if at in self._places}
+    def next_probes(self, running: Sequence[Running]) -> list[int]:
+        own = [Running(self.places[at], age) for at, age in running if at in self.places]
         return [self.line.commits[place] for place in self.policy.next_probes(own)]
 
     def is_unneeded(self, commit: int) -> bool:
-        return commit not in self._places or self.policy.is_unneeded(self._places[commit])
+        return commit not in self.places or self.policy.is_unneeded(self.places[commit])
 
-    def sides(self) -> tuple[int | None, int | None]:
-        """The places of the nearest old commit and the nearest new one."""
-        result = self.policy.result(Ending("aborted", ""))
-        passed, failed = (None if at is None else self._values.find(at) for at in result[1:3])
-        return (passed, failed) if self._low_passes else (failed, passed)
+    def nearest(self) -> list[tuple[int, str]]:
+        """The commits on either side of the boundary, with their outcomes."""
+        sides = [(self.conclusion.passed, "pass"), (self.conclusion.failed, "fail")]
+        return [(self.line.commits[at], outcome) for at, outcome in sides if at is not None]
+
+    def between(self) -> list[int]:
+        return self.line.commits[0 if self._old is None else self._old + 1 : self._new]
+
+    def suspects_left(self) -> int:
+        end = None if self._new is None else self._new + 1
+        return sum(self.line.suspects[(self._old or 0) + 1 : end])
+
+    def ending(self) -> Ending | None:
+        ending = self.policy.ending
+        return ending and ending._replace(at=tuple(self.line.commits[at] for at in ending.at))
+
+    def estimate(self) -> Estimate | None:
+        if not (estimate := self.conclusion.estimate):
+            return None
+        names = "first", "last", "likeliest", "below", "above"
+        return estimate._replace(**{x: self.line.commits[getattr(estimate, x)] for x in names})

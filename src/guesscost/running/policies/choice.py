@@ -1,13 +1,21 @@
 """Which policy takes which search."""
 
-from guesscost.running.policies.deterministic import Deterministic
+from collections.abc import Callable
+from pkgutil import resolve_name
+
+from guesscost.running.observations import Observations
 from guesscost.running.policies.policy import Policy
 from guesscost.running.setup import Setup
 
+# The first that applies takes the search. They are imported on use, since NumPy is slow to load.
+POLICIES: dict[str, Callable[[Setup], object]] = {
+    "dag:Dag": lambda setup: setup.graph,
+    "bayesian:Bayesian": lambda setup: setup.settings.confidence,
+    "deterministic:Deterministic": lambda setup: True,
+}
 
-def policy_for(setup: Setup) -> Policy:
-    if setup.settings.confidence:
-        from guesscost.running.policies.bayesian import Bayesian  # NumPy is slow to import.
 
-        return Bayesian(setup)
-    return Deterministic(setup)
+def policy_for(setup: Setup, observations: Observations) -> Policy:
+    name = next(name for name, applies in POLICIES.items() if applies(setup))
+    policy: Policy = resolve_name(f"{__package__}.{name}")(setup, observations)
+    return policy

@@ -3,58 +3,55 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from guesscost.core.ledger import Ledger
 from guesscost.core.skipping import around_skips
 from guesscost.core.strategy import Strategy
 from guesscost.running.lookahead import Lookahead
-from guesscost.running.observations import Account
+from guesscost.running.observations import Observations
 from guesscost.running.policies.interpolation import Baseline, Interpolation
 from guesscost.running.policies.parallel import spread
 from guesscost.running.setup import Setup
 
 
 class Chooser:
-    def __init__(self, setup: Setup, ledger: Ledger, account: Account) -> None:
-        self._setup, self._settings, self._ledger, self._account = (
-            setup,
-            setup.settings,
-            ledger,
-            account,
-        )
+    def __init__(self, setup: Setup, observations: Observations) -> None:
+        self._setup, self._settings = setup, setup.settings
+        self._observations, self._ledger = observations, observations.ledger
         self._count = setup.statement.values.count
-        self._lookahead = Lookahead(account.cost_model, setup.prior)
+        self._lookahead = Lookahead(observations.cost_model, setup.prior)
         self._strategy: Strategy = (
             setup.solved.solution.strategy if setup.solved else self._lookahead
         )
         self._baseline: Baseline | None = None
-        self.interpolation: Interpolation | None = None
+        self._interpolation: Interpolation | None = None
         limit = self._settings.limit
         # A plan within a budget has no probes to spare.
         if limit and limit.target is not None and self._settings.budget is None:
-            self.interpolation = Interpolation(setup.statement.values, limit.target)
+            self._interpolation = Interpolation(
+                setup.statement.values, limit.target, observations.readings
+            )
 
     def choose(self, lo: int, hi: int, ages: Mapping[int, float]) -> list[int]:
         """None if all that may be probed in lo <= i < hi is skipped."""
         ledger, top = self._ledger, self._top(lo, hi)
-        if self._settings.jobs > 1:
+        if ages or self._settings.jobs > 1:
             return self._several(lo, hi, ages)
         if ledger.skips.within(lo, top):
             self._baseline = None
             probe = around_skips(ledger.problem, self._strategy, lo, top, ledger.skips, ledger.paid)
             return [] if probe is None else [probe]
-        if not self.interpolation:
+        if not self._interpolation:
             return [self._guess(lo, hi)]
-        probes = len(self._account.probes)
+        probes = len(self._observations.probes)
         if not (self._baseline and self._baseline.lo <= lo and hi <= self._baseline.hi):
             self._baseline = Baseline(self._guess, lo, hi, probes)
         step = self._baseline.follow(lo, hi, probes)
-        aimed = self.interpolation.aim(lo, hi) if step.may_aim else None
+        aimed = self._interpolation.aim(lo, hi) if step.may_aim else None
         return [step.probe if aimed is None else min(aimed, top - 1)]
 
     def nearest_affordable(self, wanted: int, lo: int, hi: int) -> list[int]:
         """What is left of the budget may still narrow the bracket."""
-        account, hi = self._account, self._top(lo, hi)
-        if span := account.cost_model.within(lo, hi, account.left() or 0):
+        observations, hi = self._observations, self._top(lo, hi)
+        if span := observations.cost_model.within(lo, hi, observations.left()):
             lo, hi = span
             runs: list[Sequence[int]] = [
                 range(min(wanted, hi - 1), lo - 1, -1),
@@ -65,7 +62,7 @@ class Chooser:
         found = []
         for run in runs:
             for index in run:
-                if index not in self._ledger.answers and account.affordable([index]):
+                if index not in self._ledger.answers and observations.affordable([index], []):
                     found.append(index)
                     break
         return sorted(found, key=lambda index: abs(index - wanted))[:1]
@@ -84,17 +81,18 @@ class Chooser:
         if self._settings.is_open and (lo, hi) == (0, self._count) and not skipped:
             return []  # Until the first verdict, no size is known to be safe.
         skipped = [at for at in skipped if at < top]
-        free = self._settings.jobs - sum(lo <= at < hi for at in ages)
+        jobs = max(self._settings.jobs, len(ages) + 1)
+        free = jobs - sum(lo <= at < hi for at in ages)
         first = [top - 1] if top < hi else []  # An open range needs its edge tried.
-        if self.interpolation and (aimed := self.interpolation.aim(lo, top)) is not None:
+        if self._interpolation and (aimed := self._interpolation.aim(lo, top)) is not None:
             first += [aimed, aimed + 1 if aimed - lo > top - aimed else aimed - 1]
         first = [
             at for at in dict.fromkeys(first) if lo <= at < top and at not in {*ages, *skipped}
         ]
-        first = first[: min(free, max(self._settings.jobs // 2, 1))]
+        first = first[: min(free, max(jobs // 2, 1))]
         busy = {**ages, **dict.fromkeys(first, 0.0)}
         return first + spread(
-            lo, top, free - len(first), busy, skipped, self._setup.prior, self._account
+            lo, top, free - len(first), busy, skipped, self._setup.prior, self._observations
         )
 
     def _top(self, lo: int, hi: int) -> int:

@@ -1,212 +1,138 @@
 """The policy that trusts every verdict: what to probe next, and what the verdicts prove."""
 
-from collections.abc import Mapping
-from itertools import takewhile
-from typing import Any
+from collections.abc import Sequence
 
-from guesscost.core.amounts import counted
-from guesscost.core.ledger import Ledger
-from guesscost.errors import option
-from guesscost.running.events import OUTCOMES, Elsewhere, Ended, Event, Known
-from guesscost.running.observations import Account
+from guesscost.running.conclusions import MOST_CANDIDATES, Conclusion, Ending, Progress, Status
+from guesscost.running.events import Running
+from guesscost.running.observations import Observations
 from guesscost.running.policies.chooser import Chooser
-from guesscost.running.policies.results import Ending, Result
+from guesscost.running.policies.policy import Policy
 from guesscost.running.setup import Setup
 
-MOST_CANDIDATES = 10_000
 
+class Deterministic(Policy):
+    def __init__(self, setup: Setup, observations: Observations) -> None:
+        super().__init__(setup, observations)
+        self._ledger, self._chooser = observations.ledger, Chooser(setup, observations)
 
-class Deterministic:
-    """A `Policy` whose verdicts are one ledger."""
+    def update(self) -> None:
+        self._first = self._wanted({})  # The next probes if none is running.
+        self.ending = None if self._first else self._why_none_is_wanted()
 
-    def __init__(self, setup: Setup) -> None:
-        self._statement, self._values, self._settings = (
-            setup.statement,
-            setup.statement.values,
-            setup.settings,
-        )
-        self.ledger = Ledger(setup.statement.problem)
-        self.account = Account(setup.new_cost_model(), setup.settings)
-        self._chooser = Chooser(setup, self.ledger, self.account)
-        self._skipped_in_a_row: set[int] = set()
-        self._given: set[int] = set()
-        self._hinted = (0, self._values.count)  # The range that verdicts on other numbers leave.
-
-    def tell(self, event: Event) -> None:
-        self.account.tell(event)
-        if isinstance(event, Elsewhere) and event.outcome != "skip":
-            (lo, hi), past = self._hinted, self._values.count_below(event.number)
-            higher = self._statement.answer(event.outcome) == "higher"
-            self._hinted = (max(lo, past), hi) if higher else (lo, min(hi, past))
-        elif isinstance(event, Ended | Known) and event.outcome in OUTCOMES:
-            self.ledger.record(event.at, self._statement.answer(event.outcome))
-            if event.outcome == "skip":
-                self._skipped_in_a_row.add(event.at)
-            else:
-                self._skipped_in_a_row.clear()
-            if isinstance(event, Known):
-                self._given.add(event.at)
-            elif event.reading is not None and self._chooser.interpolation:
-                self._chooser.interpolation.readings[event.at] = event.reading
-
-    def next_probes(self, ages: Mapping[int, float]) -> list[int]:
-        wanted = self._wanted(ages)
-        allowed = self.account.affordable(wanted)
-        if wanted and not (allowed or self.account.running or self._located()):
-            return self._chooser.nearest_affordable(wanted[0], self.ledger.lo, self.ledger.hi)
-        return allowed
+    def next_probes(self, running: Sequence[Running]) -> list[int]:
+        if running:
+            return self._wanted(dict(running))
+        if self._is_located() or self.observations.affordable(self._first, []):
+            return self._first
+        return self._chooser.nearest_affordable(self._first[0], self._ledger.lo, self._ledger.hi)
 
     def is_unneeded(self, index: int) -> bool:
-        if self.ledger.conflicts:
+        if self._ledger.conflicts:
             return True
-        if index in self._settings.ends:
+        if index in self.settings.ends:
             return False
-        if self._located():
+        if self._is_located():
             return index not in self._unconfirmed()
-        return not self.ledger.lo <= index < self.ledger.hi
+        return not self._ledger.lo <= index < self._ledger.hi
 
-    def position(self) -> str:
-        if self._located():
-            return "re-test"
-        lo, hi = self.ledger.lo, self.ledger.hi
-        if self._settings.is_open and hi == self._values.count:
-            return f"{self._values.text(lo)}.. open"
-        return f"{self._values.span(lo, hi)} open"
-
-    def bracket(self) -> str:
-        sides = {self.nearest("pass"): "passes", self.nearest("fail"): "fails"}
-        tested = sorted(index for index in sides if index is not None)
-        words = " and ".join(f"{self._values.text(index)} {sides[index]}" for index in tested)
-        return words or "nothing has passed or failed"
+    def progress(self) -> Progress:
+        return Progress(None if self._is_located() else (self._ledger.lo, self._ledger.hi - 1))
 
     def forecast(self) -> float | None:
         lo, hi = self._likely_range()
-        return self._chooser.forecast(lo, hi) if lo < hi and not self._located() else None
+        return self._chooser.forecast(lo, hi) if lo < hi and not self._is_located() else None
 
-    def remarks(self) -> list[str]:
-        lines = []
-        if self._located() and self.ledger.lo > 0 and self.ledger.hi < self._values.count:
-            lines.append("This assumes that the verdict changes only once over the range.")
-        for index in sorted(self._given & {self.nearest("pass"), self.nearest("fail")}):
-            if self._verdicts(index) == 1:
-                lines.append(f"The verdict on {self._values.text(index)} was given, not tested.")
-        return [] if self.ledger.conflicts else lines
-
-    def rests_on(self) -> list[int]:
-        return sorted(at for at in (self.nearest("pass"), self.nearest("fail")) if at is not None)
-
-    def disputed(self) -> list[int]:
-        moves = [each for move in self.ledger.conflicts for each in (move, move.contradicts)]
-        return sorted({move.at for move in moves if move})
-
-    def result(self, stop: Ending | None = None) -> Result[Any]:
-        ending, lo, hi = stop or self._ending(), self.ledger.lo, self.ledger.hi
-        passed, failed = self.nearest("pass"), self.nearest("fail")
-        candidates = None
-        if ending.status == "ambiguous" and hi - lo <= MOST_CANDIDATES:
+    def conclusion(self) -> Conclusion:
+        ledger, (passed, failed) = self._ledger, self._sides()
+        lo, hi, interval, candidates = ledger.lo, ledger.hi, None, None
+        if passed is not None and failed is not None and not ledger.conflicts:
+            interval = (lo, hi) if self.settings.low_passes else (lo - 1, hi - 1)
+        if self.ending and self.ending.status == "ambiguous" and hi - lo <= MOST_CANDIDATES:
             candidates = sorted([*range(lo, hi), *([] if failed is None else [failed])])
-        result = self.account.result(ending, passed, failed, candidates)
-        if passed is not None and failed is not None and not self.ledger.conflicts:
-            first, last = (lo, hi) if self._settings.low_passes else (lo - 1, hi - 1)
-            result.interval = (self._values[first], self._values[last])
-        return result
+        moves = [each for move in ledger.conflicts for each in (move, move.contradicts)]
+        return Conclusion(
+            passed,
+            failed,
+            sorted(at for at in (passed, failed) if at is not None),
+            interval,
+            candidates,
+            disputed=sorted({move.at for move in moves if move}),
+            assumes_one_change=bool(interval) and self._is_located(),
+        )
 
-    def nearest(self, verdict: str) -> int | None:
-        return self.ledger.nearest(self._statement.answers[verdict])
-
-    def _verdicts(self, index: int) -> int:
-        answers = self.ledger.answers[index]
-        return len(answers) - answers.count("skip")
+    def _sides(self) -> tuple[int | None, int | None]:
+        """The pass and the failure nearest the boundary."""
+        answers = self.setup.statement.answers
+        return self._ledger.nearest(answers["pass"]), self._ledger.nearest(answers["fail"])
 
     def _may_retry(self, index: int) -> bool:
-        """Whether a value has retries left, counting its skips since its last verdict."""
-        skips = takewhile(lambda answer: answer == "skip", reversed(self.ledger.answers[index]))
-        return len(list(skips)) <= self._settings.retries
+        return self.observations.skips[index] <= self.settings.retries
 
-    def _is_new(self, index: int) -> bool:
-        return index not in self.ledger.answers and index not in self.account.running
+    def _wanted(self, ages: dict[int, float]) -> list[int]:
+        """The next probes if there were no budget, beside those that have run for `ages`."""
+        ledger, settings = self._ledger, self.settings
 
-    def _wanted(self, ages: Mapping[int, float]) -> list[int]:
-        """The next probes, were there no budget."""
-        ledger, settings, running = self.ledger, self._settings, self.account.running
+        def is_new(index: int) -> bool:
+            return index not in ledger.answers and index not in ages
+
         if ledger.conflicts:
             return []
-        if ends := list(filter(self._is_new, settings.ends)):
+        if ends := list(filter(is_new, settings.ends)):
             return ends
-        if self._located():
-            retests = [
-                at for at in self._unconfirmed() if self._may_retry(at) and at not in running
-            ]
-            return sorted(retests, key=self._verdicts)
+        if self._is_located():
+            retests = [at for at in self._unconfirmed() if self._may_retry(at) and at not in ages]
+            return sorted(retests, key=self.observations.times_judged)
         for move in ledger.moves[-settings.jobs :]:
-            again = move.answer == "skip" and self._may_retry(move.at) and move.at not in running
+            again = move.answer == "skip" and self._may_retry(move.at) and move.at not in ages
             if again and not self.is_unneeded(move.at):
                 return [move.at]
-        if len(self._skipped_in_a_row) >= settings.max_skips:
+        if len(self.observations.skipped_in_a_row) >= settings.max_skips:
             return []
-        lo, hi = self._likely_range()
-        if (
-            settings.start is not None
-            and lo <= settings.start < hi
-            and self._is_new(settings.start)
-        ):
-            return [settings.start]
+        (lo, hi), start = self._likely_range(), settings.start
+        if start is not None and lo <= start < hi and is_new(start):
+            return [start]
         if not settings.is_narrow(lo, hi) and (wanted := self._chooser.choose(lo, hi, ages)):
             return wanted
-        if (lo, hi) == (ledger.lo, ledger.hi) or running:
+        if (lo, hi) == (ledger.lo, ledger.hi) or ages:
             return []
         # The result names tested values only, so the edges of the hinted range get their turn.
-        edges = [at for at in (lo - 1, hi) if ledger.lo <= at < ledger.hi and self._is_new(at)]
+        edges = [at for at in (lo - 1, hi) if ledger.lo <= at < ledger.hi and is_new(at)]
         return edges or self._chooser.choose(ledger.lo, ledger.hi, ages)
 
     def _likely_range(self) -> tuple[int, int]:
         """Verdicts on other numbers only guide the search, until those on the values disagree."""
-        lo, hi = max(self.ledger.lo, self._hinted[0]), min(self.ledger.hi, self._hinted[1])
-        return (lo, hi) if lo <= hi else (self.ledger.lo, self.ledger.hi)
+        ledger, hinted = self._ledger, self.observations.hinted
+        lo, hi = max(ledger.lo, hinted[0]), min(ledger.hi, hinted[1])
+        return (lo, hi) if lo <= hi else (ledger.lo, ledger.hi)
 
-    def _located(self) -> bool:
-        return self._settings.is_narrow(self.ledger.lo, self.ledger.hi)
+    def _is_located(self) -> bool:
+        return self.settings.is_narrow(self._ledger.lo, self._ledger.hi)
 
     def _unconfirmed(self) -> list[int]:
-        sides = self.nearest("pass"), self.nearest("fail")
-        return [
-            at for at in sides if at is not None and self._verdicts(at) <= self._settings.confirm
-        ]
+        times, confirm = self.observations.times_judged, self.settings.confirm
+        return [at for at in self._sides() if at is not None and times(at) <= confirm]
 
-    def _ending(self) -> Ending:
-        ledger, values = self.ledger, self._values
+    def _why_none_is_wanted(self) -> Ending:
+        ledger, (passed, failed) = self._ledger, self._sides()
         if ledger.conflicts:
-            move = ledger.conflicts[-1]
-            objection = self._statement.objection(move.at, move.answer, move.contradicts)
-            return Ending("conflict", f"{objection}, so this is no threshold")
-        if self._wanted({}):
-            return self.account.out_of_budget("a re-test" if self._located() else "another probe")
-        if not self._located():
+            move, word = ledger.conflicts[-1], self.setup.statement.word
+            assert move.contradicts
+            words = word(move.answer), word(move.contradicts.answer)
+            return Ending("conflict", "contradiction", (move.at, move.contradicts.at), words)
+        if not self._is_located():
             if not self._chooser.choose(ledger.lo, ledger.hi, {}):
-                hidden = self.position().removesuffix(" open")
-                return Ending("ambiguous", f"skips hide the boundary in {hidden}")
-            streak = counted(len(self._skipped_in_a_row), "value")
-            return Ending(
-                "ambiguous", f"{streak} in a row got skipped; {option('max_skips')} allows more"
-            )
+                return Ending("ambiguous", "hidden", (ledger.lo, ledger.hi - 1))
+            return Ending("ambiguous", "skips", facts=(len(self.observations.skipped_in_a_row),))
         if unconfirmed := self._unconfirmed():
-            return Ending("ambiguous", f"the re-test of {values.text(unconfirmed[0])} was skipped")
+            return Ending("ambiguous", "re-test skipped", (unconfirmed[0],))
         if ledger.lo < ledger.hi:
-            return Ending("found", f"{self.bracket()}, which is within the tolerance")
-        if self.nearest("fail") is None:
-            return Ending("all_pass", self._one_sided("pass"))
-        if self.nearest("pass") is None:
-            return Ending("none_pass", self._one_sided("fail"))
-        return Ending("found", self.bracket())
-
-    def _one_sided(self, outcome: str) -> str:
-        tested = sum(self._verdicts(index) > 0 for index in self.ledger.answers)
-        if tested == self._values.count:
-            return f"every value was tested, and {self.bracket()}"
-        if self._settings.is_open and self.ledger.lo:
-            return f"{self.bracket()}, like every value tested; an open range ends there"
-        of_all = "" if self._settings.is_open else f" of {self._values.count}"
-        return (
-            f"{self.bracket()}, like every value tested ({tested}{of_all}); "
-            f"the others are assumed to {outcome}"
-        )
+            return Ending("found", "tolerance")
+        if passed is not None and failed is not None:
+            return Ending("found")
+        tested, outcome = len(self.observations.counts), "pass" if failed is None else "fail"
+        status: Status = "all_pass" if failed is None else "none_pass"
+        if tested == self.values.count:
+            return Ending(status, "all tested")
+        if self.settings.is_open and ledger.lo:
+            return Ending(status, "open end")
+        return Ending(status, "one side", facts=(tested, outcome))

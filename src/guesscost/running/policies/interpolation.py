@@ -15,13 +15,12 @@ FAR_AHEAD = 2000  # With so many probes saved, the baseline starts again from th
 class Interpolation:
     """The readings so far, and where they seem to reach the target."""
 
-    def __init__(self, values: Values, target: float) -> None:
-        self._values, self._target = values, target
-        self.readings: dict[int, float] = {}
+    def __init__(self, values: Values, target: float, readings: dict[int, float]) -> None:
+        self._values, self._target, self._readings = values, target, readings
 
     def aim(self, lo: int, hi: int) -> int | None:
         """A probe in lo <= i < hi beside the crossing, on the side that rules out more."""
-        nearest = sorted(self.readings, key=lambda at: max(lo - at, at - hi + 1))[:3]
+        nearest = sorted(self._readings, key=lambda at: max(lo - at, at - hi + 1))[:3]
         crossing = self._crossing(nearest) if len(nearest) > 1 else None
         if crossing is None:
             return None
@@ -33,7 +32,7 @@ class Interpolation:
     def _crossing(self, nearest: list[int]) -> float | None:
         """Interpolate on plain or logarithmic axes: those on which the points lie straightest."""
         xs = [float(self._values.number(at)) for at in nearest]
-        ys = [self.readings[at] for at in nearest]
+        ys = [self._readings[at] for at in nearest]
         fits = []
         for log_x, log_y in product((True, False), repeat=2):
             if (log_x and min(xs) <= 0) or (log_y and min(*ys, self._target) <= 0):

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Mapping
 from itertools import pairwise
+from statistics import median
 
 from guesscost.running.costs.models import Quote
 from guesscost.running.lookahead import LOPSIDED
-from guesscost.running.observations import Account
+from guesscost.running.observations import Observations
 from guesscost.running.priors import Prior
 
 TIME_SPREAD = 0.3  # How far a probe's time is taken to stray, as a logarithm.
@@ -19,18 +20,18 @@ def spread(
     count: int,
     ages: Mapping[int, float],
     skipped: list[int],
-    chances: Prior,
-    account: Account,
+    prior: Prior,
+    observations: Observations,
 ) -> list[int]:
     """Up to `count` probes in lo <= i < hi, between the running and the skipped ones."""
     running = sorted(at for at in ages if lo <= at < hi)
     gaps = [
         (a + 1, b) for a, b in pairwise([lo - 1, *sorted({*running, *skipped}), hi]) if a + 1 < b
     ]
-    odds = _odds_of_lower(running, ages, account)
+    odds = _odds_of_lower(running, ages, observations)
     weights = []
     for a, b in gaps:
-        weight = chances.weight(a, b) * math.prod(odds[at] for at in running if at >= b)
+        weight = prior.weight(a, b) * math.prod(odds[at] for at in running if at >= b)
         hemmed_in = a - 1 in skipped and b in skipped  # Untestable values come in runs.
         weights.append(weight / len(skipped) ** 2 if hemmed_in else weight)
     shares = [0] * len(gaps)
@@ -45,16 +46,20 @@ def spread(
     probes = []
     for gap in sorted(range(len(gaps)), key=weights.__getitem__, reverse=True):
         if shares[gap]:
-            probes += _within(*gaps[gap], shares[gap], chances, account)
+            probes += _within(*gaps[gap], shares[gap], prior, observations)
     return probes
 
 
 def _odds_of_lower(
-    running: list[int], ages: Mapping[int, float], account: Account
+    running: list[int], ages: Mapping[int, float], observations: Observations
 ) -> dict[int, float]:
     """A probe that has outlasted the quicker verdict will probably give the slower one."""
-    pace = account.pace()
-    if not pace or not running:
+    paces = [  # The seconds that one unit of cost has taken.
+        each.seconds / float(cost)
+        for each, cost in observations.probes
+        if each.outcome in ("pass", "fail") and cost
+    ]
+    if not (running and paces and (pace := median(paces[-9:]))):
         return dict.fromkeys(running, 1.0)
 
     def still_running(age: float, price: float) -> float:
@@ -63,16 +68,16 @@ def _odds_of_lower(
 
     return {
         at: still_running(ages[at], quote.lower) / still_running(ages[at], quote.higher)
-        for at, quote in zip(running, account.cost_model.quotes(running), strict=True)
+        for at, quote in zip(running, observations.cost_model.quotes(running), strict=True)
     }
 
 
-def _within(lo: int, hi: int, count: int, chances: Prior, account: Account) -> list[int]:
-    (quote,) = account.cost_model.quotes([chances.split(lo, hi, 0.5)])
+def _within(lo: int, hi: int, count: int, prior: Prior, observations: Observations) -> list[int]:
+    (quote,) = observations.cost_model.quotes([prior.split(lo, hi, 0.5)])
     probes: list[int] = []
     for place, share in enumerate(_cuts(quote, count)):
         first = probes[-1] + 1 if probes else lo
-        probes.append(min(max(chances.split(lo, hi, share), first), hi - count + place))
+        probes.append(min(max(prior.split(lo, hi, share), first), hi - count + place))
     return probes
 
 

@@ -1,46 +1,44 @@
-"""What the runner asks of any way to search."""
+"""What the finder asks of any way to search."""
 
-from collections.abc import Mapping
-from typing import Any, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
-from guesscost.running.events import Event
-from guesscost.running.observations import Account
-from guesscost.running.policies.results import Ending, Result
+from guesscost.running.conclusions import Conclusion, Ending, Progress
+from guesscost.running.events import Running
+from guesscost.running.observations import Observations
+from guesscost.running.setup import Setup
 
 
-class Policy(Protocol):
-    """It does no I/O, and its state follows from the events alone, so that a journal resumes it."""
+class Policy(ABC):
+    """It reads the observations and gives data. It does no I/O and writes no sentence.
 
-    account: Account
+    Its state changes in `update` alone. The finder calls that at the same points among the events
+    whether they come live or from a journal, so the same events give the same next probe.
+    """
 
-    def tell(self, event: Event) -> None: ...
+    def __init__(self, setup: Setup, observations: Observations) -> None:
+        self.setup, self.observations = setup, observations
+        self.settings, self.values = setup.settings, setup.statement.values
+        self.ending: Ending | None = None
 
-    def next_probes(self, ages: Mapping[int, float]) -> list[int]:
-        """The indexes worth starting, best first, beside those that have run for `ages` seconds.
+    @abstractmethod
+    def update(self) -> None:
+        """Take in the new verdicts, and set `ending` if no further probe would help."""
 
-        The search has ended if there are none and nothing runs.
-        """
+    @abstractmethod
+    def next_probes(self, running: Sequence[Running]) -> list[int]:
+        """The indexes worth starting beside the running ones, best first."""
+
+    @abstractmethod
+    def progress(self) -> Progress: ...
+
+    @abstractmethod
+    def conclusion(self) -> Conclusion: ...
 
     def is_unneeded(self, index: int) -> bool:
         """Whether a running probe can no longer tell us anything."""
-
-    def position(self) -> str:
-        """What is still in question, in a few words."""
-
-    def bracket(self) -> str:
-        """The tested values on either side, in words."""
+        return self.ending is not None
 
     def forecast(self) -> float | None:
         """An estimate of what is still to pay, if there is one."""
-
-    def remarks(self) -> list[str]:
-        """Sentences on what the result rests on."""
-
-    def rests_on(self) -> list[int]:
-        """The values whose verdicts decide the result."""
-
-    def disputed(self) -> list[int]:
-        """The values whose verdicts contradict each other."""
-
-    def result(self, stop: Ending | None = None) -> Result[Any]:
-        """The result of a search that has ended, or that was stopped."""
+        return None

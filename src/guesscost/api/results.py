@@ -1,27 +1,15 @@
 """How a probe went, and how a search ended."""
 
-import math
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeAlias, TypeVar, cast
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
 
-from guesscost.core.amounts import Amount, counted, show
+from guesscost.core.amounts import Amount, Exact, counted, show
+from guesscost.render.conclusions import Wording
+from guesscost.render.notebook import search_html
+from guesscost.running.conclusions import Seen, Status
+from guesscost.running.events import Ended
+from guesscost.running.finder import IndexFinder
 
 Value = TypeVar("Value")
-Status: TypeAlias = Literal[
-    "found", "all_pass", "none_pass", "no_change", "ambiguous", "budget", "conflict", "aborted"
-]
-
-
-class Ending(NamedTuple):
-    status: Status
-    reason: str
-
-
-class Seen(NamedTuple):
-    """The verdicts on one side of a flaky boundary."""
-
-    probes: int
-    failed: int
-    rate: float | None
 
 
 class _MoreFields:
@@ -80,7 +68,7 @@ class _Result(NamedTuple, Generic[Value]):
 class Result(_MoreFields, _Result[Value]):
     """How a search ended. `passed` and `failed` are the tested values nearest the boundary."""
 
-    MORE = (
+    MORE: ClassVar[tuple[str, ...]] = (
         "passed_text",
         "failed_text",
         "safe",
@@ -101,8 +89,48 @@ class Result(_MoreFields, _Result[Value]):
         probes = counted(len(self.probes), "probe")
         return f"<Result {self.status}: {self.reason}; {probes} cost {show(self.spent)}>"
 
+    def _repr_html_(self) -> str:
+        rows = [(*each, each.reading) for each in self.probes]
+        culprit = getattr(self, "culprit", None)
+        lines = [f"The first commit with the change is {culprit}."] if culprit else []
+        return search_html(self.status, self.reason, lines, rows)
 
-def percent(share: float) -> str:
-    """Rounded down, so that it never claims too much."""
-    places = 1 if share >= 0.99 else 0
-    return f"{min(math.floor(share * 100 * 10**places + 1e-9) / 10**places, 99.9):.{places}f}%"
+
+class CommitResult(Result[str]):
+    """The values are full hashes. `culprit` is the first bad commit, if one is proven."""
+
+    MORE = (*Result.MORE, "culprit")
+    culprit: str | None = None
+
+
+def probe_of(finder: IndexFinder, ended: Ended, cost: Exact) -> Probe[Any]:
+    value, money = finder.setup.statement.values[ended.at], finder.observations.cost_model.money
+    probe: Probe[Any] = Probe(value, ended.outcome, money(cost), ended.seconds)
+    probe.reading = ended.reading
+    return probe
+
+
+def result_of(wording: Wording) -> Result[Any]:
+    finder, found, status = wording.finder, wording.conclusion, wording.ending.status
+    setup, observations = finder.setup, finder.observations
+    values, value_at = setup.statement.values, setup.statement.value_at
+    result: Result[Any] = (CommitResult if setup.graph else Result)(
+        status,
+        value_at(found.passed),
+        value_at(found.failed),
+        observations.spent,
+        [probe_of(finder, *each) for each in observations.probes],
+        list(map(value_at, observations.never_judged())),
+        None if found.candidates is None else list(map(value_at, found.candidates)),
+        wording.reason(),
+    )
+    result.passed_text = None if found.passed is None else values.text(found.passed)
+    result.failed_text = None if found.failed is None else values.text(found.failed)
+    result.confidence = found.confidence
+    result.interval = found.interval and (values[found.interval[0]], values[found.interval[1]])
+    result.passing_side, result.failing_side = found.sides or (None, None)
+    if found.passed is not None and status != "conflict":
+        result.safe = value_at(setup.settings.safe(found.passed))
+    if isinstance(result, CommitResult):
+        result.culprit = value_at(found.culprit)
+    return result

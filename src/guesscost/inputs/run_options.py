@@ -1,0 +1,71 @@
+"""The options of a real search: one record, whether they came as flags or as keywords."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from guesscost.core.amounts import Number
+from guesscost.inputs.costs import Cost
+from guesscost.inputs.ranges import ValuesLike
+from guesscost.inputs.text import FilePath
+
+CONFIDENCE = 0.95
+GRACE = 5
+MAX_SKIPS = 32
+UNFINISHED = ("retry", "fail", "skip")
+
+
+class Options(NamedTuple):
+    """As they were given. docs/run.md and docs/bisect.md say what each one means."""
+
+    # What is searched, and at what price.
+    values: ValuesLike | None = None
+    step: Number = None
+    labels: bool | None = None
+    costs: Any = None  # A path, or a table that was read already.
+    value_column: str | int | None = None
+    cost_column: str | int | None = None
+    cost: Cost | None = None
+    pass_cost: Cost | None = None
+    fail_cost: Cost | None = None
+    passing: str = "low"
+    prior: Cost | None = None
+    # How to search, and when to stop.
+    objective: str | None = None
+    method: str = "auto"
+    start: Any = None
+    check_ends: bool = False
+    confirm: int = 0
+    retries: int = 0
+    max_skips: int = MAX_SKIPS
+    tolerance: Number = None
+    margin: Number = None
+    budget: Number = None
+    time_limit: Number = None
+    max_probes: int | None = None
+    # How to judge a probe.
+    below: Number = None
+    above: Number = None
+    match: str | None = None
+    flaky: bool = False
+    confidence: Number = None
+    failures: type[BaseException] | tuple[type[BaseException], ...] = ()
+    # How to run the probes.
+    jobs: int = 1
+    executor: Any = None
+    callback: Callable[[Any], object] | None = None
+    # The journal, and what to change in it first.
+    journal: FilePath | None = None
+    unfinished: str = "retry"
+    undo: bool = False
+    forget: Iterable[Any] = ()
+    known: Iterable[tuple[Any, Any]] = ()
+    # For commits.
+    fix: bool = False
+    first_parent: bool = False
+    path: Sequence[str] = ()
+    worktree: bool = False
+    no_checkout: bool = False
+
+    @property
+    def prices(self) -> dict[str, Cost | None]:
+        return {"cost": self.cost, "pass_cost": self.pass_cost, "fail_cost": self.fail_cost}

@@ -1,0 +1,208 @@
+"""How a real search stands and why it ended, in words."""
+
+import math
+from collections.abc import Sequence
+
+from guesscost.core.amounts import counted, show
+from guesscost.errors import option
+from guesscost.render.text import duration
+from guesscost.running.conclusions import Conclusion, Ending, Estimate
+from guesscost.running.finder import IndexFinder
+
+_VERBS = {"pass": "passes", "fail": "fails"}
+
+
+class Wording:
+    """Sentences on a finder as it is now."""
+
+    def __init__(self, finder: IndexFinder) -> None:
+        self.finder, self._setup, self._name = finder, finder.setup, finder.setup.name
+        self.ending = finder.ending or Ending("searching")
+        self.conclusion: Conclusion = finder.conclusion()
+
+    def reason(self) -> str:
+        """Why the search ended; or what is known, if it has not."""
+        at, facts, estimate = self.ending.at, self.ending.facts, self.conclusion.estimate
+        names, settings = list(map(self._name, at)), self._setup.settings
+        match self.ending.cause:
+            case "tolerance":
+                return f"{self.bracket()}, which is within the tolerance"
+            case "confident":
+                return f"{self.bracket()}, with {percent(facts[0])} confidence"
+            case "estimate":
+                return self._estimated(estimate)
+            case "gradual" if estimate:
+                span = span_of(self.finder, estimate.first, estimate.last)
+                sure = f"with {percent(estimate.sure)} confidence"
+                return f"failing sets in gradually, and is halfway within {span}, {sure}"
+            case "all tested":
+                return f"every value was tested, and {self.bracket()}"
+            case "open end":
+                return f"{self.bracket()}, like every value tested; an open range ends there"
+            case "one side":
+                of_all = "" if settings.is_open else f" of {self._setup.statement.values.count}"
+                tested = f"like every value tested ({facts[0]}{of_all})"
+                return f"{self.bracket()}, {tested}; the others are assumed to {facts[1]}"
+            case "one rate":
+                return _one_rate(*facts)
+            case "old end":
+                return f"{names[0]}, the old end, {_VERBS[facts[0]]} already"
+            case "new end":
+                return f"{names[0]}, the new end, still {_VERBS[facts[0]]}"
+            case "contradiction":
+                so = "no one commit did it" if self._setup.graph else "this is no threshold"
+                return (
+                    f"'{facts[0]}' for {names[0]} contradicts '{facts[1]}' for {names[1]}, so {so}"
+                )
+            case "reversed":
+                turn = f"give {option('passing', 'high' if settings.low_passes else 'low')}"
+                turn = f"add or drop {option('fix', True)}" if self._setup.graph else turn
+                return f"the failures lie on the other side; {turn}"
+            case "hidden":
+                return f"skips hide the boundary in {span_of(self.finder, *at)}"
+            case "unproven":
+                return f"skips leave {counted(facts[0], 'suspect')} unproven"
+            case "skips":
+                more = f"{option('max_skips')} allows more"
+                return f"{counted(facts[0], 'value')} in a row got skipped; {more}"
+            case "re-test skipped":
+                return f"the re-test of {names[0]} was skipped"
+            case "all skipped":
+                return "every value that could tell more was skipped"
+            case "most probes":
+                return f"the limit of {facts[0]} probes is reached"
+            case "max probes" | "time limit":
+                return f"{option(self.ending.cause.replace(' ', '_'))} is reached"
+            case "budget":
+                return f"another probe could pass the budget of {show(facts[0])}"
+            case "no verdict":
+                return "; ".join(
+                    filter(None, [f"{names[0]} got no verdict ({facts[0]})", facts[1]])
+                )
+            case "error":
+                return str(facts[0])
+        return self.bracket()
+
+    def bracket(self) -> str:
+        """The tested values on either side."""
+        if self.conclusion.estimate and not self._setup.graph:
+            return self._estimated(self.conclusion.estimate)
+        sides = [(self.conclusion.passed, "passes"), (self.conclusion.failed, "fails")]
+        sides = sides if self._setup.settings.low_passes else sides[::-1]
+        words = " and ".join(f"{self._name(at)} {verb}" for at, verb in sides if at is not None)
+        has_verdicts = bool(self.finder.observations.counts)
+        return words or ("nothing is settled" if has_verdicts else "nothing has passed or failed")
+
+    def remarks(self) -> list[str]:
+        """What the result rests on."""
+        conclusion, observations, lines = self.conclusion, self.finder.observations, []
+        if conclusion.assumes_one_change:
+            lines.append("This assumes that the verdict changes only once over the range.")
+        if conclusion.culprit is not None:
+            lines += self._on_the_parents(conclusion.culprit, list(conclusion.witnesses))
+        given = {at for at, _ in observations.given if observations.times_judged(at) == 1}
+        for at in sorted(given.intersection(conclusion.rests_on)):
+            lines.append(f"The verdict on {self._name(at)} was given, not tested.")
+        if (estimate := conclusion.estimate) and estimate.chance > 0.5:
+            below, above = self._name(estimate.below), self._name(estimate.above)
+            titles = f"Up to {below}", "In between", f"From {above}"
+            lines += [
+                f"{title}: {failed} of {counted(probes, 'probe')} failed ({rate:.0%})."
+                for title, (probes, failed, rate) in zip(titles, estimate.seen, strict=True)
+                if probes
+            ]
+        return lines
+
+    def readings(self) -> list[str]:
+        """The text that the deciding readings came from, and the last probe that was not run."""
+        conclusion, limit, lines = self.conclusion, self._setup.settings.limit, []
+        probes = [each for each, _ in self.finder.observations.probes]
+        latest = {each.at: (each.reading, each.source) for each in probes if each.source}
+        for at in sorted(latest.keys() & {*conclusion[:2], *conclusion.witnesses}):
+            reading, source = latest[at]
+            assert limit and reading is not None
+            text = "".join(filter(str.isprintable, source.text))
+            lines.append(f"At {self._name(at)}, {limit.show(reading)} was read from: {text}")
+        not_run = [each for each in probes if not each.was_run]
+        return lines + [f"{self._name(each.at)} was {each.detail}." for each in not_run[-1:]]
+
+    def age(self) -> list[str]:
+        """A line, if the result rests on verdicts that an earlier call made."""
+        indexes, age = self.finder.history.earlier(self.conclusion.rests_on)
+        return [_earlier(list(map(self._name, indexes)), age)] if indexes else []
+
+    def _estimated(self, estimate: Estimate | None) -> str:
+        assert estimate
+        if estimate.chance < 0.5:
+            return "no boundary shows in this direction"
+        if estimate.sure < 0.5:
+            return "no boundary is clear yet"
+        place = "at" if estimate.first == estimate.last else "within"
+        span = span_of(self.finder, estimate.first, estimate.last)
+        return f"failing begins {place} {span}, with {percent(estimate.sure)} confidence"
+
+    def _on_the_parents(self, culprit: int, witnesses: list[int]) -> list[str]:
+        assert self._setup.graph
+        parents, names = (
+            self._setup.graph.parents[culprit],
+            " and ".join(map(self._name, witnesses)),
+        )
+        word = "pass" if self._setup.settings.low_passes else "fail"
+        if len(parents) > 1 and sorted(witnesses) == sorted(parents):
+            return [f"The merge itself did it: its parents {names} {word}."]
+        if len(parents) > 1:
+            return [f"The merge itself did it: its parents {word}, going by {names}."]
+        return (
+            [] if witnesses == parents else [f"Its parent was not tested, but lies behind {names}."]
+        )
+
+
+def position(finder: IndexFinder) -> str:
+    """What is still in question, in a few words."""
+    span, suspects, estimate = finder.policy.progress()
+    if span:
+        return f"{span_of(finder, *span)} open"
+    if suspects is not None:
+        return f"{counted(suspects, 'suspect')} left"
+    if not estimate:
+        return "re-test" if finder.observations.counts else "no verdict yet"
+    likeliest = f"likeliest {finder.setup.name(estimate.likeliest)}"
+    if estimate.sure < 0.5:
+        return likeliest
+    span_words = span_of(finder, estimate.first, estimate.last)
+    return f"{likeliest}, {percent(estimate.sure)} sure of {span_words}"
+
+
+def span_of(finder: IndexFinder, first: int, last: int) -> str:
+    setup = finder.setup
+    if setup.settings.is_open and last == setup.statement.values.count - 1:
+        return f"{setup.name(first)}.."
+    return setup.name(first) if first == last else f"{setup.name(first)}..{setup.name(last)}"
+
+
+def percent(share: float) -> str:
+    """Rounded down, so that it never claims too much."""
+    places = 1 if share >= 0.99 else 0
+    return f"{min(math.floor(share * 100 * 10**places + 1e-9) / 10**places, 99.9):.{places}f}%"
+
+
+def _one_rate(probes: int, failed: int, least: float) -> str:
+    seen = f"{failed} of {probes} probes failed, wherever they were"
+    if failed in (0, probes):
+        seen = f"all {probes} probes {'failed' if failed else 'passed'}"
+    return f"{seen}; a change of under {least:.0%} in the rate of failure may not show"
+
+
+def _earlier(values: Sequence[str], age: float | None) -> str:
+    """`values` has one item for each verdict."""
+    names, when = list(dict.fromkeys(values)), ""
+    if age is not None:
+        length = f"{age:.0f} s" if age < 60 else duration(age)
+        length = f"{age // 86400:.0f} days" if age >= 2 * 86400 else length
+        when = f", {length} ago" if len(values) == 1 else f", up to {length} ago"
+    which = f" on {' and '.join(names)}" if len(names) <= 2 else ""
+    remedy = f"test again with {option('forget')}" if which else "start a new journal"
+    return (
+        f"This rests on {counted(len(values), 'verdict')}{which} from an earlier call{when}. "
+        f"If anything has changed since, {remedy}."
+    )

@@ -1,0 +1,70 @@
+"""The likely mistakes behind a result: a broken command, the wrong direction, a faulty test."""
+
+import os
+from collections.abc import Sequence
+
+from guesscost.errors import on_command_line, option
+from guesscost.running.events import Ended
+from guesscost.running.finder import IndexFinder
+from guesscost.running.setup import Setup
+
+PYTEST_FAULTS = {2, 3, 4, 5}  # Its exit 1 alone means a failed test.
+
+
+def hints(finder: IndexFinder, status: str, command: Sequence[str] = ()) -> list[str]:
+    setup, probes = finder.setup, [each for each, _ in finder.observations.probes]
+    mistakes = (
+        _for_commits(status, setup) if setup.graph else _for_values(status, setup, probes, command)
+    )
+    return mistakes + _odd_exit_codes(setup, probes, command)
+
+
+def _for_values(
+    status: str, setup: Setup, probes: list[Ended], command: Sequence[str]
+) -> list[str]:
+    values, low_passes = setup.statement.values, setup.settings.low_passes
+    side, other = ("low", "high") if low_passes else ("high", "low")
+    turn = f"If it is the {other} values that pass, give {option('passing', other)}."
+    if status == "all_pass":
+        return [turn if setup.settings.is_open else f"{turn} Otherwise, widen the range."]
+    if status == "none_pass":
+        end = values.text(0 if low_passes else values.count - 1)
+        lines = [turn, f"If the {side}est value, {end}, fails for its own reasons, leave it out."]
+        if command and all(each.reading is None for each in probes):
+            lines.insert(0, f"The command may be broken: try it by hand with {end}.")
+        return lines
+    ends_disagree = status == "conflict" and setup.settings.ends and len(probes) == 2
+    return [turn] if ends_disagree else []
+
+
+def _for_commits(status: str, setup: Setup) -> list[str]:
+    options, lines = setup.options, []
+    if status == "none_pass":
+        lines.append("The test may be broken, or the old end may not be old enough.")
+    if status == "all_pass":
+        lines.append("Check that the test shows the fault, and tests the checkout it runs in.")
+    in_worktrees = (options.worktree or options.jobs > 1) and not options.no_checkout
+    if in_worktrees and status in ("none_pass", "ambiguous"):
+        lines.append(
+            "A worktree has only the untracked files that the command or its script names."
+        )
+    if options.path and status == "ambiguous":
+        lines.append("Commits that touch none of the paths may not have been considered.")
+    return lines
+
+
+def _odd_exit_codes(setup: Setup, probes: list[Ended], command: Sequence[str]) -> list[str]:
+    failures = [each for each in probes if each.outcome == "fail" and each.reading is None]
+    places = {
+        each.exit.code: each.at for each in failures if each.exit and each.exit.kind == "exit"
+    }
+    is_pytest = "pytest" in map(os.path.basename, command)
+    if len(places) < 2 and not (is_pytest and places.keys() & PYTEST_FAULTS):
+        return []
+    seen = ", ".join(f"exit {code} (at {setup.name(at)})" for code, at in places.items())
+    code = max(places, key=lambda code: code != 1)
+    rule = option("on", f"{code}=skip" if on_command_line.get() else {code: "skip"})
+    return [
+        f"Failures ended with {seen}. If exit {code} is a fault of the test itself, "
+        f"search afresh with {rule}."
+    ]

@@ -1,0 +1,95 @@
+"""A search through commits: the same loop, with a checkout before each probe."""
+
+import signal
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
+from guesscost.errors import GuesscostError, InputError, option, quoted
+from guesscost.inputs.notes import held
+from guesscost.inputs.run_options import Options
+from guesscost.inputs.tables.cost_table import read_cost_table
+from guesscost.inputs.tables.roles import Picks
+from guesscost.running.executors.executor import Place, Trial
+from guesscost.running.executors.functions import Function
+from guesscost.running.executors.program import Program
+from guesscost.running.git.checkouts import Checkouts, recover
+from guesscost.running.git.commits import commits_between, touching
+from guesscost.running.git.prices import commit_prices
+from guesscost.running.git.repository import Repository
+from guesscost.running.git.scripts import Scripts, anchored
+from guesscost.running.graph import Graph
+from guesscost.running.journals.fingerprints import Fingerprints
+from guesscost.running.runner import Runner
+from guesscost.running.setup import set_up
+
+
+class CommitRunner(Runner):
+    """It locks the repository around `folder` from now until `run` ends."""
+
+    def __init__(
+        self, probe: Program | Function | None, good: str, bad: str, folder: Path, options: Options
+    ) -> None:
+        if options.worktree and options.no_checkout:
+            raise InputError(f"{option('no_checkout')} needs no worktree; give one of the two")
+        if hasattr(signal, "SIGCHLD") and signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN:
+            raise GuesscostError(
+                "SIGCHLD is ignored, which hides git's failures; set it to SIG_DFL"
+            )
+        self._repository = repository = Repository.around(folder)
+        in_place = options.jobs == 1 and not options.worktree
+        with ExitStack() as stack:
+            self._checkouts = None  # Either way, a killed search is undone before HEAD is read.
+            if options.no_checkout:
+                recover(repository, folder)
+            else:
+                self._checkouts = stack.enter_context(closing(Checkouts(repository, folder)))
+            with held():
+                graph = commits_between(repository, good, bad, options.fix, options.first_parent)
+                likely = None
+                if options.path:
+                    likely = touching(repository, graph, options.path, options.first_parent, folder)
+                options = _for_commits(options, repository, likely or graph)
+                super().__init__(set_up(options, graph, likely), probe)
+                self.folder, args = folder, self.program.args if self.program else []
+                if self._checkouts:
+                    self._scripts = Scripts(repository, args, folder, in_place)
+                    self._checkouts.prepare(self._scripts, in_place)
+                    self.locks = self._checkouts.held
+            self.enter_context(stack.pop_all())
+        if self.program:
+            self.program.path = anchored(args[0], folder)
+
+    def prepare(self, trial: Trial) -> Trial:
+        place = self._checkouts.check_out(trial) if self._checkouts else Place(self.folder)
+        return trial._replace(place=place)
+
+    def fingerprints(self) -> Fingerprints:
+        return self._scripts.fingerprints() if self._checkouts else super().fingerprints()
+
+    def describe(self, index: int) -> list[str]:
+        return self._repository.describe(self.setup.statement.values[index])
+
+
+def _for_commits(options: Options, repository: Repository, graph: Graph) -> Options:
+    """The options of the same search over a list of hashes."""
+
+    def full(revision: object) -> str:
+        if (commit := repository.commit(str(revision))) not in graph.hashes:
+            raise InputError(f"{quoted(revision)} is not among the commits searched; leave it out")
+        return commit
+
+    prices: dict[str, Any] = {name: at for name, at in options.prices.items() if at is not None}
+    if options.costs is None:
+        prices = {"cost": 1 if prices else "auto"} | prices
+    else:
+        picks = Picks(options.value_column, options.cost_column)
+        prices = commit_prices(read_cost_table(options.costs, picks, labels=True), graph, prices)
+    return options._replace(cost=None, costs=None, value_column=None, cost_column=None)._replace(
+        values=graph.hashes,
+        labels=True,
+        passing="high" if options.fix else "low",
+        forget=list(map(full, options.forget)),
+        known=[(full(revision), outcome) for revision, outcome in options.known],
+        **prices,
+    )

@@ -1,0 +1,162 @@
+"""The owner of one search. The loop that runs probes is a client, and so is `guesscost.Finder`.
+
+An event goes to the history, which may keep it in a journal, and then to the observations. The
+policy reads those. A journal's events take the same way, so a resumed search goes on as it would
+have.
+"""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+
+from guesscost.core.amounts import counted
+from guesscost.inputs.notes import note
+from guesscost.running.conclusions import Conclusion, Ending
+from guesscost.running.events import OUTCOMES, Ended, Event, Running, Verdict
+from guesscost.running.journals.history import History
+from guesscost.running.observations import Observations
+from guesscost.running.policies.choice import policy_for
+from guesscost.running.policies.policy import Policy
+from guesscost.running.setup import Setup
+
+
+class IndexFinder:
+    """It names values by their index. Call `resume` first if there is a journal or `known`."""
+
+    def __init__(self, setup: Setup, clock: Callable[[], float] = time.monotonic) -> None:
+        self.setup, self._clock = setup, clock
+        self.unfinished: dict[int, str] = {}  # Probes that never ended, and what becomes of each.
+        self._stop: Ending | None = None
+        self._stale: dict[int, str] = {}
+        self._began, self._asked = self._clock(), 0
+        self.replay(History(setup.statement.values, setup.settings.limit))
+
+    def resume(self, history: History) -> None:
+        """Go on from this history, after the changes to it that the options ask for."""
+        options, self.history = self.setup.options, history
+        self.unfinished = dict.fromkeys(history.unfinished(), "retry")
+        if self.unfinished and options.unfinished != "retry":
+            # Of several, only the one furthest to the failing side is sure to be at fault.
+            suspect = (max if self.setup.settings.low_passes else min)(self.unfinished)
+            self.unfinished[suspect] = options.unfinished
+            history.ended(Ended(suspect, options.unfinished, 0.0, "never ended"))
+        if options.undo:
+            history.undo()
+        for value in options.forget:
+            history.forget(value)
+        for value, outcome in options.known:
+            history.know(value, outcome)
+        self.replay(history)
+        self._began = self._clock()
+
+    def replay(self, history: History) -> None:
+        """Make everything anew from this history. No probe counts as running afterwards."""
+        self.history, self.observations = history, Observations(self.setup)
+        self._policy, self._is_updated = policy_for(self.setup, self.observations), False
+        self._running: list[tuple[int, float]] = []  # Each with the time of its start.
+        self._proposals: list[int] | None = None  # None until the policy is asked again.
+        for event in history.events():
+            self._observe(event)
+        if limit := self.setup.settings.limit:
+            sources = [each.source for each, _ in self.observations.probes if each.source]
+            limit.units = {each.unit for each in sources if each.unit is not None}
+        told, self._stale = self._stale, history.stale()
+        for why, count in Counter(why for at, why in self._stale.items() if at not in told).items():
+            note(f"{why}, so the result will not rest on {counted(count, 'earlier verdict')}")
+
+    def ask(self) -> int | None:
+        """The next probe, which then counts as running. None if there is none to start now."""
+        if not (self._running or self._may_start()) and self.history.stale() != self._stale:
+            self.replay(self.history)  # A script was edited during the search.
+        if not self._may_start():
+            return None
+        index, *others = self._wanted()
+        self.history.started(index, beside=len(self._running))
+        self._running.append((index, self._clock()))
+        self._proposals, self._asked = others or None, self._asked + 1
+        return index
+
+    def tell(self, index: int, verdict: Verdict, seconds: float | None = None) -> Ended:
+        """Without `seconds`, it took the time since it was asked for; or 0, which is unknown."""
+        start = next((each for each in self._running if each[0] == index), None)
+        if start:
+            self._running.remove(start)
+        if seconds is None:
+            seconds = self._clock() - start[1] if start else 0.0
+        outcome, detail, remedy, reading, source, exit = verdict
+        ended = Ended(index, outcome, round(seconds, 6), detail, reading, source, exit)
+        if outcome == "abort" and not self._stop:
+            self.stop(Ending("aborted", "no verdict", (index,), (detail, remedy)))
+        try:
+            self.history.ended(ended)
+        finally:  # If the disk is full, the verdict is at least reported.
+            self._observe(ended)
+        return ended
+
+    def undo(self) -> None:
+        self.history.undo()
+        self.replay(self.history)
+
+    def stop(self, ending: Ending) -> None:
+        self._stop = ending
+
+    def is_unneeded(self, index: int) -> bool:
+        """Whether a running probe may as well be cancelled."""
+        return bool(self._stop) or self._is_late() or self.policy.is_unneeded(index)
+
+    @property
+    def running(self) -> list[Running]:
+        return [Running(index, self._clock() - began) for index, began in self._running]
+
+    @property
+    def policy(self) -> Policy:
+        """Up to date with the observations."""
+        self._update()
+        return self._policy
+
+    @property
+    def ending(self) -> Ending | None:
+        """None while the search goes on."""
+        if self._stop:
+            return self._stop
+        if not all(self.policy.is_unneeded(index) for index, _ in self._running):
+            return None
+        if self.policy.ending or self._running or self._may_start():
+            return self.policy.ending
+        if self._wanted():
+            return Ending("budget", "time limit" if self._is_late() else "max probes")
+        if self.setup.settings.budget is not None:
+            return Ending("budget", "budget", facts=(self.setup.settings.budget,))
+        return Ending("ambiguous", "all skipped")
+
+    def conclusion(self) -> Conclusion:
+        """A search that was stopped blames nobody."""
+        conclusion = self.policy.conclusion()
+        return conclusion._replace(culprit=None, candidates=None) if self._stop else conclusion
+
+    def _observe(self, event: Event) -> None:
+        """The policy sees the state before each probe's end, whether or not anyone asked then."""
+        if isinstance(event, Ended):
+            self._update()
+        self.observations.add(event)
+        self._is_updated &= event.outcome not in OUTCOMES
+        self._proposals = None
+
+    def _update(self) -> None:
+        if not self._is_updated:
+            self._policy.update()
+            self._is_updated = True
+
+    def _wanted(self) -> list[int]:
+        if self._proposals is None:
+            running = self.running
+            wanted = [] if self.policy.ending else self.policy.next_probes(running)
+            self._proposals = self.observations.affordable(wanted, running)
+        return self._proposals
+
+    def _is_late(self) -> bool:
+        return self._clock() - self._began >= self.setup.settings.time_limit
+
+    def _may_start(self) -> bool:
+        at_a_limit = self._is_late() or self._asked >= self.setup.settings.max_probes
+        return not (self._stop or at_a_limit) and bool(self._wanted())
