@@ -17,6 +17,7 @@ from guesscost.inputs.points import Points
 __version__ = "0.1.0"
 __all__ = [
     "Command",
+    "Finder",
     "Game",
     "GuesscostError",
     "InputError",
@@ -26,6 +27,7 @@ __all__ = [
     "Search",
     "Threshold",
     "explain",
+    "find_commit",
     "find_threshold",
     "min_cost",
     "min_costs",
@@ -37,15 +39,18 @@ __all__ = [
 # Imported on use, so that solving does not wait for them.
 _LAZY = {
     "Command": "api.running",
+    "Finder": "api.finder",
     "explain": "api.reports",
+    "find_commit": "api.running",
     "find_threshold": "api.running",
     "replay": "api.reports",
     "tree": "api.trees",
 }
 
 if TYPE_CHECKING:
+    from guesscost.api.finder import Finder
     from guesscost.api.reports import explain, replay
-    from guesscost.api.running import Command, find_threshold
+    from guesscost.api.running import Command, find_commit, find_threshold
     from guesscost.api.trees import tree
 else:
 

@@ -149,8 +149,12 @@ def test_results_are_typed_as_the_values_are():
     pytest.importorskip("mypy")
     Path("use.py").write_text(
         "from typing import assert_type\nfrom pathlib import Path\n"
-        "from guesscost import find_threshold\n"
+        "from guesscost import Finder, find_commit, find_threshold\n"
         "assert_type(find_threshold(lambda x: x < 5, range(9), cost=1).passed, int | None)\n"
         "assert_type(find_threshold(lambda x: x.exists(), [Path()]).failed, Path | None)\n"
+        "assert_type(Finder(9, cost=1).ask(), int | None)\n"
+        "assert_type(Finder([Path()]).result.passed, Path | None)\n"
+        "assert_type(find_commit(lambda _, at: at.exists(), 'v1').culprit, str | None)\n"
+        "Finder(9, confirm='yes')  # type: ignore[call-overload]\n"
     )
     subprocess.run([sys.executable, "-m", "mypy", "--strict", "use.py"], check=True)

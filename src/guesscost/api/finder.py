@@ -1,0 +1,154 @@
+"""`Finder`: a search for people who run the probes themselves."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, Generic, Unpack, cast, overload
+
+from guesscost.api.keywords import FinderKeywords, options_of, showing
+from guesscost.api.results import Result, Value, result_of
+from guesscost.core.amounts import Number, counted
+from guesscost.errors import InputError, quoted
+from guesscost.inputs.durations import read_seconds
+from guesscost.inputs.notes import note, once
+from guesscost.inputs.ranges import ValuesLike
+from guesscost.render.conclusions import Wording, position
+from guesscost.render.hints import hints
+from guesscost.render.notebook import search_html
+from guesscost.running.events import Verdict
+from guesscost.running.executors.functions import plain_verdict, verdict_by_limit
+from guesscost.running.finder import IndexFinder
+from guesscost.running.journals.history import History
+from guesscost.running.journals.identity import identity
+from guesscost.running.journals.journal import Journal
+from guesscost.running.setup import set_up
+
+
+class Finder(Generic[Value]):
+    """A search that you drive: ask for a value, try it, and tell the outcome.
+
+    The values and keywords are those of `find_threshold`, without `failures`, `executor` and
+    `callback`. With a `journal`, each call is on disk when it returns, and a new `Finder` on the
+    same file goes on from there.
+
+    >>> finder = Finder(4096, pass_cost=10, fail_cost=0.2)
+    >>> while not finder.done:
+    ...     size = finder.ask()
+    ...     finder.tell(size, size <= 3000)
+    >>> finder.result.passed, finder.result.failed
+    (3000, 3001)
+    """
+
+    @overload
+    def __init__(
+        self: "Finder[int]", values: int | range, **keywords: Unpack[FinderKeywords]
+    ) -> None: ...
+    @overload
+    def __init__(
+        self: "Finder[Any]", values: Iterable[str] | None = None, **keywords: Unpack[FinderKeywords]
+    ) -> None: ...
+    @overload
+    def __init__(self, values: Iterable[Value], **keywords: Unpack[FinderKeywords]) -> None: ...
+    @showing(FinderKeywords)
+    def __init__(
+        self, values: ValuesLike | None = None, **keywords: Unpack[FinderKeywords]
+    ) -> None:
+        setup = set_up(options_of("Finder", FinderKeywords, keywords, values))
+        self._finder, self._values = IndexFinder(setup), setup.statement.values
+        self._limit, self._told = setup.settings.limit, set[str]()
+        self._path = (
+            None if setup.options.journal is None else Path(setup.options.journal).absolute()
+        )
+        self._identity = identity(setup.statement, None, None) if self._path else {}
+        with self._journal() as journal:
+            self._finder.resume(History(self._values, self._limit, journal))
+
+    def ask(self) -> Value | None:
+        """The next value to try. Ask again before telling to get another to try beside it.
+
+        None if the search is done, or if it first needs the outcome of a value that you have.
+        """
+        with self._recording():
+            index = self._finder.ask()
+        return None if index is None else cast(Value, self._values[index])
+
+    def tell(self, value: Value | str | None, outcome: object, seconds: Number = None) -> None:
+        """Record how a value did, whether or not it was asked for.
+
+        `outcome` is True, False, "pass", "fail" or "skip"; with `below` or `above`, a number.
+        `seconds` is how long the probe took. By default that is the time since `ask` gave the
+        value. A call that is refused records nothing.
+        """
+        if value is None and self._values.find(None) is None:
+            why = f"the search waits for {self._waiting()}" if self._waiting() else "it is done"
+            raise InputError(
+                f"None is no value; ask gives None when there is nothing to try, as {why}"
+            )
+        index, verdict = self._values.index(value), self._verdict(outcome)
+        took = None if seconds is None else read_seconds(seconds, "seconds")
+        with self._recording():
+            self._finder.tell(index, verdict, took)
+
+    def undo(self) -> None:
+        """Take back the last outcome. Values that were asked for and not told may come again."""
+        with self._recording():
+            self._finder.undo()
+
+    @property
+    def done(self) -> bool:
+        return self._finder.ending is not None
+
+    @property
+    def result(self) -> Result[Value]:
+        """What is known so far. Its status is "searching" until the search is done."""
+        wording = Wording(self._finder)
+        with once(self._told):
+            if self.done:
+                for line in *wording.age(), *hints(self._finder, wording.ending.status):
+                    note(line)
+        return result_of(wording)
+
+    def __repr__(self) -> str:
+        wording = Wording(self._finder)
+        parts = [wording.reason(), counted(len(self._finder.observations.probes), "probe")]
+        parts += [f"waiting for {self._waiting()}"] if self._waiting() else []
+        return f"<Finder {wording.ending.status}: {'; '.join(parts)}>"
+
+    def _repr_html_(self) -> str:
+        result, lines = result_of(Wording(self._finder)), []
+        if not self.done:
+            lines.append(f"Now: {position(self._finder)}.")
+        if self._waiting():
+            lines.append(f"Waiting for the outcome of {self._waiting()}.")
+        rows = [(*each, each.reading) for each in result.probes]
+        return search_html(result.status, result.reason, lines, rows)
+
+    def _waiting(self) -> str:
+        needed = [at for at, _ in self._finder.running if not self._finder.policy.is_unneeded(at)]
+        return ", ".join(map(self._values.text, needed))
+
+    def _verdict(self, outcome: object) -> Verdict:
+        verdict = verdict_by_limit(outcome, self._limit) if self._limit else plain_verdict(outcome)
+        if verdict is None:
+            remedy = "give True, False or 'skip', or set below or above for numbers"
+            raise InputError(f"{quoted(outcome)} is no outcome; {remedy}")
+        if verdict.outcome == "abort":
+            remedy = "give a finite number in the limit's unit, 'fail' or 'skip'"
+            raise InputError(f"{quoted(outcome)} is no reading; {remedy}")
+        return verdict
+
+    @contextmanager
+    def _journal(self) -> Iterator[Journal | None]:
+        """It is locked for one call only, so that a notebook may run a cell again."""
+        if self._path is None:
+            yield None
+            return
+        with closing(Journal(self._path, self._identity)) as journal:
+            yield journal
+
+    @contextmanager
+    def _recording(self) -> Iterator[None]:
+        with self._journal() as journal:
+            if journal and not self._finder.history.go_on_in(journal):
+                self._finder.replay(History(self._values, self._limit, journal))
+            yield
