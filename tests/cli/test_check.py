@@ -52,6 +52,12 @@ def answers_of(text):
     return (Attempt(n, solve(n)) for n in range(1, 201))
 
 
+@pytest.mark.parametrize(("encoding", "name"), [("gbk", "丂费用"), ("koi8-r", "цена")])
+def test_a_file_in_the_encoding_that_it_declares(encoding, name):
+    text = f"# coding: {encoding}\n{name} = 1\n{LEETCODE}"
+    assert document("check", saved(text, encoding), "--up-to", 1)["status"] == "right"
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_right_solution(encoding):
     result = document("check", saved(LEETCODE, encoding), "--up-to", 5)

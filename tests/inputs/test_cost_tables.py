@@ -101,7 +101,9 @@ def test_saved_forms_give_the_clean_result(form):
         ("sep=,\nA title\n", "no rows"),
         (b"PK\x03\x04 and so on", "a workbook.* Save As > CSV"),
         (b"\xd0\xcf\x11\xe0 and so on", "a workbook"),
-        (b"value,cost\n1,\x81\n", "line 2 is not readable text"),
+        (b"value,cost\n1,\x81\n", "is not readable text"),
+        (b"value,cost\n1,2\x81\n", "is not readable text"),
+        (b"value,cost\n1,2\n\0\0\0", "is not readable text"),
     ],
 )
 def test_a_fault_is_refused_with_its_place(data, message):
@@ -233,3 +235,13 @@ def test_tables_and_values_from_standard_input():
     labels = "\ufeffsmall\r\n\r\nmedium\r\nlarge\r\n"
     assert document("solve", "--values-from", "-", stdin=labels)["first_guess"] == "medium"
     assert "no.csv: No such file" in cli("solve", "--costs", "no.csv", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_short_tables_with_symbols_keep_their_labels(encoding):
+    for label in "717 €", "Œ0", "naïve", "Länge", "£", "5 µs", "°C":
+        for end in "\n", "\r\n", "0\n":
+            Path("t.csv").write_bytes(f"value,cost\n{label},7{end}".encode(encoding))
+            assert solve(Game(costs="t.csv", labels=True)).first_guess == label

@@ -1,25 +1,23 @@
 """The text of a file, however it was saved."""
 
-import codecs
+import math
 import os
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from guesscost.errors import InputError, LimitError
 from guesscost.inputs.notes import held
 
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
+
 FilePath: TypeAlias = str | os.PathLike[str]
 
 MOST_BYTES = 2**27
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # The zip of .xlsx and .ods, and the old .xls.
 
 
@@ -30,19 +28,22 @@ def file_name(path: FilePath) -> str:
 
 
 @contextmanager
-def reading(path: object) -> Iterator[str]:
-    """Gives a file's text, and puts its name before the block's errors and notes."""
+def reading(path: object, encodings: list[str] | None = ENCODINGS) -> Iterator[str]:
+    """Gives a file's text, and puts its name before the block's errors and notes.
+
+    None allows any encoding, such as one that a source file declares.
+    """
     if not isinstance(path, str | os.PathLike):
         raise InputError("`costs` is the path of a table; give amounts as `cost` instead")
     try:
         with held(f"{file_name(path)}: "):
-            yield _read_text(path)
+            yield decode(_read(path), encodings)
     except InputError as error:
         raise type(error)(f"{file_name(path)}: {error}") from None
 
 
-def _read_text(path: FilePath) -> str:
-    """The text of a file, or of standard input for '-', with every line ending in a newline."""
+def _read(path: FilePath) -> bytes:
+    """A file, or standard input for '-'."""
     try:
         if path == "-":
             data = sys.stdin.buffer.read(MOST_BYTES + 1)
@@ -53,26 +54,29 @@ def _read_text(path: FilePath) -> str:
         raise InputError(f"{getattr(error, 'strerror', error)}; check the path") from None
     if len(data) > MOST_BYTES:
         raise LimitError(f"it is over {MOST_BYTES >> 20} MB; keep it to a million short rows")
-    return decode(data)
+    return data
 
 
-def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32, and failing those the Windows code page of western Europe."""
+def decode(data: bytes, encodings: list[str] | None = ENCODINGS) -> str:
+    """Every line of the text ends in a plain newline."""
+    from charset_normalizer import from_bytes
+
     if data.startswith(_WORKBOOKS):
         raise InputError("it is a workbook, not text; use File > Save As > CSV and give that file")
-    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), "utf-8")
-    even, odd = data[0:4096:2].count(0), data[1:4096:2].count(0)
-    if encoding == "utf-8" and 8 * max(even, odd) > len(data[:4096]):
-        encoding = "utf-16-be" if even > odd else "utf-16-le"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
-    text = text.replace("\ufeff", "").rstrip("\x1a")
+    # The library expects prose, and takes digits and symbols for noise. So it must not give up on
+    # them, and must not have the last word: it would read a short UTF-8 table with € as cp1252.
+    fits = from_bytes(data, cp_isolation=encodings, threshold=math.inf)
+    text = str(min(fits, key=_rank, default="")).replace("\ufeff", "").rstrip("\x1a")
+    if not fits or (b"\n" in data and "\n" not in text):  # Almost any bytes fit UTF-16.
+        raise InputError("it is not readable text; save the file in UTF-8")
     if "\r\r" in text:  # As Windows writes a line that already ended in \r\n.
         text = re.sub(r"\r+\n?", "\n", text)
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if faults := [text.index(mark) for mark in "\0\ufffd" if mark in text]:
         line = text.count("\n", 0, min(faults)) + 1
-        raise InputError(f"line {line} is not readable text; save the file as CSV in UTF-8")
+        raise InputError(f"line {line} is not readable text; save the file in UTF-8")
     return text
+
+
+def _rank(fit: "CharsetMatch") -> tuple[bool, ...]:
+    return "\0" in str(fit), fit.encoding != "utf_8", fit.encoding != "cp1252"

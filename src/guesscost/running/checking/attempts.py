@@ -31,7 +31,7 @@ Attempts = Generator[Attempt, None, None]
 
 
 def of_file(path: str, up_to: int, seconds: float) -> Attempts:
-    with reading(path) as text:
+    with reading(path, None) as text:  # tokenize.open would refuse UTF-16, as PowerShell saves it.
         job = json.dumps({"path": path, "text": text})
 
     def answer_in(output: str) -> str | None:
