@@ -23,10 +23,10 @@ _OPENING = b'{"guesscost_journal": '
 
 def new_journal_path() -> Path:
     """An unused name in the user's state folder."""
-    state = Path(os.environ.get("XDG_STATE_HOME", ""))
-    if not state.is_absolute():
-        state = Path(os.path.expanduser("~")) / ".local" / "state"
-    path = state / "guesscost" / f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(3).hex()}.jsonl"
+    from platformdirs import user_state_path
+
+    name = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(3).hex()}.jsonl"
+    path = user_state_path("guesscost", appauthor=False) / name
     with _writing(path):
         for folder in reversed(path.parents):  # mkdir gives its mode to the last folder only.
             if not folder.is_dir():
