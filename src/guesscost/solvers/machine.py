@@ -33,34 +33,29 @@ def cores() -> int:
 
 def has_memory(needed: int) -> bool:
     """Whether so many bytes are free, as far as the system tells."""
-    return needed < 2**24 or needed <= min(free_memory(), default=needed)
+    return needed < 2**24 or needed <= min(free_memory())
 
 
 def free_memory() -> list[int]:
     """The bytes left under each limit that the system reports."""
-    limits = []
-    with suppress(OSError, ValueError, IndexError):
-        limits.append(1024 * _field("/proc/meminfo", "MemAvailable:"))
-    if not limits:
-        with suppress(AttributeError, OSError, ValueError):
-            limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2)
+    import psutil  # It knows nothing of control groups, as Slurm and containers set them.
+
+    limits = [psutil.virtual_memory().available]
     for folder in _control_groups("memory"):
         for limit, use, cached in _MEMORY_FILES:
             with suppress(OSError, ValueError):
                 free = int(_read(f"{folder}/{limit}"))
-                with suppress(
-                    OSError, ValueError, IndexError
-                ):  # Some sandboxes give the limit only.
+                with suppress(OSError, ValueError):  # Some sandboxes give the limit only.
                     droppable = sum(_field(f"{folder}/memory.stat", name) for name in cached)
                     free -= int(_read(f"{folder}/{use}")) - droppable
                 limits.append(free)
-    with suppress(ImportError, OSError, ValueError, IndexError):
+    with suppress(ImportError):
         import resource
 
         cap = resource.getrlimit(resource.RLIMIT_AS)[0]
         if cap != resource.RLIM_INFINITY:
             reserve = 2**27  # For the stacks and heaps of threads.
-            limits.append(cap - 1024 * _field("/proc/self/status", "VmSize:") - reserve)
+            limits.append(cap - psutil.Process().memory_info().vms - reserve)
     return limits
 
 

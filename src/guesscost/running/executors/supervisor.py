@@ -37,7 +37,10 @@ class Process(NamedTuple):
 
 
 def look_at(pid: int) -> Process | None:
-    """From proc(5): fields 3 to 5; 28, which is 0 if hidden from us; and 52, the stop signal."""
+    """From proc(5): fields 3 to 5; 28, which is 0 if hidden from us; and 52, the stop signal.
+
+    psutil does not give the stop signal, which is how a probe that asks for a password shows.
+    """
     try:
         with open(f"/proc/{pid}/stat", errors="replace") as file:
             name, _, rest = file.read().partition("(")[2].rpartition(")")
@@ -226,14 +229,15 @@ class Supervisor:
 
 def end_orphans(supervisor: int) -> None:
     """For the owner of a killed supervisor: kill what had left the probe's process group."""
-    mark, found = f"\0{MARK}={supervisor}\0".encode(), sys.platform == "linux"
-    while found:
-        found = False
-        for name in filter(str.isdigit, os.listdir("/proc")):
-            with suppress(OSError), open(f"/proc/{name}/environ", "rb") as file:
-                if mark in b"\0" + file.read():
-                    os.kill(int(name), signal.SIGKILL)
-                    found = True
+    import psutil
+
+    def is_marked(process: psutil.Process) -> bool:
+        return bool((process.info["environ"] or {}).get(MARK) == str(supervisor))
+
+    while orphans := list(filter(is_marked, psutil.process_iter(["environ"]))):
+        for process in orphans:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
 
 
 def _spawn(args: list[str], env: dict[str, str], streams: list[tuple[Any, ...]]) -> int:
