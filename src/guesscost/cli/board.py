@@ -1,19 +1,20 @@
 """Standard error during a search: lines that stay, and beneath them one for each running probe."""
 
-import shutil
 import sys
 from contextlib import suppress
-
-import click
+from typing import TYPE_CHECKING
 
 from guesscost.cli.terminal import ask, is_terminal, say, strong
+
+if TYPE_CHECKING:
+    from rich.live import Live
 
 
 class Board:
     """Hours of probes must not be lost to a closed terminal or pipe, so its errors are dropped."""
 
     def __init__(self) -> None:
-        self._live: list[str] = []
+        self._live: Live | None = None
 
     def strong(self, text: str, colour: str | None = None) -> str:
         return strong(text, colour)
@@ -35,13 +36,29 @@ class Board:
 
     def show(self, live: list[str]) -> None:
         """Replace the lines that change. Only a terminal shows them."""
-        if live == self._live or not is_terminal(sys.stderr):
-            return
-        width, height = shutil.get_terminal_size()
-        live = live[: height - 1]
-        erase = f"\r\x1b[{len(self._live)}A\x1b[J" if self._live else ""
         with suppress(OSError):
-            click.echo(
-                erase + "".join(f"{line[: width - 1]}\n" for line in live), nl=False, err=True
-            )
-        self._live = live
+            if live and is_terminal(sys.stderr):
+                from rich.text import Text
+
+                self._live = self._live or _started()
+                self._live.update(Text("\n".join(live), no_wrap=True), refresh=True)
+            elif shown := self._live:
+                self._live = None
+                shown.stop()
+
+
+def _started() -> "Live":
+    from rich.console import Console
+    from rich.live import Live
+
+    console = Console(stderr=True)
+    live = Live(
+        console=console,
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    live.start()
+    console.show_cursor()  # It would stay hidden after Ctrl-Z or a kill.
+    return live
