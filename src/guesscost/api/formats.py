@@ -84,10 +84,10 @@ def require_room(count: int, depth: int | None, kind: str) -> None:
 
 
 def save(outline: Outline, path: FilePath) -> None:
-    from guesscost.render.files import replacing
+    from guesscost.render.files import writing
 
     kind = kind_of(path)
     require_room(outline.solved.statement.values.count, outline.depth, kind)
-    with replacing(path) as file:  # Opened first, so that a bad path is refused before the work.
+    with writing(path) as file:  # Opened first, so that a bad path is refused before the work.
         content = FORMATS[kind].render(outline)
         file.write(content if isinstance(content, bytes) else content.encode() + b"\n")

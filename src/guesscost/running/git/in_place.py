@@ -11,6 +11,7 @@ from typing import Self
 
 from guesscost.core.amounts import counted
 from guesscost.errors import InputError
+from guesscost.files import replacing
 from guesscost.inputs.notes import note
 from guesscost.running.git.backup import EARLIER, Backup
 from guesscost.running.git.files import is_file, is_folder, move, walk
@@ -233,8 +234,8 @@ class InPlace:
         folder = self._own[prefix].git_folder
         if self._saved_index(prefix).exists():
             # Git's own lock file would outlive a crash, and block the way back.
-            draft = shutil.copy2(self._saved_index(prefix), folder / "guesscost-index")
-            os.replace(draft, folder / "index")
+            with replacing(folder / "index") as draft:
+                shutil.copy2(self._saved_index(prefix), draft.name)  # Git goes by its time too.
 
     def _keep_work_in_clones(self) -> None:
         """A private clone is about to be deleted, and someone may have committed in it."""

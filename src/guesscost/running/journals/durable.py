@@ -2,10 +2,10 @@
 
 import os
 import stat
-import tempfile
-from contextlib import suppress
+from contextlib import ExitStack
 from pathlib import Path
 
+from guesscost.files import replacing, sync, sync_folder
 from guesscost.inputs.text import FilePath
 
 MOST_BYTES = 2**28
@@ -57,7 +57,7 @@ class DurableFile:
             self.cut(len(self.data))  # A later record must not follow half a line.
             raise
         if not self.data:
-            _sync_folder(self._path.parent)
+            sync_folder(self._path.parent)
         self.data += line
         self._stamp = _stamp(os.fstat(self._file))
 
@@ -66,18 +66,13 @@ class DurableFile:
         if self._path.exists() and not os.path.samestat(self._path.stat(), os.fstat(self._file)):
             _close(_locked(os.open(self._path, os.O_RDWR)))  # Is it now another run's?
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        file, name = tempfile.mkstemp(dir=self._path.parent, prefix=".guesscost-")
-        try:
-            os.fchmod(file, stat.S_IMODE(os.fstat(self._file).st_mode))
-            _write(file, data)
-            fresh = _locked(os.open(name, os.O_RDWR | os.O_APPEND))
-            os.replace(name, self._path)
-        except BaseException:
-            os.unlink(name)
-            raise
-        finally:
-            os.close(file)
-        _sync_folder(self._path.parent)
+        with ExitStack() as on_failure:
+            with replacing(self._path) as draft:
+                os.fchmod(draft.fileno(), stat.S_IMODE(os.fstat(self._file).st_mode))
+                draft.write(data)
+                fresh = _locked(os.open(draft.name, os.O_RDWR | os.O_APPEND))
+                on_failure.callback(_close, fresh)
+            on_failure.pop_all()
         _close(self._file)
         self._file, self.data, self._stamp = fresh, bytearray(data), _stamp(os.fstat(fresh))
 
@@ -100,6 +95,11 @@ def _stamp(status: os.stat_result) -> tuple[int, ...]:
 
 
 def _locked(file: int) -> int:
+    """The lock is on the file itself, so it holds under any name, and against earlier releases.
+
+    filelock can do that only from version 3.30, by this same call, and importing it would add
+    about 60 ms to the start of every search.
+    """
     import fcntl
 
     try:
@@ -121,21 +121,6 @@ def _close(file: int) -> None:
 
 
 def _write(file: int, data: bytes) -> None:
-    import fcntl
-
     while data:
         data = data[os.write(file, data) :]
-    os.fsync(file)
-    if hasattr(fcntl, "F_FULLFSYNC"):  # On macOS, fsync stops at the drive's cache.
-        with suppress(OSError):  # Not every file system offers it.
-            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
-
-
-def _sync_folder(folder: Path) -> None:
-    """A new file survives a power cut only once its name does. Not every file system can say."""
-    with suppress(OSError):
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)
+    sync(file)
