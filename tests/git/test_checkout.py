@@ -230,15 +230,50 @@ def test_a_copy_of_a_crashed_checkout_recovers_by_itself():
     assert snapshot("../copy") == before
 
 
+def crash_of_the_first_release():
+    sh("mkdir -p .git/guesscost-aside/000000; mv s1 .git/guesscost-aside/000000")
+    sh("git checkout -q s2")
+    state = {"home": ["main"], "at": sh("git rev-parse main s2").split()}
+    Path(".git/guesscost-bisect").write_text(json.dumps(state) + "\n")
+
+
 def test_a_crash_of_the_first_release_is_tidied_up():
     sh(OWN_S1)
     with unharmed():
-        sh("mkdir -p .git/guesscost-aside/000000; mv s1 .git/guesscost-aside/000000")
-        sh("git checkout -q s2")
-        state = {"home": ["main"], "at": sh("git rev-parse main s2").split()}
-        Path(".git/guesscost-bisect").write_text(json.dumps(state) + "\n")
+        crash_of_the_first_release()
         finds("s2", "good", *NO_S2)
     assert not Path(".git/guesscost-aside").exists()
+
+
+@pytest.mark.parametrize("since", ["checkout -qb mine", "checkout -q o1"])
+def test_after_a_crash_of_the_first_release_a_user_who_has_moved_on_stays_there(since):
+    sh(OWN_S1)
+    crash_of_the_first_release()
+    where = sh(f"git {since}; git log -1 --format=%H%d")
+    finds("s2", "good", "d", "--worktree", *NO_S2)
+    assert sh("git log -1 --format=%H%d") == where
+
+
+def test_the_way_back_from_such_a_crash_overwrites_no_ignored_file():
+    sh(OWN_S1)
+    crash_of_the_first_release()
+    sh("echo d >> .git/info/exclude; echo mine > d")
+    assert "overwritten" in cli("bisect", "good", *NO_S2, code=1).stderr
+    assert Path("d").read_text() == "mine\n"
+
+
+def test_a_lent_script_that_was_edited_is_not_deleted():
+    sh(ADD + "echo 'echo : edited >> $0; exec test ! -e s2' > t.sh; git add t.sh; add e")
+    with unharmed():
+        finds("s2", "good", "d", "--", "sh", "t.sh")
+    assert any(": edited\n" in text.splitlines(True) for text in kept("*/t.sh"))
+
+
+def test_the_way_to_a_branch_that_moved_overwrites_no_ignored_file():
+    sh(ADD + "git checkout -qb later; add e; git checkout -q main")
+    sh("echo e >> .git/info/exclude; echo mine > e")
+    said = finds("s2", "good", "--", "sh", "-c", "git branch -f main later; ! [ -e s2 ]")
+    assert "HEAD detached" in said and Path("e").read_text() == "mine\n"
 
 
 def test_a_bare_repository_and_a_linked_worktree():

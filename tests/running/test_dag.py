@@ -94,3 +94,40 @@ def test_a_flaky_test_through_merges():
         found, result = hunt(graph, verdict, rng, flaky=True)
         right += found == culprit and result.confidence >= 0.95
     assert right >= 15
+
+
+def test_the_doubts_of_several_lines_add_up():
+    """Each line leaves some doubt, so the last is less sure than the first."""
+    names = [f"c{at}" for at in range(7)]
+    graph = Graph(names, names, [[], [0], [0], [2], [3], [1, 4], [5]], 1)
+    finder, bad, claims = finder_for(graph, flaky=True), contains(graph, 3), []
+    while (at := finder.ask()) is not None:
+        finder.tell(at, Verdict("fail" if at in bad else "pass"))
+        claims.append(finder.conclusion().confidence)
+    first, *_, last = filter(None, claims)
+    assert finder.conclusion().culprit == 3 and 0.95 <= last < first - 0.001
+
+
+@pytest.mark.parametrize("more", [{}, {"confirm": 1, "retries": 1}, {"flaky": True}])
+def test_a_replay_of_the_history_goes_the_same_way(more):
+    for seed in range(2 if "flaky" in more else 25):
+        rng = random.Random(seed)
+        graph = tangled(rng, 20)
+        live, resumed = finder_for(graph, **more), finder_for(graph, **more)
+        bad = contains(graph, rng.randint(1, 20))
+        while (at := live.ask()) is not None:
+            assert resumed.ask() == at
+            outcome = "skip" if rng.random() < 0.15 else "fail" if at in bad else "pass"
+            live.tell(at, Verdict(outcome)), resumed.tell(at, Verdict(outcome))
+            if rng.random() < 0.3:
+                resumed.replay(resumed.history)
+        assert (resumed.ending, resumed.conclusion()) == (live.ending, live.conclusion())
+
+
+def test_a_verdict_given_off_the_line_is_put_to_use():
+    names = [f"c{at}" for at in range(33)]
+    graph = Graph(names, names, [[], [0], [0], *([at] for at in range(2, 31)), [1, 31]], 1)
+    finder = finder_for(graph, known=[("c2", "fail")])
+    finder.tell(finder.ask(), Verdict("pass"))
+    finder.resume(finder.history)
+    assert (finder.ask(), finder.conclusion().culprit) == (None, 2)

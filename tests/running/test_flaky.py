@@ -5,10 +5,16 @@ import random
 import shlex
 from decimal import Decimal
 
+import numpy as np
 import pytest
 from conftest import cli, document
 
 from guesscost import InputError, find_threshold
+from guesscost.inputs.run_options import Options
+from guesscost.running.events import Verdict
+from guesscost.running.finder import IndexFinder
+from guesscost.running.policies.posterior import Posterior
+from guesscost.running.setup import set_up
 
 
 def noisy(seed, rate):
@@ -157,3 +163,21 @@ def test_what_is_shown():
 def test_refusals(more, message):
     with pytest.raises(InputError, match=message):
         find_threshold(bool, 9, **more)
+
+
+def test_the_confidence_allows_for_rates_that_the_priors_think_rare():
+    """It admits to more than twice the doubt that the posterior has."""
+    finder, probe = IndexFinder(set_up(Options(64, flaky=True))), noisy(1, step(40, 0.1, 0.6))
+    while (at := finder.ask()) is not None:
+        finder.tell(at, Verdict("pass" if probe(at + 1) else "fail"))
+    counts, conclusion = finder.observations.counts, finder.conclusion()
+    cells = Posterior(list(range(64)), np.ones(63), counts, True, 0).cells
+    first, last = conclusion.interval
+    assert 0.05 >= 1 - conclusion.confidence > 2 * (1 - cells[first - 1 : last].sum())
+
+
+@pytest.mark.parametrize("options", [{"known": {1: False}}, {}])
+def test_a_value_that_gave_one_verdict_and_then_only_skips_is_given_up(options):
+    answers = iter([] if options else [True, False])
+    result = find_threshold(lambda _: next(answers, "skip"), 2, flaky=True, max_skips=3, **options)
+    assert result.status == "ambiguous" and len(result.probes) <= 10

@@ -18,6 +18,10 @@ import pytest
 from conftest import COMMAND, ROOT, document, wait_until
 
 from guesscost import InputError, find_threshold
+from guesscost.inputs.run_options import Options
+from guesscost.running.events import Verdict
+from guesscost.running.finder import IndexFinder
+from guesscost.running.setup import set_up
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the runner is tested on Linux")
 
@@ -63,7 +67,7 @@ def test_with_skips_readings_a_tolerance_and_an_open_range():
     assert search(growing, "1..")[1:3] == (6403, 6404)
 
 
-def test_the_budget_counts_running_probes_at_their_dearer_price():
+def test_the_budget_counts_running_probes_at_their_higher_price():
     for budget in range(0, 60, 7):
         costs = {"pass_cost": 1, "fail_cost": 10, "budget": budget}
         result = find_threshold(jittered(lambda x: x < 3), 1000, jobs=4, **costs)
@@ -75,7 +79,7 @@ def test_threads_really_overlap():
     assert find_threshold(lambda x: together.wait() < 9 and x < 2, 3, jobs=3).passed == 1
 
 
-def test_moot_tasks_are_cancelled_and_may_tidy_up():
+def test_unneeded_tasks_are_cancelled_and_may_tidy_up():
     tidied = []
 
     async def probe(x):
@@ -117,7 +121,7 @@ def test_dask():
             find_threshold(fits, 100, executor=client)
 
 
-def test_commands_get_a_slot_each_and_moot_ones_are_ended():
+def test_commands_get_a_slot_each_and_unneeded_ones_are_ended():
     script = """
         flock -n "slot$GUESSCOST_SLOT" sleep "$([ {} -le 30 ] && echo 0.05 || echo 600)" || exit 127
         [ {} -lt 12 ]"""
@@ -130,20 +134,8 @@ def test_commands_get_a_slot_each_and_moot_ones_are_ended():
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_a_signal_ends_every_probe_and_only_one_can_be_blamed(number):
     script = "[ -e resumed ] || { echo $$ >> pids; exec sleep 600; }; [ {} -lt 42 ]"
-    args = [
-        "run",
-        "99",
-        "-j",
-        "3",
-        "--journal",
-        "j",
-        "--unfinished",
-        "fail",
-        "--",
-        "sh",
-        "-c",
-        script,
-    ]
+    options = ["-j", "3", "--journal", "j", "--unfinished", "fail"]
+    args = ["run", "99", *options, "--", "sh", "-c", script]
     with subprocess.Popen([*COMMAND, *args]) as process:
         wait_until(lambda: Path("pids").exists() and len(Path("pids").read_text().split()) == 3)
         process.send_signal(number)
@@ -167,3 +159,15 @@ def test_sigkill_at_random_moments(monkeypatch, capsys):
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
     runpy.run_path(str(ROOT / "benchmarks" / "parallel.py"))["kills"](3)
     assert "3 kills" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("slow", "side"), [("fail_cost", 1), ("pass_cost", -1)])
+def test_a_probe_that_has_outlasted_the_quick_verdict_is_taken_to_give_the_slow_one(slow, side):
+    now = 0
+    setup = set_up(Options(1001, **{"cost": 1, slow: 10}))
+    finder = IndexFinder(setup, clock=lambda: now)
+    finder.tell(0, Verdict("pass"), setup.new_cost_model().price(0, "higher"))
+    running = finder.ask()
+    fresh = finder.policy.next_probes(finder.running)
+    now = 5
+    assert side * fresh[0] > side * running > side * finder.ask()

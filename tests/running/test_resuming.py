@@ -2,12 +2,13 @@
 
 import pickle
 import shlex
+import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import cli, document
+from conftest import COMMAND, cli, document, wait_until
 
-from guesscost import InputError, find_threshold
+from guesscost import Finder, InputError, find_threshold
 
 
 class Probe:
@@ -123,3 +124,27 @@ def test_a_callback_sees_each_probe_and_reprs_read_well():
     result = find_threshold(lambda x: x, 3, below=2, callback=seen.append)
     assert seen == result.probes and repr(seen[0]).startswith("<Probe of ")
     assert repr(result) == "<Result found: 1 passes and 2 fails; 2 probes cost 3>"
+
+
+def test_a_reading_that_was_taken_another_way_is_not_judged_again():
+    args = ["--cost", 1, "--below", 50, "--journal", "j", "--", "echo", "{} of 1{}"]
+    assert document("run", 99, *args)["passed"] == 9
+    assert document("run", 99, "--match", r"^(\d+)", *args)["passed"] == 49
+
+
+@pytest.mark.parametrize(("passing", "blamed"), [("low", max), ("high", min)])
+def test_of_several_unfinished_probes_the_furthest_to_the_failing_side_is_blamed(passing, blamed):
+    crashed = Finder(99, jobs=3, journal="j", passing=passing)
+    asked = [crashed.ask() for _ in range(3)]
+    (probe,) = Finder(99, journal="j", passing=passing, unfinished="fail").result.probes
+    assert (probe.value, probe.outcome) == (blamed(asked), "fail")
+
+
+def test_a_resumed_search_waits_until_the_probe_of_a_killed_one_is_gone():
+    slow = "trap 'sleep 1; rm busy; exit' TERM; touch once busy; sleep 600 & wait"
+    script = f"[ -e once ] || {{ {slow}; }}; [ -e busy ] && exit 127; [ {{}} -lt 2 ]"
+    args = ["run", "2", "--journal", "j", "--", "sh", "-c", script]
+    with subprocess.Popen([*COMMAND, *args]) as process:
+        wait_until(Path("busy").exists)
+        process.kill()
+    assert document(*args)["failed"] == 2
