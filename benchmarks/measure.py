@@ -48,7 +48,7 @@ def in_turns(*jobs, runs=11):
     return map(middle, zip(*rounds, strict=True))
 
 
-def inside(expression, runs=5, setup="", python=sys.executable):
+def inside(expression, runs=5, setup=""):
     """The first evaluation of an expression in a fresh Python, after importing guesscost."""
     script = (
         f"import time; from guesscost import *\n{setup}\nbegan = time.perf_counter()\n"
@@ -56,7 +56,7 @@ def inside(expression, runs=5, setup="", python=sys.executable):
     )
     measures = []
     for _ in range(runs):
-        whole = once([python, "-c", script])
+        whole = once([sys.executable, "-c", script])
         seconds, result = whole.output.split(maxsplit=1)
         measures.append(Measure(float(seconds), whole.megabytes, result))
     return middle(measures)

@@ -78,50 +78,31 @@ def rivals(options):
         )
         agree(ours, theirs)
         compare("`table 1e7 --sum`, whole process", ours, "linear peer", theirs)
-        compare("`min_cost(10**18)`", inside("min_cost(10**18)"), "linear peer at 10^7", theirs)
 
 
-def baseline(options):
-    def call(expression, setup=""):
-        return lambda python: inside(expression, 1, setup, python)
-
-    def command(line):
-        return lambda python: once([python, "-m", "guesscost", *line.split()])
-
-    def compare(job, ours, theirs=None):
-        new, old = in_turns(
-            lambda: ours(sys.executable), lambda: (theirs or ours)(options.baseline), runs=3
-        )
-        row(job, shown(new), shown(old), f"{old.seconds / new.seconds:.3g}")
-
-    def squares(n):
-        return call(f"solve(Game({n}, cost='x^2')).worst_cost")
-
-    if not options.baseline:
-        return
-    heading("Beside commit 9569ddd", "Job", "Now", "Then", "Times faster")
-    compare("The worst case of x² at 10^6, then not proven", squares(10**6))
-    compare("`solve 1e6 --cost x^2`", command("solve 1e6 --cost x^2"))
-    compare("x² at 10^9, against x² at 30,000", squares(10**9), squares(30_000))
+def others(options):
+    heading("Other problems", "Job", "Time, memory")
+    for n in "10**6", "10**9":
+        job = f"The worst case of x² at {n.replace('**', '^')}"
+        row(job, shown(inside(f"solve(Game({n}, cost='x^2')).worst_cost")))
     walk = "import itertools, random; steps = random.Random(1).choices(range(10), k=10**6)"
     rising = "solve(Game(10**6, cost=itertools.accumulate(steps))).worst_cost"
-    compare("A rising list of 10^6, against the same", call(rising, walk), squares(30_000))
-    long = "import random; r = random.Random(1); ns = [r.randrange(10**99, 10**100) for _ in 'abc']"
-    compare("Three random n of 100 digits", call("sum(map(min_cost, ns))", long))
-    largest = command("solve 1e100")
-    compare(
-        "`replay 1e50 --secret 1`, against `solve 1e100`",
-        command("replay 1e50 --secret 1"),
-        largest,
-    )
+    row("The worst case of a rising list of 10^6 costs", shown(inside(rising, 3, walk)))
     moves = "[search.tell('lower') for _ in range(100)] and search.guess"
-    compare(
-        "100 moves at 10^100, against the same",
-        call(moves, "search = solve(Game(10**100)).start()"),
-        largest,
+    row("100 moves at 10^100", shown(inside(moves, 3, "search = solve(Game(10**100)).start()")))
+
+    Path("bare.csv").write_text("".join(f"{x},{x % 9 + 1}\n" for x in range(1, 10**6 + 1)))
+    load = "read_cost_table('bare.csv', plain.Picks(), None).amounts('cost')[-1]"
+    setup = "from guesscost.inputs.tables import plain; "
+    setup += "from guesscost.inputs.tables.cost_table import read_cost_table"
+    bulk, careful = in_turns(
+        lambda: inside(load, 1, setup),
+        lambda: inside(load, 1, f"{setup}; plain.LEAST_ROWS = 10**9"),
+        runs=3,
     )
-    for line in "solve 1e6 --threshold", "solve 1e6 --pass-cost x --fail-cost 5 --objective worst":
-        compare(f"`{line}`", command(line))
+    agree(bulk, careful)
+    row("Reading 10^6 rows of bare numbers, in bulk", shown(bulk))
+    row("The same by the reader for all other tables", shown(careful))
 
 
 def commands(options):
@@ -138,9 +119,11 @@ def commands(options):
         "solve 1e100": 3,
         "explain 1e18": 5,
         "replay 1e18 --secret 1": 5,
+        "replay 1e50 --secret 1": 3,
         "tree 20000 --json": 5,
         "solve 4096 --threshold": 3,
         "solve 1e6 --threshold": 3,
+        "solve 1e6 --pass-cost x --fail-cost 5 --objective worst": 3,
         "solve 1e6 --cost x^2": 3,
         "solve 1e18 --cost x^2": 3,
     }.items():
@@ -215,12 +198,11 @@ def runner(options):
 
 
 def main():
-    parts = {part.__name__: part for part in (sizes, rivals, baseline, commands, runner)}
+    parts = {part.__name__: part for part in (sizes, rivals, others, commands, runner)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--linear-peer", type=os.path.abspath, help="built for N = 10^7")
     parser.add_argument("--digits-peer", type=os.path.abspath)
-    parser.add_argument("--baseline", type=os.path.abspath, help="a Python with commit 9569ddd")
     options = parser.parse_args()
     print(f"{once([GUESSCOST, '--version']).output}, Python {sys.version.split()[0]}")
     # An installed package comes with its bytecode; a checkout may not have it yet.
