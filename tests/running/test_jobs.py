@@ -74,6 +74,11 @@ def test_the_budget_counts_running_probes_at_their_higher_price():
         assert result.status == "budget" and budget - 10 < result.spent <= budget
 
 
+def test_with_one_job_the_function_runs_in_the_callers_thread():
+    here = threading.current_thread()
+    assert find_threshold(lambda _: threading.current_thread() is here, 3).status == "all_pass"
+
+
 def test_threads_really_overlap():
     together = threading.Barrier(3, timeout=30)
     assert find_threshold(lambda x: together.wait() < 9 and x < 2, 3, jobs=3).passed == 1

@@ -117,6 +117,7 @@ def test_limits_on_probes_and_time_give_the_bracket_reached():
     result = document("run", 99, "--cost", 1, "--time-limit", 1, "--", "sh", "-c", script, code=4)
     assert (result["status"], result["passed"], result["failed"]) == ("budget", 50, None)
     assert [each["outcome"] for each in result["probes"]] == ["pass", "cancelled"]
+    assert result["reason"] == "--time-limit is reached"
 
 
 def test_a_callback_sees_each_probe_and_reprs_read_well():

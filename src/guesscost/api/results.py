@@ -4,7 +4,6 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
 
 from guesscost.core.amounts import Amount, Exact, counted, show
 from guesscost.render.conclusions import Wording
-from guesscost.render.notebook import search_html
 from guesscost.running.conclusions import Seen, Status
 from guesscost.running.events import Ended
 from guesscost.running.finder import IndexFinder
@@ -90,6 +89,8 @@ class Result(_MoreFields, _Result[Value]):
         return f"<Result {self.status}: {self.reason}; {probes} cost {show(self.spent)}>"
 
     def _repr_html_(self) -> str:
+        from guesscost.render.notebook import search_html
+
         rows = [(*each, each.reading) for each in self.probes]
         culprit = getattr(self, "culprit", None)
         lines = [f"The first commit with the change is {culprit}."] if culprit else []

@@ -84,17 +84,16 @@ class History:
 
     def stale(self) -> dict[int, str]:
         """Why each stale record is so, by its identity."""
-        ends = [record for record in self._records if record["event"] == "end"]
-        outputs = self._fingerprints.outputs(ends)
-        verdicts = [
-            each for each in self._standing() if each["event"] == "end" and is_verdict(each)
-        ]
-        return {id(each): why for each in verdicts if (why := self._why_stale(each, outputs))}
+        if not (self._earlier or self._fingerprints.digests):
+            return {}
+        outputs = self._fingerprints.outputs([x for x in self._records if x["event"] == "end"])
+        ends = [x for x in self._standing() if x["event"] == "end" and x["outcome"] in OUTCOMES]
+        return {id(each): why for each in ends if (why := self._why_stale(each, outputs))}
 
     def earlier(self, indexes: Collection[int]) -> Earlier:
         """Those on these values that still count."""
         stale, found, times = self.stale(), [], []
-        for record in self._standing():
+        for record in self._standing() if self._earlier else ():
             event = id(record) in self._earlier and id(record) not in stale and self._event(record)
             if (
                 isinstance(event, Ended)
