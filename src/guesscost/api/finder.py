@@ -16,7 +16,6 @@ from guesscost.render.conclusions import Wording, position
 from guesscost.render.hints import hints
 from guesscost.render.notebook import search_html
 from guesscost.running.events import Verdict
-from guesscost.running.executors.functions import plain_verdict, verdict_by_limit
 from guesscost.running.finder import IndexFinder
 from guesscost.running.journals.history import History
 from guesscost.running.journals.identity import identity
@@ -55,13 +54,13 @@ class Finder(Generic[Value]):
     ) -> None:
         setup = set_up(options_of("Finder", FinderKeywords, keywords, values))
         self._finder, self._values = IndexFinder(setup), setup.statement.values
-        self._limit, self._told = setup.settings.limit, set[str]()
+        self._judge, self._told = setup.settings.judge, set[str]()
         self._path = (
             None if setup.options.journal is None else Path(setup.options.journal).absolute()
         )
         self._identity = identity(setup.statement, None, None) if self._path else {}
         with self._journal() as journal:
-            self._finder.resume(History(self._values, self._limit, journal))
+            self._finder.resume(History(self._values, self._judge, journal))
 
     def ask(self) -> Value | None:
         """The next value to try. Ask again before telling to get another to try beside it.
@@ -128,7 +127,7 @@ class Finder(Generic[Value]):
         return ", ".join(map(self._values.text, needed))
 
     def _verdict(self, outcome: object) -> Verdict:
-        verdict = verdict_by_limit(outcome, self._limit) if self._limit else plain_verdict(outcome)
+        verdict = self._judge.of_answer(outcome)
         if verdict is None:
             remedy = "give True, False or 'skip', or set below or above for numbers"
             raise InputError(f"{quoted(outcome)} is no outcome; {remedy}")
@@ -150,5 +149,5 @@ class Finder(Generic[Value]):
     def _recording(self) -> Iterator[None]:
         with self._journal() as journal:
             if journal and not self._finder.history.go_on_in(journal):
-                self._finder.replay(History(self._values, self._limit, journal))
+                self._finder.replay(History(self._values, self._judge, journal))
             yield

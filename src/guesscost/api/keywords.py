@@ -35,6 +35,8 @@ class _Shared(TypedDict, total=False):
     below: Number
     above: Number
     match: str | None
+    require: str | Iterable[str]
+    fail_if: str | None
     flaky: bool
     confidence: Number
     jobs: int
@@ -117,6 +119,7 @@ def options_of(
     return options._replace(
         known=list((known or {}).items()),
         forget=_one_or_several(options.forget),
+        require=_one_or_several(options.require),
         path=list(map(fspath, _one_or_several(options.path))),
     )
 

@@ -45,8 +45,9 @@ class _Probe(NamedTuple, Generic[Value]):
 
 
 class Probe(_MoreFields, _Probe[Value]):
-    MORE = ("reading",)
+    MORE = ("reading", "readings")
     reading: float | None = None
+    readings: dict[str, float] | None = None  # By the text of each requirement.
 
     def __repr__(self) -> str:
         reading = "" if self.reading is None else f", reading {self.reading}"
@@ -108,6 +109,7 @@ def probe_of(finder: IndexFinder, ended: Ended, cost: Exact) -> Probe[Any]:
     value, money = finder.setup.statement.values[ended.at], finder.observations.cost_model.money
     probe: Probe[Any] = Probe(value, ended.outcome, money(cost), ended.seconds)
     probe.reading = ended.reading
+    probe.readings = {each.text: each.reading for each in ended.required} or None
     return probe
 
 

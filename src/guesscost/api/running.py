@@ -137,7 +137,7 @@ def _carry_out(runner: Runner, caller: str) -> Result[Any]:
     wording, processes = Wording(finder), runner.processes
     status, was_hidden = (
         wording.ending.status,
-        finder.history.journal or finder.setup.settings.limit,
+        finder.history.journal or finder.setup.settings.judge.reads_output,
     )
     if processes and processes.output_tail and was_hidden and status in ("aborted", "none_pass"):
         *_, lines = processes.output_tail.values()

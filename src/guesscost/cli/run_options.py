@@ -18,6 +18,11 @@ _OPTIONS = {
     "--below": ("L", "Pass if the last number printed is less than L: 0.5, 200ms, 100MB, 1%."),
     "--above": ("L", "Pass if it is more than L."),
     "--match": ("REGEX", "Pick that number: the first group of the last match."),
+    "--require": (
+        "'TEXT OP L'",
+        "Pass only if the number after TEXT keeps a limit: 'p95 < 300ms'.",
+    ),
+    "--fail-if": ("REGEX", "Fail if the output matches. Any other failure is a skip."),
     "--flaky": ("", "Verdicts may be wrong; go on until the boundary is certain enough."),
     "--confidence": ("C", f"How certain that is. Default: {CONFIDENCE}."),
     "-j --jobs": ("N", "Run N probes at once. GUESSCOST_SLOT tells them apart."),
@@ -44,9 +49,19 @@ _OPTIONS = {
     ),
     "--show-output": ("", "Copy the probes' output to standard error."),
 }
-_REPEATED = ("--on", "--known", "--forget")
+_REPEATED = ("--on", "--require", "--known", "--forget")
 _LAST_COUNTS = ("--below", "--above", "--match")
-_NEED_A_COMMAND = ("timeout", "grace", "on", "show_output", "below", "above", "match", "jobs")
+_NEED_A_COMMAND: tuple[str, ...] = (
+    "timeout",
+    "grace",
+    "on",
+    "show_output",
+    "jobs",
+    "below",
+    "above",
+    "match",
+)
+_NEED_A_COMMAND += ("require", "fail_if")
 
 
 class RunCommand(RangeCommand):

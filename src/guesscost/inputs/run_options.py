@@ -46,6 +46,8 @@ class Options(NamedTuple):
     below: Number = None
     above: Number = None
     match: str | None = None
+    require: Sequence[str] = ()
+    fail_if: str | None = None
     flaky: bool = False
     confidence: Number = None
     failures: type[BaseException] | tuple[type[BaseException], ...] = ()

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 
 from guesscost.core.amounts import counted, show
-from guesscost.errors import option
-from guesscost.render.text import duration
+from guesscost.errors import option, quoted
+from guesscost.render.text import amount, duration
 from guesscost.running.conclusions import Conclusion, Ending, Estimate
 from guesscost.running.finder import IndexFinder
 
@@ -90,6 +90,7 @@ class Wording:
         sides = [(self.conclusion.passed, "passes"), (self.conclusion.failed, "fails")]
         sides = sides if self._setup.settings.low_passes else sides[::-1]
         words = " and ".join(f"{self._name(at)} {verb}" for at, verb in sides if at is not None)
+        words += self._broken_requirements()
         has_verdicts = bool(self.finder.observations.counts)
         return words or ("nothing is settled" if has_verdicts else "nothing has passed or failed")
 
@@ -115,14 +116,19 @@ class Wording:
 
     def readings(self) -> list[str]:
         """The text that the deciding readings came from, and the last probe that was not run."""
-        conclusion, limit, lines = self.conclusion, self._setup.settings.limit, []
+        conclusion, limit, lines = self.conclusion, self._setup.settings.judge.limit, []
         probes = [each for each, _ in self.finder.observations.probes]
-        latest = {each.at: (each.reading, each.source) for each in probes if each.source}
+        latest = {each.at: each for each in probes if each.source or each.required}
         for at in sorted(latest.keys() & {*conclusion[:2], *conclusion.witnesses}):
-            reading, source = latest[at]
-            assert limit and reading is not None
-            text = "".join(filter(str.isprintable, source.text))
-            lines.append(f"At {self._name(at)}, {limit.show(reading)} was read from: {text}")
+            probe, start = latest[at], f"At {self._name(at)},"
+            if limit and probe.source and probe.reading is not None:
+                lines.append(
+                    f"{start} {limit.show(probe.reading)} was read from: {probe.source.text}"
+                )
+            for each in probe.required:
+                read = f"{start} {quoted(each.text)} is {amount(each.reading, each.kind)}"
+                lines.append(f"{read}, read from: {each.line}" if each.line else f"{read}.")
+        lines = ["".join(filter(str.isprintable, line)) for line in lines]
         not_run = [each for each in probes if not each.was_run]
         return lines + [f"{self._name(each.at)} was {each.detail}." for each in not_run[-1:]]
 
@@ -130,6 +136,14 @@ class Wording:
         """A line, if the result rests on verdicts that an earlier call made."""
         indexes, age = self.finder.history.earlier(self.conclusion.rests_on)
         return [_earlier(list(map(self._name, indexes)), age)] if indexes else []
+
+    def _broken_requirements(self) -> str:
+        judge, probes = self._setup.settings.judge, self.finder.observations.probes
+        failures = [
+            each for each, _ in probes if each.at == self.conclusion.failed and each.required
+        ]
+        rules = judge.broken(failures[-1]) if failures else []
+        return f" ({' and '.join(map(repr, rules))} gave way)" if rules else ""
 
     def _estimated(self, estimate: Estimate | None) -> str:
         assert estimate

@@ -28,7 +28,9 @@ def to_json(item: Any) -> str:
         return str(int(item))
     if isinstance(item, dict) or hasattr(item, "_asdict"):
         fields = item if isinstance(item, dict) else item._asdict()
-        return "{" + ", ".join([f'"{key}": {to_json(each)}' for key, each in fields.items()]) + "}"
+        return (
+            "{" + ", ".join([f"{_key(key)}: {to_json(each)}" for key, each in fields.items()]) + "}"
+        )
     if isinstance(item, list):
         return "[" + ", ".join(map(to_json, item)) + "]"
     if isinstance(item, Decimal):
@@ -36,6 +38,10 @@ def to_json(item: Any) -> str:
     if isinstance(item, Fraction):
         return in_full(item)
     return json.dumps(item if isinstance(item, float) else str(item))
+
+
+def _key(name: str) -> str:
+    return f'"{name}"' if name.isidentifier() and name.isascii() else json.dumps(name)
 
 
 def summary_document(summary: Summary) -> dict[str, Any]:

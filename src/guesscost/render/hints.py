@@ -16,6 +16,8 @@ def hints(finder: IndexFinder, status: str, command: Sequence[str] = ()) -> list
     mistakes = (
         _for_commits(status, setup) if setup.graph else _for_values(status, setup, probes, command)
     )
+    if setup.options.fail_if is not None and probes and all(x.outcome != "fail" for x in probes):
+        mistakes = [f"Nothing that the probes printed fits {option('fail_if')}; check the pattern."]
     return mistakes + _odd_exit_codes(setup, probes, command)
 
 
@@ -30,7 +32,7 @@ def _for_values(
     if status == "none_pass":
         end = values.text(0 if low_passes else values.count - 1)
         lines = [turn, f"If the {side}est value, {end}, fails for its own reasons, leave it out."]
-        if command and all(each.reading is None for each in probes):
+        if command and not any(each.was_read for each in probes):
             lines.insert(0, f"The command may be broken: try it by hand with {end}.")
         return lines
     ends_disagree = status == "conflict" and setup.settings.ends and len(probes) == 2
@@ -54,7 +56,7 @@ def _for_commits(status: str, setup: Setup) -> list[str]:
 
 
 def _odd_exit_codes(setup: Setup, probes: list[Ended], command: Sequence[str]) -> list[str]:
-    failures = [each for each in probes if each.outcome == "fail" and each.reading is None]
+    failures = [each for each in probes if each.outcome == "fail" and not each.was_read]
     places = {
         each.exit.code: each.at for each in failures if each.exit and each.exit.kind == "exit"
     }

@@ -21,6 +21,15 @@ class Exit(NamedTuple):
     code: int | None = None  # As a shell would give it.
 
 
+class Required(NamedTuple):
+    """The reading for one requirement."""
+
+    text: str
+    kind: str  # Of its limit's unit.
+    reading: float
+    line: str
+
+
 class Verdict(NamedTuple):
     """How a probe went, and a few words on how that showed."""
 
@@ -30,6 +39,7 @@ class Verdict(NamedTuple):
     reading: float | None = None
     source: Source | None = None
     exit: Exit | None = None
+    required: tuple[Required, ...] = ()
 
 
 class Ended(NamedTuple):
@@ -40,6 +50,11 @@ class Ended(NamedTuple):
     reading: float | None = None
     source: Source | None = None
     exit: Exit | None = None
+    required: tuple[Required, ...] = ()
+
+    @property
+    def was_read(self) -> bool:
+        return self.reading is not None or bool(self.required)
 
     @property
     def was_run(self) -> bool:

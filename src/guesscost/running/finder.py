@@ -29,7 +29,7 @@ class IndexFinder:
         self._stop: Ending | None = None
         self._stale: dict[int, str] = {}
         self._began, self._asked = self._clock(), 0
-        self.replay(History(setup.statement.values, setup.settings.limit))
+        self.replay(History(setup.statement.values, setup.settings.judge))
 
     def resume(self, history: History) -> None:
         """Go on from this history, after the changes to it that the options ask for."""
@@ -57,7 +57,7 @@ class IndexFinder:
         self._proposals: list[int] | None = None  # None until the policy is asked again.
         for event in history.events():
             self._observe(event)
-        if limit := self.setup.settings.limit:
+        if limit := self.setup.settings.judge.limit:
             sources = [each.source for each, _ in self.observations.probes if each.source]
             limit.units = {each.unit for each in sources if each.unit is not None}
         told, self._stale = self._stale, history.stale()
@@ -83,10 +83,11 @@ class IndexFinder:
             self._running.remove(start)
         if seconds is None:
             seconds = self._clock() - start[1] if start else 0.0
-        outcome, detail, remedy, reading, source, exit = verdict
-        ended = Ended(index, outcome, round(seconds, 6), detail, reading, source, exit)
-        if outcome == "abort" and not self._stop:
-            self.stop(Ending("aborted", "no verdict", (index,), (detail, remedy)))
+        facts = verdict._asdict()
+        remedy = facts.pop("remedy")
+        ended = Ended(index, seconds=round(seconds, 6), **facts)
+        if ended.outcome == "abort" and not self._stop:
+            self.stop(Ending("aborted", "no verdict", (index,), (ended.detail, remedy)))
         try:
             self.history.ended(ended)
         finally:  # If the disk is full, the verdict is at least reported.

@@ -1,4 +1,4 @@
-"""Find the last number in what a program printed. It is read whole, or not at all."""
+"""Find a number in what a program printed. It is read whole, or not at all."""
 
 import re
 from fractions import Fraction
@@ -26,6 +26,7 @@ _START = r"(?:(?<![\w.])|(?<=\.\.))"  # Not the digits in a word such as p99, no
 _PLAIN = re.compile(_START + _NUMBER)
 _ANY = re.compile(rf"{_START}(?:(?P<time>{_TIME})|{_NUMBER})")
 _UNIT = re.compile(r"[ \u00a0\u2009\u202f]?(%|[^\W\d_]{1,20}\b)")
+_AFTER_LABEL = re.compile(r",|(?<=\w)-")  # These part a label from its number.
 _THOUSANDS = r"[1-9][0-9]{{0,2}}(?:{0}[0-9]{{3}})+"
 _BY_COMMAS = re.compile(_THOUSANDS.format(",") + r"(?:\.[0-9]+)?")
 _BY_DOTS = re.compile(_THOUSANDS.format(r"\.") + "(?:,[0-9]+)?")
@@ -66,6 +67,24 @@ def last_number(text: str, pattern: re.Pattern[str] | None = None) -> Printed | 
     for token in reversed(found):
         if printed := _read(token, span, whole=pattern is not None):
             line = _line_around(text, left + token.start(), left + token.end())
+            return printed._replace(line=line)
+    return None
+
+
+def number_after(text: str, label: str) -> Printed | None:
+    """The first number after the last place where the label stands.
+
+    >>> number_after("p95=1ms p99=2ms\\np95=3ms p99=4ms", "p95").spelling
+    '3ms'
+    """
+    if label not in text:
+        return None
+    start = text.rindex(label) + len(label)
+    start += bool(_AFTER_LABEL.match(text, start))
+    for token in _ANY.finditer(text[start:]):
+        first_cell = range(token.start(), token.start() + 2)
+        if printed := _read(token, first_cell, whole=False):
+            line = _line_around(text, start + token.start(), start + token.end())
             return printed._replace(line=line)
     return None
 

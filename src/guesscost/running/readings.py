@@ -12,23 +12,30 @@ from guesscost.inputs.notes import note
 from guesscost.inputs.numbers import read_amount, try_number
 from guesscost.inputs.units import PLAIN, Unit, differ, unit_named
 from guesscost.running.events import Source, Verdict
-from guesscost.running.printed import Printed, UnreadableError, last_number
+from guesscost.running.printed import Printed, UnreadableError, last_number, number_after
 
 _SYMBOLS = {"number": "", "seconds": " s", "bytes": " bytes", "percent": "%"}
 _NOUNS = {"seconds": "time", "bytes": "size", "percent": "percentage"}
 
 
 class Limit:
-    """A reading passes if it is less than `below` and more than `above`."""
+    """A reading passes if it is less than `below` and more than `above`; or equal, if `inclusive`.
 
-    def __init__(self, below: Number, above: Number, match: str | None) -> None:
+    It is the last number printed, or the one that `match` picks, or the first after `label`.
+    """
+
+    def __init__(
+        self,
+        below: Number,
+        above: Number,
+        match: str | None,
+        label: str | None = None,
+        inclusive: bool = False,
+    ) -> None:
+        self.label, self._inclusive = label, inclusive
         given = {name: at for name, at in (("below", below), ("above", above)) if at is not None}
-        if not given:
-            raise InputError(
-                f"{option('match')} needs a limit; add {option('below')} or {option('above')}"
-            )
-        bounds = {name: _bound(at, name) for name, at in given.items()}
-        self._kind, *others = {kind for _, kind in bounds.values()} - {"number"} or {"number"}
+        bounds = {name: _bound(at, "require" if label else name) for name, at in given.items()}
+        self.kind, *others = {kind for _, kind in bounds.values()} - {"number"} or {"number"}
         if others:
             raise InputError(f"{option('below')} and {option('above')} need one kind of unit")
         self._bounds = {name: number for name, (number, _) in bounds.items()}
@@ -43,7 +50,7 @@ class Limit:
                 f"{option('match')} is no regular expression: {error}; fix it"
             ) from None
         # Readings can be judged again by another limit only if they were taken in the same way.
-        self.measure = f"{self._kind} {match or ''}".strip()
+        self.measure = f"{self.kind} {match or ''}".strip()
         self.units: set[str] = set()  # Those of the readings so far, under a limit that has none.
         self._doubted = False
 
@@ -54,7 +61,8 @@ class Limit:
 
     def outcome(self, reading: float) -> str:
         above, below = self._bounds.get("above", -math.inf), self._bounds.get("below", math.inf)
-        return "pass" if above < reading < below else "fail"
+        is_on_it = self._inclusive and reading in (above, below)
+        return "pass" if above < reading < below or is_on_it else "fail"
 
     def judge(self, number: SupportsFloat) -> Verdict:
         """A bare number is in seconds, bytes or per cent, as the limit is."""
@@ -68,16 +76,23 @@ class Limit:
         return Verdict(self.outcome(reading), f"reading {self.show(reading)}", reading=reading)
 
     def show(self, reading: float) -> str:
-        return f"{reading}{_SYMBOLS[self._kind]}"
+        return f"{reading}{_SYMBOLS[self.kind]}"
 
     def judge_output(self, output: str, errors: str) -> Verdict:
-        """Only a pattern looks among the errors, where a warning's numbers would mislead."""
+        """Only a pattern or a label looks among the errors, where warnings would mislead."""
         try:
-            for text in (output, errors) if self._match else (output,):
-                if printed := last_number(text, self._match):
+            for text in (output, errors) if self._match or self.label else (output,):
+                printed = (
+                    number_after(text, self.label) if self.label else last_number(text, self._match)
+                )
+                if printed:
                     return self._judge_printed(printed)
         except UnreadableError as error:
             return Verdict("abort", *error.args)
+        if self.label:
+            what = "no number after" if self.label in output + errors else "nothing with"
+            remedy = f"copy the text for {option('require')} from its output"
+            return Verdict("abort", f"it printed {what} {quoted(self.label)}", remedy)
         if self._match:
             return Verdict("abort", f"nothing that it printed fits {option('match')}", "fix that")
         remedy = f"print one, or pick one from its errors with {option('match')}"
@@ -86,15 +101,15 @@ class Limit:
     def _judge_printed(self, printed: Printed) -> Verdict:
         unit = Unit("seconds", 1) if printed.is_time else unit_named(printed.unit) or PLAIN
         shown, word = quoted(printed.spelling), printed.unit if printed.number else None
-        if self._kind == "number":
+        if self.kind == "number":
             if printed.is_time:
                 raise UnreadableError(f"its reading {shown} is a time", _give_a_unit("200ms"))
             if word is not None:  # Zero is the same in any unit.
                 self._require_one_unit(word)
             unit = unit if unit.kind == "number" else PLAIN
-        elif unit.kind != self._kind and (printed.number or unit != PLAIN):
+        elif unit.kind != self.kind and (printed.number or unit != PLAIN):
             raise UnreadableError(
-                f"its reading {shown} is no {_NOUNS[self._kind]}",
+                f"its reading {shown} is no {_NOUNS[self.kind]}",
                 "give the limit in its unit, or without one",
             )
         if printed.in_doubt and not self._doubted:

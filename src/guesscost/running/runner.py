@@ -51,6 +51,7 @@ class Runner(ExitStack):
         self._trials: dict[int, Trial] = {}  # The running ones, by slot.
         if self.program:
             self.program.check(setup.statement.values)
+            self.program.failure = setup.settings.judge.failure
 
     def prepare(self, trial: Trial) -> Trial:
         """Called before each probe. It may give the trial a place, or raise UntestableError."""
@@ -90,8 +91,8 @@ class Runner(ExitStack):
             path = new_journal_path() if path is None else path
             journal = Journal(path, identity(statement, command, function))
             self.callback(journal.close)
-        limit = self.setup.settings.limit
-        return History(statement.values, limit, journal, self.program, self.fingerprints())
+        judge = self.setup.settings.judge
+        return History(statement.values, judge, journal, self.program, self.fingerprints())
 
     def _executor(self, observer: Observer) -> ProbeExecutor:
         settings, probe, journal = self.setup.settings, self._probe, self.finder.history.journal
@@ -100,10 +101,10 @@ class Runner(ExitStack):
         if isinstance(probe, Program):
             logs = journal.logs if journal else None
             self.processes = Processes(
-                probe, logs, settings.limit, settings.jobs, self.locks, self.prepare
+                probe, logs, settings.judge, settings.jobs, self.locks, self.prepare
             )
             return self.processes
-        probe.limit = settings.limit
+        probe.judge = settings.judge
         self.callback(probe.close)
         if settings.jobs == 1 and not self.setup.options.executor:
             return InTurn(probe, self.prepare)

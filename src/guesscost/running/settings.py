@@ -9,7 +9,7 @@ from guesscost.inputs.notes import note
 from guesscost.inputs.numbers import read_amount
 from guesscost.inputs.run_options import CONFIDENCE, Options
 from guesscost.inputs.values import Values, number_in
-from guesscost.running.readings import Limit
+from guesscost.running.judge import Judge
 
 MOST_JOBS = 128
 GROWTH = 4  # In an open range, no probe goes past this many times the highest pass.
@@ -53,9 +53,7 @@ class Settings:
             raise InputError("a flaky search compares values with each other; give at least two")
         self.tolerance = Width(options.tolerance, "tolerance", values)
         self.margin = None if options.margin is None else Width(options.margin, "margin", values)
-        self.limit = None
-        if any(each is not None for each in (options.below, options.above, options.match)):
-            self.limit = Limit(options.below, options.above, options.match)
+        self.judge = Judge(options)
         self.time_limit = self.max_probes = float("inf")
         if options.time_limit is not None:
             self.time_limit = read_seconds(options.time_limit, "time_limit")

@@ -10,9 +10,9 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from guesscost.errors import InputError, quoted
-from guesscost.running.events import OUTCOMES, Verdict
+from guesscost.running.events import Verdict
 from guesscost.running.executors.executor import Cancelled, Finished, Prepare, Trial
-from guesscost.running.readings import Limit
+from guesscost.running.judge import Judge
 
 if TYPE_CHECKING:
     from guesscost.running.executors.awaiting import Loop
@@ -32,9 +32,10 @@ def exception_classes(failures: Failures) -> tuple[type[BaseException], ...]:
 class Function:
     """The user's function, with the exceptions that mean failure. Close it after the search."""
 
+    judge: Judge  # The runner sets it.
+
     def __init__(self, function: Callable[..., object], failures: Failures) -> None:
         self._function, self._failures = function, exception_classes(failures)
-        self.limit: Limit | None = None
         self.name = getattr(function, "__qualname__", type(function).__qualname__)
         self._loop: Loop | None = None
         self._is_copy = False
@@ -54,16 +55,15 @@ class Function:
             elif isinstance(error, self._failures):
                 return Verdict("fail", type(error).__name__)
             raise
-        if self.limit:
-            return verdict_by_limit(answer, self.limit)
         if inspect.isgenerator(answer) or inspect.isasyncgen(answer):
             raise InputError("the function yields, so calling it runs nothing; return a verdict")
-        if not (plain_verdict(answer) or self._failures):  # A forgotten `return` is no verdict.
+        verdict = self.judge.of_answer(answer)
+        if not (verdict or self._failures):  # A forgotten `return` is no verdict.
             raise InputError(
                 f"the function returned {quoted(answer)} for {quoted(trial.value)}; "
                 "return True, False or 'skip', or name the exceptions that mean failure"
             )
-        return plain_verdict(answer) or Verdict("pass")
+        return verdict or Verdict("pass")
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy for another process has no search to close it."""
@@ -92,26 +92,6 @@ class Function:
 def _is_about_decimals(error: BaseException) -> bool:
     """That is a fault of the function, and no failure of the value."""
     return isinstance(error, TypeError) and "Decimal" in str(error)
-
-
-def verdict_by_limit(answer: Any, limit: Limit) -> Verdict:
-    if isinstance(answer, str):
-        return Verdict(answer) if answer in ("fail", "skip") else limit.judge_output(answer, "")
-    if not _is_boolean(answer) and hasattr(answer, "__float__") and not getattr(answer, "ndim", 0):
-        return limit.judge(answer)
-    return Verdict("abort", f"it returned {quoted(answer)}", "return a number, 'fail' or 'skip'")
-
-
-def _is_boolean(answer: object) -> bool:
-    """Python's, NumPy's or PyTorch's."""
-    kind = str(getattr(answer, "dtype", type(answer).__name__))
-    return kind.split(".")[-1] == "bool" and not getattr(answer, "ndim", 0)
-
-
-def plain_verdict(answer: object) -> Verdict | None:
-    if _is_boolean(answer):
-        return Verdict("pass" if answer else "fail")
-    return Verdict(answer) if isinstance(answer, str) and answer in OUTCOMES else None
 
 
 class InTurn:

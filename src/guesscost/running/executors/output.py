@@ -2,9 +2,11 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 LAST_LINES, LONGEST_LINE = 10, 200
+PART, OVERLAP = 2**22, 2**16
 _COLOURS = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 FULL_DISK = 2**16  # With fewer bytes free, a probe may have failed only because it could not print.
 
@@ -25,6 +27,18 @@ class Output:
         if size > most:  # What is left of a number must not pass for one.
             data = data.lstrip(b"0123456789.,_")
         return _COLOURS.sub("", data.decode(errors="replace"))
+
+    def parts(self) -> Iterator[str]:
+        """All of the text, without colours. Parts begin at lines where they can, and overlap."""
+        start, size = 0, os.fstat(self._file.fileno()).st_size
+        while start < size:
+            data = os.pread(self._file.fileno(), PART, start)
+            if start + len(data) >= size or not data:
+                start = size
+            else:
+                data = data[: data.rfind(b"\n", PART // 2) + 1 or None]
+                start += data.rfind(b"\n", PART // 4, -OVERLAP) + 1 or len(data) - OVERLAP
+            yield _COLOURS.sub("", data.decode(errors="replace"))
 
     def last_lines(self) -> list[str]:
         """Safe to show on a terminal."""

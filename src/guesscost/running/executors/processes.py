@@ -20,7 +20,7 @@ from guesscost.running.events import Exit, Verdict
 from guesscost.running.executors.executor import TICK, Finished, Place, Prepare, Trial
 from guesscost.running.executors.output import Output
 from guesscost.running.executors.program import NOT_FOUND, NOT_RUNNABLE, Program
-from guesscost.running.readings import Limit
+from guesscost.running.judge import Judge
 
 MOST_READ = 2**20  # A reading is looked for in the last megabyte.
 _SUPERVISOR = str(Path(__file__).with_name("supervisor.py"))
@@ -83,7 +83,7 @@ class Processes:
         self,
         program: Program,
         logs: Path | None,
-        limit: Limit | None,
+        judge: Judge | None,
         slots: int = 1,
         locks: tuple[int, ...] = (),
         prepare: Prepare = lambda trial: trial,
@@ -91,12 +91,13 @@ class Processes:
         """The supervisors hold `locks` for as long as anything of a probe runs."""
         if os.name != "posix":
             raise GuesscostError("running commands needs a POSIX system; on Windows, use WSL")
-        self.program, self.logs, self._limit, self.slots = program, logs, limit, slots
+        self.program, self.logs, self._judge, self.slots = program, logs, judge, slots
         self.output_tail: dict[int, list[str]] = {}  # Of each value that failed or aborted.
         self._prepare = prepare
-        self.streams_apart = bool(limit)  # A reading is taken from standard output alone.
+        # A reading is taken from standard output alone.
+        self.streams_apart = bool(judge and judge.takes_readings)
         self._trouble = ""
-        self._scratch = TemporaryDirectory() if limit and not logs else None
+        self._scratch = TemporaryDirectory() if judge and judge.reads_output and not logs else None
         self._selector = selectors.DefaultSelector()
         try:
             with self._lock() as held:
@@ -229,8 +230,11 @@ class Processes:
         see = f"see {slot.outputs[-1].path}, or " if self.logs else ""
         remedy = f"{see}give it a meaning with {option('on')}"
         verdict = Verdict(self.program.action(exit.code), detail, remedy, exit=exit)
-        if verdict.outcome == "pass" and self._limit:
-            verdict = self._limit.judge_output(*(each.end(MOST_READ) for each in slot.outputs))
+        judge = self._judge
+        if judge and (failure := judge.search(x for each in slot.outputs for x in each.parts())):
+            verdict = failure
+        elif judge and judge.takes_readings and verdict.outcome == "pass":
+            verdict = judge.of_output(*(each.end(MOST_READ) for each in slot.outputs))
             if verdict.source:
                 verdict = verdict._replace(source=verdict.source._replace(ending=detail))
         if verdict.outcome in ("fail", "abort") and slot.outputs and slot.trial:

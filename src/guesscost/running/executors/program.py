@@ -34,6 +34,7 @@ class Program:
         if not self.timeout:
             raise InputError(f"{option('timeout')} is zero; give the seconds that a probe may take")
         self.path: str | None = None  # What to run in place of the first argument.
+        self.failure = "fail"  # What a failing exit, a crash or a time-out means, unless `on` says.
         self.grace = read_seconds(grace, "grace")
         self._uses_srun = any(re.search(r"\bsrun\b", arg) for arg in self.args)
         # Unless told otherwise, srun ends with 1 on faults of its own, such as a bad partition.
@@ -50,10 +51,11 @@ class Program:
         if code in self._on:
             return self._on[code]
         if code is None or (code == SRUN_OUT_OF_MEMORY and self._uses_srun):
-            return "fail"
+            return self.failure
         if code <= 125:
-            return {0: "pass", 125: "skip"}.get(code, "fail")
-        return "fail" if 128 < code <= 128 + _LAST_SIGNAL and code not in _INTERRUPTS else "abort"
+            return {0: "pass", 125: "skip"}.get(code, self.failure)
+        is_crash = 128 < code <= 128 + _LAST_SIGNAL and code not in _INTERRUPTS
+        return self.failure if is_crash else "abort"
 
     def would_now_be(self, exit: Exit, seconds: float) -> str | None:
         """What a probe that once ended so would mean now, if that can be told."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.notes import note
 from guesscost.inputs.values import Values, number_in
-from guesscost.running.events import OUTCOMES, Elsewhere, Ended, Event, Exit, Known, Source
+from guesscost.running.events import OUTCOMES, Elsewhere, Ended, Event, Exit, Known
 from guesscost.running.executors.program import Program
 from guesscost.running.journals.fingerprints import Fingerprints
 from guesscost.running.journals.journal import Journal
@@ -18,11 +18,12 @@ from guesscost.running.journals.records import (
     TIME_FORMAT,
     Record,
     end_record,
+    ended_of,
     exit_of,
     is_verdict,
     start_record,
 )
-from guesscost.running.readings import Limit
+from guesscost.running.judge import Judge
 
 
 class Earlier(NamedTuple):
@@ -42,13 +43,15 @@ class History:
     def __init__(
         self,
         values: Values,
-        limit: Limit | None,
+        judge: Judge,
         journal: Journal | None = None,
         program: Program | None = None,
         fingerprints: Fingerprints | None = None,
     ) -> None:
-        self._values, self._limit, self.journal = values, limit, journal
+        self._values, self._judge, self.journal = values, judge, journal
         self._program, self._fingerprints = program, fingerprints or Fingerprints()
+        # The options that a verdict belongs to, as it does to the command.
+        self._conditions = {"fail_if": judge.fail_if and judge.fail_if.pattern}
         self._records = list(journal.records) if journal else []
         self._earlier = _start_times(self._records)
         self._digests: dict[int, dict[str, str]] = {}  # At the start of each running probe.
@@ -74,8 +77,9 @@ class History:
         self._digests[index] = dict(self._fingerprints.digests)
 
     def ended(self, ended: Ended) -> None:
-        measure = self._limit.measure if self._limit else None
+        measure = self._judge.limit.measure if self._judge.limit else None
         record = end_record(self._values.text(ended.at), ended, measure)
+        record |= {name: value for name, value in self._conditions.items() if value is not None}
         if digests := self._digests.get(ended.at, self._fingerprints.digests):
             record["files"] = dict(digests)
         if changed := self._changed.union(self._fingerprints.update()):
@@ -111,9 +115,14 @@ class History:
                 return f"{quoted(name)} has changed"
         if id(record) not in self._earlier:
             return None
+        for name, value in self._conditions.items():
+            if record.get(name) != value:
+                return f"{option(name)} has changed"
         if (exit := exit_of(record)) == Exit("not run"):
             return "a probe that could not be set up may run now"
-        then = "pass" if "reading" in record else record["outcome"]  # Only a pass is read.
+        then = (
+            "pass" if record.keys() & {"reading", "required"} else record["outcome"]
+        )  # Only a pass is read.
         if (
             not (self._program and exit)
             or self._program.would_now_be(exit, record["seconds"]) == then
@@ -197,32 +206,20 @@ class History:
         raise InputError(f"{option(name)}: {quoted(value)} is not among the values; fix it")
 
     def _event(self, record: Record) -> Event | None:
-        outcome, seconds = self._outcome(record), float(record.get("seconds", 0))
+        """None if the record says nothing about this search."""
         index = self._values.find(record["value"])
-        if outcome is None:
-            return None
-        if index is None:
-            number = number_in(record["value"]) if self._values.numeric else None
-            if number is None or outcome not in OUTCOMES:
+        event: Known | Ended = Known(index or 0, record["outcome"])
+        if record["event"] == "end":
+            event = ended_of(record, index or 0)
+            if not (outcome := self._judge.again(event, record.get("measure"))):
                 return None
-            return Elsewhere(Fraction(number), outcome, seconds)
-        if record["event"] == "known":
-            return Known(index, outcome)
-        source = None
-        if "text" in record:
-            source = Source(record["text"], record.get("unit"), record.get("ending", ""))
-        detail = str(record.get("detail", ""))
-        return Ended(
-            index, outcome, seconds, detail, record.get("reading"), source, exit_of(record)
-        )
-
-    def _outcome(self, record: Record) -> str | None:
-        """A reading is judged by the present limit. None if the record cannot answer for it."""
-        if record["event"] == "end" and "reading" in record:
-            same = self._limit and self._limit.measure == record.get("measure")
-            return self._limit.outcome(record["reading"]) if self._limit and same else None
-        unread = self._limit and record["event"] == "end" and record["outcome"] == "pass"
-        return None if unread else str(record["outcome"])
+            event = event._replace(outcome=outcome)
+        if index is not None:
+            return event
+        number = number_in(record["value"]) if self._values.numeric else None
+        if number is None or event.outcome not in OUTCOMES:
+            return None
+        return Elsewhere(Fraction(number), event.outcome, float(record.get("seconds", 0)))
 
 
 def _start_times(records: list[Record]) -> dict[int, float | None]:

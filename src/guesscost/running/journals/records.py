@@ -6,12 +6,12 @@ import signal
 import time
 from typing import Any, TypeAlias
 
-from guesscost.running.events import OUTCOMES, Ended, Exit
+from guesscost.running.events import OUTCOMES, Ended, Exit, Required, Source
 from guesscost.running.executors.program import NOT_FOUND, NOT_RUNNABLE
 
 Record: TypeAlias = dict[str, Any]
 # Of an end's optional fields.
-_TYPES = {"text": str, "ending": str, "files": dict, "changed": list}
+_TYPES = {"text": str, "ending": str, "files": dict, "changed": list, "required": list}
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%S%z"
 
 
@@ -27,12 +27,31 @@ def end_record(value: str, ended: Ended, measure: str | None) -> Record:
         record |= {"reading": ended.reading, "measure": measure}
     if ended.source:
         record |= ended.source._asdict()
+    if ended.required:
+        record["required"] = list(map(list, ended.required))
     return record
+
+
+def ended_of(record: Record, index: int) -> Ended:
+    source = None
+    if "text" in record:
+        source = Source(record["text"], record.get("unit"), record.get("ending", ""))
+    return Ended(
+        index,
+        record["outcome"],
+        float(record["seconds"]),
+        str(record.get("detail", "")),
+        record.get("reading"),
+        source,
+        exit_of(record),
+        tuple(Required(*each) for each in record.get("required", ())),
+    )
 
 
 def exit_of(record: Record) -> Exit | None:
     """How an end's program ended. The format stores that in one of these fixed forms."""
-    text = str(record.get("ending", "exit 0") if "reading" in record else record.get("detail"))
+    was_read = record.keys() & {"reading", "required"}
+    text = str(record.get("ending", "exit 0") if was_read else record.get("detail"))
     if text == "timed out":
         return Exit("timeout")
     if text.startswith("not run: "):
@@ -61,8 +80,16 @@ def is_record(record: Any) -> bool:
             read = isinstance(reading, int | float) and abs(reading) < math.inf
             typed = all(isinstance(record.get(key, kind()), kind) for key, kind in _TYPES.items())
             named = typed and all(isinstance(name, str) for name in record.get("changed", ()))
+            read = read and typed and all(map(_is_required, record.get("required", ())))
             named = named and isinstance(record.get("unit"), str | None)
             return timed and read and named and outcome in (*OUTCOMES, "abort", "cancelled")
+    return False
+
+
+def _is_required(item: Any) -> bool:
+    match item:
+        case [str(), str(), int() | float() as reading, str()]:
+            return abs(reading) < math.inf
     return False
 
 

@@ -23,7 +23,7 @@ class Chooser:
         )
         self._baseline: Baseline | None = None
         self._interpolation: Interpolation | None = None
-        limit = self._settings.limit
+        limit = self._settings.judge.limit
         # A plan within a budget has no probes to spare.
         if limit and limit.target is not None and self._settings.budget is None:
             self._interpolation = Interpolation(

@@ -1,0 +1,134 @@
+"""Several limits at once, and hunting one error among others."""
+
+import random
+from pathlib import Path
+
+import pytest
+from conftest import cli, document
+
+from guesscost import Command, Finder, InputError, find_threshold
+from guesscost.running.executors import output
+from guesscost.running.printed import UnreadableError, number_after
+
+LOAD = """echo 'warm-up p(95)=9s'; echo 'avg=1ms p(95)={}ms'
+    echo "lost...: $(({} / 70)).00% of 9" >&2"""
+
+
+def rules(*texts):
+    return [word for text in texts for word in ("--require", text)]
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "number", "unit"),
+    [
+        ("p(90)=1.1s p(95)=1.25s", "p(95)", "1.25", "s"),
+        ("failed.........: 0.00%  \u2713 0", "failed", "0", "%"),
+        ("  50%   3\n  95%   17\n 100%   40", "95%", "17", ""),
+        ("Time (mean \u00b1 sd):   12.3 ms \u00b1 0.4 ms", "Time (mean \u00b1 sd)", "12.3", "ms"),
+        ("Requests/sec:  41,234.5\nTransfer/sec: 3MB", "Requests/sec", "41234.5", ""),
+        ("p95,12,500,ok", "p95", "12", ""),
+        ("size64", "size", "64", ""),
+        ("p95-12ms", "p95", "12", "ms"),
+        ("gain -3 of 9", "gain", "-3", "of"),
+        ("took on v1.2.3: 1m30s", "took", "90", ""),
+        ("a.c 1\nabc 2", "a.c", "1", ""),
+    ],
+)
+def test_the_first_number_after_the_text(text, label, number, unit):
+    printed = number_after(text, label)
+    assert (float(printed.number), printed.unit) == (float(number), unit)
+
+
+def test_any_text_gives_a_number_or_a_reason():
+    rng, pieces = random.Random(1), [*"0159.,-e:% \nsm", "ms", "p95", "0x", "nan", "^"]
+    for _ in range(3000):
+        text = "".join(rng.choices(pieces, k=rng.randrange(12)))
+        try:
+            printed = number_after(f"p95{text}", "p95")
+        except UnreadableError as error:
+            assert len(error.args) == 2
+        else:
+            assert printed is None or any(map(str.isdigit, text))
+
+
+@pytest.mark.parametrize(
+    ("first", "passed", "broken"),
+    [
+        ("p(95) < 0.05s", 49, "'p(95) < 0.05s' gave way"),
+        ("p(95)=<=50ms", 50, "'p(95)=<=50ms' gave way"),
+        ("p(95) < 1s", 69, "'lost <= 0%' gave way"),
+        ("p(95) < 70ms", 69, "'p(95) < 70ms' and 'lost <= 0%' gave way"),
+    ],
+)
+def test_all_must_hold_and_the_result_names_the_one_that_gave_way(first, passed, broken):
+    result = document("run", 99, *rules(first, "lost <= 0%"), "--", "sh", "-c", LOAD)
+    assert result["passed"] == passed and broken in result["reason"]
+    for probe in result["probes"]:
+        assert 1000 * next(iter(probe["readings"].values())) == probe["value"]
+        assert probe["readings"]["lost"] == probe["value"] // 70
+
+
+def test_a_journal_is_judged_again_by_new_limits_but_not_by_new_texts():
+    def search(*texts):
+        Path("calls").write_text("")
+        command = Command(["sh", "-c", f"{LOAD}; echo >> calls"])
+        result = find_threshold(command, 99, cost=1, require=texts, journal="j")
+        return result.passed, len(Path("calls").read_text())
+
+    assert search("p(95) < 50ms", "lost < 1%")[0] == 49
+    assert search("p(95) <= 49ms") == (49, 0)
+    assert search("p(95) < 50ms", "avg < 1s")[1] >= 6
+
+
+def test_a_text_that_is_never_printed_is_no_verdict():
+    for text, cause in ("p99 < 1s", "nothing with 'p99'"), ("of 9 < 1", "no number after 'of 9'"):
+        done = cli("run", 9, "--json", *rules(text), "--", "sh", "-c", LOAD, code=1)
+        assert cause in done.stderr and '"probes": []' in done.stdout
+
+
+def test_the_text_stays_text_in_json_and_a_function_may_return_text_or_numbers():
+    result = document(
+        "run", 9, *rules('"a\\b" > 4'), "--passing", "high", "--", "echo", '"a\\b" {}'
+    )
+    assert result["passed"] == 5 and list(result["probes"][0]["readings"]) == ['"a\\b"']
+    for probe in lambda x: f"a={x} b={-x}", lambda x: {"a": x, "b": -x}:
+        assert find_threshold(probe, 9, require=["a < 7", "b >= -4"]).passed == 4
+    with pytest.raises(InputError, match="is no reading"):
+        Finder(9, require="a < 7").tell(1, {"b": 1})
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"require": "p95"}, "is no rule"),
+        ({"require": "< 5"}, "is no rule"),
+        ({"require": "p95 == 5"}, "is no rule"),
+        ({"require": "p95 < soon"}, "require: 'soon' is no limit"),
+        ({"fail_if": "(oops"}, "no regular expression"),
+        ({"fail_if": "oops|"}, "fits any output"),
+    ],
+)
+def test_bad_rules_are_refused_at_once(options, message):
+    with pytest.raises(InputError, match=message):
+        find_threshold(Command(["false"]), 9, **options)
+
+
+def test_one_error_is_hunted_among_others():
+    script = """case {} in 3|5|8) echo Timeout; exit 1;;
+        [7-9]) echo KeyError: {} >&2; exit $(({} % 2));; esac"""
+    args = ["run", 9, "--cost", 1, "--journal", "j", "--", "sh", "-c", script]
+    assert document(*args)["failed"] == 3
+    result = document("run", "--fail-if", r"^KeyError: \d", *args[1:])
+    assert (result["passed"], result["failed"]) == (6, 7) and 3 in result["skipped"]
+    assert "check the pattern" in cli("run", "--fail-if", "KeyEror", *args[1:], code=4).stderr
+
+
+@pytest.mark.parametrize("filler", ["x" * 7 + "\n", "x"])
+def test_an_error_is_found_wherever_it_lies_in_a_long_output(filler, monkeypatch):
+    monkeypatch.setattr(output, "PART", 256)
+    monkeypatch.setattr(output, "OVERLAP", 32)
+    log = output.Output(Path("log"))
+    for place in range(800 // len(filler)):
+        Path("log").write_text(filler * place + "one\ntwo\n" + filler * 99)
+        assert any("one\ntwo" in part for part in log.parts())
+    log.close()
