@@ -163,6 +163,11 @@ def test_without_the_flag_nothing_stale_is_reused():
     assert Path(first["journal"]).parent == Path("state/guesscost").resolve()
 
 
+def test_the_library_keeps_no_journal_unless_asked():
+    find_threshold(bool, 3)
+    assert not os.listdir()
+
+
 def test_no_probe_runs_without_a_journal():
     done = cli("run", 9, "--journal", "no/folder", "--", "touch", "ran", code=1)
     assert "cannot write the journal" in done.stderr and not Path("ran").exists()

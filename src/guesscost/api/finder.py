@@ -26,9 +26,9 @@ from guesscost.running.setup import set_up
 class Finder(Generic[Value]):
     """A search that you drive: ask for a value, try it, and tell the outcome.
 
-    The values and keywords are those of `find_threshold`, without `failures`, `executor` and
-    `callback`. With a `journal`, each call is on disk when it returns, and a new `Finder` on the
-    same file goes on from there.
+    The values and keywords are those of `find_threshold`, without `measure`, `failures`,
+    `executor` and `callback`. With a `journal`, each call is on disk when it returns, and a new
+    `Finder` on the same file goes on from there.
 
     >>> finder = Finder(4096, pass_cost=10, fail_cost=0.2)
     >>> while not finder.done:

@@ -47,6 +47,7 @@ class _Shared(TypedDict, total=False):
 
 
 class _Running(TypedDict, total=False):
+    measure: str | None
     failures: Failures
     executor: Executor | None
     callback: Callable[[Probe[Any]], object] | None

@@ -123,13 +123,19 @@ def _probe(given: Callable[..., object] | Command, options: Options) -> Program 
     executor = options.executor
     if executor is not None and (isinstance(given, Command) or not hasattr(executor, "submit")):
         raise InputError("executor takes a concurrent.futures.Executor, and runs functions only")
+    shares_a_process = options.measure == "memory" or (
+        options.measure == "cpu" and options.jobs != 1
+    )
+    if shares_a_process and not isinstance(given, Command):
+        what = "memory" if options.measure == "memory" else "processor time with several jobs"
+        raise InputError(f"a function's {what} cannot be told apart from the rest; use a Command")
     return program_of(given) if isinstance(given, Command) else Function(given, options.failures)
 
 
 def _carry_out(runner: Runner, caller: str) -> Result[Any]:
     finder = runner.finder
     try:
-        runner.run(_Callback(runner))
+        runner.run(_Callback(runner), always_journal=False)
     except BaseException as error:
         with suppress(GuesscostError):  # It may be the planning that fails.
             error.add_note(f"{caller} so far: {Wording(finder).bracket()}")

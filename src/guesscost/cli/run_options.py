@@ -9,7 +9,7 @@ from guesscost.cli.options import Function, RangeCommand
 from guesscost.cli.terminal import require_input
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.notes import note
-from guesscost.inputs.run_options import CONFIDENCE, GRACE, MAX_SKIPS, UNFINISHED, Options
+from guesscost.inputs.run_options import CONFIDENCE, GRACE, MAX_SKIPS, MEASURES, UNFINISHED, Options
 
 # An option without a form is a flag. N is a whole number, and those in _REPEATED may be repeated.
 _OPTIONS = {
@@ -18,6 +18,10 @@ _OPTIONS = {
     "--below": ("L", "Pass if the last number printed is less than L: 0.5, 200ms, 100MB, 1%."),
     "--above": ("L", "Pass if it is more than L."),
     "--match": ("REGEX", "Pick that number: the first group of the last match."),
+    "--measure": (
+        "|".join(MEASURES),
+        "The reading is the probe's own time, CPU time or peak memory.",
+    ),
     "--require": (
         "'TEXT OP L'",
         "Pass only if the number after TEXT keeps a limit: 'p95 < 300ms'.",
@@ -61,7 +65,7 @@ _NEED_A_COMMAND: tuple[str, ...] = (
     "above",
     "match",
 )
-_NEED_A_COMMAND += ("require", "fail_if")
+_NEED_A_COMMAND += ("measure", "require", "fail_if")
 
 
 class RunCommand(RangeCommand):
@@ -94,8 +98,8 @@ def run_options(function: Function, leave_out: tuple[str, ...] = ()) -> Function
             settings = {"is_flag": True}
         elif form == "N":
             settings["type"] = int
-        elif names == "--unfinished":
-            settings["type"] = click.Choice(UNFINISHED)
+        elif names in ("--unfinished", "--measure"):
+            settings["type"] = click.Choice(form.split("|"))
         function = click.option(*names.split(), help=text, **settings)(function)
     return function
 

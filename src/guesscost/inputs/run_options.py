@@ -11,6 +11,7 @@ from guesscost.inputs.text import FilePath
 CONFIDENCE = 0.95
 GRACE = 5
 MAX_SKIPS = 32
+MEASURES = {"time": "seconds", "cpu": "seconds", "memory": "bytes"}  # With their kinds of unit.
 UNFINISHED = ("retry", "fail", "skip")
 
 
@@ -46,6 +47,7 @@ class Options(NamedTuple):
     below: Number = None
     above: Number = None
     match: str | None = None
+    measure: str | None = None
     require: Sequence[str] = ()
     fail_if: str | None = None
     flaky: bool = False

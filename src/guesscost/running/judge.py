@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from guesscost.errors import InputError, option, quoted
-from guesscost.inputs.run_options import Options
+from guesscost.inputs.run_options import MEASURES, Options
 from guesscost.running.events import OUTCOMES, Ended, Required, Verdict
 
 if TYPE_CHECKING:
@@ -20,17 +20,24 @@ class Judge:
 
     def __init__(self, options: Options) -> None:
         self.limit, self.requirements = None, {rule: _required(rule) for rule in options.require}
+        self.measured = options.measure
+        if self.measured not in (None, *MEASURES):
+            raise InputError(
+                f"{quoted(self.measured)} cannot be measured; use {', '.join(MEASURES)}"
+            )
+        if self.measured and options.match is not None:
+            raise InputError(f"{option('measure')} reads no output; leave out {option('match')}")
         if options.below is not None or options.above is not None:
             from guesscost.running.readings import Limit  # Its patterns are slow to compile.
 
-            self.limit = Limit(options.below, options.above, options.match)
-        elif options.match is not None:
-            raise InputError(
-                f"{option('match')} needs a limit; add {option('below')} or {option('above')}"
-            )
+            self.limit = Limit(options.below, options.above, options.match, measured=self.measured)
+        elif self.measured or options.match is not None:
+            name = option("measure" if self.measured else "match")
+            raise InputError(f"{name} needs a limit; add {option('below')} or {option('above')}")
         self.fail_if = None if options.fail_if is None else _pattern(options.fail_if)
         self.takes_readings = bool(self.limit or self.requirements)
-        self.reads_output = self.takes_readings or bool(self.fail_if)
+        self.reads_numbers = bool(self.requirements or (self.limit and not self.measured))
+        self.reads_output = self.reads_numbers or bool(self.fail_if)
         self.failure = "skip" if self.fail_if else "fail"  # What a crash or a failing exit means.
 
     def search(self, texts: Iterable[str]) -> Verdict | None:
@@ -43,29 +50,35 @@ class Judge:
                 return Verdict("fail", f"it printed: {''.join(filter(str.isprintable, line))}")
         return None
 
-    def of_output(self, output: str, errors: str = "") -> Verdict:
-        """For a probe that ended well."""
-        main = self.limit.judge_output(output, errors) if self.limit else Verdict("pass")
+    def of_output(self, output: str, errors: str = "", used: float = 0) -> Verdict:
+        """For a probe that ended well. `used` is what was measured."""
+        main = self._measured(used)
+        if self.limit and not self.measured:
+            main = self.limit.judge_output(output, errors)
         return self._joined(
             main, [x.judge_output(output, errors) for x in self.requirements.values()]
         )
 
-    def of_answer(self, answer: Any) -> Verdict | None:
+    def of_answer(self, answer: Any, used: float = 0) -> Verdict | None:
         """For what a function returned. None if that should have been a verdict, and is not."""
         if isinstance(answer, str) and answer in ("fail", "skip"):
             return Verdict(answer)
         if isinstance(answer, str) and self.reads_output:
-            return self.search([answer]) or self.of_output(answer)
+            return self.search([answer]) or self.of_output(answer, "", used)
+        if self.measured and not self.requirements:
+            return Verdict("fail") if _is_boolean(answer) and not answer else self._measured(used)
         if not self.takes_readings:
             if _is_boolean(answer):
                 return Verdict("pass" if answer else "fail")
             return Verdict(answer) if isinstance(answer, str) and answer in OUTCOMES else None
         if self.limit and not self.requirements and _is_number(answer):
             return self.limit.judge(answer)
-        if isinstance(answer, Mapping) and not self.limit:
+        if isinstance(answer, Mapping) and (self.measured or not self.limit):
             numbers = [(each, answer.get(each.label)) for each in self.requirements.values()]
             if all(_is_number(number) for _, number in numbers):
-                return self._joined(Verdict("pass"), [x.judge(answer[x.label]) for x, _ in numbers])
+                return self._joined(
+                    self._measured(used), [x.judge(answer[x.label]) for x, _ in numbers]
+                )
         wanted = "text, or a number by each text" if self.requirements else "a number"
         return Verdict(
             "abort", f"it returned {quoted(answer)}", f"return {wanted}, 'fail' or 'skip'"
@@ -89,6 +102,9 @@ class Judge:
         """The requirements that a probe did not meet."""
         pairs = zip(self.requirements, self._readings(ended), strict=True)
         return [rule for rule, (x, each) in pairs if each and x.outcome(each.reading) == "fail"]
+
+    def _measured(self, used: float) -> Verdict:
+        return self.limit.judge(round(used, 6)) if self.limit and self.measured else Verdict("pass")
 
     def _readings(self, ended: Ended) -> list[tuple["Limit", Required | None]]:
         stored = {(each.text, each.kind): each for each in ended.required}

@@ -10,6 +10,7 @@ from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.durations import read_seconds, try_duration
 from guesscost.inputs.notes import note
 from guesscost.inputs.numbers import read_amount, try_number
+from guesscost.inputs.run_options import MEASURES
 from guesscost.inputs.units import PLAIN, Unit, differ, unit_named
 from guesscost.running.events import Source, Verdict
 from guesscost.running.printed import Printed, UnreadableError, last_number, number_after
@@ -22,6 +23,7 @@ class Limit:
     """A reading passes if it is less than `below` and more than `above`; or equal, if `inclusive`.
 
     It is the last number printed, or the one that `match` picks, or the first after `label`.
+    Or we measure it, and `measured` says what.
     """
 
     def __init__(
@@ -31,6 +33,7 @@ class Limit:
         match: str | None,
         label: str | None = None,
         inclusive: bool = False,
+        measured: str | None = None,
     ) -> None:
         self.label, self._inclusive = label, inclusive
         given = {name: at for name, at in (("below", below), ("above", above)) if at is not None}
@@ -38,6 +41,13 @@ class Limit:
         self.kind, *others = {kind for _, kind in bounds.values()} - {"number"} or {"number"}
         if others:
             raise InputError(f"{option('below')} and {option('above')} need one kind of unit")
+        if measured and self.kind not in ("number", MEASURES[measured]):
+            example = "200MiB" if measured == "memory" else "200ms"
+            noun = _NOUNS[MEASURES[measured]]
+            raise InputError(
+                f"{option('measure', measured)} gives a {noun}; give a limit like {example}"
+            )
+        self.kind = MEASURES[measured] if measured else self.kind
         self._bounds = {name: number for name, (number, _) in bounds.items()}
         if self._bounds.get("above", -math.inf) >= self._bounds.get("below", math.inf):
             raise InputError(
@@ -50,7 +60,7 @@ class Limit:
                 f"{option('match')} is no regular expression: {error}; fix it"
             ) from None
         # Readings can be judged again by another limit only if they were taken in the same way.
-        self.measure = f"{self.kind} {match or ''}".strip()
+        self.measure = measured or f"{self.kind} {match or ''}".strip()
         self.units: set[str] = set()  # Those of the readings so far, under a limit that has none.
         self._doubted = False
 

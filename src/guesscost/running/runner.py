@@ -64,7 +64,7 @@ class Runner(ExitStack):
         """For a commit: its subject, and its author and date."""
         raise NotImplementedError
 
-    def run(self, observer: Observer, always_journal: bool = False) -> None:
+    def run(self, observer: Observer, always_journal: bool) -> None:
         """Probe until the search ends."""
         with self:
             if self.program:

@@ -1,6 +1,7 @@
 """A probe that is a Python function."""
 
 import inspect
+import os
 import threading
 import time
 from collections.abc import Awaitable, Callable
@@ -41,12 +42,15 @@ class Function:
         self._is_copy = False
 
     def __call__(self, trial: Trial) -> Verdict:
+        clock = _processor_time if self.judge.measured == "cpu" else time.perf_counter
         try:
+            began = clock()
             answer = self._function(trial.value, *([trial.place.folder] if trial.place else []))
             while inspect.isawaitable(answer) or isinstance(answer, Future):
                 answer = (
                     answer.result() if isinstance(answer, Future) else self._await(answer, trial)
                 )
+            used = clock() - began
         except Cancelled:
             return Verdict("cancelled")
         except BaseException as error:
@@ -57,7 +61,7 @@ class Function:
             raise
         if inspect.isgenerator(answer) or inspect.isasyncgen(answer):
             raise InputError("the function yields, so calling it runs nothing; return a verdict")
-        verdict = self.judge.of_answer(answer)
+        verdict = self.judge.of_answer(answer, used)
         if not (verdict or self._failures):  # A forgotten `return` is no verdict.
             raise InputError(
                 f"the function returned {quoted(answer)} for {quoted(trial.value)}; "
@@ -87,6 +91,12 @@ class Function:
         with _ONE_LOOP:
             self._loop = self._loop or Loop()
         return self._loop.result_of(awaitable, trial.number)
+
+
+def _processor_time() -> float:
+    """Of this process, and of the children that it has waited for."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
 
 
 def _is_about_decimals(error: BaseException) -> bool:

@@ -95,7 +95,8 @@ class Processes:
         self.output_tail: dict[int, list[str]] = {}  # Of each value that failed or aborted.
         self._prepare = prepare
         # A reading is taken from standard output alone.
-        self.streams_apart = bool(judge and judge.takes_readings)
+        self.streams_apart = bool(judge and judge.reads_numbers)
+        self._measured = judge.measured if judge else None
         self._trouble = ""
         self._scratch = TemporaryDirectory() if judge and judge.reads_output and not logs else None
         self._selector = selectors.DefaultSelector()
@@ -152,6 +153,7 @@ class Processes:
                 "folder": str(folder),
                 "output": [paths[0], paths[-1]] if paths else [None, None],
                 "timeout": self.program.timeout,
+                "memory": self._measured == "memory",
             }
         )
 
@@ -209,9 +211,11 @@ class Processes:
             self.start(trial)
 
     def _outlasted_in_pause(self, answer: dict[str, Any]) -> bool:
-        """A stopped probe's sleeps and requests go on, so it may have been in time only by that."""
+        """A stopped probe's sleeps and requests go on, so its time says too little."""
         if "code" not in answer:
             return False
+        if self._measured == "time":
+            return bool(answer["paused"])
         return bool(answer["seconds"] < self.program.timeout < answer["seconds"] + answer["paused"])
 
     def _verdict(self, answer: dict[str, Any], slot: _Slot) -> Verdict:
@@ -234,7 +238,8 @@ class Processes:
         if judge and (failure := judge.search(x for each in slot.outputs for x in each.parts())):
             verdict = failure
         elif judge and judge.takes_readings and verdict.outcome == "pass":
-            verdict = judge.of_output(*(each.end(MOST_READ) for each in slot.outputs))
+            texts = [each.end(MOST_READ) for each in slot.outputs] if judge.reads_numbers else [""]
+            verdict = judge.of_output(texts[0], texts[-1], answer.get(self._measured or "", 0))
             if verdict.source:
                 verdict = verdict._replace(source=verdict.source._replace(ending=detail))
         if verdict.outcome in ("fail", "abort") and slot.outputs and slot.trial:

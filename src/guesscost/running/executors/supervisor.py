@@ -25,6 +25,9 @@ PR_SET_CHILD_SUBREAPER = 36
 WANTS_TERMINAL = (signal.SIGTTIN, signal.SIGTTOU)
 # A probe's exit status and its ending must not depend on what guesscost inherited.
 RESET = (signal.SIGCHLD, signal.SIGPIPE, signal.SIGXFSZ, signal.SIGTERM, *WANTS_TERMINAL)
+PEAK_UNIT = 1 if sys.platform == "darwin" else 1024  # Of ru_maxrss, in bytes: see getrusage(2).
+_FORK = """(read GUESSCOST_PID _ </proc/self/stat; echo $GUESSCOST_PID >&3; read _ <&3
+exec "$@" 3<&-); :"""
 
 
 class Process(NamedTuple):
@@ -62,12 +65,23 @@ def descendants() -> list[Process]:
     return found
 
 
+def _memory_of(processes: list[Process]) -> int:
+    """What several hold together, with shared pages counted once. One alone has its own peak."""
+    total = 0
+    for process in processes if len(processes) > 1 else ():
+        with suppress(OSError, ValueError), open(f"/proc/{process.pid}/smaps_rollup") as file:
+            words = file.read().split()
+            total += 1024 * int(words[words.index("Pss:") + 1])
+    return total
+
+
 class Supervisor:
     def __init__(self, owner: int, grace: float) -> None:
         self._owner, self._grace = owner, grace
         self._unread = b""
         self._orders: list[Any] = []
-        self._probe = 0
+        self._probe = self._group = 0
+        self._cpu, self._peak = 0.0, 0  # Seconds and bytes, of the processes collected so far.
         self._status: int | None = None
         self._stopped_for_terminal = False
         self._adopts, self._has_terminal = _adopt_orphans(), _has_terminal()
@@ -96,6 +110,7 @@ class Supervisor:
 
     def _run(self, order: dict[str, Any]) -> dict[str, Any]:
         self._probe, self._status, self._stopped_for_terminal = 0, None, False
+        self._cpu, self._peak = 0.0, 0
         began = time.monotonic()
         if fault := self._start(order):
             return fault | {"seconds": 0.0}
@@ -105,7 +120,10 @@ class Supervisor:
             wall = time.monotonic() - began
             report = {"seconds": wall - paused, "paused": paused}
             if self._status is not None:
-                return report | {"code": os.waitstatus_to_exitcode(self._status)}
+                used = {"time": wall, "cpu": self._cpu, "memory": self._peak}
+                return report | used | {"code": os.waitstatus_to_exitcode(self._status)}
+            if order["memory"]:
+                self._peak = max(self._peak, _memory_of(descendants()))
             if self._has_terminal and time.monotonic() > next_look:
                 self._stopped_for_terminal |= any(each.wants_terminal for each in descendants())
                 next_look = time.monotonic() + min(max(TICK, wall / 4), 2)
@@ -128,10 +146,13 @@ class Supervisor:
         os.environ["PATH"] = order["env"].get("PATH", os.defpath)
         streams: list[tuple[Any, ...]] = [(os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0)]
         streams += [(os.POSIX_SPAWN_DUP2, file, number) for number, file in enumerate(files, 1)]
-        args, env = order["args"], order["env"]
+        args, env = order["args"], order["env"] | {MARK: str(os.getpid())}
         try:
-            self._probe = _spawn(args, env | {MARK: str(os.getpid())}, streams)
-            self._kill_on_exit(self._probe)
+            if order["memory"] and self._adopts:
+                self._start_small(args, env, streams)
+            else:
+                self._probe = self._group = _spawn(args, env, streams)
+                self._kill_on_exit(self._group)
         except OSError as error:
             ours = error.errno in (errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
             ending = "missing" if error.errno == errno.ENOENT else "unrunnable"
@@ -140,6 +161,29 @@ class Supervisor:
             for file in files:
                 os.close(file)
         return None
+
+    def _start_small(
+        self, args: list[str], env: dict[str, str], streams: list[tuple[Any, ...]]
+    ) -> None:
+        """Linux counts the memory that a process had before its exec, and so would count ours.
+
+        So a shell, which is small, forks the probe. We kill the shell and adopt the probe, which
+        waits for that before it goes on.
+        """
+        import socket
+
+        ours, theirs = socket.socketpair()
+        with ours:
+            with theirs:
+                streams = [*streams, (os.POSIX_SPAWN_DUP2, theirs.fileno(), 3)]
+                self._group = _spawn(["/bin/sh", "-c", _FORK, "sh", *args], env, streams)
+            self._kill_on_exit(self._group)
+            pid = ours.recv(32)
+            os.kill(self._group, signal.SIGKILL)
+            os.waitpid(self._group, 0)
+        if not pid:
+            raise OSError(errno.EAGAIN, "sh could not start the probe")
+        self._probe = int(pid)
 
     def _kill_on_exit(self, group: int) -> None:
         """Have Linux kill this process group, or none for 0, should we be killed ourselves.
@@ -167,11 +211,14 @@ class Supervisor:
     def _collect(self) -> bool:
         """Whether any child is left."""
         try:
-            while (change := os.waitpid(-1, os.WNOHANG | os.WUNTRACED))[0]:
-                pid, status = change
+            while (change := os.wait4(-1, os.WNOHANG | os.WUNTRACED))[0]:
+                pid, status, used = change
                 if os.WIFSTOPPED(status):
                     self._stopped_for_terminal |= os.WSTOPSIG(status) in WANTS_TERMINAL
-                elif pid == self._probe:
+                    continue
+                self._cpu += used.ru_utime + used.ru_stime
+                self._peak = max(self._peak, used.ru_maxrss * PEAK_UNIT)
+                if pid == self._probe:
                     self._status = status
         except ChildProcessError:
             return False
@@ -195,10 +242,10 @@ class Supervisor:
 
     def _signal_all(self, number: int) -> None:
         with suppress(OSError):
-            os.killpg(self._probe, number)
+            os.killpg(self._group, number)
         for process in descendants():
             with suppress(OSError):
-                if process.group != self._probe:
+                if process.group != self._group:
                     os.kill(process.pid, number)
 
     def _end_all(self) -> list[str]:
@@ -224,7 +271,7 @@ class Supervisor:
         return []
 
     def _any_left(self) -> bool:
-        return self._collect() or (not self._adopts and _may_signal(-self._probe))
+        return self._collect() or (not self._adopts and _may_signal(-self._group))
 
 
 def end_orphans(supervisor: int) -> None:
