@@ -48,7 +48,7 @@ def git_probes(good, bad):
 
 
 def probes(good):
-    graph = commits_between(Repository.around(Path.cwd()), good, "main", False, False)
+    graph = commits_between(Repository.around(Path.cwd()), good, "main", Options())
     setup = set_up(Options(graph.hashes, labels=True, cost=1), graph)
     ours = theirs = 0
     for culprit in graph.hashes[1:]:

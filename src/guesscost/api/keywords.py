@@ -37,6 +37,8 @@ class _Shared(TypedDict, total=False):
     match: str | None
     require: str | Iterable[str]
     fail_if: str | None
+    regression: bool
+    min_shift: Number
     flaky: bool
     confidence: Number
     jobs: int

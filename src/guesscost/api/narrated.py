@@ -29,6 +29,7 @@ class Report(NamedTuple):
     grounds: list[str]  # Those of the lines that the document lacks.
     advice: list[str]
     disputed: list[str]  # The values whose verdicts contradict each other.
+    rest: list[tuple[str, str]]  # The stretches that hold a further shift.
 
 
 class NarratedSearch:
@@ -75,7 +76,7 @@ class NarratedSearch:
 
     def _report(self, wording: Wording, was_interrupted: bool) -> Report:
         finder, transcript, program = self._runner.finder, self._transcript, self._runner.program
-        result, conclusion = result_of(wording), wording.conclusion
+        result, conclusion, name = result_of(wording), wording.conclusion, finder.setup.name
         journal = str(finder.history.journal.path) if finder.history.journal else None
         first = result.probes[0].value if result.probes else None
         document = result._asdict() | {
@@ -97,5 +98,6 @@ class NarratedSearch:
             transcript.closing(wording) if has_news else [],
             wording.readings() + wording.age(),
             tail + hints(finder, result.status, program.args if program else ()),
-            list(map(finder.setup.name, conclusion.disputed)),
+            list(map(name, conclusion.disputed)),
+            [(name(a), name(b)) for a, b in (conclusion.step.rest if conclusion.step else ())],
         )

@@ -54,6 +54,15 @@ class Probe(_MoreFields, _Probe[Value]):
         return f"<Probe of {self.value}: {self.outcome} in {self.seconds:.3g} s{reading}>"
 
 
+class Shift(NamedTuple):
+    """The readings on the two sides of a step, lower value first."""
+
+    before: float
+    after: float
+    ratio: float | None  # None if `before` is zero.
+    share: float | None  # Of the change between the ends. None if those read the same.
+
+
 class _Result(NamedTuple, Generic[Value]):
     status: Status
     passed: Value | None
@@ -76,6 +85,7 @@ class Result(_MoreFields, _Result[Value]):
         "passing_side",
         "failing_side",
         "interval",
+        "shift",
     )
     passed_text: str | None = None
     failed_text: str | None = None
@@ -84,6 +94,7 @@ class Result(_MoreFields, _Result[Value]):
     interval: tuple[Value, Value] | None = None  # Where failing may begin.
     passing_side: Seen | None = None
     failing_side: Seen | None = None
+    shift: Shift | None = None
 
     def __repr__(self) -> str:
         probes = counted(len(self.probes), "probe")
@@ -132,6 +143,9 @@ def result_of(wording: Wording) -> Result[Any]:
     result.confidence = found.confidence
     result.interval = found.interval and (values[found.interval[0]], values[found.interval[1]])
     result.passing_side, result.failing_side = found.sides or (None, None)
+    if step := found.step:
+        ratio = step.after / step.before if step.before else None
+        result.shift = Shift(step.before, step.after, ratio, step.share)
     if found.passed is not None and status != "conflict":
         result.safe = value_at(setup.settings.safe(found.passed))
     if isinstance(result, CommitResult):

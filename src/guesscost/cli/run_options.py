@@ -9,7 +9,15 @@ from guesscost.cli.options import Function, RangeCommand
 from guesscost.cli.terminal import require_input
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.notes import note
-from guesscost.inputs.run_options import CONFIDENCE, GRACE, MAX_SKIPS, MEASURES, UNFINISHED, Options
+from guesscost.inputs.run_options import (
+    CONFIDENCE,
+    GRACE,
+    MAX_SKIPS,
+    MEASURES,
+    MIN_SHIFT,
+    UNFINISHED,
+    Options,
+)
 
 # An option without a form is a flag. N is a whole number, and those in _REPEATED may be repeated.
 _OPTIONS = {
@@ -18,6 +26,8 @@ _OPTIONS = {
     "--below": ("L", "Pass if the last number printed is less than L: 0.5, 200ms, 100MB, 1%."),
     "--above": ("L", "Pass if it is more than L."),
     "--match": ("REGEX", "Pick that number: the first group of the last match."),
+    "--regression": ("", "No limit is known: find where the reading shifts, up or down."),
+    "--min-shift": ("P", f"A smaller shift counts as none. Default: {MIN_SHIFT}."),
     "--measure": (
         "|".join(MEASURES),
         "The reading is the probe's own time, CPU time or peak memory.",
@@ -65,7 +75,7 @@ _NEED_A_COMMAND: tuple[str, ...] = (
     "above",
     "match",
 )
-_NEED_A_COMMAND += ("measure", "require", "fail_if")
+_NEED_A_COMMAND += ("regression", "measure", "require", "fail_if")
 
 
 class RunCommand(RangeCommand):

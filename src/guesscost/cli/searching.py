@@ -3,7 +3,10 @@
 import shlex
 import signal
 import sys
+from collections.abc import Sequence
 from types import FrameType
+
+import click
 
 from guesscost.api.narrated import NarratedSearch, Report
 from guesscost.cli.board import Board
@@ -49,18 +52,36 @@ def _ways_on(report: Report) -> list[str]:
             "If the test is flaky, keep every verdict:",
             f"  {_again(report.journal, '--flaky')}",
         ]
+    if report.rest:
+        return ["To hunt for the rest:", *(f"  {_between(*each)}" for each in report.rest)]
     return []
 
 
 def _again(journal: str, *more: str) -> str:
-    """This very command on a journal, less the options that have already changed it."""
-    args = sys.argv[1:]
+    """This very command on a journal."""
+    spent = ["--confirm"] if "--flaky" in more else []
+    return _changed(["--journal", journal, *more], spent)
+
+
+def _between(first: str, last: str) -> str:
+    """This very command on a part of its values."""
+    context = click.get_current_context()
+    if "good" in context.params:
+        return _changed([], arguments=[first, last])
+    words = ("fail", "pass") if context.params["passing"] == "high" else ("pass", "fail")
+    return _changed(["--known", f"{first}={words[0]}", "--known", f"{last}={words[1]}"])
+
+
+def _changed(more: list[str], spent: Sequence[str] = (), arguments: list[str] | None = None) -> str:
+    """It loses the options that have done their work, and may get other `arguments`."""
+    name, *args = sys.argv[1:]
     end = args.index("--") if "--" in args else len(args)
-    kept, words = [], iter(args[:end])
-    spent = ["--journal", "--forget", "--known", *(["--confirm"] if "--flaky" in more else [])]
+    options = [x for x in click.get_current_context().command.params if isinstance(x, click.Option)]
+    with_value = {flag for each in options if not each.is_flag for flag in each.opts}
+    kept, words = list(arguments or ()), iter(args[:end])
     for word in words:
-        if word in spent:
-            next(words, None)
-        elif word.partition("=")[0] not in (*spent, "--undo"):
-            kept.append(word)
-    return shlex.join(["guesscost", *kept, "--journal", journal, *more, *args[end:]])
+        given = [word, next(words)] if word in with_value else [word]
+        is_spent = word.partition("=")[0] in ("--journal", "--forget", "--known", "--undo", *spent)
+        if not is_spent and (word.startswith("-") or not arguments):
+            kept += given
+    return shlex.join(["guesscost", name, *kept, *more, *args[end:]])

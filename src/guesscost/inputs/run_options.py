@@ -10,6 +10,7 @@ from guesscost.inputs.text import FilePath
 
 CONFIDENCE = 0.95
 GRACE = 5
+MIN_SHIFT = "5%"
 MAX_SKIPS = 32
 MEASURES = {"time": "seconds", "cpu": "seconds", "memory": "bytes"}  # With their kinds of unit.
 UNFINISHED = ("retry", "fail", "skip")
@@ -50,6 +51,8 @@ class Options(NamedTuple):
     measure: str | None = None
     require: Sequence[str] = ()
     fail_if: str | None = None
+    regression: bool = False
+    min_shift: Number = None
     flaky: bool = False
     confidence: Number = None
     failures: type[BaseException] | tuple[type[BaseException], ...] = ()

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from guesscost.core.amounts import counted, show
 from guesscost.errors import option, quoted
+from guesscost.render.shifts import change, part_of_the_change, share_words
 from guesscost.render.text import amount, duration
 from guesscost.running.conclusions import Conclusion, Ending, Estimate
 from guesscost.running.finder import IndexFinder
+from guesscost.running.setup import Setup
 
 _VERBS = {"pass": "passes", "fail": "fails"}
 
@@ -69,6 +71,16 @@ class Wording:
                 return f"the re-test of {names[0]} was skipped"
             case "all skipped":
                 return "every value that could tell more was skipped"
+            case "no shift":
+                least = f"{share_words(settings.min_shift or 0)} or more"
+                skips = "" if self.ending.status == "no_change" else "; skips hide what lies beyond"
+                return f"there is no shift of {least} from {names[0]} to {names[1]}{skips}"
+            case "creep":
+                how = change(names, facts[0], facts[1], reading_kind(self._setup))
+                return f"{how}, but that comes gradually, with no one step"
+            case "unsure":
+                noise = f"two runs in a row differ by about {share_words(facts[1])}"
+                return f"after {facts[0]} runs, no shift is proven or ruled out; {noise}"
             case "most probes":
                 return f"the limit of {facts[0]} probes is reached"
             case "max probes" | "time limit":
@@ -85,6 +97,8 @@ class Wording:
 
     def bracket(self) -> str:
         """The tested values on either side."""
+        if self._setup.options.regression:
+            return self._shift()
         if self.conclusion.estimate and not self._setup.graph:
             return self._estimated(self.conclusion.estimate)
         sides = [(self.conclusion.passed, "passes"), (self.conclusion.failed, "fails")]
@@ -137,6 +151,15 @@ class Wording:
         indexes, age = self.finder.history.earlier(self.conclusion.rests_on)
         return [_earlier(list(map(self._name, indexes)), age)] if indexes else []
 
+    def _shift(self) -> str:
+        passed, failed, step = self.conclusion.passed, self.conclusion.failed, self.conclusion.step
+        if not step or passed is None or failed is None:
+            return "no shift is proven"
+        names = list(map(self._name, sorted([passed, failed])))
+        sure = f"with {percent(self.conclusion.confidence or 0)} confidence"
+        how = change(names, step.before, step.after, reading_kind(self._setup))
+        return f"{how}, {sure}; {part_of_the_change(step, self._name)}"
+
     def _broken_requirements(self) -> str:
         judge, probes = self._setup.settings.judge, self.finder.observations.probes
         failures = [
@@ -161,6 +184,10 @@ class Wording:
             self._setup.graph.parents[culprit],
             " and ".join(map(self._name, witnesses)),
         )
+        if self._setup.options.regression:
+            return ["The merge itself did it: what it brought in shows no shift."] * (
+                len(parents) > 1
+            )
         word = "pass" if self._setup.settings.low_passes else "fail"
         if len(parents) > 1 and sorted(witnesses) == sorted(parents):
             return [f"The merge itself did it: its parents {names} {word}."]
@@ -173,7 +200,9 @@ class Wording:
 
 def position(finder: IndexFinder) -> str:
     """What is still in question, in a few words."""
-    span, suspects, estimate = finder.policy.progress()
+    span, suspects, estimate, comparing = finder.policy.progress()
+    if comparing:
+        return f"comparing {' with '.join(map(finder.setup.name, comparing))}"
     if span:
         return f"{span_of(finder, *span)} open"
     if suspects is not None:
@@ -185,6 +214,12 @@ def position(finder: IndexFinder) -> str:
         return likeliest
     span_words = span_of(finder, estimate.first, estimate.last)
     return f"{likeliest}, {percent(estimate.sure)} sure of {span_words}"
+
+
+def reading_kind(setup: Setup) -> str:
+    """Of the readings' unit."""
+    limit = setup.settings.judge.limit
+    return limit.kind_read if limit else "number"
 
 
 def span_of(finder: IndexFinder, first: int, last: int) -> str:

@@ -14,11 +14,40 @@ PYTEST_FAULTS = {2, 3, 4, 5}  # Its exit 1 alone means a failed test.
 def hints(finder: IndexFinder, status: str, command: Sequence[str] = ()) -> list[str]:
     setup, probes = finder.setup, [each for each, _ in finder.observations.probes]
     mistakes = (
-        _for_commits(status, setup) if setup.graph else _for_values(status, setup, probes, command)
+        _for_commits(status, setup, probes)
+        if setup.graph
+        else _for_values(status, setup, probes, command)
     )
     if setup.options.fail_if is not None and probes and all(x.outcome != "fail" for x in probes):
         mistakes = [f"Nothing that the probes printed fits {option('fail_if')}; check the pattern."]
+    if setup.options.regression:
+        mistakes += _for_shifts(finder, probes)
     return mistakes + _odd_exit_codes(setup, probes, command)
+
+
+def _for_shifts(finder: IndexFinder, probes: list[Ended]) -> list[str]:
+    setup, step, cause = (
+        finder.setup,
+        finder.conclusion().step,
+        finder.ending and finder.ending.cause,
+    )
+    if step and step.rest:
+        stretches = [f"from {setup.name(a)} to {setup.name(b)}" for a, b in step.rest]
+        return [f"The readings also shift {', and '.join(stretches)}."]
+    if cause == "unsure":
+        steadier = "a quieter machine, a longer probe"
+        if setup.options.measure == "time":
+            steadier += f", {option('measure', 'cpu')}"
+        return [f"What would help: {steadier}, or a larger {option('min_shift')}."]
+    if cause == "creep":
+        return [f"To find a smaller step, give a shorter range and a lower {option('min_shift')}."]
+    if cause == "no shift" and setup.graph:
+        return [
+            "If you expected one, check that the probe runs the checkout, and not an old build."
+        ]
+    if probes and not finder.observations.readings:
+        return [f"No probe gave a reading; the last ended with: {probes[-1].detail or 'skip'}."]
+    return []
 
 
 def _for_values(
@@ -39,18 +68,19 @@ def _for_values(
     return [turn] if ends_disagree else []
 
 
-def _for_commits(status: str, setup: Setup) -> list[str]:
+def _for_commits(status: str, setup: Setup, probes: list[Ended]) -> list[str]:
     options, lines = setup.options, []
     if status == "none_pass":
         lines.append("The test may be broken, or the old end may not be old enough.")
     if status == "all_pass":
         lines.append("Check that the test shows the fault, and tests the checkout it runs in.")
+    has_failures = any(each.outcome != "pass" for each in probes)
     in_worktrees = (options.worktree or options.jobs > 1) and not options.no_checkout
-    if in_worktrees and status in ("none_pass", "ambiguous"):
+    if in_worktrees and status in ("none_pass", "ambiguous") and has_failures:
         lines.append(
             "A worktree has only the untracked files that the command or its script names."
         )
-    if options.path and status == "ambiguous":
+    if options.path and not options.regression and status == "ambiguous":
         lines.append("Commits that touch none of the paths may not have been considered.")
     return lines
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from guesscost.core.amounts import Amount, counted, show
 from guesscost.render.documents import summary_document
+from guesscost.render.shifts import share_words
 from guesscost.render.summary import comparison, headline_line, show_mean
 from guesscost.render.text import Emphasis, duration
 from guesscost.reports.summary import Costs, Summary
@@ -22,6 +23,9 @@ def opening_lines(
         return [strong(f"Searching {commits} after {graph.names[0]}, up to {graph.names[-1]}.")]
     if summary:
         lines = [strong(headline_line(summary.headline)), "", *comparison(summary)]
+    elif options.regression:
+        least = share_words(setup.settings.min_shift or 0)
+        lines = [strong(f"Searching {values} for a shift of {least} or more, up or down.")]
     else:
         span = f"{values.text(0)}.." if setup.settings.is_open else values
         prices = "the probes' own times" if setup.timed else "the costs"

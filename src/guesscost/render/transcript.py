@@ -5,10 +5,12 @@ from typing import Protocol
 
 from guesscost.core.amounts import counted, show
 from guesscost.errors import quoted
-from guesscost.render.conclusions import Wording, position
+from guesscost.render.conclusions import Wording, position, reading_kind
 from guesscost.render.run import listed, money_words, opening_lines, prediction_line
-from guesscost.render.text import duration
+from guesscost.render.shifts import chart
+from guesscost.render.text import amount, duration
 from guesscost.reports.summary import summary_of
+from guesscost.running.conclusions import Conclusion
 from guesscost.running.events import Ended, Verdict
 from guesscost.running.executors.executor import Trial
 from guesscost.running.finder import IndexFinder
@@ -90,6 +92,8 @@ class Transcript(Observer):
         observations = self._finder.observations
         outcome = self._screen.strong(ended.outcome, _COLOURS.get(ended.outcome))
         detail = f" ({ended.detail})" if ended.detail else ""
+        if self._setup.options.regression and ended.reading is not None:
+            outcome, detail = amount(ended.reading, reading_kind(self._setup)), ","
         paid = observations.cost_model.money(observations.probes[-1][1])
         cost = "" if self._setup.timed else f", cost {show(paid)}"
         which = f"{self._name(trial.at)}: " if self._setup.settings.jobs > 1 else ""
@@ -123,11 +127,13 @@ class Transcript(Observer):
         if conclusion.culprit is not None:
             subject, origin = self._runner.describe(conclusion.culprit)
             kind, name = "passing" if setup.options.fix else "bad", self._name(conclusion.culprit)
-            lines = [strong(f"The first {kind} commit is {name}: {subject}"), origin]
+            title = "commit that did it" if setup.options.regression else f"first {kind} commit"
+            lines = [strong(f"The {title} is {name}: {subject}"), origin]
             lines.append(f"Tested: {reason}.")
             if setup.likely and not setup.likely.includes(conclusion.culprit):
                 lines.append("It is not among the commits for --path, so the others were searched.")
-        if status in ("conflict", "budget", "ambiguous"):
+        has_more_to_say = conclusion.step or not setup.options.regression
+        if status in ("conflict", "budget", "ambiguous") and has_more_to_say:
             title = "Tested" if conclusion.confidence is None else "So far"
             lines.append(f"{title}: {wording.bracket()}.")
         if setup.settings.margin and conclusion.passed is not None and status != "conflict":
@@ -136,7 +142,8 @@ class Transcript(Observer):
             lines.append(f"Safe by the margin: {name} (not tested).")
         lines += [*wording.remarks(), *wording.readings(), *wording.age()]
         if candidates := list(map(self._name, conclusion.candidates or ())):
-            lines.append(f"The failing side may begin at: {listed(candidates)}.")
+            side = "shift" if setup.options.regression else "failing side"
+            lines.append(f"The {side} may begin at: {listed(candidates)}.")
         if skipped := list(map(self._name, observations.never_judged())):
             lines.append(f"Skipped: {listed(skipped)}.")
         cost = "" if setup.timed else f"cost {show(observations.spent)} as declared, and "
@@ -144,13 +151,24 @@ class Transcript(Observer):
         lines.append(f"{counted(len(observations.probes), 'probe')} {cost}took {took}.")
         if self.summary:
             lines.append(prediction_line(self.summary.plan, self._with_tolerance))
-        return lines
+        return lines + (self._chart(wording.conclusion) if setup.options.regression else [])
 
     def output_tail(self, index: int | None) -> list[str]:
         tails = self._runner.processes.output_tail if self._runner.processes else {}
         if index is None or not tails.get(index):
             return []
         return [f"The output for {self._name(index)} ends:", *(f"  | {x}" for x in tails[index])]
+
+    def _chart(self, conclusion: Conclusion) -> list[str]:
+        readings: dict[int, list[float]] = {at: [] for at in conclusion.rests_on}
+        for each, _ in self._finder.observations.probes:
+            if each.at in readings and each.reading is not None:
+                readings[each.at].append(each.reading)
+        step_at = max((at for at in conclusion[:2] if at is not None), default=None)
+        if len(readings) < 2:
+            return []
+        kind = reading_kind(self._setup)
+        return ["", *chart(readings, step_at, self._name, kind, self._screen.strong)]
 
     def _position(self) -> str:
         finder, timed = self._finder, self._setup.timed

@@ -45,7 +45,7 @@ class CommitRunner(Runner):
             else:
                 self._checkouts = stack.enter_context(closing(Checkouts(repository, folder)))
             with held():
-                graph = commits_between(repository, good, bad, options.fix, options.first_parent)
+                graph = commits_between(repository, good, bad, options)
                 likely = None
                 if options.path:
                     likely = touching(repository, graph, options.path, options.first_parent, folder)

@@ -47,12 +47,23 @@ class Estimate(NamedTuple):
     seen: tuple[Seen, Seen, Seen]  # Up to `below`, in between, and from `above`.
 
 
+class Step(NamedTuple):
+    """A proven shift of the readings between two values."""
+
+    before: float
+    after: float
+    share: float | None  # Of the change between the `ends`. None if they read the same.
+    ends: tuple[int, int]
+    rest: Sequence[tuple[int, int]]  # The stretches beside it that hold a further shift.
+
+
 class Progress(NamedTuple):
     """What is still in question. With none of these, only re-tests are left."""
 
     span: tuple[int, int] | None = None  # The first and the last value.
     suspects: int | None = None
     estimate: Estimate | None = None
+    comparing: tuple[int, int] | None = None
 
 
 class Conclusion(NamedTuple):
@@ -68,5 +79,6 @@ class Conclusion(NamedTuple):
     confidence: float | None = None
     sides: tuple[Seen, Seen] | None = None  # The passing one and the failing one.
     estimate: Estimate | None = None
+    step: Step | None = None
     culprit: int | None = None
     witnesses: Sequence[int] = ()  # The commits whose verdicts clear the culprit's parents.

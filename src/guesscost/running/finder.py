@@ -84,6 +84,7 @@ class IndexFinder:
         if seconds is None:
             seconds = self._clock() - start[1] if start else 0.0
         facts = verdict._asdict()
+        facts["outcome"] = self.setup.settings.judge.counted(verdict.outcome)
         remedy = facts.pop("remedy")
         ended = Ended(index, seconds=round(seconds, 6), **facts)
         if ended.outcome == "abort" and not self._stop:

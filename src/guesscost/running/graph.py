@@ -37,6 +37,29 @@ class Graph(NamedTuple):
                 pending += self.parents[at]
         return found
 
+    def main_line(self) -> list[int]:
+        """From an old end to the new one, by first parents wherever those lead there."""
+        reaches = set(range(self.ends))
+        for commit, parents in enumerate(self.parents):
+            if reaches.intersection(parents):
+                reaches.add(commit)
+        line = [self.new_end()]
+        while parents := [at for at in self.parents[line[-1]] if at != OLDER]:
+            line.append(next(filter(reaches.__contains__, parents), parents[0]))
+        return line[::-1]
+
+    def branches(self, parent: int, merge: int) -> list[list[int]]:
+        """What a merge brought in beside this parent: each line from the commit where it forked."""
+        shared, lines = self.behind(parent, ()), [[at] for at in self.parents[merge]]
+        for line in lines:
+            while line[-1] not in shared and self.parents[line[-1]][:1] not in ([], [OLDER]):
+                line.append(self.parents[line[-1]][0])
+        return [line[::-1] for line in lines if len(line) > 1]
+
+    @property
+    def has_merges(self) -> bool:
+        return any(len(each) > 1 for each in self.parents)
+
 
 class Line(NamedTuple):
     """Commits in order, from one thought old to one thought new, and what each would explain."""

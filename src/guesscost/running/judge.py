@@ -27,18 +27,25 @@ class Judge:
             )
         if self.measured and options.match is not None:
             raise InputError(f"{option('measure')} reads no output; leave out {option('match')}")
-        if options.below is not None or options.above is not None:
+        if options.below is not None or options.above is not None or options.regression:
             from guesscost.running.readings import Limit  # Its patterns are slow to compile.
 
             self.limit = Limit(options.below, options.above, options.match, measured=self.measured)
         elif self.measured or options.match is not None:
+            ways = f"{option('below')}, {option('above')} or {option('regression')}"
             name = option("measure" if self.measured else "match")
-            raise InputError(f"{name} needs a limit; add {option('below')} or {option('above')}")
+            raise InputError(f"{name} needs a limit; add {ways}")
         self.fail_if = None if options.fail_if is None else _pattern(options.fail_if)
         self.takes_readings = bool(self.limit or self.requirements)
         self.reads_numbers = bool(self.requirements or (self.limit and not self.measured))
         self.reads_output = self.reads_numbers or bool(self.fail_if)
-        self.failure = "skip" if self.fail_if else "fail"  # What a crash or a failing exit means.
+        # What a crash or a failing exit means.
+        self.failure = "skip" if self.fail_if or options.regression else "fail"
+        self._failing = "skip" if options.regression else "fail"
+
+    def counted(self, outcome: str) -> str:
+        """In a regression search, nothing fails: a probe gives a reading or is a skip."""
+        return self._failing if outcome == "fail" else outcome
 
     def search(self, texts: Iterable[str]) -> Verdict | None:
         """The failure, if one of these parts of the output fits `fail_if`."""
@@ -87,7 +94,11 @@ class Judge:
     def again(self, ended: Ended, measure: object) -> str | None:
         """A stored probe's outcome by the present limits. None if it cannot answer for them."""
         if not ended.was_read:
-            return None if self.takes_readings and ended.outcome == "pass" else ended.outcome
+            return (
+                None
+                if self.takes_readings and ended.outcome == "pass"
+                else self.counted(ended.outcome)
+            )
         outcomes = [
             None if each is None else x.outcome(each.reading) for x, each in self._readings(ended)
         ]

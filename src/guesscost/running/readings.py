@@ -23,7 +23,8 @@ class Limit:
     """A reading passes if it is less than `below` and more than `above`; or equal, if `inclusive`.
 
     It is the last number printed, or the one that `match` picks, or the first after `label`.
-    Or we measure it, and `measured` says what.
+    Or we measure it, and `measured` says what. Without bounds, any reading passes, in any one kind
+    of unit.
     """
 
     def __init__(
@@ -47,7 +48,7 @@ class Limit:
             raise InputError(
                 f"{option('measure', measured)} gives a {noun}; give a limit like {example}"
             )
-        self.kind = MEASURES[measured] if measured else self.kind
+        self.kind = MEASURES[measured] if measured else self.kind if bounds else "any"
         self._bounds = {name: number for name, (number, _) in bounds.items()}
         if self._bounds.get("above", -math.inf) >= self._bounds.get("below", math.inf):
             raise InputError(
@@ -86,7 +87,13 @@ class Limit:
         return Verdict(self.outcome(reading), f"reading {self.show(reading)}", reading=reading)
 
     def show(self, reading: float) -> str:
-        return f"{reading}{_SYMBOLS[self.kind]}"
+        return f"{reading}{_SYMBOLS[self.kind_read]}"
+
+    @property
+    def kind_read(self) -> str:
+        """Of the readings' unit."""
+        kinds = [(unit_named(word) or PLAIN).kind for word in self.units]
+        return self.kind if self.kind != "any" else max(kinds, default="number")
 
     def judge_output(self, output: str, errors: str) -> Verdict:
         """Only a pattern or a label looks among the errors, where warnings would mislead."""
@@ -111,7 +118,11 @@ class Limit:
     def _judge_printed(self, printed: Printed) -> Verdict:
         unit = Unit("seconds", 1) if printed.is_time else unit_named(printed.unit) or PLAIN
         shown, word = quoted(printed.spelling), printed.unit if printed.number else None
-        if self.kind == "number":
+        if self.kind == "any":
+            word = "s" if printed.is_time else word
+            if word is not None:
+                self._require_one_kind(word)
+        elif self.kind == "number":
             if printed.is_time:
                 raise UnreadableError(f"its reading {shown} is a time", _give_a_unit("200ms"))
             if word is not None:  # Zero is the same in any unit.
@@ -130,6 +141,15 @@ class Limit:
             )
         verdict = self.judge(printed.number * unit.scale)
         return verdict._replace(source=Source(printed.line, word))
+
+    def _require_one_kind(self, word: str) -> None:
+        kind = (unit_named(word) or PLAIN).kind
+        if self.units and kind != self.kind_read:
+            units = " and ".join(quoted(x) if x else "no unit" for x in (min(self.units), word))
+            raise UnreadableError(f"its readings come in both {units}", "print one kind of unit")
+        if kind == "number":
+            self._require_one_unit(word)
+        self.units.add(word)
 
     def _require_one_unit(self, word: str) -> None:
         if other := [each for each in sorted(self.units) if differ(each, word)]:

@@ -7,11 +7,12 @@ from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.inputs.durations import read_seconds
 from guesscost.inputs.notes import note
 from guesscost.inputs.numbers import read_amount
-from guesscost.inputs.run_options import CONFIDENCE, Options
+from guesscost.inputs.run_options import CONFIDENCE, MIN_SHIFT, Options
 from guesscost.inputs.values import Values, number_in
 from guesscost.running.judge import Judge
 
 MOST_JOBS = 128
+BASE_PROBES, PROBES_A_BIT = 200, 50
 GROWTH = 4  # In an open range, no probe goes past this many times the highest pass.
 
 
@@ -50,7 +51,9 @@ class Settings:
             raise LimitError(f"{option('jobs')} is past the limit; give at most {MOST_JOBS}")
         self.confidence = _confidence(options)  # None if every verdict is trusted.
         if self.confidence and values.count < 2:
-            raise InputError("a flaky search compares values with each other; give at least two")
+            raise InputError("this search compares values with each other; give at least two")
+        self.most_probes = BASE_PROBES + PROBES_A_BIT * (values.count - 1).bit_length()  # If noisy.
+        self.min_shift = _min_shift(options, is_open)
         self.tolerance = Width(options.tolerance, "tolerance", values)
         self.margin = None if options.margin is None else Width(options.margin, "margin", values)
         self.judge = Judge(options)
@@ -120,20 +123,46 @@ class Settings:
 
 def _confidence(options: Options) -> float | None:
     given = options.confidence
-    if not options.flaky:
+    if not (options.flaky or options.regression):
         if given is not None:
             raise InputError(
                 f"{option('confidence')} is for verdicts in doubt; add {option('flaky', True)}"
             )
         return None
     if options.confirm:
-        raise InputError(f"a flaky search re-tests as it needs; leave out {option('confirm')}")
-    if isinstance(given, str) and given.endswith("%"):
-        given = Fraction(read_amount(given[:-1], "confidence"), 100)
-    confidence = CONFIDENCE if given is None else float(read_amount(given, "confidence"))
+        raise InputError(f"this search re-tests as it needs; leave out {option('confirm')}")
+    confidence = _share(CONFIDENCE if given is None else given, "confidence")
     if not 0.5 <= confidence <= 0.999999:
         raise InputError(f"{option('confidence')} lies from 0.5 to 0.999999; give one like 0.95")
     return confidence
+
+
+def _min_shift(options: Options, is_open: bool) -> float | None:
+    given = options.min_shift
+    if not options.regression:
+        if given is not None:
+            raise InputError(f"{option('min_shift')} needs {option('regression', True)}; add it")
+        return None
+    for name in "below", "above", "require", "fail_if", "flaky", "start", "fix":
+        if getattr(options, name) is not False and getattr(options, name) not in (None, (), []):
+            raise InputError(
+                f"{option('regression')} goes by the readings alone; leave out {option(name)}"
+            )
+    if is_open:
+        raise InputError(
+            f"{option('regression')} compares the two ends; give the range an upper end"
+        )
+    share = _share(MIN_SHIFT if given is None else given, "min_shift")
+    if not 0 < share < (1000 if isinstance(given, str) and given.endswith("%") else 1):
+        raise InputError(f"{option('min_shift')} is {quoted(given)}; give a percentage like 5%")
+    return share
+
+
+def _share(given: Number, name: str) -> float:
+    """0.05, or 5%."""
+    if isinstance(given, str) and given.endswith("%"):
+        return float(Fraction(read_amount(given[:-1], name), 100))
+    return float(read_amount(given, name))
 
 
 def _count(number: int, name: str, least: int) -> int:

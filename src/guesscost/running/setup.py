@@ -53,9 +53,12 @@ def set_up(options: Options, graph: Graph | None = None, likely: Graph | None = 
     is_open = isinstance(source.values, str) and source.values.endswith("..")
     if is_open:
         source = _closed(source)
-    timed = _is_timed(options.prices, source, is_open)
+    timed = _is_timed(options.prices, source, by_default=is_open or options.regression)
     terms = Terms(answers, source, {"cost": 1} if timed else options.prices, options.prior)
     settings = Settings(options, terms.values, is_open)
+    if options.regression and options.jobs > 1:
+        remedy = f"if you measure time, leave out {option('jobs')}"
+        note(f"probes that run together disturb each other's timings; {remedy}")
     if not (graph or timed or is_open or settings.jobs > 1 or settings.confidence):
         try:
             return _planned(terms, settings, options)
@@ -74,10 +77,10 @@ def _closed(source: Source) -> Source:
     return source._replace(values=f"{text}..{OPEN_END}")
 
 
-def _is_timed(costs: dict[str, Cost | None], source: Source, is_open: bool) -> bool:
+def _is_timed(costs: dict[str, Cost | None], source: Source, by_default: bool) -> bool:
     given = [cost for cost in (*costs.values(), source.table) if cost is not None]
     if not (isinstance(cost := costs.get("cost"), str) and cost == "auto"):
-        return is_open and not given
+        return by_default and not given
     if len(given) > 1:
         raise InputError(f"{option('cost', 'auto')} learns every price; leave out the other costs")
     return True

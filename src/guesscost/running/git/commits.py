@@ -5,14 +5,14 @@ from pathlib import Path
 
 from guesscost.core.series import MOST_LISTED
 from guesscost.errors import InputError, LimitError, option, quoted
+from guesscost.inputs.run_options import Options
 from guesscost.running.git.repository import Repository
 from guesscost.running.graph import OLDER, Graph
 
 
-def commits_between(
-    repository: Repository, old: str, new: str, fix: bool, first_parent: bool
-) -> Graph:
+def commits_between(repository: Repository, old: str, new: str, options: Options) -> Graph:
     """If `old` lies on a side branch, the search starts where that branch left."""
+    fix, first_parent = options.fix, options.first_parent
     first, last = repository.commit(old), repository.commit(new)
     if first == last:
         raise InputError(f"{quoted(old)} and {quoted(new)} are one commit; give two")
@@ -24,16 +24,20 @@ def commits_between(
         remedy = "run git fetch --unshallow" if repository.shallow_ends() else "check both"
         raise InputError(f"{quoted(old)} and {quoted(new)} share no history; {remedy}")
     if bases == [last] and fix:
-        return commits_between(repository, new, old, fix, first_parent)
+        return commits_between(repository, new, old, options)
     if bases == [last]:
         remedy = f"swap them, or add {option('fix', True)} to find a fix"
         raise InputError(f"{quoted(old)} is newer than {quoted(new)}; {remedy}")
-    hashes = bases + [row[0] for row in rows]
+    listed, forks = [row[0] for row in rows], []
+    if options.regression:  # It compares each commit with its own parent, however old that is.
+        parents = {at for row in rows for at in row[1 : 2 if first_parent else None]}
+        forks = sorted(parents.difference(bases, listed))
+    hashes = bases + forks + listed
     if len(hashes) > MOST_LISTED:
         raise LimitError(
             f"there are over a million commits in between; use {option('first_parent', True)}"
         )
-    if repository.shallow_ends().intersection(hashes[len(bases) :]):
+    if repository.shallow_ends().intersection(listed):
         raise InputError("this clone lacks some commits in between; run git fetch --unshallow")
     length = len(repository.run("rev-parse", "--short", last))
     while len(set(names := [commit[:length] for commit in hashes])) < len(hashes):

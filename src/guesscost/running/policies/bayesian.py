@@ -27,7 +27,6 @@ FINE_PARTS = 24  # The likely places of the boundary are cut into about this man
 # No probe counts as cheaper than this share of one near the boundary, or it would be run in vain.
 CHEAPEST = 0.1
 MOST_PENDING = 6
-BASE_PROBES, PROBES_A_BIT = 200, 50
 PATIENCE = 3  # The limit on probes is this many times higher while a boundary is likely.
 
 
@@ -41,7 +40,6 @@ class Bayesian(Policy):
         self._needed = 1 - (1 - self._wanted) / CAUTION
         self._counts, self._skips = observations.counts, observations.skips
         self._low_kind = int(not self.settings.low_passes)  # Its place in a pair of counts.
-        self._most_probes = BASE_PROBES + PROBES_A_BIT * (self.values.count - 1).bit_length()
         self._is_fitted = False
 
     def update(self) -> None:
@@ -231,7 +229,7 @@ class Bayesian(Policy):
                 return Ending("ambiguous", "hidden", (lo, hi - 1))
         if self._sure_of_reversal() >= self._wanted:
             return Ending("conflict", "reversed")
-        most = self._most_probes * (PATIENCE if posterior.cells.sum() > 0.5 else 1)
+        most = self.settings.most_probes * (PATIENCE if posterior.cells.sum() > 0.5 else 1)
         if self._sure_of_none() >= self._wanted or (probes >= most and posterior.no_change >= 0.5):
             failed = sum(failures for _, failures in self._counts.values())
             statuses: dict[int, Status] = {probes: "none_pass", 0: "all_pass"}

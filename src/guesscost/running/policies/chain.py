@@ -10,7 +10,7 @@ from guesscost.core.series import Series
 from guesscost.inputs.run_options import Options
 from guesscost.inputs.statement import Statement
 from guesscost.inputs.values import Stepped
-from guesscost.running.conclusions import Ending, Estimate
+from guesscost.running.conclusions import Ending, Estimate, Step
 from guesscost.running.costs.models import CostModel, Quote
 from guesscost.running.events import Ended, Known, Running
 from guesscost.running.graph import Line
@@ -37,11 +37,33 @@ class _Along(CostModel):
         return self._whole.quotes([self._commits[index] for index in indexes])
 
 
+def options_for_line(setup: Setup, earlier: int) -> Options:
+    """Each line may use half of the doubt that the `earlier` ones left.
+
+    Readings jump from commit to commit, so there is no limit to interpolate towards.
+    """
+    given, confidence = setup.options, setup.settings.confidence
+    assert setup.graph
+    if confidence and (setup.graph.has_merges or (setup.likely and not given.regression)):
+        confidence = min(1 - (1 - confidence) / 2 ** (earlier + 1), 0.999999)
+    return Options(
+        passing=given.passing,
+        retries=given.retries,
+        max_skips=given.max_skips,
+        check_ends=given.check_ends and not earlier,
+        jobs=given.jobs,
+        regression=given.regression,
+        min_shift=given.min_shift,
+        flaky=given.flaky,
+        confidence=confidence,
+    )
+
+
 class Chain:
     """Its methods name commits by their index in the graph; its `policy`, by place on the line."""
 
-    def __init__(self, line: Line, cost_model: CostModel, options: Options, is_last: bool) -> None:
-        self.line, self.is_last, count = line, is_last, len(line.commits)
+    def __init__(self, line: Line, cost_model: CostModel, options: Options) -> None:
+        self.line, count = line, len(line.commits)
         self.places = {commit: place for place, commit in enumerate(line.commits)}
         values, answers = Stepped(0, count - 1, 1), cost_model.statement.answers
         one, free = (Series.straight(count, 0, price) for price in (1, 0))
@@ -83,6 +105,13 @@ class Chain:
     def ending(self) -> Ending | None:
         ending = self.policy.ending
         return ending and ending._replace(at=tuple(self.line.commits[at] for at in ending.at))
+
+    def step(self) -> Step | None:
+        if not (step := self.conclusion.step):
+            return None
+        commits = self.line.commits
+        ends, *rest = [(commits[a], commits[b]) for a, b in (step.ends, *step.rest)]
+        return step._replace(ends=ends, rest=rest)
 
     def estimate(self) -> Estimate | None:
         if not (estimate := self.conclusion.estimate):

@@ -9,7 +9,9 @@ from guesscost.running.setup import Setup
 
 # The first that applies takes the search. They are imported on use, since NumPy is slow to load.
 POLICIES: dict[str, Callable[[Setup], object]] = {
+    "regression_dag:RegressionDag": lambda setup: setup.graph and setup.options.regression,
     "dag:Dag": lambda setup: setup.graph,
+    "regression:Regression": lambda setup: setup.options.regression,
     "bayesian:Bayesian": lambda setup: setup.settings.confidence,
     "deterministic:Deterministic": lambda setup: True,
 }

@@ -6,12 +6,11 @@ A line that ends at a merge leaves what the merge brought in, and the next line 
 import math
 from collections.abc import Sequence
 
-from guesscost.inputs.run_options import Options
 from guesscost.running.conclusions import MOST_CANDIDATES, Conclusion, Ending, Progress, Status
 from guesscost.running.events import Known, Running
 from guesscost.running.graph import Suspects
 from guesscost.running.observations import Observations
-from guesscost.running.policies.chain import Chain
+from guesscost.running.policies.chain import Chain, options_for_line
 from guesscost.running.policies.policy import Policy
 from guesscost.running.setup import Setup
 
@@ -25,13 +24,13 @@ class Dag(Policy):
         super().__init__(setup, observations)
         assert setup.graph
         self._graph, self._whole = setup.likely or setup.graph, setup.graph
-        self._has_merges = bool(setup.likely) or any(len(each) > 1 for each in self._whole.parents)
         self._words = (
             ("pass", "fail") if self.settings.low_passes else ("fail", "pass")
         )  # Old, new.
         self._behind: list[Chain] = []  # The lines that the search has gone on from.
         self._chain: Chain | None = None
         self._verdicts_seen = 0
+        self._last: Chain | None = None  # The line of just the culprit and a witness.
 
     def update(self) -> None:
         fresh = self.observations.verdicts[self._verdicts_seen :]
@@ -157,32 +156,18 @@ class Dag(Policy):
                 return Ending("ambiguous", "unproven", facts=(len(suspects.commits),))
             if not needed and confidence:
                 return Ending("found", "confident", facts=(self._joint_confidence(),))
-            if not needed and self._behind and self._behind[-1].is_last:
+            if not needed and self._behind and self._behind[-1] is self._last:
                 return Ending("found")
         line = suspects.line(top)
-        options = self._options_for(is_last=top is None)
+        options = options_for_line(self.setup, len(self._behind))
+        if top is None:
+            options = options._replace(confirm=self.setup.options.confirm)
         if just_widened:  # The likeliest answer needs only the parent, or the new end.
             options = options._replace(start=len(line.commits) - 1 - (newest in suspects.new))
-        chain = Chain(line, self.observations.cost_model, options, is_last=top is None)
+        chain = Chain(line, self.observations.cost_model, options)
         chain.update(self.observations.verdicts)
-        self._chain = chain
+        self._chain, self._last = chain, chain if top is None else self._last
         return None
-
-    def _options_for(self, is_last: bool) -> Options:
-        """Each line may use half of the doubt that is left. Readings jump, so nothing is aimed."""
-        given, confidence = self.setup.options, self.settings.confidence
-        if confidence and self._has_merges:
-            confidence = min(1 - (1 - confidence) / 2 ** (len(self._behind) + 1), 0.999999)
-        return Options(
-            passing=given.passing,
-            confirm=given.confirm if is_last else 0,
-            retries=given.retries,
-            max_skips=given.max_skips,
-            check_ends=given.check_ends and not self._behind,
-            jobs=given.jobs,
-            flaky=given.flaky,
-            confidence=confidence,
-        )
 
 
 def _has_a_boundary(chain: Chain) -> bool:

@@ -1,0 +1,187 @@
+"""How often a regression hunt is right, and how many runs it takes. For docs/regression.md.
+
+    python benchmarks/regression.py [--searches 200] [--timings FOLDER] [--only PART]
+
+The folder holds recordings: text files with one wall time a line, of one unchanged command.
+"""
+
+import argparse
+import math
+import random
+import resource
+import time
+from functools import cache, partial
+from itertools import count
+from multiprocessing import Pool
+from pathlib import Path
+from statistics import mean, median
+
+from simulation import print_table
+
+from guesscost import Finder
+
+N = 256
+TIMINGS = Path(__file__).parent.parent.parent / "shared" / "data" / "timings"
+
+
+def white(rng):
+    return (math.exp(rng.gauss(0, 0.05)) for _ in count())
+
+
+def spikes(rng):
+    """One run in ten is up to twice as slow."""
+    return (each * (rng.uniform(1.2, 2) if rng.random() < 0.1 else 1) for each in white(rng))
+
+
+def drift(rng):
+    """The machine's level takes a step of 2% between runs."""
+    level = 1.0
+    for each in white(rng):
+        level *= math.exp(rng.gauss(0, 0.02))
+        yield each * level
+
+
+def coarse(rng):
+    """A timer with two possible readings."""
+    return (rng.choice([1, 1.5]) for _ in count())
+
+
+def none(rng):
+    return (1 for _ in count())
+
+
+@cache
+def times_in(path):
+    return list(map(float, path.read_text().split()))
+
+
+def recorded(path, rng):
+    times = times_in(path)
+    return (times[at % len(times)] for at in count(rng.randrange(len(times))))
+
+
+def ours(read, values=N):
+    finder = Finder(values, regression=True, cost=1)
+    while not finder.done:
+        finder.tell(value := finder.ask(), read(value), seconds=0)
+    return finder.result
+
+
+def halving(read, repeats):
+    """Keep the half whose ends differ more, by medians, in the manner of asv find."""
+    level = cache(lambda x: math.log(median(read(x) for _ in range(repeats))))
+    low, high = 1, N
+    while high - low > 1:
+        middle = (low + high) // 2
+        is_lower = abs(level(middle) - level(low)) >= abs(level(high) - level(middle))
+        low, high = (low, middle) if is_lower else (middle, high)
+    return high
+
+
+def one_step(noise, shift, seed):
+    """Right, a wrong value blamed, the runs; and whether each rival is right."""
+    rng = random.Random(seed)
+    boundary, factors = rng.randint(2, N), noise(rng)
+
+    def read(x):
+        return 100 * next(factors) * (1 + shift if x >= boundary else 1)
+
+    result = ours(read)
+    is_right = result.failed == boundary if shift else result.status == "no_change"
+    is_wrong = result.status == "found" and not is_right
+    rivals = [bool(shift) and halving(read, repeats) == boundary for repeats in (5, 11)]
+    return is_right, is_wrong, len(result.probes), *rivals
+
+
+def two_steps(noise, shift, seed):
+    """One of them blamed, the rest reported, a wrong value blamed, and the runs."""
+    rng = random.Random(seed)
+    boundaries, factors = rng.sample(range(2, N + 1), 2), noise(rng)
+    result = ours(lambda x: next(factors) * (1 + shift) ** sum(x >= each for each in boundaries))
+    is_right = result.failed in boundaries
+    is_told = is_right and result.shift.share < 0.8
+    return is_right, is_told, result.status == "found" and not is_right, len(result.probes)
+
+
+def creep(noise, shift, seed):
+    factors = noise(random.Random(seed))
+    result = ours(lambda x: next(factors) * (1 + shift * x / N))
+    return False, "gradually" in result.reason, result.status == "found", len(result.probes)
+
+
+def steps(means, recordings):
+    made_up = [(white, 0.1), (white, 0.3), (spikes, 0.1), (drift, 0.1), (none, 0.3)]
+    cases = [(noise.__name__, noise, shift) for noise, shift in made_up]
+    cases += [(name, noise, shift) for name, noise in recordings.items() for shift in (0.3, 1)]
+    cases += [(each.__name__, each, 0) for each in (white, spikes, drift, none, coarse)]
+    cases += [(name, noise, 0) for name, noise in recordings.items()]
+
+    def row(name, noise, shift):
+        right, wrong, runs, *rivals = means(partial(one_step, noise, shift))
+        return [
+            name,
+            f"{shift:.0%}",
+            f"{right:.1%}",
+            f"{wrong:.1%}",
+            f"{runs:.0f}",
+            *(f"{x:.0%}" for x in rivals),
+        ]
+
+    headings = ["Noise", "Shift", "Right", "Wrong blame", "Runs", "Medians of 5", "Medians of 11"]
+    print_table(headings, (row(*case) for case in cases))
+
+
+def shares(means, recordings):
+    noises = {"none": none, "white": white, **recordings}
+
+    def row(history, shift, name):
+        *parts, runs = means(partial(history, noises[name], shift))
+        return [history.__name__, f"{shift:.0%}", name, *(f"{x:.1%}" for x in parts), f"{runs:.0f}"]
+
+    cases = [(two_steps, 0.3, name) for name in noises] + [(two_steps, 0.1, "white")]
+    cases += [(creep, 0.3, "none"), (creep, 0.3, "white")]
+    headings = [
+        "History",
+        "Size",
+        "Noise",
+        "A step found",
+        "The rest reported",
+        "Wrong blame",
+        "Runs",
+    ]
+    print_table(headings, (row(*case) for case in cases))
+
+
+def planning(means, recordings):
+    def row(values):
+        factors, began = white(random.Random(1)), time.process_time()
+        result = ours(lambda x: next(factors) * (1.1 if x > values // 3 else 1), values)
+        took = 1000 * (time.process_time() - began) / len(result.probes)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+        return [f"{values:,}", result.status, len(result.probes), f"{took:.1f}", peak]
+
+    ours(lambda _: 1, 2)  # Loads NumPy.
+    print_table(["Values", "Status", "Runs", "ms a probe", "MB"], map(row, (N, 10**5, 10**12)))
+
+
+def main():
+    parts = {part.__name__: part for part in (steps, shares, planning)}
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--searches", type=int, default=200)
+    parser.add_argument("--timings", type=Path, default=TIMINGS)
+    parser.add_argument("--only", choices=parts)
+    options = parser.parse_args()
+    recordings = {
+        path.stem: partial(recorded, path) for path in sorted(options.timings.glob("*.txt"))
+    }
+
+    def means(search):
+        return map(mean, zip(*pool.map(search, range(options.searches)), strict=True))
+
+    with Pool() as pool:
+        for name in [options.only] if options.only else parts:
+            parts[name](means, recordings)
+
+
+if __name__ == "__main__":
+    main()

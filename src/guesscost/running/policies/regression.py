@@ -1,0 +1,313 @@
+"""The policy that finds where readings shift, with no limit given. See docs/algorithm.md.
+
+Filters say where the step probably is, and pairs of runs then prove it. Last, the ends are read
+again, to see how much of their difference that step explains.
+"""
+
+import math
+import random
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+
+from guesscost.running.conclusions import MOST_CANDIDATES, Conclusion, Ending, Progress, Step
+from guesscost.running.events import Ended, Running
+from guesscost.running.observations import Observations
+from guesscost.running.policies.kalman import CELLS, CREEP, KNOWN, SHIFT, Chances, Filters
+from guesscost.running.policies.pairs import PairedTest
+from guesscost.running.policies.policy import Policy
+from guesscost.running.policies.scale import Scale
+from guesscost.running.setup import Setup
+
+PRIORS = (0.2, 0.03, 0.77)  # Of no shift, a creep and a step.
+PRIORS_OF_ANOTHER = (0.7, 0.06, 0.24)
+SIZES = [(0.85, 0.3), (0.15, 2.0)]  # Priors, and the spread of a shift's logarithm under each.
+WORTH_PROVING = 0.6
+FIRST_SHARE = 0.7
+CAUTION = 2.5
+SHARES = [0.25, 0.5, 0.75]
+MOST_FOR_SHARE = 40
+
+
+class Regression(Policy):
+    def __init__(self, setup: Setup, observations: Observations) -> None:
+        super().__init__(setup, observations)
+        assert self.settings.confidence and self.settings.min_shift
+        self._doubt, self._least = 1 - self.settings.confidence, math.log1p(self.settings.min_shift)
+        self._series: list[tuple[int, float]] = []  # Each reading in turn, with its index.
+        self._by_index: dict[int, list[float]] = {}
+        self._scale, self._range, self._verdicts_seen = Scale(1), (0, 0), 0
+        self._tests: dict[tuple[int, int], PairedTest] = {}
+        self._test: PairedTest | None = None  # The present one.
+        self._proven_at: int | None = None  # The number of readings that it took.
+        self._refuted: set[tuple[int, int]] = set()
+        self._fitted_to: object = None
+
+    def update(self) -> None:
+        self._take_in_readings()
+        self._next: list[int] = []
+        self._chances: Chances | None = None
+        self.ending = self._plan()
+        streak = len(self.observations.skipped_in_a_row)
+        if not self.ending and streak >= self.settings.max_skips:
+            self.ending = Ending("ambiguous", "skips", facts=(streak,))
+
+    def next_probes(self, running: Sequence[Running]) -> list[int]:
+        """A pair must run in its order, so only the search for the step uses several jobs."""
+        wanted = [at for at in self._next if at not in dict(running)]
+        if wanted or not running or self._test or not self._chances:
+            return wanted
+        coin = random.Random(f"{self._series[-1:]} {len(running)}")
+        return [self._at_share(self._chances, coin.random())]
+
+    def is_unneeded(self, index: int) -> bool:
+        return self.ending is not None or bool(self._test and index not in self._next)
+
+    def progress(self) -> Progress:
+        if self._test and self._proven_at is None:
+            return Progress(comparing=(self._test.low, self._test.high))
+        if self._test or not self._chances or self._chances.none > 0.5:
+            return Progress(comparing=self._range)
+        return Progress((self._at_share(self._chances, 0.05), self._at_share(self._chances, 0.95)))
+
+    def conclusion(self) -> Conclusion:
+        rests_on, test = sorted(self._by_index), self._test
+        if not test or self._proven_at is None:
+            is_sure = self._chances and self.ending and self.ending.status == "no_change"
+            sure = 1 - CAUTION * (1 - self._chances.none) if self._chances and is_sure else 0.0
+            return Conclusion(None, None, rests_on, confidence=math.floor(sure * 10**6) / 10**6)
+        low, high, sure = test.low, test.high, max(1 - 1 / test.wealth, self._sure_if_exact(test))
+        shift = 0 if self.settings.low_passes else -1
+        is_hidden = not self.settings.is_narrow(low + 1, high) and high - low <= MOST_CANDIDATES
+        return Conclusion(
+            *((low, high) if self.settings.low_passes else (high, low)),
+            rests_on,
+            interval=(low + 1 + shift, high + shift),
+            candidates=range(low + 1 + shift, high + 1 + shift) if is_hidden else None,
+            confidence=min(math.floor(sure * 10**6), 10**6 - 1) / 10**6,
+            step=self._step(test),
+        )
+
+    def _take_in_readings(self) -> None:
+        answers, verdicts = self.setup.statement.answers, self.observations.verdicts
+        given = [(at, answers[outcome]) for at, outcome in self.observations.given]
+        first = max((at for at, side in given if side == "higher"), default=0)
+        last = min((at for at, side in given if side == "lower"), default=self.values.count - 1)
+        if (first, last) != self._range:
+            self._range, self._test, self._proven_at = (first, last), None, None
+            self._series, self._by_index, self._verdicts_seen = [], {}, 0
+        fresh, self._verdicts_seen = verdicts[self._verdicts_seen :], len(verdicts)
+        for each in fresh:
+            if isinstance(each, Ended) and each.reading is not None and first <= each.at <= last:
+                self._series.append((each.at, each.reading))
+                self._by_index.setdefault(each.at, []).append(each.reading)
+                self._scale = Scale.fitting([reading for _, reading in self._series])
+                if self._test:
+                    self._test.add(each.at, each.reading, self._scale)
+            elif self._test:
+                self._test.order = []
+
+    def _weigh(self, after: PairedTest | None = None) -> Chances:
+        """Of a step; or of another one, `after` the first is proven."""
+        size = (
+            self._least if after is None else max(abs(after.difference(self._scale)), self._least)
+        )
+        if self._fitted_to != (self._scale, self._range, after):
+            sizes = SIZES if after is None else [(0.9, size), (0.1, 1.0)]
+            self._filters = Filters(*self._range, sizes, after.high if after else None)
+            self._fitted_to = self._scale, self._range, after
+        for index, reading in self._series[self._filters.count :]:
+            self._filters.add(index, self._scale.of(reading))
+        (first, last), left_out = (
+            self._ends(),
+            self._refuted if after is None else [(after.low, after.high)],
+        )
+        weights = np.array(
+            [
+                float(self.setup.prior.weight(a + 1, b))
+                if first <= a < last and (a, b) not in left_out
+                else 0
+                for a, b in pairwise(self._filters.edges)
+            ]
+        )
+        none, creep, step = PRIORS if after is None else PRIORS_OF_ANOTHER
+        priors = np.array(
+            [none, creep * (last - first > 8), *(step * weights / (weights.sum() or 1))]
+        )
+        self._chances = self._filters.weigh(priors, max(size / 4, self._least))
+        return self._chances
+
+    def _plan(self) -> Ending | None:
+        """Set the next probes, or else say why the search has ended."""
+        if self._range[0] >= self._range[1]:
+            return Ending("conflict", "contradiction", self._range, self._words())
+        if unread := self._unread_ends():
+            self._next = unread
+            return None
+        if len(self._by_index) < 2:
+            return Ending("ambiguous", "all skipped")
+        if self._test and self._proven_at is None and self._test.pairs and not self._test.order:
+            self._judge(self._test)
+        if self._test and self._proven_at is not None:
+            return self._plan_for_the_share(self._test, len(self._series) - self._proven_at)
+        chances, ends, edges = self._weigh(), self._ends(), self._filters.edges
+        if self._test and self._test.order:
+            self._next = self._test.order[:1]
+            return None
+        self._test, likeliest = None, int(np.argmax(chances.cells))
+        low, high = edges[likeliest : likeliest + 2]
+        is_closed, times = (
+            self._inside(low, high) is None,
+            min(len(self._by_index[at]) for at in ends),
+        )
+        if CAUTION * (1 - chances.none) <= self._doubt and times > 1:
+            return Ending("no_change" if ends == self._range else "ambiguous", "no shift", ends)
+        has_looked = is_closed or len(edges) > 2 * (ends[1] - ends[0]).bit_length()
+        if CAUTION * (1 - chances.creep) <= self._doubt and has_looked:
+            first = median(self._by_index[ends[0]])
+            last = self._scale.shifted(first, self._filters.mean(SHIFT, CREEP))
+            return Ending("ambiguous", "creep", ends, (first, last))
+        if len(self._series) >= self.settings.most_probes or any(map(self._is_lost, ends)):
+            return Ending("ambiguous", "unsure", facts=(len(self._series), self._filters.noise()))
+        if is_closed and chances.cells[likeliest] >= WORTH_PROVING:
+            self._begin_pair(low, high, self._filters.mean(SHIFT, CELLS.start + likeliest))
+        else:
+            self._next = [self._most_telling(chances)]
+        return None
+
+    def _begin_pair(self, low: int, high: int, expected: float) -> None:
+        if (low, high) not in self._tests:
+            rank = len(self._tests)
+            share = (1 - FIRST_SHARE) / (rank * (rank + 1)) if rank else FIRST_SHARE
+            self._tests[low, high] = PairedTest(low, high, share)
+        self._test = self._tests[low, high]
+        self._test.begin_pair(self._coin(), expected, self._filters.noise())
+        self._next = self._test.order[:1]
+
+    def _judge(self, test: PairedTest) -> None:
+        size, is_exact = abs(test.difference(self._scale)), self._is_exact()
+        is_proven = test.wealth >= 1 / self._doubt or self._sure_if_exact(test) >= 1 - self._doubt
+        if is_proven and size >= (1 - 1e-9 if is_exact else 0.5) * self._least:
+            self._proven_at = len(self._series)
+        elif is_proven or (len(test.pairs) >= 8 and size < self._least / 4):
+            self._refuted.add((test.low, test.high))
+
+    def _is_exact(self) -> bool:
+        return all(len(set(readings)) == 1 for readings in self._by_index.values())
+
+    def _sure_if_exact(self, test: PairedTest) -> float:
+        """If no value has ever read two ways. Independent noise would seldom repeat itself so."""
+        low, high = (self._by_index[at] for at in (test.low, test.high))
+        repeats = min(len(low), len(high))
+        return 1 - 2 / 4**repeats if self._is_exact() and low[0] != high[0] else 0.0
+
+    def _plan_for_the_share(self, test: PairedTest, spent: int) -> Ending | None:
+        chances, ends = self._weigh(test), self._ends()
+        is_clear = not 0.1 < chances.none < 0.9 or self._is_exact()
+        others = [at for at in ends if at not in (test.low, test.high) and not self._is_lost(at)]
+        if others and not is_clear and spent < MOST_FOR_SHARE:
+            self._next = [self._in_turn(others if spent % 3 < 2 else [test.low, test.high])]
+            return None
+        if self.settings.is_narrow(test.low + 1, test.high):
+            return Ending("found")
+        return Ending("ambiguous", "hidden", (test.low + 1, test.high - 1))
+
+    def _step(self, test: PairedTest) -> Step:
+        (first, last), scale, chances = self._ends(), self._scale, self._chances
+        if self._is_exact() or not chances:
+            start, before, after, end = (
+                median(self._by_index[at]) for at in (first, test.low, test.high, last)
+            )
+        else:
+            before = median(low for low, _ in test.pairs)
+            after = scale.shifted(before, self._filters.mean(KNOWN))
+            earlier, later = self._filters.others(test.high) if chances.none < 0.9 else (0.0, 0.0)
+            start, end = scale.shifted(before, -earlier), scale.shifted(after, later)
+        sides = {(first, test.low): (start, before), (test.high, last): (after, end)}
+        rest = [
+            at
+            for at, (a, b) in sides.items()
+            if at[0] < at[1] and abs(scale.of(b) - scale.of(a)) >= self._least
+        ]
+        share = (after - before) / (end - start) if end != start else None
+        return Step(before, after, share, (first, last), rest)
+
+    def _most_telling(self, chances: Chances) -> int:
+        """Where the hypotheses disagree most."""
+        edges, prior = self._filters.edges, self.setup.prior
+        splits = [self._at_share(chances, share) for share in SHARES]
+        read = [at for at in self._by_index if not self._is_lost(at)]
+        indexes = sorted({*read, *(at for at in splits if not self._is_lost(at))})
+        parts = np.array([[float(at >= b) for at in indexes] for b in edges[1:]])
+        for place, at in enumerate(indexes):
+            if at not in edges:
+                cell = bisect_left(edges, at) - 1
+                a, b = edges[cell : cell + 2]
+                parts[cell, place] = prior.weight(a + 1, at) / (prior.weight(a + 1, b) or 1)
+        return indexes[int(np.argmax(self._filters.surprise(indexes, parts)))]
+
+    def _at_share(self, chances: Chances, share: float) -> int:
+        """The value below which the step lies with about this share of its chance."""
+        sums = np.append(0, np.cumsum(chances.cells)) / max(chances.cells.sum(), 1e-300)
+        cell = min(max(int(np.searchsorted(sums, share)) - 1, 0), len(chances.cells) - 1)
+        low, high = self._filters.edges[cell : cell + 2]
+        part = min((share - sums[cell]) / max(sums[cell + 1] - sums[cell], 1e-300), 1)
+        inside = self._inside(low, high, float(part))
+        return inside if inside is not None else low if part < 0.5 else high
+
+    def _inside(self, low: int, high: int, share: float = 0.5) -> int | None:
+        """A value to try between two that were read. It keeps away from any that were skipped."""
+        if self.settings.is_narrow(low + 1, high):
+            return None
+        lost = sorted(at for at in self.observations.skips if low < at < high and self._is_lost(at))
+        if not lost:
+            return self.setup.prior.split(low + 1, high, share)
+        gaps = [(a, b) for a, b in pairwise([low, *lost, high]) if b - a > 1]
+        a, b = max(
+            gaps, key=lambda gap: (low in gap or high in gap, gap[1] - gap[0]), default=(0, 0)
+        )
+        return (a + b) // 2 if gaps else None
+
+    def _unread_ends(self) -> list[int]:
+        """For an end that is skipped, go inwards in growing steps."""
+        (first, last), ends = self._range, []
+        for end, direction in (first, 1), (last, -1):
+            steps = (2**power - 1 for power in range((last - first + 1).bit_length()))
+            at = next(
+                (
+                    at
+                    for at in (end + direction * x for x in steps)
+                    if at in self._by_index or not self._is_lost(at)
+                ),
+                None,
+            )
+            ends += [] if at is None or at in self._by_index else [at]
+        if (
+            not ends
+            and len(self._by_index) < 2
+            and (at := self._inside(first, last)) not in (None, *self._by_index)
+        ):
+            ends = [at]
+        return list(dict.fromkeys(ends))
+
+    def _ends(self) -> tuple[int, int]:
+        return min(self._by_index), max(self._by_index)
+
+    def _is_lost(self, index: int) -> bool:
+        more = self.settings.max_skips // 4 if index in self._by_index else 0
+        return self.observations.skips[index] > self.settings.retries + more
+
+    def _in_turn(self, indexes: Sequence[int]) -> int:
+        """The one that was read least often, or else either."""
+        fewest = sorted(indexes, key=lambda at: len(self._by_index[at]))
+        return fewest[0]
+
+    def _coin(self) -> bool:
+        """It is seeded from the events, so that a resumed search tosses the same."""
+        return random.Random(f"{len(self._series)} {self._series[-3:]}").random() < 0.5
+
+    def _words(self) -> tuple[str, str]:
+        return self.setup.statement.word("higher"), self.setup.statement.word("lower")
