@@ -26,7 +26,7 @@ from guesscost.running.setup import set_up
 class Finder(Generic[Value]):
     """A search that you drive: ask for a value, try it, and tell the outcome.
 
-    The values and keywords are those of `find_threshold`, without `measure`, `failures`,
+    The values and keywords are those of `find_threshold`, without `measure`, `setup`, `failures`,
     `executor` and `callback`. With a `journal`, each call is on disk when it returns, and a new
     `Finder` on the same file goes on from there.
 

@@ -50,6 +50,7 @@ class _Shared(TypedDict, total=False):
 
 class _Running(TypedDict, total=False):
     measure: str | None
+    setup: str | None
     failures: Failures
     executor: Executor | None
     callback: Callable[[Probe[Any]], object] | None

@@ -39,6 +39,7 @@ _OPTIONS = {
     "--fail-if": ("REGEX", "Fail if the output matches. Any other failure is a skip."),
     "--flaky": ("", "Verdicts may be wrong; go on until the boundary is certain enough."),
     "--confidence": ("C", f"How certain that is. Default: {CONFIDENCE}."),
+    "--setup": ("'SHELL'", "Build for a value before its probes, unmeasured. A failure is a skip."),
     "-j --jobs": ("N", "Run N probes at once. GUESSCOST_SLOT tells them apart."),
     "--timeout": ("T", "End a probe after T (90, 15m, 1h30m); it fails."),
     "--grace": ("T", f"From SIGTERM to SIGKILL. Default: {GRACE}s."),
@@ -65,17 +66,8 @@ _OPTIONS = {
 }
 _REPEATED = ("--on", "--require", "--known", "--forget")
 _LAST_COUNTS = ("--below", "--above", "--match")
-_NEED_A_COMMAND: tuple[str, ...] = (
-    "timeout",
-    "grace",
-    "on",
-    "show_output",
-    "jobs",
-    "below",
-    "above",
-    "match",
-)
-_NEED_A_COMMAND += ("regression", "measure", "require", "fail_if")
+_NEED_A_COMMAND = ["timeout", "grace", "on", "show_output", "jobs", "below", "above", "match"]
+_NEED_A_COMMAND += ["regression", "measure", "require", "fail_if"]
 
 
 class RunCommand(RangeCommand):

@@ -57,6 +57,7 @@ class Options(NamedTuple):
     confidence: Number = None
     failures: type[BaseException] | tuple[type[BaseException], ...] = ()
     # How to run the probes.
+    setup: str | None = None
     jobs: int = 1
     executor: Any = None
     callback: Callable[[Any], object] | None = None
@@ -72,6 +73,10 @@ class Options(NamedTuple):
     path: Sequence[str] = ()
     worktree: bool = False
     no_checkout: bool = False
+
+    @property
+    def in_worktrees(self) -> bool:
+        return bool(self.worktree or self.jobs != 1 or self.setup) and not self.no_checkout
 
     @property
     def prices(self) -> dict[str, Cost | None]:

@@ -75,7 +75,7 @@ def _for_commits(status: str, setup: Setup, probes: list[Ended]) -> list[str]:
     if status == "all_pass":
         lines.append("Check that the test shows the fault, and tests the checkout it runs in.")
     has_failures = any(each.outcome != "pass" for each in probes)
-    in_worktrees = (options.worktree or options.jobs > 1) and not options.no_checkout
+    in_worktrees = options.in_worktrees
     if in_worktrees and status in ("none_pass", "ambiguous") and has_failures:
         lines.append(
             "A worktree has only the untracked files that the command or its script names."

@@ -14,7 +14,7 @@ from guesscost.running.conclusions import Conclusion
 from guesscost.running.events import Ended, Verdict
 from guesscost.running.executors.executor import Trial
 from guesscost.running.finder import IndexFinder
-from guesscost.running.runner import Observer, Runner
+from guesscost.running.runner import SETUP_LOGS, Observer, Runner
 
 _COLOURS = {"pass": "green", "fail": "red", "skip": "yellow"}
 _WORDS = {"good": "pass", "yes": "pass", "y": "pass", "bad": "fail", "no": "fail", "n": "fail"}
@@ -55,6 +55,8 @@ class Transcript(Observer):
         lines += ["", f"Journal: {journal.path}"]
         if self._runner.program:
             lines.append(f"Output of the probes: {journal.logs}")
+        if self._setup.options.setup:
+            lines.append(f"Output of the setup: {journal.logs / SETUP_LOGS}")
         if probes := len(finder.observations.probes):
             lines.append(f"Resuming after {counted(probes, 'probe')}: {Wording(finder).bracket()}.")
         for index, rule in finder.unfinished.items():
@@ -97,6 +99,8 @@ class Transcript(Observer):
         paid = observations.cost_model.money(observations.probes[-1][1])
         cost = "" if self._setup.timed else f", cost {show(paid)}"
         which = f"{self._name(trial.at)}: " if self._setup.settings.jobs > 1 else ""
+        if ended.setup_seconds:
+            cost += f", after {duration(ended.setup_seconds)} of setup"
         self._screen.note(f"  {which}{outcome}{detail} in {duration(ended.seconds)}{cost}")
         if ended.source and not self._has_shown_a_reading:
             self._has_shown_a_reading = True
@@ -148,6 +152,8 @@ class Transcript(Observer):
             lines.append(f"Skipped: {listed(skipped)}.")
         cost = "" if setup.timed else f"cost {show(observations.spent)} as declared, and "
         took = duration(sum(each.seconds for each, _ in observations.probes))
+        if builds := [x.setup_seconds for x, _ in observations.probes if x.setup_seconds]:
+            took += f", and {counted(len(builds), 'setup')} took {duration(sum(builds))}"
         lines.append(f"{counted(len(observations.probes), 'probe')} {cost}took {took}.")
         if self.summary:
             lines.append(prediction_line(self.summary.plan, self._with_tolerance))

@@ -10,6 +10,7 @@ from guesscost.inputs.notes import held
 from guesscost.inputs.run_options import Options
 from guesscost.inputs.tables.cost_table import read_cost_table
 from guesscost.inputs.tables.roles import Picks
+from guesscost.running.costs.builds import KEPT_BUILDS
 from guesscost.running.executors.executor import Place, Trial
 from guesscost.running.executors.functions import Function
 from guesscost.running.executors.program import Program
@@ -37,7 +38,7 @@ class CommitRunner(Runner):
                 "SIGCHLD is ignored, which hides git's failures; set it to SIG_DFL"
             )
         self._repository = repository = Repository.around(folder)
-        in_place = options.jobs == 1 and not options.worktree
+        in_place = not options.in_worktrees
         with ExitStack() as stack:
             self._checkouts = None  # Either way, a killed search is undone before HEAD is read.
             if options.no_checkout:
@@ -51,14 +52,16 @@ class CommitRunner(Runner):
                     likely = touching(repository, graph, options.path, options.first_parent, folder)
                 options = _for_commits(options, repository, likely or graph)
                 super().__init__(set_up(options, graph, likely), probe)
-                self.folder, args = folder, self.program.args if self.program else []
+                self.folder = folder
                 if self._checkouts:
-                    self._scripts = Scripts(repository, args, folder, in_place)
-                    self._checkouts.prepare(self._scripts, in_place)
+                    files = self.named_files(self.builder, self.program)
+                    self._scripts = Scripts(repository, files, folder, in_place)
+                    spare = KEPT_BUILDS - 1 if self.builder else 0
+                    self._checkouts.prepare(self._scripts, in_place, options.jobs, spare)
                     self.locks = self._checkouts.held
             self.enter_context(stack.pop_all())
         if self.program:
-            self.program.path = anchored(args[0], folder)
+            self.program.path = anchored(self.program.args[0], folder)
 
     def prepare(self, trial: Trial) -> Trial:
         place = self._checkouts.check_out(trial) if self._checkouts else Place(self.folder)

@@ -40,6 +40,7 @@ class Verdict(NamedTuple):
     source: Source | None = None
     exit: Exit | None = None
     required: tuple[Required, ...] = ()
+    setup_seconds: float = 0.0
 
 
 class Ended(NamedTuple):
@@ -51,6 +52,11 @@ class Ended(NamedTuple):
     source: Source | None = None
     exit: Exit | None = None
     required: tuple[Required, ...] = ()
+    setup_seconds: float = 0.0
+
+    @property
+    def total_seconds(self) -> float:
+        return round(self.seconds + self.setup_seconds, 6)
 
     @property
     def was_read(self) -> bool:

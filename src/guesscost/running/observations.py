@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from guesscost.core.amounts import Amount, Exact
 from guesscost.core.ledger import Ledger
+from guesscost.running.costs.builds import Builds
 from guesscost.running.events import OUTCOMES, Elsewhere, Ended, Event, Known, Running
 from guesscost.running.setup import Setup
 
@@ -13,6 +14,7 @@ class Observations:
     def __init__(self, setup: Setup) -> None:
         self._statement, self._budget = setup.statement, setup.settings.budget
         self.cost_model = setup.new_cost_model()
+        self.builds = Builds()
         self.probes: list[tuple[Ended, Exact]] = []  # All but the aborted, each with its cost.
         self.verdicts: list[Ended | Known] = []  # Passes, failures and skips.
         self.ledger = Ledger(setup.statement.problem)  # What those leave open, if all are true.
@@ -28,6 +30,7 @@ class Observations:
         if isinstance(event, Ended) and event.outcome != "abort":
             self.probes.append((event, cost := self.cost_model.charge(event)))
             self._paid += cost
+            self.builds.add(event)
         self.cost_model.tell(event)
         if isinstance(event, Elsewhere):
             self._add_hint(event)

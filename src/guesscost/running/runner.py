@@ -1,13 +1,15 @@
 """The loop that carries out a search: ask the finder, run the probe, tell the finder."""
 
+from collections.abc import Hashable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
-from guesscost.errors import GuesscostError
+from guesscost.errors import GuesscostError, InputError, option
+from guesscost.inputs.run_options import GRACE
 from guesscost.running.events import Ended, Exit, Verdict
-from guesscost.running.executors.executor import ProbeExecutor, Trial, UntestableError
+from guesscost.running.executors.executor import Prepare, ProbeExecutor, Trial, UntestableError
 from guesscost.running.executors.functions import Function, InTurn
-from guesscost.running.executors.named_files import named_files
+from guesscost.running.executors.named_files import NamedFile, named_files
 from guesscost.running.executors.processes import Processes, require_program
 from guesscost.running.executors.program import Program
 from guesscost.running.finder import IndexFinder
@@ -16,6 +18,8 @@ from guesscost.running.journals.history import History
 from guesscost.running.journals.identity import identity
 from guesscost.running.journals.journal import Journal, new_journal_path
 from guesscost.running.setup import Setup
+
+SETUP_LOGS = "setup"  # A folder among the logs of the probes.
 
 
 class Observer:
@@ -52,13 +56,18 @@ class Runner(ExitStack):
         if self.program:
             self.program.check(setup.statement.values)
             self.program.failure = setup.settings.judge.failure
+        self.builder = None if setup.options.setup is None else _shell(setup)
+        self._builds_by_value = self.builder and _builds_by_value(setup, self.program)
 
     def prepare(self, trial: Trial) -> Trial:
         """Called before each probe. It may give the trial a place, or raise UntestableError."""
         return trial
 
     def fingerprints(self) -> Fingerprints:
-        return Fingerprints(named_files(self.program.args, self.folder) if self.program else ())
+        return Fingerprints(self.named_files(self.builder, self.program))
+
+    def named_files(self, *programs: Program | None) -> list[NamedFile]:
+        return [x for each in programs if each for x in named_files(each.args, self.folder)]
 
     def describe(self, index: int) -> list[str]:
         """For a commit: its subject, and its author and date."""
@@ -67,7 +76,7 @@ class Runner(ExitStack):
     def run(self, observer: Observer, always_journal: bool) -> None:
         """Probe until the search ends."""
         with self:
-            if self.program:
+            if self.program and not self.builder:  # A setup may have yet to make it.
                 require_program(self.program, self.folder)
             self.finder.resume(self._history(always_journal))
             executor = self.enter_context(closing(self._executor(observer)))
@@ -91,26 +100,46 @@ class Runner(ExitStack):
             path = new_journal_path() if path is None else path
             journal = Journal(path, identity(statement, command, function))
             self.callback(journal.close)
-        judge = self.setup.settings.judge
-        return History(statement.values, judge, journal, self.program, self.fingerprints())
+        judge, script = self.setup.settings.judge, self.setup.options.setup
+        return History(statement.values, judge, journal, self.program, self.fingerprints(), script)
 
     def _executor(self, observer: Observer) -> ProbeExecutor:
+        if not self.builder:
+            return self._prober(observer, self.prepare)
+        from guesscost.running.executors.building import Building
+
+        journal, jobs = self.finder.history.journal, self.setup.settings.jobs
+        with ExitStack() as stack:
+            probes = stack.enter_context(closing(self._prober(observer, lambda trial: trial)))
+            logs = journal.logs / SETUP_LOGS if journal else None
+            builder = Processes(self.builder, logs, None, jobs, self.locks)
+            stack.pop_all()
+        shared = self.named_files(self.program)
+        return Building(builder, probes, self.prepare, self._target, shared)
+
+    def _target(self, trial: Trial) -> Hashable:
+        """A checkout keeps its build. So does a value, if the probe picks a build by it."""
+        if trial.place and trial.place.checkout is not None:
+            return trial.place.checkout
+        return trial.at if self._builds_by_value else trial.slot
+
+    def _prober(self, observer: Observer, prepare: Prepare) -> ProbeExecutor:
         settings, probe, journal = self.setup.settings, self._probe, self.finder.history.journal
         if probe is None:
-            return InTurn(observer.ask, self.prepare)
+            return InTurn(observer.ask, prepare)
         if isinstance(probe, Program):
             logs = journal.logs if journal else None
             self.processes = Processes(
-                probe, logs, settings.judge, settings.jobs, self.locks, self.prepare
+                probe, logs, settings.judge, settings.jobs, self.locks, prepare
             )
             return self.processes
         probe.judge = settings.judge
         self.callback(probe.close)
         if settings.jobs == 1 and not self.setup.options.executor:
-            return InTurn(probe, self.prepare)
+            return InTurn(probe, prepare)
         from guesscost.running.executors.workers import Workers  # It loads multiprocessing.
 
-        return Workers(probe, settings.jobs, self.setup.options.executor, self.prepare)
+        return Workers(probe, settings.jobs, self.setup.options.executor, prepare)
 
     def _fill(self, executor: ProbeExecutor, observer: Observer) -> bool:
         """Start the probes that are wanted. Gives whether there is anything to wait for."""
@@ -145,3 +174,27 @@ class Runner(ExitStack):
             self.finder.undo()
         else:
             observer.ended(trial, self.finder.tell(trial.at, verdict, seconds))
+
+
+def _shell(setup: Setup) -> Program:
+    script = setup.options.setup
+    if not isinstance(script, str) or not script.strip():
+        raise InputError(f"{option('setup')} is no shell command; give one like 'make -j'")
+    program = Program(["sh", "-c", script], None, {}, GRACE)
+    program.check(setup.statement.values)
+    return program
+
+
+def _builds_by_value(setup: Setup, program: Program | None) -> bool:
+    """If not, each build replaces the last in its slot. Several jobs must not share one."""
+    options = setup.options
+    if not program or (setup.graph and options.in_worktrees):
+        return options.jobs > 1
+    if any("{}" in arg or "GUESSCOST_VALUE" in arg for arg in program.args):
+        return True
+    if options.jobs > 1 and "GUESSCOST_SLOT" not in str(options.setup):
+        raise InputError(
+            "several jobs would overwrite each other's setup; "
+            "build into a path with {} in it, and name that in the command"
+        )
+    return False

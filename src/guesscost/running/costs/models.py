@@ -129,8 +129,9 @@ class Timed(CostModel):
             size = self._sizes.log(event.at)
         elif self._sizes and isinstance(event, Elsewhere):
             size = self._sizes.log_of(event.number)
-        if size is not None and event.seconds:  # A verdict that was not timed has none.
-            self._runtime.learn(size, event.outcome == "pass", event.seconds)
+        seconds = event.total_seconds if isinstance(event, Ended) else event.seconds
+        if size is not None and seconds:  # A verdict that was not timed has none.
+            self._runtime.learn(size, event.outcome == "pass", seconds)
 
     def price(self, index: int, side: Side) -> Exact:
         (quote,) = self.quotes([index])
@@ -142,4 +143,4 @@ class Timed(CostModel):
         return [Quote(seconds(size, not low_passes), seconds(size, low_passes)) for size in sizes]
 
     def charge(self, ended: Ended) -> Exact:
-        return Fraction(repr(ended.seconds))
+        return Fraction(repr(ended.total_seconds))

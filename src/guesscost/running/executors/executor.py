@@ -23,6 +23,7 @@ class Place(NamedTuple):
 
     folder: Path
     environment: Mapping[str, str] | None = None  # Ours, if None.
+    checkout: int | None = None  # Another number each time that a commit is checked out.
 
 
 class Trial(NamedTuple):

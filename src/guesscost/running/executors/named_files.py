@@ -21,7 +21,11 @@ class NamedFile(NamedTuple):
 
     @property
     def is_program(self) -> bool:
-        return self.is_run or bool(_SCRIPT.fullmatch(self.name))
+        return self.is_run or self.is_script
+
+    @property
+    def is_script(self) -> bool:
+        return bool(_SCRIPT.fullmatch(self.name))
 
 
 def named_files(args: list[str], start: Path) -> list[NamedFile]:

@@ -116,7 +116,7 @@ class Processes:
         if self.logs is None:
             yield []
             return
-        self.logs.mkdir(mode=0o700, exist_ok=True)
+        self.logs.mkdir(mode=0o700, parents=True, exist_ok=True)
         with (self.logs / ".lock").open("ab") as file:
             fcntl.flock(file, fcntl.LOCK_EX)
             yield [file.fileno()]
@@ -144,9 +144,11 @@ class Processes:
         program, *args = [arg.replace("{}", trial.text) for arg in self.program.args]
         if os.path.realpath(environment.get("PWD", "")) != str(folder):
             environment["PWD"] = str(folder)  # make trusts it.
+        if self.program.path and not (folder / program).exists():
+            program = self.program.path
         slot.tell(
             {
-                "args": [self.program.path or program, *args],
+                "args": [program, *args],
                 "env": self.program.variables
                 | environment
                 | {"GUESSCOST_VALUE": trial.text, "GUESSCOST_SLOT": str(trial.slot)},

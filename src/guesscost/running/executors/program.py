@@ -33,7 +33,7 @@ class Program:
         self.timeout = float("inf") if timeout is None else read_seconds(timeout, "timeout")
         if not self.timeout:
             raise InputError(f"{option('timeout')} is zero; give the seconds that a probe may take")
-        self.path: str | None = None  # What to run in place of the first argument.
+        self.path: str | None = None  # What to run where the first argument is missing.
         self.failure = "fail"  # What a failing exit, a crash or a time-out means, unless `on` says.
         self.grace = read_seconds(grace, "grace")
         self._uses_srun = any(re.search(r"\bsrun\b", arg) for arg in self.args)

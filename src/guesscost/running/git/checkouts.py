@@ -32,7 +32,10 @@ class Checkouts:
         self._repository = Repository(repository.git_folder, repository.top, self.held)
         self._start, self._present = start, Present({}, set())
         self._in_place: InPlace | None = None
-        self._slots: dict[int, tuple[WorkingTree, Submodules]] = {}
+        self._trees: dict[int, tuple[WorkingTree, Submodules]] = {}
+        self._in_use: dict[int, int] = {}  # The tree of each slot's latest probe.
+        self._kept: dict[int, tuple[str, Place]] = {}  # By tree, the longest unused first.
+        self._count = 0
         self._told: set[str] = set()
         try:
             if self._state.facts:
@@ -42,8 +45,9 @@ class Checkouts:
             self._state.close()
             raise
 
-    def prepare(self, scripts: Scripts, in_place: bool) -> None:
-        """Nothing is changed yet."""
+    def prepare(self, scripts: Scripts, in_place: bool, jobs: int, spare: int) -> None:
+        """Nothing is changed yet. With `spare` worktrees, commits stay checked out a while."""
+        self._jobs, self._spare = jobs, spare
         self._scripts, self._is_in_place, repository = scripts, in_place, self._repository
         self._present = present_in(repository)
         if not in_place:
@@ -62,17 +66,17 @@ class Checkouts:
             )
 
     def check_out(self, trial: Trial) -> Place:
-        try:
-            with once(self._told):
-                tree = self._switch(trial.slot, trial.text)
-        except OSError as error:
-            raise GuesscostError(f"cannot check out {trial.text[:12]}: {error}") from None
-        top, users = tree.files.top, self._repository.top
-        folder = top / self._start.relative_to(users) if users and self._is_within(users) else top
-        environment = clean_environment()
-        if not os.path.lexists(top / ".git"):  # Git would not find the repository by itself.
-            environment |= {"GIT_DIR": str(tree.attached[""]), "GIT_WORK_TREE": str(top)}
-        return Place(folder if is_folder(folder) else top, environment)
+        if not self._spare:
+            return self._place(trial.slot, trial.text)
+        self._in_use.pop(trial.slot, None)
+        unused = [at for at in range(self._jobs + self._spare) if at not in self._kept]
+        free = [at for at in (*unused, *self._kept) if at not in self._in_use.values()]
+        same = [at for at in free if at in self._kept and self._kept[at][0] == trial.text]
+        number = self._in_use[trial.slot] = (same or free)[0]
+        kept = self._kept.pop(number, None)
+        place = kept[1] if kept and same else self._place(number, trial.text)
+        self._kept[number] = trial.text, place
+        return place
 
     def close(self) -> None:
         try:
@@ -81,18 +85,32 @@ class Checkouts:
         finally:
             self._state.close()
 
+    def _place(self, number: int, commit: str) -> Place:
+        try:
+            with once(self._told):
+                tree = self._switch(number, commit)
+        except OSError as error:
+            raise GuesscostError(f"cannot check out {commit[:12]}: {error}") from None
+        top, users = tree.files.top, self._repository.top
+        folder = top / self._start.relative_to(users) if users and self._is_within(users) else top
+        environment = clean_environment()
+        if not os.path.lexists(top / ".git"):  # Git would not find the repository by itself.
+            environment |= {"GIT_DIR": str(tree.attached[""]), "GIT_WORK_TREE": str(top)}
+        self._count += 1
+        return Place(folder if is_folder(folder) else top, environment, self._count)
+
     def _is_within(self, top: Path) -> bool:
         in_git_folder = self._start.is_relative_to(self._repository.git_folder)
         return self._start.is_relative_to(top) and not in_git_folder
 
-    def _switch(self, slot: int, commit: str) -> WorkingTree:
+    def _switch(self, number: int, commit: str) -> WorkingTree:
         repository, state = self._repository, self._state
-        if slot not in self._slots and self._is_in_place:
+        if number not in self._trees and self._is_in_place:
             self._in_place = InPlace.begin(repository, self._present, state)
-            self._slots[slot] = self._in_place.tree, self._in_place.submodules(self._present)
-        elif slot not in self._slots:
-            self._slots[slot] = add_worktree(repository, self._present, state, slot, commit)
-        tree, submodules = self._slots[slot]
+            self._trees[number] = self._in_place.tree, self._in_place.submodules(self._present)
+        elif number not in self._trees:
+            self._trees[number] = add_worktree(repository, self._present, state, number, commit)
+        tree, submodules = self._trees[number]
         self._scripts.take_back(tree.files)
         if self._in_place:
             tracked = self._in_place.check_out(commit, submodules)
@@ -112,7 +130,7 @@ class Checkouts:
             if "start" in state.facts:
                 in_place = in_place or InPlace(self._repository.git_folder, state)
                 try:
-                    if self._slots:
+                    if self._trees:
                         self._scripts.take_back(in_place.tree.files)
                     in_place.restore(crashed)
                 except (GuesscostError, OSError, KeyboardInterrupt) as error:

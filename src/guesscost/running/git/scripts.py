@@ -31,14 +31,14 @@ class Scripts:
     """
 
     def __init__(
-        self, repository: Repository, args: list[str], start: Path, in_place: bool
+        self, repository: Repository, named: list[NamedFile], start: Path, in_place: bool
     ) -> None:
         self._repository = repository
         self.files: dict[str, Script] = {}  # By path from the top.
         self._lent: dict[Path, list[str]] = {}  # By working tree.
         self._known: list[NamedFile] = []  # Those that no commit decides.
         self._frozen: list[str] = []  # Those that probes get from us, whatever happens to them.
-        for file in named_files(args, start):
+        for file in named:
             script = self._add(file, overrides=True)
             if script or self._name(file) is None:
                 self._known.append(file)

@@ -32,14 +32,18 @@ class Fingerprints:
     def outputs(self, ends: Sequence[Record]) -> set[str]:
         """The files that the probes write themselves, going by what changed while they ran.
 
-        A program that changed just now and then was more likely edited.
+        A program that changed just now and then was more likely edited, unless a setup built it.
         """
         changes = Counter(name for record in ends for name in record.get("changed", ()))
         often = max(3, len(ends) // 4)
+        built = {
+            x for record in ends if "setup_seconds" in record for x in record.get("changed", ())
+        }
         return {
             name
             for name, file in self._files.items()
             if changes[name] >= (often if file.is_program else 1)
+            or (name in built and not file.is_script)
         }
 
     def _look(self, names: Iterable[str]) -> None:

@@ -47,11 +47,12 @@ class History:
         journal: Journal | None = None,
         program: Program | None = None,
         fingerprints: Fingerprints | None = None,
+        setup: str | None = None,
     ) -> None:
         self._values, self._judge, self.journal = values, judge, journal
         self._program, self._fingerprints = program, fingerprints or Fingerprints()
         # The options that a verdict belongs to, as it does to the command.
-        self._conditions = {"fail_if": judge.fail_if and judge.fail_if.pattern}
+        self._conditions = {"fail_if": judge.fail_if and judge.fail_if.pattern, "setup": setup}
         self._records = list(journal.records) if journal else []
         self._earlier = _start_times(self._records)
         self._digests: dict[int, dict[str, str]] = {}  # At the start of each running probe.
@@ -120,9 +121,8 @@ class History:
                 return f"{option(name)} has changed"
         if (exit := exit_of(record)) == Exit("not run"):
             return "a probe that could not be set up may run now"
-        then = (
-            "pass" if record.keys() & {"reading", "required"} else record["outcome"]
-        )  # Only a pass is read.
+        was_read = record.keys() & {"reading", "required"}  # Only a pass is read.
+        then = "pass" if was_read else record["outcome"]
         if (
             not (self._program and exit)
             or self._program.would_now_be(exit, record["seconds"]) == then

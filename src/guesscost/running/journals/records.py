@@ -29,6 +29,8 @@ def end_record(value: str, ended: Ended, measure: str | None) -> Record:
         record |= ended.source._asdict()
     if ended.required:
         record["required"] = list(map(list, ended.required))
+    if ended.setup_seconds:
+        record["setup_seconds"] = ended.setup_seconds
     return record
 
 
@@ -45,6 +47,7 @@ def ended_of(record: Record, index: int) -> Ended:
         source,
         exit_of(record),
         tuple(Required(*each) for each in record.get("required", ())),
+        float(record.get("setup_seconds", 0)),
     )
 
 
@@ -75,8 +78,9 @@ def is_record(record: Any) -> bool:
         case {"event": "known", "value": str(), "outcome": outcome}:
             return outcome in OUTCOMES
         case {"event": "end", "value": str() | int() | float(), "outcome": outcome}:
-            seconds, reading = record.get("seconds"), record.get("reading", 0)
-            timed = isinstance(seconds, int | float) and 0 <= seconds < 1e18
+            times = record.get("seconds"), record.get("setup_seconds", 0)
+            timed = all(isinstance(each, int | float) and 0 <= each < 1e18 for each in times)
+            reading = record.get("reading", 0)
             read = isinstance(reading, int | float) and abs(reading) < math.inf
             typed = all(isinstance(record.get(key, kind()), kind) for key, kind in _TYPES.items())
             named = typed and all(isinstance(name, str) for name in record.get("changed", ()))
