@@ -194,6 +194,7 @@ class Bayesian(Policy):
             rates = np.vstack([rates, np.clip(level, NEVER, 1 - NEVER)])
         pending = [bisect_left(posterior.edges, at) for at, _ in running[-MOST_PENDING:]]
         gains = information(chances, rates, pending) * self._testable(posterior.edges)
+        gains /= [self.observations.builds.markup(at) for at in posterior.edges]
         if self.settings.budget is not None:
             gains *= [bool(self.observations.affordable([at], running)) for at in posterior.edges]
         if gains.max() <= 0:

@@ -247,7 +247,8 @@ class Regression(Policy):
                 cell = bisect_left(edges, at) - 1
                 a, b = edges[cell : cell + 2]
                 parts[cell, place] = prior.weight(a + 1, at) / (prior.weight(a + 1, b) or 1)
-        return indexes[int(np.argmax(self._filters.surprise(indexes, parts)))]
+        markups = [self.observations.builds.markup(at) for at in indexes]
+        return indexes[int(np.argmax(self._filters.surprise(indexes, parts) / markups))]
 
     def _at_share(self, chances: Chances, share: float) -> int:
         """The value below which the step lies with about this share of its chance."""
