@@ -3,7 +3,9 @@
 from guesscost.running.events import Ended
 
 KEPT_BUILDS = 4
-HIGHEST_PRICE = 100  # Of a build, in runs. More would only use up the probes that a search may take.
+HIGHEST_PRICE = (
+    100  # Of a build, in runs. More would only use up the probes that a search may take.
+)
 
 
 class Builds:

@@ -22,10 +22,11 @@ LEVEL, KNOWN, SHIFT = range(3)  # The states of a filter.
 # Each with its prior. The spread of the noise; and the drift between readings, as a share of that.
 _NOISE = [(0.1, 1e-4), (0.04, 1e-3), *((0.86 / 11, 0.004 * 1.6**k) for k in range(11))]
 _DRIFT = [(0.4, 0.0), (0.3, 0.25), (0.3, 0.8)]
-# A plain reading, an outlier and a jump: the chance, and what is added to the noise and the level.
-_KINDS = np.array([(0.89, 0, 0), (0.08, 30, 0), (0.03, 0, 40)]).T[:, :, None, None]
-TILT = 0
-NUISANCE = 1.0
+# How often each happens, and its variance as a multiple of that of the noise.
+OUTLIER_RATE, OUTLIER_VARIANCE = 0.08, 80
+JUMP_RATE, JUMP_VARIANCE = 0.03, 40
+STEADY_JUMP_RATE = 0.001  # Where the level does not drift.
+NUISANCE = 0.3  # The worth of learning the level or a shift's size, against that of its place.
 
 
 class Chances(NamedTuple):
@@ -49,6 +50,9 @@ class Filters:
         guesses = np.array(list(product(_NOISE, _DRIFT, sizes)))
         noise, drift, size = guesses[:, :, 1].T
         self._noise, self._drift = noise**2, (noise * drift) ** 2
+        jumps = np.where(drift > 0, JUMP_RATE, STEADY_JUMP_RATE)
+        kinds = [1 - OUTLIER_RATE - jumps, np.full_like(jumps, OUTLIER_RATE), jumps]
+        self._kind_priors = np.log(kinds)[:, None]
         self._scores = np.tile(np.log(guesses[:, :, 0].prod(axis=1)), (3, 1))
         self._means = np.zeros((3, *self._scores.shape))  # By state, hypothesis and guess.
         self._covariance = np.zeros((3, *self._means.shape))
@@ -62,18 +66,17 @@ class Filters:
         first, last = self.edges[0], self.edges[-1]
         terms = np.ones((3, len(self._scores), 1))
         terms[KNOWN] = self._known is not None and index >= self._known
-        terms[SHIFT, :, 0] = [
-            0,
-            (index - first) / (last - first),
-            *(index >= b for b in self.edges[1:]),
-        ]
-        chance, wild, jump = _KINDS
+        creep = (index - first) / (last - first)
+        terms[SHIFT, :, 0] = [0, creep, *(index >= b for b in self.edges[1:])]
+        # By kind of reading: ordinary, an outlier, or just after a jump.
+        outlier = np.array([0, OUTLIER_VARIANCE, 0])[:, None, None]
+        jump = np.array([0, 0, JUMP_VARIANCE])[:, None, None]
         self._covariance[LEVEL, LEVEL] += self._drift
-        gains = np.repeat((self._covariance * terms).sum(axis=1)[None], len(chance), axis=0)
+        gains = np.repeat((self._covariance * terms).sum(axis=1)[None], 3, axis=0)
         gains[:, LEVEL] += jump * self._noise
-        variance = (gains * terms).sum(axis=1) + (1 + wild) * self._noise
+        variance = (gains * terms).sum(axis=1) + (1 + outlier) * self._noise
         error = reading - (self._means * terms).sum(axis=0)
-        logs = np.log(chance) - (error**2 / variance + np.log(variance)) / 2
+        logs = self._kind_priors - (error**2 / variance + np.log(variance)) / 2
         total = np.logaddexp.reduce(logs)
         self._scores += total
         # The three kinds of reading are merged into one Gaussian with the same mean and covariance.
@@ -86,14 +89,11 @@ class Filters:
 
     def weigh(self, priors: Array, least: float) -> Chances:
         """`priors` is by hypothesis. A shift under `least` counts as none."""
-        weights = (
-            np.exp(self._scores - self._scores[priors > 0].max()).clip(max=1) * priors[:, None]
-        )
+        best = self._scores[priors > 0].max()
+        weights = np.exp((self._scores - best).clip(max=0)) * priors[:, None]
         self._weights = weights / weights.sum()
-        shift, spread = (
-            np.abs(self._means[SHIFT]),
-            np.sqrt(self._covariance[SHIFT, SHIFT].clip(1e-30)),
-        )
+        shift = np.abs(self._means[SHIFT])
+        spread = np.sqrt(self._covariance[SHIFT, SHIFT].clip(1e-30))
         small = _normal_below((least - shift) / spread) - _normal_below((-least - shift) / spread)
         small[NONE] = 1
         large = (self._weights * (1 - small)).sum(axis=1)
@@ -109,9 +109,7 @@ class Filters:
         shifted = np.vstack([np.zeros(len(indexes)), creep, parts])
         known = np.broadcast_to([at >= (self._known or last + 1) for at in indexes], shifted.shape)
         terms = np.array([np.ones(shifted.shape), known, shifted])
-        weights = self._weights / self._noise**TILT
-        weights /= weights.sum()
-        means = self._means.copy()
+        weights, means = self._weights, self._means.copy()
         means[LEVEL] -= (weights * means[LEVEL]).sum()
         squares = ((means * means[:, None] + NUISANCE * self._covariance) * weights).sum(axis=3)
         second = np.einsum("ijh,ihx,jhx->x", squares, terms, terms)
@@ -128,9 +126,8 @@ class Filters:
         """The shift to expect below the known step and above it, by the last weighing."""
         shifts = (self._weights * self._means[SHIFT]).sum(axis=1)
         first, last = self.edges[0], self.edges[-1]
-        below = np.array(
-            [0, (known - first) / (last - first), *(b < known for b in self.edges[1:])]
-        )
+        creep = (known - first) / (last - first)
+        below = np.array([0, creep, *(b < known for b in self.edges[1:])])
         shifts[NONE] = 0
         return float(shifts @ below), float(shifts @ (1 - below))
 

@@ -23,13 +23,13 @@ from guesscost.running.policies.scale import Scale
 from guesscost.running.setup import Setup
 
 PRIORS = (0.2, 0.03, 0.77)  # Of no shift, a creep and a step.
-PRIORS_OF_ANOTHER = (0.7, 0.06, 0.24)
+PRIORS_OF_ANOTHER = (0.7, 0.06, 0.24)  # The same, for what is left once a step is proven.
 SIZES = [(0.85, 0.3), (0.15, 2.0)]  # Priors, and the spread of a shift's logarithm under each.
-WORTH_PROVING = 0.6
-FIRST_SHARE = 0.7
-CAUTION = 2.5
-SHARES = [0.25, 0.5, 0.75]
-MOST_FOR_SHARE = 40
+WORTH_PROVING = 0.6  # Pairs are run while one boundary has this chance.
+FIRST_SHARE = 0.7  # Of the doubt, for the first test. Later ones share the rest.
+CAUTION = 2.5  # Where nothing is proven, doubt counts this many times over.
+QUARTILES = [0.25, 0.5, 0.75]
+MOST_FOR_SHARE = 40  # Readings after the proof.
 
 
 class Regression(Policy):
@@ -112,31 +112,21 @@ class Regression(Policy):
 
     def _weigh(self, after: PairedTest | None = None) -> Chances:
         """Of a step; or of another one, `after` the first is proven."""
-        size = (
-            self._least if after is None else max(abs(after.difference(self._scale)), self._least)
-        )
+        size = max(abs(after.difference(self._scale)) if after else 0, self._least)
         if self._fitted_to != (self._scale, self._range, after):
             sizes = SIZES if after is None else [(0.9, size), (0.1, 1.0)]
             self._filters = Filters(*self._range, sizes, after.high if after else None)
             self._fitted_to = self._scale, self._range, after
         for index, reading in self._series[self._filters.count :]:
             self._filters.add(index, self._scale.of(reading))
-        (first, last), left_out = (
-            self._ends(),
-            self._refuted if after is None else [(after.low, after.high)],
-        )
-        weights = np.array(
-            [
-                float(self.setup.prior.weight(a + 1, b))
-                if first <= a < last and (a, b) not in left_out
-                else 0
-                for a, b in pairwise(self._filters.edges)
-            ]
-        )
-        none, creep, step = PRIORS if after is None else PRIORS_OF_ANOTHER
-        priors = np.array(
-            [none, creep * (last - first > 8), *(step * weights / (weights.sum() or 1))]
-        )
+        first, last = self._ends()
+        left_out = [(after.low, after.high)] if after else self._refuted
+        cells = list(pairwise(self._filters.edges))
+        weights = np.array([float(self.setup.prior.weight(a + 1, b)) for a, b in cells])
+        weights *= [first <= a < last and (a, b) not in left_out for a, b in cells]
+        none, creep, step = PRIORS_OF_ANOTHER if after else PRIORS
+        creep *= last - first > 8  # Over fewer values, a creep is a few steps.
+        priors = np.array([none, creep, *(step * weights / (weights.sum() or 1))])
         self._chances = self._filters.weigh(priors, max(size / 4, self._least))
         return self._chances
 
@@ -159,10 +149,8 @@ class Regression(Policy):
             return None
         self._test, likeliest = None, int(np.argmax(chances.cells))
         low, high = edges[likeliest : likeliest + 2]
-        is_closed, times = (
-            self._inside(low, high) is None,
-            min(len(self._by_index[at]) for at in ends),
-        )
+        is_closed = self._inside(low, high) is None
+        times = min(len(self._by_index[at]) for at in ends)
         if CAUTION * (1 - chances.none) <= self._doubt and times > 1:
             return Ending("no_change" if ends == self._range else "ambiguous", "no shift", ends)
         has_looked = is_closed or len(edges) > 2 * (ends[1] - ends[0]).bit_length()
@@ -209,7 +197,8 @@ class Regression(Policy):
         is_clear = not 0.1 < chances.none < 0.9 or self._is_exact()
         others = [at for at in ends if at not in (test.low, test.high) and not self._is_lost(at)]
         if others and not is_clear and spent < MOST_FOR_SHARE:
-            self._next = [self._in_turn(others if spent % 3 < 2 else [test.low, test.high])]
+            wanted = others if spent % 3 < 2 else [test.low, test.high]
+            self._next = [min(wanted, key=lambda at: len(self._by_index[at]))]
             return None
         if self.settings.is_narrow(test.low + 1, test.high):
             return Ending("found")
@@ -238,7 +227,7 @@ class Regression(Policy):
     def _most_telling(self, chances: Chances) -> int:
         """Where the hypotheses disagree most."""
         edges, prior = self._filters.edges, self.setup.prior
-        splits = [self._at_share(chances, share) for share in SHARES]
+        splits = [self._at_share(chances, share) for share in QUARTILES]
         read = [at for at in self._by_index if not self._is_lost(at)]
         indexes = sorted({*read, *(at for at in splits if not self._is_lost(at))})
         parts = np.array([[float(at >= b) for at in indexes] for b in edges[1:]])
@@ -267,31 +256,20 @@ class Regression(Policy):
         if not lost:
             return self.setup.prior.split(low + 1, high, share)
         gaps = [(a, b) for a, b in pairwise([low, *lost, high]) if b - a > 1]
-        a, b = max(
-            gaps, key=lambda gap: (low in gap or high in gap, gap[1] - gap[0]), default=(0, 0)
-        )
-        return (a + b) // 2 if gaps else None
+        gaps.sort(key=lambda gap: (low in gap or high in gap, gap[1] - gap[0]), reverse=True)
+        return sum(gaps[0]) // 2 if gaps else None
 
     def _unread_ends(self) -> list[int]:
         """For an end that is skipped, go inwards in growing steps."""
         (first, last), ends = self._range, []
         for end, direction in (first, 1), (last, -1):
-            steps = (2**power - 1 for power in range((last - first + 1).bit_length()))
-            at = next(
-                (
-                    at
-                    for at in (end + direction * x for x in steps)
-                    if at in self._by_index or not self._is_lost(at)
-                ),
-                None,
-            )
-            ends += [] if at is None or at in self._by_index else [at]
-        if (
-            not ends
-            and len(self._by_index) < 2
-            and (at := self._inside(first, last)) not in (None, *self._by_index)
-        ):
-            ends = [at]
+            powers = range((last - first + 1).bit_length())
+            inwards = (end + direction * (2**power - 1) for power in powers)
+            usable = [at for at in inwards if at in self._by_index or not self._is_lost(at)]
+            ends += [at for at in usable[:1] if at not in self._by_index]
+        if not ends and len(self._by_index) < 2:
+            inside = self._inside(first, last)
+            return [] if inside is None or inside in self._by_index else [inside]
         return list(dict.fromkeys(ends))
 
     def _ends(self) -> tuple[int, int]:
@@ -300,11 +278,6 @@ class Regression(Policy):
     def _is_lost(self, index: int) -> bool:
         more = self.settings.max_skips // 4 if index in self._by_index else 0
         return self.observations.skips[index] > self.settings.retries + more
-
-    def _in_turn(self, indexes: Sequence[int]) -> int:
-        """The one that was read least often, or else either."""
-        fewest = sorted(indexes, key=lambda at: len(self._by_index[at]))
-        return fewest[0]
 
     def _coin(self) -> bool:
         """It is seeded from the events, so that a resumed search tosses the same."""
