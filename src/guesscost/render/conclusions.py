@@ -77,7 +77,8 @@ class Wording:
                 return f"there is no shift of {least} from {names[0]} to {names[1]}{skips}"
             case "creep":
                 how = change(names, facts[0], facts[1], reading_kind(self._setup))
-                return f"{how}, but that comes gradually, with no one step"
+                step = f"no one step of {share_words(facts[2])} or more was seen"
+                return f"{how}, but that comes gradually: {step}"
             case "unsure":
                 noise = f"two runs in a row differ by about {share_words(facts[1])}"
                 return f"after {facts[0]} runs, no shift is proven or ruled out; {noise}"

@@ -19,7 +19,7 @@ from guesscost.running.observations import Observations
 from guesscost.running.policies.kalman import CELLS, CREEP, KNOWN, SHIFT, Chances, Filters
 from guesscost.running.policies.pairs import PairedTest
 from guesscost.running.policies.policy import Policy
-from guesscost.running.policies.scale import Scale
+from guesscost.running.policies.readings import Readings
 from guesscost.running.setup import Setup
 
 PRIORS = (0.2, 0.03, 0.77)  # Of no shift, a creep and a step.
@@ -29,6 +29,7 @@ WORTH_PROVING = 0.6  # Pairs are run while one boundary has this chance.
 FIRST_SHARE = 0.7  # Of the doubt, for the first test. Later ones share the rest.
 CAUTION = 2.5  # Where nothing is proven, doubt counts this many times over.
 QUARTILES = [0.25, 0.5, 0.75]
+SURE_OF_ALL = 0.9  # The chance at which a step is taken to be the whole change.
 MOST_FOR_SHARE = 40  # Readings after the proof.
 
 
@@ -37,9 +38,8 @@ class Regression(Policy):
         super().__init__(setup, observations)
         assert self.settings.confidence and self.settings.min_shift
         self._doubt, self._least = 1 - self.settings.confidence, math.log1p(self.settings.min_shift)
-        self._series: list[tuple[int, float]] = []  # Each reading in turn, with its index.
-        self._by_index: dict[int, list[float]] = {}
-        self._scale, self._range, self._verdicts_seen = Scale(1), (0, 0), 0
+        self._least *= 1 - 1e-9  # Rounding must not hide a shift of just that size.
+        self._readings, self._range, self._verdicts_seen = Readings(), (0, 0), 0
         self._tests: dict[tuple[int, int], PairedTest] = {}
         self._test: PairedTest | None = None  # The present one.
         self._proven_at: int | None = None  # The number of readings that it took.
@@ -60,7 +60,7 @@ class Regression(Policy):
         wanted = [at for at in self._next if at not in dict(running)]
         if wanted or not running or self._test or not self._chances:
             return wanted
-        coin = random.Random(f"{self._series[-1:]} {len(running)}")
+        coin = random.Random(f"{self._readings.series[-1:]} {len(running)}")
         return [self._at_share(self._chances, coin.random())]
 
     def is_unneeded(self, index: int) -> bool:
@@ -74,12 +74,15 @@ class Regression(Policy):
         return Progress((self._at_share(self._chances, 0.05), self._at_share(self._chances, 0.95)))
 
     def conclusion(self) -> Conclusion:
-        rests_on, test = sorted(self._by_index), self._test
+        rests_on, test = sorted(self._readings.by_index), self._test
         if not test or self._proven_at is None:
-            is_sure = self._chances and self.ending and self.ending.status == "no_change"
-            sure = 1 - CAUTION * (1 - self._chances.none) if self._chances and is_sure else 0.0
+            sure = 0.0
+            if self._chances and self.ending and self.ending.status == "no_change":
+                sure = max(
+                    1 - CAUTION * (1 - self._chances.none), self._sure_if_exact(*self._range)
+                )
             return Conclusion(None, None, rests_on, confidence=math.floor(sure * 10**6) / 10**6)
-        low, high, sure = test.low, test.high, max(1 - 1 / test.wealth, self._sure_if_exact(test))
+        low, high, sure = test.low, test.high, self._sure_of(test)
         shift = 0 if self.settings.low_passes else -1
         is_hidden = not self.settings.is_narrow(low + 1, high) and high - low <= MOST_CANDIDATES
         return Conclusion(
@@ -98,28 +101,26 @@ class Regression(Policy):
         last = min((at for at, side in given if side == "lower"), default=self.values.count - 1)
         if (first, last) != self._range:
             self._range, self._test, self._proven_at = (first, last), None, None
-            self._series, self._by_index, self._verdicts_seen = [], {}, 0
+            self._readings, self._verdicts_seen = Readings(), 0
         fresh, self._verdicts_seen = verdicts[self._verdicts_seen :], len(verdicts)
         for each in fresh:
             if isinstance(each, Ended) and each.reading is not None and first <= each.at <= last:
-                self._series.append((each.at, each.reading))
-                self._by_index.setdefault(each.at, []).append(each.reading)
-                self._scale = Scale.fitting([reading for _, reading in self._series])
+                self._readings.add(each.at, each.reading)
                 if self._test:
-                    self._test.add(each.at, each.reading, self._scale)
+                    self._test.add(each.at, each.reading, self._readings.scale)
             elif self._test:
                 self._test.order = []
 
     def _weigh(self, after: PairedTest | None = None) -> Chances:
         """Of a step; or of another one, `after` the first is proven."""
-        size = max(abs(after.difference(self._scale)) if after else 0, self._least)
-        if self._fitted_to != (self._scale, self._range, after):
+        size = max(abs(after.difference(self._readings.scale)) if after else 0, self._least)
+        if self._fitted_to != (self._readings.scale, self._range, after):
             sizes = SIZES if after is None else [(0.9, size), (0.1, 1.0)]
             self._filters = Filters(*self._range, sizes, after.high if after else None)
-            self._fitted_to = self._scale, self._range, after
-        for index, reading in self._series[self._filters.count :]:
-            self._filters.add(index, self._scale.of(reading))
-        first, last = self._ends()
+            self._fitted_to = self._readings.scale, self._range, after
+        for index, reading in self._readings.series[self._filters.count :]:
+            self._filters.add(index, self._readings.scale.of(reading))
+        first, last = self._readings.ends
         left_out = [(after.low, after.high)] if after else self._refuted
         cells = list(pairwise(self._filters.edges))
         weights = np.array([float(self.setup.prior.weight(a + 1, b)) for a, b in cells])
@@ -137,34 +138,80 @@ class Regression(Policy):
         if unread := self._unread_ends():
             self._next = unread
             return None
-        if len(self._by_index) < 2:
+        if len(self._readings.by_index) < 2:
             return Ending("ambiguous", "all skipped")
         if self._test and self._proven_at is None and self._test.pairs and not self._test.order:
             self._judge(self._test)
         if self._test and self._proven_at is not None:
-            return self._plan_for_the_share(self._test, len(self._series) - self._proven_at)
-        chances, ends, edges = self._weigh(), self._ends(), self._filters.edges
+            return self._plan_for_the_share(
+                self._test, len(self._readings.series) - self._proven_at
+            )
+        chances, readings = self._weigh(), self._readings
         if self._test and self._test.order:
             self._next = self._test.order[:1]
             return None
-        self._test, likeliest = None, int(np.argmax(chances.cells))
-        low, high = edges[likeliest : likeliest + 2]
-        is_closed = self._inside(low, high) is None
-        times = min(len(self._by_index[at]) for at in ends)
-        if CAUTION * (1 - chances.none) <= self._doubt and times > 1:
-            return Ending("no_change" if ends == self._range else "ambiguous", "no shift", ends)
-        has_looked = is_closed or len(edges) > 2 * (ends[1] - ends[0]).bit_length()
-        if CAUTION * (1 - chances.creep) <= self._doubt and has_looked:
-            first = median(self._by_index[ends[0]])
-            last = self._scale.shifted(first, self._filters.mean(SHIFT, CREEP))
-            return Ending("ambiguous", "creep", ends, (first, last))
-        if len(self._series) >= self.settings.most_probes or any(map(self._is_lost, ends)):
-            return Ending("ambiguous", "unsure", facts=(len(self._series), self._filters.noise()))
-        if is_closed and chances.cells[likeliest] >= WORTH_PROVING:
+        self._test = None
+        if readings.is_exact or chances.creep > 0.5:
+            ending = self._plan_by_medians(chances)
+        else:
+            ending = self._plan_by_filters(chances)
+        runs = len(readings.series)
+        if not ending and (
+            runs >= self.settings.most_probes or any(map(self._is_lost, readings.ends))
+        ):
+            self._test = None
+            return Ending("ambiguous", "unsure", facts=(runs, self._filters.noise()))
+        return ending
+
+    def _plan_by_filters(self, chances: Chances) -> Ending | None:
+        readings, likeliest = self._readings, int(np.argmax(chances.cells))
+        low, high = self._filters.edges[likeliest : likeliest + 2]
+        # A shift of just the least size is half `none`, however well it is known.
+        is_likely = chances.cells[likeliest] >= WORTH_PROVING * (1 - chances.none / 2)
+        if CAUTION * (1 - chances.none) <= self._doubt:
+            # Many small steps fit no hypothesis, so the ends must agree as well.
+            gap = abs(readings.change(*readings.ends)) - 2 * self._filters.noise()
+            if gap < self._least and min(map(readings.times, readings.ends)) > 1:
+                return self._no_shift()
+            self._next = [min(readings.ends, key=readings.times)]
+        elif is_likely and self._inside(low, high) is None:
             self._begin_pair(low, high, self._filters.mean(SHIFT, CELLS.start + likeliest))
         else:
             self._next = [self._most_telling(chances)]
         return None
+
+    def _plan_by_medians(self, chances: Chances) -> Ending | None:
+        """Go on where readings differ most. Several steps look like a creep until one is found."""
+        readings, ends = self._readings, self._readings.ends
+        total, least, repeats = abs(readings.change(*ends)), self._least, 1
+        if not readings.is_exact:
+            least, repeats = max(least, min(total / 3, 2 * self._filters.noise())), 3
+        cell = readings.steepest(self._refuted) or ends
+        if min(map(readings.times, cell)) < repeats:
+            self._next = [min(cell, key=readings.times)]
+        elif abs(change := readings.change(*cell)) >= least and cell not in self._refuted:
+            if (inside := self._inside(*cell)) is None:
+                self._begin_pair(*cell, change)
+            else:
+                self._next = [inside]
+        elif min(map(readings.times, ends)) <= repeats:
+            self._next = [min(ends, key=readings.times)]
+        elif readings.is_exact and total < least:
+            if self._sure_if_exact(*ends) >= 1 - self._doubt:
+                return self._no_shift()
+            self._next = [min(ends, key=readings.times)]
+        elif readings.is_exact or CAUTION * (1 - chances.creep) <= self._doubt:
+            first, last = map(readings.level, ends)
+            if not readings.is_exact:
+                last = readings.scale.shifted(first, self._filters.mean(SHIFT, CREEP))
+            return Ending("ambiguous", "creep", ends, (first, last, math.expm1(least)))
+        else:
+            self._next = [self._most_telling(chances)]
+        return None
+
+    def _no_shift(self) -> Ending:
+        ends = self._readings.ends
+        return Ending("no_change" if ends == self._range else "ambiguous", "no shift", ends)
 
     def _begin_pair(self, low: int, high: int, expected: float) -> None:
         if (low, high) not in self._tests:
@@ -176,44 +223,46 @@ class Regression(Policy):
         self._next = self._test.order[:1]
 
     def _judge(self, test: PairedTest) -> None:
-        size, is_exact = abs(test.difference(self._scale)), self._is_exact()
-        is_proven = test.wealth >= 1 / self._doubt or self._sure_if_exact(test) >= 1 - self._doubt
-        if is_proven and size >= (1 - 1e-9 if is_exact else 0.5) * self._least:
-            self._proven_at = len(self._series)
+        size, is_exact = abs(test.difference(self._readings.scale)), self._readings.is_exact
+        is_proven = self._sure_of(test) >= 1 - self._doubt
+        if is_proven and size >= (1 if is_exact else 0.5) * self._least:
+            self._proven_at = len(self._readings.series)
         elif is_proven or (len(test.pairs) >= 8 and size < self._least / 4):
             self._refuted.add((test.low, test.high))
 
-    def _is_exact(self) -> bool:
-        return all(len(set(readings)) == 1 for readings in self._by_index.values())
+    def _sure_of(self, test: PairedTest) -> float:
+        differ = self._readings.change(test.low, test.high) != 0
+        return max(1 - 1 / test.wealth, differ * self._sure_if_exact(test.low, test.high))
 
-    def _sure_if_exact(self, test: PairedTest) -> float:
+    def _sure_if_exact(self, low: int, high: int) -> float:
         """If no value has ever read two ways. Independent noise would seldom repeat itself so."""
-        low, high = (self._by_index[at] for at in (test.low, test.high))
-        repeats = min(len(low), len(high))
-        return 1 - 2 / 4**repeats if self._is_exact() and low[0] != high[0] else 0.0
+        repeats = min(self._readings.times(low), self._readings.times(high))
+        return 1 - 2 / 4**repeats if self._readings.is_exact else 0.0
 
     def _plan_for_the_share(self, test: PairedTest, spent: int) -> Ending | None:
-        chances, ends = self._weigh(test), self._ends()
-        is_clear = not 0.1 < chances.none < 0.9 or self._is_exact()
+        chances, ends = self._weigh(test), self._readings.ends
+        is_clear = not 0.1 < chances.none < SURE_OF_ALL or self._readings.is_exact
         others = [at for at in ends if at not in (test.low, test.high) and not self._is_lost(at)]
         if others and not is_clear and spent < MOST_FOR_SHARE:
             wanted = others if spent % 3 < 2 else [test.low, test.high]
-            self._next = [min(wanted, key=lambda at: len(self._by_index[at]))]
+            self._next = [min(wanted, key=self._readings.times)]
             return None
         if self.settings.is_narrow(test.low + 1, test.high):
             return Ending("found")
         return Ending("ambiguous", "hidden", (test.low + 1, test.high - 1))
 
     def _step(self, test: PairedTest) -> Step:
-        (first, last), scale, chances = self._ends(), self._scale, self._chances
-        if self._is_exact() or not chances:
+        (first, last), scale, chances = self._readings.ends, self._readings.scale, self._chances
+        if self._readings.is_exact or not chances:
             start, before, after, end = (
-                median(self._by_index[at]) for at in (first, test.low, test.high, last)
+                self._readings.level(at) for at in (first, test.low, test.high, last)
             )
         else:
             before = median(low for low, _ in test.pairs)
             after = scale.shifted(before, self._filters.mean(KNOWN))
-            earlier, later = self._filters.others(test.high) if chances.none < 0.9 else (0.0, 0.0)
+            earlier, later = (
+                self._filters.others(test.high) if chances.none < SURE_OF_ALL else (0.0, 0.0)
+            )
             start, end = scale.shifted(before, -earlier), scale.shifted(after, later)
         sides = {(first, test.low): (start, before), (test.high, last): (after, end)}
         rest = [
@@ -228,7 +277,7 @@ class Regression(Policy):
         """Where the hypotheses disagree most."""
         edges, prior = self._filters.edges, self.setup.prior
         splits = [self._at_share(chances, share) for share in QUARTILES]
-        read = [at for at in self._by_index if not self._is_lost(at)]
+        read = [at for at in self._readings.by_index if not self._is_lost(at)]
         indexes = sorted({*read, *(at for at in splits if not self._is_lost(at))})
         parts = np.array([[float(at >= b) for at in indexes] for b in edges[1:]])
         for place, at in enumerate(indexes):
@@ -265,23 +314,25 @@ class Regression(Policy):
         for end, direction in (first, 1), (last, -1):
             powers = range((last - first + 1).bit_length())
             inwards = (end + direction * (2**power - 1) for power in powers)
-            usable = [at for at in inwards if at in self._by_index or not self._is_lost(at)]
-            ends += [at for at in usable[:1] if at not in self._by_index]
-        if not ends and len(self._by_index) < 2:
+            usable = [
+                at for at in inwards if at in self._readings.by_index or not self._is_lost(at)
+            ]
+            ends += [at for at in usable[:1] if at not in self._readings.by_index]
+        if not ends and len(self._readings.by_index) < 2:
             inside = self._inside(first, last)
-            return [] if inside is None or inside in self._by_index else [inside]
+            return [] if inside is None or inside in self._readings.by_index else [inside]
         return list(dict.fromkeys(ends))
 
-    def _ends(self) -> tuple[int, int]:
-        return min(self._by_index), max(self._by_index)
-
     def _is_lost(self, index: int) -> bool:
-        more = self.settings.max_skips // 4 if index in self._by_index else 0
+        more = self.settings.max_skips // 4 if index in self._readings.by_index else 0
         return self.observations.skips[index] > self.settings.retries + more
 
     def _coin(self) -> bool:
         """It is seeded from the events, so that a resumed search tosses the same."""
-        return random.Random(f"{len(self._series)} {self._series[-3:]}").random() < 0.5
+        return (
+            random.Random(f"{len(self._readings.series)} {self._readings.series[-3:]}").random()
+            < 0.5
+        )
 
     def _words(self) -> tuple[str, str]:
         return self.setup.statement.word("higher"), self.setup.statement.word("lower")
