@@ -6,9 +6,12 @@ The folder holds recordings: text files with one wall time a line, of one unchan
 """
 
 import argparse
+import logging
 import math
 import random
 import resource
+import subprocess
+import tempfile
 import time
 from functools import cache, partial
 from itertools import count
@@ -18,9 +21,11 @@ from statistics import mean, median
 
 from simulation import print_table
 
-from guesscost import Finder
+from guesscost import Finder, find_commit
 
-N = 256
+N, COMMITS = 256, 24
+HISTORY = f"""git init -q; for n in $(seq 0 {COMMITS}); do echo $n > number; git add number
+git -c user.name=demo -c user.email=demo@example.com commit -qm $n; done"""
 TIMINGS = Path(__file__).parent.parent.parent / "shared" / "data" / "timings"
 
 
@@ -109,6 +114,24 @@ def creep(noise, shift, seed):
     return False, "gradually" in result.reason, result.status == "found", len(result.probes)
 
 
+def with_builds(noise, shift, seed):
+    """Right, the runs and the builds, in a real repository. The setup far outlasts a probe."""
+    rng = random.Random(seed)
+    boundary, factors = rng.randint(1, COMMITS), noise(rng)
+
+    def read(_, folder):
+        return next(factors) * (1 + shift if int((folder / "built").read_text()) >= boundary else 1)
+
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(HISTORY, shell=True, cwd=folder, check=True)
+        setup = f"cp number built; echo >> {folder}/builds; sleep 0.02"
+        result = find_commit(read, f"HEAD~{COMMITS}", repo=folder, regression=True, setup=setup)
+        subject = ["git", "log", "-1", "--format=%s", result.culprit or f"HEAD~{COMMITS}"]
+        is_right = int(subprocess.check_output(subject, cwd=folder)) == boundary
+        count = len(Path(folder, "builds").read_text())
+    return is_right, len(result.probes), count, count <= 14
+
+
 def steps(means, recordings):
     made_up = [(white, 0.1), (white, 0.3), (spikes, 0.1), (drift, 0.1), (none, 0.3)]
     cases = [(noise.__name__, noise, shift) for noise, shift in made_up]
@@ -152,6 +175,16 @@ def shares(means, recordings):
     print_table(headings, (row(*case) for case in cases))
 
 
+def builds(means, recordings):
+    def row(name, noise, shift):
+        right, runs, count, few = means(partial(with_builds, noise, shift))
+        return [name, f"{shift:.0%}", f"{right:.1%}", f"{runs:.0f}", f"{count:.1f}", f"{few:.1%}"]
+
+    cases = [("white", white, 0.3), *((name, noise, 0.3) for name, noise in recordings.items())]
+    headings = ["Noise", "Shift", "Right", "Runs", "Builds", "At most 14 builds"]
+    print_table(headings, (row(*case) for case in cases))
+
+
 def planning(means, recordings):
     def row(values):
         factors, began = white(random.Random(1)), time.process_time()
@@ -165,7 +198,8 @@ def planning(means, recordings):
 
 
 def main():
-    parts = {part.__name__: part for part in (steps, shares, planning)}
+    parts = {part.__name__: part for part in (steps, shares, builds, planning)}
+    logging.getLogger("guesscost").disabled = True
     parser = argparse.ArgumentParser()
     parser.add_argument("--searches", type=int, default=200)
     parser.add_argument("--timings", type=Path, default=TIMINGS)

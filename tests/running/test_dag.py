@@ -45,7 +45,10 @@ def hunt(graph, verdict, rng, **options):
         if not running:
             return finder.conclusion().culprit, result_of(Wording(finder))
         at = running.pop(rng.randrange(len(running)))
-        finder.tell(at, Verdict("cancelled" if finder.is_unneeded(at) else verdict(at)), 1)
+        said = "cancelled" if finder.is_unneeded(at) else verdict(at)
+        finder.tell(
+            at, Verdict(said) if isinstance(said, str) else Verdict("pass", reading=said), 1
+        )
         assert len(finder.observations.probes) < 2000
 
 
@@ -131,3 +134,21 @@ def test_a_verdict_given_off_the_line_is_put_to_use():
     finder.tell(finder.ask(), Verdict("pass"))
     finder.resume(finder.history)
     assert (finder.ask(), finder.conclusion().culprit) == (None, 2)
+
+
+@pytest.mark.parametrize("noise", [0, 0.02])
+def test_a_regression_through_merges(noise):
+    for seed in range(3 if noise else 12):
+        rng = random.Random(seed)
+        graph = tangled(rng, rng.randint(1, 14))
+        for parents in graph.parents:  # For this search, every parent is listed.
+            parents[:] = dict.fromkeys(max(at, 0) for at in parents)
+        for culprit in range(1, len(graph.hashes)):
+            bad = contains(graph, culprit)
+
+            def reading(at, bad=bad, rng=rng):
+                return (130 if at in bad else 100) * rng.gauss(1, noise)
+
+            found, result = hunt(graph, reading, rng, regression=True)
+            assert (found, result.status) == (culprit, "found"), seed
+            assert result.confidence >= 0.95 and 0.75 < result.shift.share < 1.3

@@ -16,6 +16,8 @@ from guesscost.running.policies.pairs import PairedTest
 from guesscost.running.policies.scale import Scale
 from guesscost.running.setup import set_up
 
+PRINTS = ("--", "sh", "-c", "echo $((212 + 66 * ({} >= 20))) ms")
+
 
 def hunt(read, values=256, **options):
     return find_threshold(read, values, regression=True, **options)
@@ -164,17 +166,14 @@ def test_it_goes_the_same_way_if_resumed_after_each_probe():
 
 def test_expensive_builds_are_few():
     for seed in range(8):
-        finder, factors, kept, builds = IndexFinder(set_up(OPTIONS)), white(seed), [], 0
+        finder = IndexFinder(set_up(Options(25, regression=True)))
+        factors, kept, builds = white(seed), [], 0
         while (at := finder.ask()) is not None:
             builds += (is_new := at not in kept[-4:])
             kept = [each for each in kept if each != at] + [at]
             reading = stepping(3 * seed + 1, 100, 115)(at) * next(factors)
             finder.tell(at, Verdict("pass", reading=reading, setup_seconds=100 * is_new), 1)
         assert (finder.conclusion().failed, builds <= 9) == (3 * seed + 1, True)
-
-
-OPTIONS = Options(25, regression=True)
-PRINTS = ("--", "sh", "-c", "echo $((212 + 66 * ({} >= 20))) ms")
 
 
 def test_the_report_and_its_chart():

@@ -29,7 +29,7 @@ WORTH_PROVING = 0.6  # Pairs are run while one boundary has this chance.
 FIRST_SHARE = 0.7  # Of the doubt, for the first test. Later ones share the rest.
 CAUTION = 2.5  # Where nothing is proven, doubt counts this many times over.
 QUARTILES = [0.25, 0.5, 0.75]
-SURE_OF_ALL = 0.9  # The chance at which a step is taken to be the whole change.
+SURE_OF_ALL = 0.97  # The chance at which a step is taken to be the whole change.
 MOST_FOR_SHARE = 40  # Readings after the proof.
 
 

@@ -1,0 +1,45 @@
+"""`bisect --regression` on real repositories."""
+
+import shlex
+
+import pytest
+from conftest import cli, document
+from repositories import blamed, unharmed
+from snapshots import sh
+
+
+def slower_with(*names):
+    """A probe that prints 100 ms, and 30 more for each set of these files that is there."""
+    tests = (" && ".join(f"test -e {file}" for file in name.split("+")) for name in names)
+    return "t=100; " + "".join(f"{test} && t=$((t + 30)); " for test in tests) + "echo $t ms"
+
+
+@pytest.mark.parametrize("name", ["a", "b", "s1", "s2", "d"])
+def test_each_commit(repository, name):
+    assert blamed("good --regression", slower_with(name)) == name
+
+
+def test_a_merge_of_two_harmless_sides(repository):
+    said = cli("bisect", "good", "--regression", "--", "sh", "-c", slower_with("b+s1")).stdout
+    assert f"is {sh('git rev-parse --short m1')}: Merge" in said
+    assert "The merge itself did it" in said
+
+
+def test_a_good_commit_on_a_side_branch_and_first_parents(repository):
+    assert blamed("o1 --regression", slower_with("a")) == "a"
+    assert blamed("s1 --regression", slower_with("b")) == "b"
+    assert blamed("good --regression --first-parent", slower_with("s1")) == "m1"
+
+
+def test_no_shift(repository):
+    result = document("bisect", "good", "--regression", "--", "echo", "5", code=3)
+    assert (result["status"], result["culprit"], result["shift"]) == ("no_change", None, None)
+
+
+def test_the_command_that_is_shown_finds_the_other_step(repository):
+    with unharmed():
+        first = cli("bisect", "good", "--regression", "--", "sh", "-c", slower_with("a", "d"))
+        (again,) = [line for line in first.stderr.splitlines() if "guesscost bisect" in line]
+        second = cli(*shlex.split(again)[1:])
+    assert "50% of the change" in first.stdout
+    assert all(f": Add {name}\n" in first.stdout + second.stdout for name in "ad")
