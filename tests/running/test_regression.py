@@ -42,7 +42,7 @@ def test_every_boundary_of_readings_without_noise(size):
         result = hunt(stepping(boundary), size)
         assert (result.status, result.passed, result.failed) == ("found", boundary - 1, boundary)
         assert tuple(result.shift) == (100, 130, 1.3, 1)
-        assert len(result.probes) <= (size - 2).bit_length() + 2 + 6  # The ends, and three pairs.
+        assert len(result.probes) <= (size - 2).bit_length() + 2 + 7  # The ends, and the proof.
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,8 @@ class Wording:
                 return f"{how}, but that comes gradually: {step}"
             case "unsure":
                 noise = f"two runs in a row differ by about {share_words(facts[1])}"
-                return f"after {facts[0]} runs, no shift is proven or ruled out; {noise}"
+                hunch = f", though one seems to lie from {names[0]} to {names[1]}" if names else ""
+                return f"after {facts[0]} runs, no shift is proven or ruled out{hunch}; {noise}"
             case "most probes":
                 return f"the limit of {facts[0]} probes is reached"
             case "max probes" | "time limit":

@@ -26,11 +26,8 @@ def hints(finder: IndexFinder, status: str, command: Sequence[str] = ()) -> list
 
 
 def _for_shifts(finder: IndexFinder, probes: list[Ended]) -> list[str]:
-    setup, step, cause = (
-        finder.setup,
-        finder.conclusion().step,
-        finder.ending and finder.ending.cause,
-    )
+    setup, step = finder.setup, finder.conclusion().step
+    cause = finder.ending and finder.ending.cause
     if step and step.rest:
         stretches = [f"from {setup.name(a)} to {setup.name(b)}" for a, b in step.rest]
         return [f"The readings also shift {', and '.join(stretches)}."]

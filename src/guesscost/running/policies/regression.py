@@ -71,7 +71,7 @@ class Regression(Policy):
             return Progress(comparing=(self._test.low, self._test.high))
         if self._test or not self._chances or self._chances.none > 0.5:
             return Progress(comparing=self._range)
-        return Progress((self._at_share(self._chances, 0.05), self._at_share(self._chances, 0.95)))
+        return Progress(self._likely_span(self._chances))
 
     def conclusion(self) -> Conclusion:
         rests_on, test = sorted(self._readings.by_index), self._test
@@ -160,7 +160,8 @@ class Regression(Policy):
             runs >= self.settings.most_probes or any(map(self._is_lost, readings.ends))
         ):
             self._test = None
-            return Ending("ambiguous", "unsure", facts=(runs, self._filters.noise()))
+            likely = self._likely_span(chances) if chances.cells.sum() > 0.8 else ()
+            return Ending("ambiguous", "unsure", likely, (runs, self._filters.noise()))
         return ending
 
     def _plan_by_filters(self, chances: Chances) -> Ending | None:
@@ -235,9 +236,11 @@ class Regression(Policy):
         return max(1 - 1 / test.wealth, differ * self._sure_if_exact(test.low, test.high))
 
     def _sure_if_exact(self, low: int, high: int) -> float:
-        """If no value has ever read two ways. Independent noise would seldom repeat itself so."""
-        repeats = min(self._readings.times(low), self._readings.times(high))
-        return 1 - 2 / 4**repeats if self._readings.is_exact else 0.0
+        """Noise is taken to repeat a reading at most every other time."""
+        readings = self._readings
+        if not readings.is_exact or min(readings.times(low), readings.times(high)) < 2:
+            return 0.0
+        return 1 - 2 * 0.5 ** (len(readings.series) - len(readings.by_index))
 
     def _plan_for_the_share(self, test: PairedTest, spent: int) -> Ending | None:
         chances, ends = self._weigh(test), self._readings.ends
@@ -287,6 +290,9 @@ class Regression(Policy):
                 parts[cell, place] = prior.weight(a + 1, at) / (prior.weight(a + 1, b) or 1)
         markups = [self.observations.builds.markup(at) for at in indexes]
         return indexes[int(np.argmax(self._filters.surprise(indexes, parts) / markups))]
+
+    def _likely_span(self, chances: Chances) -> tuple[int, int]:
+        return self._at_share(chances, 0.05), self._at_share(chances, 0.95)
 
     def _at_share(self, chances: Chances, share: float) -> int:
         """The value below which the step lies with about this share of its chance."""
