@@ -24,6 +24,7 @@ STEPS = [
     (0, 0.2, 1, 1),
     (0.05, 0.95, 1, 1),
     (0.1, 0.6, 1, 1),
+    (0.2, 0.5, 1, 1),
     (0.27, 1, 1, 1),
     (0, 0.5, 1, 10),
     (0.05, 0.95, 10, 1),
@@ -42,7 +43,6 @@ HARD = [
     (256, 0.05, 0.05),
 ]
 ONSETS = [2, 8]  # The scale of a logistic curve, in values.
-PEER_SEARCHES = 200
 
 
 @cache
@@ -83,10 +83,11 @@ def at_step(case, peer, seed):
     return search(lambda x: bad if x >= boundary else good, tuple(prices), boundary, rng)
 
 
-def at_slope(scale, seed):
+def at_slope(scale, peer, seed):
     rng = random.Random(seed)
     halfway = rng.uniform(30, N - 30)
-    return ours(
+    search = peer_at(peer) if peer else ours
+    return search(
         lambda x: 1 / (1 + math.exp((halfway - x) / scale)), (1, 1), math.ceil(halfway), rng
     )
 
@@ -123,12 +124,16 @@ def main():
         row = [f"{case[0]}, {case[1]}", f"{case[2]}, {case[3]}", right, f"{cost:.1f}"]
         if not options.peer:
             return [*row, "-", "-"]
-        peer_right, peer_cost = means(partial(at_step, case, options.peer), PEER_SEARCHES)
+        peer_right, peer_cost = means(partial(at_step, case, options.peer), options.searches)
         return [*row, cost / peer_cost, peer_right]
 
     def slope_row(scale):
-        right, cost, width = means(partial(at_slope, scale), options.searches)
-        return [scale, right, f"{cost:.1f}", f"{width:.1f}"]
+        right, cost, width = means(partial(at_slope, scale, None), options.searches)
+        row = [scale, right, f"{cost:.1f}", f"{width:.1f}"]
+        if not options.peer:
+            return [*row, "-", "-"]
+        peer_right, peer_cost = means(partial(at_slope, scale, options.peer), options.searches)
+        return [*row, peer_right, f"{peer_cost:.1f}"]
 
     def hard_row(case):
         *shares, probes = means(partial(in_hard_case, case), options.searches)
@@ -137,7 +142,8 @@ def main():
     with Pool() as pool:
         headings = ["Good fails, bad fails", "Pass, fail cost", "Right", "Mean cost"]
         print_table([*headings, "Against the peer", "The peer is right"], map(step_row, STEPS))
-        print_table(["Scale", "Holds the halfway point", "Probes", "Width"], map(slope_row, ONSETS))
+        headings = ["Scale", "Holds the halfway point", "Probes", "Width"]
+        print_table([*headings, "The peer is right", "Its probes"], map(slope_row, ONSETS))
         headings = ["Values", "Good fails, bad fails", "Right", "Wrong boundary", "Change missed"]
         print_table([*headings, "Mean probes"], map(hard_row, HARD))
 
