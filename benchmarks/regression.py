@@ -19,9 +19,12 @@ from multiprocessing import Pool
 from pathlib import Path
 from statistics import mean, median
 
-from simulation import print_table
+from simulation import Trial, play, print_table, setting
 
 from guesscost import Finder, find_commit
+from guesscost.inputs.run_options import Options
+from guesscost.running.graph import Graph
+from guesscost.running.setup import set_up
 
 N, COMMITS = 256, 24
 HISTORY = f"""git init -q; for n in $(seq 0 {COMMITS}); do echo $n > number; git add number
@@ -186,15 +189,27 @@ def builds(means, recordings):
 
 
 def planning(means, recordings):
-    def row(values):
+    """For commits, the time of reading the history from git is left out."""
+
+    def on_commits(count):
+        names = list(map(str, range(count)))
+        parents = [[], [0], *([at - 1, at - 2][: 1 + (at % 10 == 0)] for at in range(2, count))]
+        return set_up(Options(names, labels=True, regression=True), Graph(names, names, parents, 1))
+
+    def row(count, kind):
+        setup = on_commits(count) if kind == "commits" else setting(count, {}, regression=True)
         factors, began = white(random.Random(1)), time.process_time()
-        result = ours(lambda x: next(factors) * (1.1 if x > values // 3 else 1), values)
+        result, _ = play(
+            setup,
+            lambda x: Trial(True, 1, reading=next(factors) * (1.1 if int(x) > count // 3 else 1)),
+        )
         took = 1000 * (time.process_time() - began) / len(result.probes)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
-        return [f"{values:,}", result.status, len(result.probes), f"{took:.1f}", peak]
+        return [f"{count:,} {kind}", result.status, len(result.probes), f"{took:.1f}", peak]
 
     ours(lambda _: 1, 2)  # Loads NumPy.
-    print_table(["Values", "Status", "Runs", "ms a probe", "MB"], map(row, (N, 10**5, 10**12)))
+    cases = [(N, "values"), (10**12, "values"), (10**5, "commits")]
+    print_table(["Range", "Status", "Runs", "ms a probe", "MB"], (row(*case) for case in cases))
 
 
 def main():
