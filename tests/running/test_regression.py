@@ -47,11 +47,17 @@ def test_every_boundary_of_readings_without_noise(size):
 
 @pytest.mark.parametrize(
     ("before", "after"),
-    [(130, 100), (0, 5), (5, 0), (-3, 4), (-10, -20), (1e-300, 1e300), (1e-9, 2e-9), (100, 105)],
+    [(130, 100), (0, 5), (5, 0), (-3, 4), (-10, -20), (1e-100, 1e100), (1e-9, 2e-9), (100, 105)],
 )
 def test_a_shift_of_any_sign_and_scale(before, after):
     result = hunt(stepping(40, before, after), 64)
     assert (result.failed, result.shift.before, result.shift.after) == (40, before, after)
+
+
+@pytest.mark.parametrize("reading", [1e308, -1e101, 1e-300])
+def test_a_reading_too_extreme_to_compare_stops_the_search(reading):
+    result = hunt(lambda _: reading)
+    assert (result.status, "scale it" in result.reason) == ("aborted", True)
 
 
 def test_a_shift_under_the_minimum_is_none():

@@ -15,6 +15,7 @@ from guesscost.inputs.units import PLAIN, Unit, differ, unit_named
 from guesscost.running.events import Source, Verdict
 from guesscost.running.printed import Printed, UnreadableError, last_number, number_after
 
+LARGEST = 1e100  # Of readings that are compared with each other, so that no ratio overflows.
 _SYMBOLS = {"number": "", "seconds": " s", "bytes": " bytes", "percent": "%"}
 _NOUNS = {"seconds": "time", "bytes": "size", "percent": "percentage"}
 
@@ -83,6 +84,8 @@ class Limit:
             reading = math.inf
         if not math.isfinite(reading):
             return Verdict("abort", f"its reading is {reading}", "have the probe fail instead")
+        if not self._bounds and reading and not 1 / LARGEST <= abs(reading) <= LARGEST:
+            return Verdict("abort", f"its reading is {reading:g}", "scale it to nearer 1")
         reading = int(reading) if reading.is_integer() and abs(reading) < 2**53 else reading
         return Verdict(self.outcome(reading), f"reading {self.show(reading)}", reading=reading)
 

@@ -143,9 +143,8 @@ class Regression(Policy):
         if self._test and self._proven_at is None and self._test.pairs and not self._test.order:
             self._judge(self._test)
         if self._test and self._proven_at is not None:
-            return self._plan_for_the_share(
-                self._test, len(self._readings.series) - self._proven_at
-            )
+            spent = len(self._readings.series) - self._proven_at
+            return self._plan_for_the_share(self._test, spent)
         chances, readings = self._weigh(), self._readings
         if self._test and self._test.order:
             self._next = self._test.order[:1]
@@ -156,9 +155,8 @@ class Regression(Policy):
         else:
             ending = self._plan_by_filters(chances)
         runs = len(readings.series)
-        if not ending and (
-            runs >= self.settings.most_probes or any(map(self._is_lost, readings.ends))
-        ):
+        is_stuck = runs >= self.settings.most_probes or any(map(self._is_lost, readings.ends))
+        if is_stuck and not ending:
             self._test = None
             likely = self._likely_span(chances) if chances.cells.sum() > 0.8 else ()
             return Ending("ambiguous", "unsure", likely, (runs, self._filters.noise()))
@@ -335,10 +333,8 @@ class Regression(Policy):
 
     def _coin(self) -> bool:
         """It is seeded from the events, so that a resumed search tosses the same."""
-        return (
-            random.Random(f"{len(self._readings.series)} {self._readings.series[-3:]}").random()
-            < 0.5
-        )
+        series = self._readings.series
+        return random.Random(f"{len(series)} {series[-3:]}").random() < 0.5
 
     def _words(self) -> tuple[str, str]:
         return self.setup.statement.word("higher"), self.setup.statement.word("lower")

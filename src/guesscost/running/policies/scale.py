@@ -23,6 +23,6 @@ class Scale(NamedTuple):
         return self.sign * math.log(self.sign * reading) if self.sign else reading / self.unit
 
     def shifted(self, reading: float, by: float) -> float:
-        return (
-            reading * math.exp(min(self.sign * by, 700)) if self.sign else reading + by * self.unit
-        )
+        if not self.sign:
+            return reading + by * self.unit
+        return reading * math.exp(self.sign * max(-470, min(by, 470)))  # It stays a float above 0.
