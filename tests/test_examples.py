@@ -19,11 +19,13 @@ def run_its_line(name):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+@pytest.mark.slow
 def test_numpy_memory():
     result = run_its_line("numpy_memory.py")
     assert 200 << 20 < 2 * 8 * result["passed"] ** 2 < 600 << 20
 
 
+@pytest.mark.slow
 def test_server_load():
     readings = {
         each["outcome"]: each["reading"] for each in run_its_line("server_load.py")["probes"]

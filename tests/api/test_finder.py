@@ -59,6 +59,7 @@ def test_it_makes_the_probes_of_find_threshold(values, options):
 
 
 @pytest.mark.parametrize(("values", "options"), SEARCHES)
+@pytest.mark.slow
 def test_a_search_that_is_resumed_again_and_again_goes_the_same_way(values, options):
     expected = find_threshold(probe_for(options), values, **options)
     probe, rng = probe_for(options), random.Random(1)

@@ -325,6 +325,7 @@ def try_seed(seed, folder):
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
 def test_a_random_case(seed, tmp_path, monkeypatch):
     for name, value in (ENVIRONMENT | {"TMPDIR": str(tmp_path / "tmp")}).items():
         monkeypatch.setenv(name, value)

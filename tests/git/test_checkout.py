@@ -165,6 +165,7 @@ def test_a_failing_hook_and_an_interrupt_while_tidying():
     assert said.count("hook failed") == 1
 
 
+@pytest.mark.slow
 def test_what_cannot_be_put_back_is_named_and_put_back_by_the_next_call():
     sh(OWN_S1)
     with unharmed():

@@ -15,6 +15,7 @@ def slower_with(*names):
 
 
 @pytest.mark.parametrize("name", ["a", "b", "s1", "s2", "d"])
+@pytest.mark.slow
 def test_each_commit(repository, name):
     assert blamed("good --regression", slower_with(name)) == name
 
@@ -25,6 +26,7 @@ def test_a_merge_of_two_harmless_sides(repository):
     assert "The merge itself did it" in said
 
 
+@pytest.mark.slow
 def test_a_good_commit_on_a_side_branch_and_first_parents(repository):
     assert blamed("o1 --regression", slower_with("a")) == "a"
     assert blamed("s1 --regression", slower_with("b")) == "b"

@@ -55,6 +55,7 @@ def test_a_probe_may_still_update_them_itself(options):
         "rm -rf lib; git clone -q ../lib; git -C lib reset -q --hard l1 --",  # .git is a folder.
     ],
 )
+@pytest.mark.slow
 def test_wherever_its_objects_are(change):
     sh(change)
     with unharmed():

@@ -137,6 +137,7 @@ def test_a_verdict_given_off_the_line_is_put_to_use():
 
 
 @pytest.mark.parametrize("noise", [0, 0.02])
+@pytest.mark.slow
 def test_a_regression_through_merges(noise):
     for seed in range(3 if noise else 12):
         rng = random.Random(seed)

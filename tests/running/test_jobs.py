@@ -160,6 +160,7 @@ def test_a_terminal_shows_a_line_for_each():
         shown.expect("None pass")
 
 
+@pytest.mark.slow
 def test_sigkill_at_random_moments(monkeypatch, capsys):
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
     runpy.run_path(str(ROOT / "benchmarks" / "parallel.py"))["kills"](3)

@@ -74,6 +74,7 @@ def test_a_version_2_journal_opens_whole():
     assert (result["passed"], result["failed"]) == (49, 50)
 
 
+@pytest.mark.slow
 def test_a_journal_cut_at_any_byte_resumes():
     everything = []
     search(everything, 6 * 7)
@@ -185,6 +186,7 @@ def test_a_disk_that_fills_up_loses_no_verdict():
     assert (result["passed"], result["failed"]) == (41, 42)
 
 
+@pytest.mark.slow
 def test_sigkill_at_random_moments():
     rng, ran, kills = random.Random(0), Path("ran"), 0
     script = "echo {} >> ran; sleep 0.01; [ {} -lt 42 ]"

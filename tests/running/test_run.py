@@ -138,6 +138,7 @@ def test_a_signal_ends_the_probe_with_no_verdict(number):
         assert not survivors()
 
 
+@pytest.mark.slow
 def test_a_gigabyte_of_output_takes_no_memory():
     def small_memory():
         resource.setrlimit(resource.RLIMIT_AS, (2**28, 2**28))

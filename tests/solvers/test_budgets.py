@@ -33,6 +33,7 @@ def test_the_least_budget_is_enough_as_printed(cost):
     assert plan.worst_cost == solve(problem).worst_cost
 
 
+@pytest.mark.slow
 def test_a_budget_past_the_cubic_limit(twins):
     n = 8200 if native.enabled else 520
     prices = list(range(1, n + 1))
@@ -46,6 +47,7 @@ def test_a_budget_past_the_cubic_limit(twins):
     assert plan.mean_cost < safest.mean_cost
 
 
+@pytest.mark.slow
 def test_a_budget_when_neither_objective_is_exact(monkeypatch):
     monkeypatch.setattr(native, "enabled", False)
     case = Case(True, shapes(520, 0)["narrow"], shapes(520, 1)["wide"])

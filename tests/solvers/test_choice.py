@@ -29,6 +29,7 @@ def test_the_choice_of_method(twins, problem, objective, method):
     assert (plan.method, plan.exact) == (method, True)
 
 
+@pytest.mark.slow
 def test_the_stated_exact_sizes(kernels):
     squares = solve(Game(20_000, cost="(x - 50)^2"))
     assert squares.exact

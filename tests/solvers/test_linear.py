@@ -31,6 +31,7 @@ def worst(kind, values, **costs):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_every_range_from_0(twins, kind):
     count = 260 if native.enabled else 90
     table = cubic_table(range(count), kind is Game)

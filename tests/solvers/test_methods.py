@@ -66,6 +66,7 @@ def test_one_constant_per_answer(objective):
 
 @pytest.mark.parametrize("n", [127, 128, 129, 400])
 @pytest.mark.parametrize("shape", shapes(1, 0))
+@pytest.mark.slow
 def test_kernels_across_their_tiles(kernels, n, shape):
     prices = shapes(n, n)[shape]
     table, rng = cubic_table(prices, True), random.Random(0)
@@ -99,6 +100,7 @@ def test_the_twins_give_the_same_plan(kernels, monkeypatch, method, n, objective
 
 @pytest.mark.parametrize("objective", OBJECTIVES)
 @pytest.mark.parametrize("shape", shapes(1, 0))
+@pytest.mark.slow
 def test_near_optimal_is_within_two_percent(kernels, shape, objective):
     prices = shapes(1500, 0)[shape]
     lopsided = Threshold(1500, cost=prices, fail_cost=500, prior="log")
@@ -111,6 +113,7 @@ def test_near_optimal_is_within_two_percent(kernels, shape, objective):
         assert least * 0.999999 <= cost <= least * 1.02
 
 
+@pytest.mark.slow
 def test_past_the_exact_limits_the_plan_says_so_and_its_costs_are_its_own(twins):
     n = 9000 if native.enabled else 700
     case = Case(True, shapes(n, 0)["narrow"], shapes(n, 1)["wide"])

@@ -43,6 +43,7 @@ def test_against_the_brute_force(twins):
         check(case, plan_by(TableFree, case.problem(), "worst"))
 
 
+@pytest.mark.slow
 def test_thousands_equal_the_quadratic_method(twins):
     rng = random.Random(1)
     for _ in range(2000):
