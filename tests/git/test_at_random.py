@@ -312,7 +312,8 @@ class Case:
             mine = [key for key in changed if isinstance(key, str) and key in before]
             for key in mine:
                 own = key not in tracked or before[key][1] in (b"my edit\n", b"lib 0edit\n")
-                assert not (own and isinstance(before[key][1], bytes)) or before[key][1] in kept
+                if own and isinstance(before[key][1], bytes):
+                    assert before[key][1] in kept, f"{key} {after.get(key)}\n{self.said}"
             return
         differences = {key: (before.get(key), after.get(key)) for key in changed}
         assert not differences, f"{differences}\n{self.misdeeds}\n{self.said}"

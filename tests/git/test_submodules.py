@@ -93,3 +93,19 @@ def test_after_a_crash_new_work_where_a_submodule_once_was_is_left_alone():
     sh("git checkout -q -f main; echo new work >> a")
     assert "stays as it is" in cli("bisect", "good", *PROBE, code=2).stderr
     assert sh("git status -suno") == "M a" and not Path("lib/.git").exists()
+
+
+@pytest.mark.parametrize(
+    "meanwhile",
+    ["git -C lib commit -q --allow-empty -m Later", "git checkout -q -f good; rm -rf lib"],
+)
+def test_after_a_crash_staged_work_that_cannot_go_back_is_kept(meanwhile):
+    sh("cd lib; echo added > new; echo edited > l1; echo staged > l2; git add new l1 l2")
+    sh("echo unstaged > lib/l2")
+    killed("e", "bump")
+    sh(meanwhile)
+    said = cli("bisect", "HEAD", *PROBE, code=2).stderr
+    (kept,) = Path(".git").resolve().glob("guesscost-kept-*")
+    texts = {path.read_text() for path in kept.glob("before*/lib/*") if path.is_file()}
+    assert texts >= {"added\n", "edited\n", "staged\n", "unstaged\n"}
+    assert f"what you had is in {kept}/before and {kept}/before-staged" in said

@@ -54,6 +54,7 @@ class Backup(Files):
         saved = json.loads(self._manifest.read_bytes()) if self.exists() else {}
         self._stamps = {path: Stamp(*stamp) for path, stamp in saved.get("stamps", {}).items()}
         self.blobs: dict[str, str] = saved.get("blobs", {})  # Of the files that were tracked.
+        self._edited = set(saved.get("edited", ()))
         self._ignored = set(saved.get("ignored", ()))
         self._units = set(saved.get("units", ()))  # Folders whose contents are not listed.
         self._tracked_folders = _folders_of(self.blobs)
@@ -65,8 +66,8 @@ class Backup(Files):
         return self._manifest.exists()
 
     def take(self, blobs: dict[str, str], edited: set[str], unignored: set[str]) -> None:
-        """`edited` are the tracked files whose contents git may not hold."""
-        self.blobs, self._tracked_folders = blobs, _folders_of(blobs)
+        """`edited` are the tracked files whose contents no commit may hold."""
+        self.blobs, self._edited, self._tracked_folders = blobs, edited, _folders_of(blobs)
         self._stamps = {path: Stamp.of(at) for path, at in walk(self.top, "", self._enters)}
         if is_folder(self.top / ".git"):
             del self._stamps[".git"]
@@ -198,8 +199,8 @@ class Backup(Files):
             self._make_folder(os.path.dirname(path))
             move(saved, place)
             os.utime(place, follow_symlinks=False)  # Or a build of another commit would look fresh.
-        elif path in self.blobs and is_blob(saved, self.blobs[path]):
-            pass  # The user has moved on, and git holds it.
+        elif path in self.blobs and path not in self._edited and is_blob(saved, self.blobs[path]):
+            pass  # The user has moved on, and a commit holds it.
         elif path not in self.blobs and self._make_room(path, tracked):
             move(saved, place)
             self.returned += [] if was_moved else [path]
@@ -290,7 +291,8 @@ class Backup(Files):
                 (self.top / path).chmod(stat.S_IMODE(mode))
 
     def _write_manifest(self) -> None:
-        lists = {"ignored": list(self._ignored), "units": list(self._units)}
+        sets = {"edited": self._edited, "ignored": self._ignored, "units": self._units}
+        lists = {name: list(paths) for name, paths in sets.items()}
         with (draft := self._manifest.with_suffix(".new")).open("w") as file:
             file.write(json.dumps({"stamps": self._stamps, "blobs": self.blobs} | lists))
             file.flush()

@@ -27,6 +27,7 @@ from guesscost.running.git.status import (
     is_blob,
     unfinished,
     within,
+    write_staged,
 )
 from guesscost.running.git.submodules import Present, Submodules
 from guesscost.running.git.tree import HOLDER, Layout, Version, WorkingTree
@@ -59,7 +60,7 @@ class InPlace:
                 f"{git_folder / SAVED} has files of an earlier search; "
                 "take what you need, and delete it"
             )
-        homes, edited, unignored = {}, set(), set()
+        homes, unignored = {}, set()
         blobs: dict[str, str] = {}
         for prefix, folder in ({"": git_folder} | present.filled).items():
             each = Repository(folder, top / prefix)
@@ -67,10 +68,6 @@ class InPlace:
             homes[prefix] = Home.of(each, index, prefix, git_folder)
             blobs |= {prefix + path: entry.blob for path, entry in index.items()}
             blobs |= {f"{prefix}.git": ""} if prefix else {}
-            changed = changes_in(each).paths if prefix else set()
-            if changed:
-                note(f"the uncommitted changes in {prefix[:-1]} are set aside until the end")
-            edited |= {prefix + path for path in (*changed, *homes[prefix].flags)}
             others = each.items("ls-files", "-z", "--others", "--exclude-standard")
             unignored |= {prefix + path for path in others}
         start = {
@@ -85,7 +82,7 @@ class InPlace:
             heads={prefix: [home.commit] for prefix, home in homes.items()},
         )
         search = cls(git_folder, state)
-        search._save(blobs, edited, unignored)
+        search._save(blobs, unignored)
         return search
 
     def submodules(self, present: Present) -> Submodules:
@@ -128,17 +125,26 @@ class InPlace:
             places.append(f"files that changed meanwhile are under {self._backup.kept}")
         return ", ".join(places)
 
-    def _save(self, blobs: dict[str, str], edited: set[str], unignored: set[str]) -> None:
+    def _save(self, blobs: dict[str, str], unignored: set[str]) -> None:
         self._folder.mkdir(mode=0o700)
+        edited = set()
         for prefix, each in self._own.items():
             if (each.git_folder / "index").exists():
                 shutil.copy2(each.git_folder / "index", self._saved_index(prefix))
+            if prefix and (changes := changes_in(each)).paths:
+                note(f"the uncommitted changes in {prefix[:-1]} are set aside until the end")
+                edited |= {prefix + path for path in changes.paths}
+                write_staged(each, changes.staged_only, self._saved_staged(prefix))
         flagged = [prefix + path for prefix, home in self._homes.items() for path in home.flags]
         self._hidden_edits = [at for at in flagged if not is_blob(self.top / at, blobs[at])]
-        self._backup.take(blobs, edited, unignored)
+        self._backup.take(blobs, edited.union(self._hidden_edits), unignored)
 
     def _saved_index(self, prefix: str) -> Path:
         return self._folder / f"index-{list(self._homes).index(prefix)}"
+
+    def _saved_staged(self, prefix: str) -> Path:
+        """The files that only the index holds, in case that cannot go back."""
+        return self._saved_index(prefix).with_suffix(".staged")
 
     def _record(self, attached: dict[str, Path]) -> None:
         self._state.write(
@@ -214,6 +220,7 @@ class InPlace:
                 same = [at for at in index if index[at].blob == self._backup.blobs.get(prefix + at)]
                 replaceable |= {prefix + at for at in same if at not in changed}
                 self._homes[prefix].leave(each, same)
+                self._keep_staged(prefix)
         self._backup.restore(tracked, replaceable)
         for prefix in chosen:
             self._own[prefix].attempt("update-index", "-q", "--ignore-submodules", "--refresh")
@@ -237,6 +244,12 @@ class InPlace:
             with replacing(folder / "index") as draft:
                 shutil.copy2(self._saved_index(prefix), draft.name)  # Git goes by its time too.
 
+    def _keep_staged(self, prefix: str) -> None:
+        saved = self._saved_staged(prefix)
+        for path in [at for at, _ in walk(saved, "", lambda _: True) if not is_folder(saved / at)]:
+            kept = self._backup.keeping_folder(f"{EARLIER}-staged", [prefix + path])
+            move(saved / path, kept / prefix / path)
+
     def _keep_work_in_clones(self) -> None:
         """A private clone is about to be deleted, and someone may have committed in it."""
         for prefix, folder in self.tree.attached.items():
@@ -254,9 +267,10 @@ class InPlace:
             note(f"changed or removed during the search, and not backed up: {_some(backup.lost)}")
         found = [at for at, _ in walk(kept, "", lambda _: True) if not is_folder(kept / at)]
         parts = [path.split("/", 1) for path in found]
-        if earlier := [name for label, name in parts if label == EARLIER]:
-            note(f"{_some(earlier)} changed during the search; what you had is in {kept / EARLIER}")
-        if others := [name for label, name in parts if label != EARLIER]:
+        if earlier := [name for label, name in parts if label.startswith(EARLIER)]:
+            where = " and ".join(map(str, sorted(kept.glob(f"{EARLIER}*"))))
+            note(f"{_some(earlier)} changed during the search; what you had is in {where}")
+        if others := [name for label, name in parts if not label.startswith(EARLIER)]:
             note(f"what was written to {_some(others)} during the search is kept in {kept}")
 
 
