@@ -64,9 +64,11 @@ def test_a_hidden_edit_is_kept_and_seen(flag):
 def test_tracked_files_come_back_as_the_very_same_files_and_look_new():
     sh("echo 'd filter=strip' > .git/info/attributes; git config filter.strip.clean 'head -1'")
     sh("echo output of a notebook >> d; git add d; chmod 600 d; touch -t 200001010000 d; ln d ../d")
+    sh("ln s2 ../s2")  # Git's copy of this one has the same bytes.
     with unharmed():
         finds("s2", "good", *NO_S2)
     assert Path("d").samefile("../d") and Path("d").stat().st_mtime > 10**9
+    assert Path("s2").samefile("../s2")
     sh("git diff-files --quiet")
 
 
@@ -205,6 +207,13 @@ def test_after_a_crash_a_user_who_has_moved_on_stays_there():
         "other\nnew work\nmine\nmy edit\no1\nroot\ns1"
     )
     assert sh("git ls-files -v root") == "h root" and kept("before/*") == {"d edit\n"}
+
+
+def test_after_a_crash_an_edit_of_a_file_that_was_set_aside_stays_in_place():
+    killed("a", "s2")
+    sh("git checkout -q -f main; echo new work > d")
+    assert "stays as it is" in cli("bisect", "good", *NO_S2, code=2).stderr
+    assert Path("d").read_text() == "new work\n"
 
 
 def test_after_a_crash_work_done_on_the_detached_head_is_kept():
