@@ -109,3 +109,12 @@ def test_after_a_crash_staged_work_that_cannot_go_back_is_kept(meanwhile):
     texts = {path.read_text() for path in kept.glob("before*/lib/*") if path.is_file()}
     assert texts >= {"added\n", "edited\n", "staged\n", "unstaged\n"}
     assert f"what you had is in {kept}/before and {kept}/before-staged" in said
+
+
+def test_after_a_crash_one_that_the_users_new_commit_lacks_is_not_moved():
+    sh("git -C lib commit -q --allow-empty -m Mine; git commit -qam Update")
+    killed("e", "bump")
+    sh("git checkout -q -f good")
+    left = sh("git -C lib rev-parse HEAD")
+    cli("bisect", "HEAD", *PROBE, code=2)
+    assert sh("git -C lib rev-parse HEAD") == left
