@@ -106,7 +106,7 @@ class Runner(ExitStack):
     def _executor(self, observer: Observer) -> ProbeExecutor:
         if not self.builder:
             return self._prober(observer, self.prepare)
-        from guesscost.running.executors.building import Building
+        from guesscost.running.building import Building
 
         journal, jobs = self.finder.history.journal, self.setup.settings.jobs
         with ExitStack() as stack:
