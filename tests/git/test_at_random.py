@@ -291,6 +291,9 @@ class Case:
     def compare(self, before, after, killed):
         changed = {key for key in {*before, *after} if before.get(key) != after.get(key)}
         built = [key for key in after if isinstance(key, str) and Path(key).name == "out"]
+        if killed and "git checkout -f HEAD~" in self.misdeeds:
+            # Cut short before it writes the index, the probe's checkout leaves untracked files.
+            built += [path for tree in self.trees for path in tree if path in after]
         changed -= {str(at) for key in built for at in (key, *Path(key).parents)} - {*before}
         kept = {
             path.read_bytes()
