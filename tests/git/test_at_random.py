@@ -37,7 +37,7 @@ MISDEEDS = [
     "git rm --cached keep",
     "git update-index --assume-unchanged keep; echo edit >> keep",
     "git commit --allow-empty -m probe",
-    "git checkout -f HEAD~",
+    "touch $log.unfinished; git checkout -f HEAD~; rm -f $log.unfinished",
     "git stash pop",
     "git stash clear",
     "grep -q main ../branch && git branch -D main",
@@ -291,7 +291,7 @@ class Case:
     def compare(self, before, after, killed):
         changed = {key for key in {*before, *after} if before.get(key) != after.get(key)}
         built = [key for key in after if isinstance(key, str) and Path(key).name == "out"]
-        if killed and "git checkout -f HEAD~" in self.misdeeds:
+        if killed and (self.folder / "wrong.unfinished").exists():
             # Cut short before it writes the index, the probe's checkout leaves untracked files.
             built += [path for tree in self.trees for path in tree if path in after]
         changed -= {str(at) for key in built for at in (key, *Path(key).parents)} - {*before}
