@@ -83,7 +83,7 @@ def test_a_loss_is_not_called_a_gain():
         ("solve 10 --budget 15", "the least possible is --budget 16"),
         ("solve 10 --values a,b", "given twice"),
         ("solve --values a,b,a", "repeated"),
-        ("solve --values 3,2", "rising order"),
+        ("solve --values 3,1,2", "in order"),
         ("solve 10 --threshold --hit-cost 1", "is for the game"),
         ("solve 0..9 --prior log", "above zero"),
         ("solve 10 --objective best", "'worst', 'mean'"),

@@ -18,7 +18,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _GAME_ONLY = ("low_cost", "high_cost", "hit_cost")
 _THRESHOLD_ONLY = ("pass_cost", "fail_cost", "passing")
 _OPTIONS: dict[str, tuple[str | list[str], str]] = {
-    "--step": ("S", "Take every S-th value; decimals stay exact."),
+    "--step": ("S", "The step between values: 8, 0.01, 256M, or x2 to double."),
     "--values": ("A,B,...", "Numbers or labels in order, instead of a range."),
     "--values-from": ("FILE", "The same from a file, one a line; - is standard input."),
     "--labels/--numbers": ("", "Take the values as text in the order given, or as numbers."),

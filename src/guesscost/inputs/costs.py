@@ -85,7 +85,7 @@ def _read(given: Cost, values: Values, spare: int) -> Series:
         if not values.count <= len(items) <= values.count + spare:
             fault = "too few" if len(items) < values.count else "too many"
             raise InputError(f"{fault} items; give one for each of the {values.count} values")
-        return _checked(items, values)
+        return _checked(items[::-1] if values.was_falling else items, values)
     assert callable(given)
     return _checked(list(map(given, values.all())), values)
 
@@ -129,7 +129,8 @@ def _by_index(column: Any, values: Values, spare: int) -> list[Any] | None:
     places = [values.find(key) for key in keys]
     if not values.numeric and None in places:  # A day is a Timestamp there.
         places = [values.find(str(key).removesuffix(" 00:00:00")) for key in keys]
-    if places[: values.count] == list(range(values.count)) and len(keys) <= values.count + spare:
+    in_order = places[: values.count] == list(range(values.count)) and not values.was_falling
+    if in_order and len(keys) <= values.count + spare:
         return None
     items: dict[int, Any] = {}
     for place, item in zip(places, column, strict=True):

@@ -1,4 +1,4 @@
-"""Values that are listed one by one: rising numbers, or labels."""
+"""Values that are listed one by one: numbers that rise or fall, or labels."""
 
 import re
 from bisect import bisect_left
@@ -39,6 +39,8 @@ class Listed(Values):
                 f"took {items[0]}..{items[-1]} as labels, since they rise as versions and not as "
                 f"decimals; for decimals, give {as_labels(False)}"
             )
+        if numbers and self.count > 1 and all(a > b for a, b in pairwise(numbers)):
+            self._items, numbers, self.was_falling = items[::-1], numbers[::-1], True
         self.numeric, self._numbers = numbers is not None, numbers or []
         if numbers is None:
             self.x = Series.straight(self.count, 1, 1)
@@ -51,11 +53,12 @@ class Listed(Values):
         return self._guessed and self.numeric and may_be_versions(self._items)
 
     def _check_numbers(self, numbers: list[Exact]) -> None:
+        rises = numbers[0] <= numbers[-1]
         for index, (before, after) in enumerate(pairwise(numbers)):
-            if before >= after:
+            if before == after or (before < after) != rises:
                 raise InputError(
                     f"the value {self.text(index + 1)} comes after {self.text(index)}; "
-                    f"list numbers once each in rising order, or give {as_labels(True)}"
+                    f"list numbers once each and in order, or give {as_labels(True)}"
                 )
         if self._guessed and (pair := misplaced_version(self._items)):
             note(

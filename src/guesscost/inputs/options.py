@@ -37,6 +37,7 @@ class Source(NamedTuple):
     table: Any = None
     value_column: str | int | None = None
     cost_column: str | int | None = None
+    tolerance: Number = None  # Of a real search, which alone can take a range of real numbers.
 
 
 class Terms:
@@ -148,7 +149,7 @@ def _values_and_columns(
         if source.values is None:
             ways = f"N, LO..HI, {option('values')} or {option('costs')}"
             raise InputError(f"there is nothing to search; give {ways}")
-        return to_values(source.values, source.step, source.labels), {}, []
+        return to_values(source.values, source.step, source.labels, source.tolerance), {}, []
 
     from guesscost.inputs.tables.cost_table import CostTable, read_cost_table
     from guesscost.inputs.tables.roles import Picks
@@ -170,7 +171,7 @@ def _values_and_columns(
             f"{option('step')} needs a range to step through; give LO..HI with the table"
         )
     given = table.values if source.values is None else source.values
-    values = to_values(given, source.step, source.labels)
+    values = to_values(given, source.step, source.labels, source.tolerance)
     measured = rows.numeric and (values.numeric or isinstance(table.values, range))
     keys = list(rows.all()) if measured else [_key(values, rows, at) for at in range(rows.count)]
     columns: dict[str, Cost] = {}

@@ -57,7 +57,7 @@ def interpolate(given: Points, values: Values) -> Series | None:
             scale = math.lcm(scale, slope.denominator, start.denominator)
     exact = scale <= FINEST_SCALE
     if values.count > MOST_LISTED:
-        return _curved(pieces, scale, x) if exact else None
+        return _curved(pieces, scale, x) if exact and x.line else None
     items: list[Any] = []
     for end, slope, start in pieces:
         own = scale if exact else math.lcm(slope.denominator, start.denominator)

@@ -9,7 +9,7 @@ from guesscost.core.amounts import Exact, to_exact
 from guesscost.core.series import MOST_LISTED
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.notes import note
-from guesscost.inputs.numbers import read_amount, read_range
+from guesscost.inputs.numbers import VALUE_DIGITS, read_amount, read_range, try_number
 from guesscost.inputs.values import Stepped, Values
 
 ValuesLike: TypeAlias = int | str | Iterable[Any]
@@ -19,10 +19,20 @@ _BARE_DATE = r"((?:19|20)[0-9]{2})(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])"
 _BARE_DATES = rf"{_BARE_DATE}\.\.{_BARE_DATE}"
 
 
-def to_values(given: object, step: object = None, labels: bool | None = None) -> Values:
-    """From N, 'LO..HI', a range or a list; with a step, every step-th of them."""
+def to_values(
+    given: object, step: object = None, labels: bool | None = None, tolerance: object = None
+) -> Values:
+    """From N, 'LO..HI', a range or a list; with a step, every step-th of them.
+
+    Only with a `tolerance` is there a range of real numbers.
+    """
     if labels is not None and not isinstance(labels, bool):
         raise InputError("labels is True or False; give the labels themselves as the values")
+    if ends := grid_ends(given, step, tolerance is not None):
+        from guesscost.inputs.grids import grid_of
+
+        grid = grid_of(*ends, step, tolerance)
+        return _as_labels(grid) if labels else grid
     stride = 1 if step is None else read_amount(step, "step")
     if isinstance(given, Set | Mapping | bytes | bool):
         raise InputError(f"a {type(given).__name__} gives no values in order; use a range or list")
@@ -34,7 +44,34 @@ def to_values(given: object, step: object = None, labels: bool | None = None) ->
     if isinstance(given, str) and labels is None and (days := re.fullmatch(_BARE_DATES, given)):
         form = "{}-{}-{}..{}-{}-{}".format(*days.groups())
         note(f"took {given} as whole numbers; for days, write {form}")
-    return _listed(_every(1, map(values.text, range(values.count))), True) if labels else values
+    looks_real = isinstance(given, str) and re.search(r"^0\.\.1$|\d\.0+(\.\.|$)", given)
+    if looks_real and step is None and tolerance is not None:
+        note(f"took {given} as whole numbers; for decimals, give a {option('step')} like 0.01")
+    return _as_labels(values) if labels else values
+
+
+def grid_ends(given: object, step: object, may_be_real: bool) -> tuple[str, str] | None:
+    """The ends of a range that has units, a ratio as its step, or real numbers in it."""
+    by_ratio = isinstance(step, str) and step.startswith("x")
+    if by_ratio and isinstance(given, range) and given:
+        return str(given[0]), str(given[-1])
+    if by_ratio and type(given) is int:
+        return "1", str(to_exact(given))
+    if not isinstance(given, str) or "..." in given:
+        return None
+    low, high = given.split("..", 1) if ".." in given else ("1", given)
+    ends = [try_number(end, VALUE_DIGITS) for end in (low, high)]
+    if None in ends:
+        has_unit = all(re.match(r"\s*[-+]?\.?\d", end) for end in (low, high))
+        has_unit &= any(end.strip()[-1:].isalpha() for end in (low, high))
+        return (low, high) if has_unit and ".." in given else None
+    is_whole = all(isinstance(end, int) for end in ends)
+    is_real = may_be_real and step is None and ".." in given and not is_whole
+    return (low, high) if by_ratio or is_real else None
+
+
+def _as_labels(values: Values) -> Values:
+    return _listed(_every(1, map(values.text, range(values.count))), True)
 
 
 def _listed(items: list[Any], labels: bool | None) -> Values:

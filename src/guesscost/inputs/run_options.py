@@ -12,6 +12,7 @@ CONFIDENCE = 0.95
 GRACE = 5
 MIN_SHIFT = "5%"
 MAX_SKIPS = 32
+REAL_TOLERANCE = "1%"
 MEASURES = {"time": "seconds", "cpu": "seconds", "memory": "bytes"}  # With their kinds of unit.
 UNFINISHED = ("retry", "fail", "skip")
 
@@ -77,6 +78,10 @@ class Options(NamedTuple):
     @property
     def in_worktrees(self) -> bool:
         return bool(self.worktree or self.jobs != 1 or self.setup) and not self.no_checkout
+
+    @property
+    def has_prices(self) -> bool:
+        return any(each is not None for each in (self.costs, *self.prices.values()))
 
     @property
     def prices(self) -> dict[str, Cost | None]:

@@ -1,10 +1,10 @@
 """The ordered values of a search: what any kind offers, and a stepped range of any length."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
 from guesscost.core.amounts import Exact, decimal_places, show, to_decimal, to_exact
 from guesscost.core.curves import first_where
@@ -19,6 +19,8 @@ class Values(ABC):
     count: int
     numeric: bool
     x: Series  # What a formula sees: the number itself, or a label's position from 1.
+    spacing: Literal["ratio", "difference"] | None = None  # How a real range is searched.
+    was_falling = False  # Whether they were given from the highest down.
 
     @abstractmethod
     def __getitem__(self, index: int) -> Any:
@@ -35,6 +37,10 @@ class Values(ABC):
     @abstractmethod
     def coarser(self, most: int) -> str:
         """Advice on getting down to `most` values."""
+
+    def read(self, value: object) -> Exact | None:
+        """The number for a value of this kind, which need not be among them. None for a label."""
+        return number_in(value) if self.numeric else None
 
     def may_be_versions(self) -> bool:
         """Whether numbers such as 23.0 and 23.1 may have been meant as labels."""
@@ -114,6 +120,29 @@ class Stepped(Values):
 
     def __str__(self) -> str:
         return super().__str__() + ("" if self.step == 1 else f" in steps of {show(self.step)}")
+
+
+class Selection(Values):
+    """Some of these numbers, by their indexes, which rise."""
+
+    numeric = True
+
+    def __init__(self, whole: Values, indexes: Sequence[int]) -> None:
+        self._whole, self._indexes, self.count = whole, indexes, len(indexes)
+        self.x = Series.listed([whole.x[index] for index in indexes], whole.x.scale)
+
+    def __getitem__(self, index: int) -> Any:
+        return self._whole[self._indexes[index]]
+
+    def text(self, index: int) -> str:
+        return self._whole.text(self._indexes[index])
+
+    def find(self, value: object) -> int | None:
+        index = self._whole.find(value)
+        return self._indexes.index(index) if index in self._indexes else None
+
+    def coarser(self, most: int) -> str:
+        return self._whole.coarser(most)
 
 
 def number_in(value: object) -> Exact | None:

@@ -57,7 +57,10 @@ class Prior:
 
 
 class PowerLaw(Prior):
-    """The chance of a boundary past x falls as x^-tail. A tail of 0 is the log prior."""
+    """The chance of a boundary past x falls as x^-tail. A tail of 0 is the log prior.
+
+    A tail of -1 is uniform in x, however the values are spaced.
+    """
 
     def __init__(self, values: Values, tail: float) -> None:
         self._values, self._sizes, self._tail = values, Sizes(values), tail
@@ -67,7 +70,7 @@ class PowerLaw(Prior):
         width = math.log1p((high - low) / low)  # Precise for a narrow range of huge values too.
         if not self._tail:
             return width
-        return -math.expm1(-self._tail * width) * math.exp(-self._tail * math.log(low))
+        return abs(math.expm1(-self._tail * width)) * math.exp(-self._tail * math.log(low))
 
     def split(self, lo: int, hi: int, share: float) -> int:
         low, high = self._sizes[lo], self._sizes[hi + 1]

@@ -7,13 +7,14 @@ from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.inputs.durations import read_seconds
 from guesscost.inputs.notes import note
 from guesscost.inputs.numbers import read_amount
-from guesscost.inputs.run_options import CONFIDENCE, MIN_SHIFT, Options
-from guesscost.inputs.values import Values, number_in
+from guesscost.inputs.run_options import CONFIDENCE, MIN_SHIFT, REAL_TOLERANCE, Options
+from guesscost.inputs.values import Values
 from guesscost.inputs.widths import Width
 from guesscost.running.judge import Judge
 
 MOST_JOBS = 128
 BASE_PROBES, PROBES_A_BIT = 200, 50
+SPARE_PROBES = 2  # What the clock may add to a real range's probes, beyond those of bisection.
 GROWTH = 4  # In an open range, no probe goes past this many times the highest pass.
 
 
@@ -38,8 +39,14 @@ class Settings:
             raise InputError("this search compares values with each other; give at least two")
         self.most_probes = BASE_PROBES + PROBES_A_BIT * (values.count - 1).bit_length()  # If noisy.
         self.min_shift = _min_shift(options, is_open)
-        self.tolerance = Width(options.tolerance, "tolerance", values)
-        self.margin = None if options.margin is None else Width(options.margin, "margin", values)
+        by_default = values.spacing and options.tolerance is None
+        self.tolerance = self._width(
+            REAL_TOLERANCE if by_default else options.tolerance, "tolerance"
+        )
+        self.margin = None if options.margin is None else self._width(options.margin, "margin")
+        self.deadline: int | None = None  # The number of verdicts by which the search must be done.
+        if values.spacing and not (is_open or options.has_prices):
+            self.deadline = values.count.bit_length() + SPARE_PROBES
         self.judge = Judge(options)
         self.time_limit = self.max_probes = float("inf")
         if options.time_limit is not None:
@@ -86,6 +93,13 @@ class Settings:
         )
         return index if 0 <= index < self._values.count else None
 
+    def _width(self, given: Number, name: str) -> Width:
+        width = Width(given, name, self._values.read)
+        if width.is_relative and not self._values.numeric:
+            remedy = f"give {option(name)} as a number of places"
+            raise InputError(f"labels have no percentages; {remedy}")
+        return width
+
     def _floor(self, number: Fraction) -> int:
         """The last index whose value is at most this number, or -1."""
         index = self._values.count_below(number)
@@ -93,10 +107,10 @@ class Settings:
         return index if on_it else index - 1
 
     def _start(self, given: object) -> int:
-        values, number = self._values, number_in(given)
+        values, number = self._values, self._values.read(given)
         if (index := values.find(given)) is not None:
             return index
-        if values.numeric and number is not None and 0 < values.count_below(number) < values.count:
+        if number is not None and 0 < values.count_below(number) < values.count:
             index = values.count_below(number) - 1
             note(
                 f"{option('start', given)} lies between two steps, so {values.text(index)} is first"

@@ -10,9 +10,10 @@ from guesscost.core.series import Series
 from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.inputs.costs import Cost
 from guesscost.inputs.notes import held, note
-from guesscost.inputs.numbers import try_number
 from guesscost.inputs.options import Source, Terms, threshold_answers
-from guesscost.inputs.run_options import Options
+from guesscost.inputs.quantities import split_unit
+from guesscost.inputs.ranges import grid_ends
+from guesscost.inputs.run_options import REAL_TOLERANCE, Options
 from guesscost.inputs.statement import Statement
 from guesscost.running.costs.models import CostModel, Priced, Sampled, Timed
 from guesscost.running.graph import Graph
@@ -49,17 +50,20 @@ def set_up(options: Options, graph: Graph | None = None, likely: Graph | None = 
     answers = threshold_answers(options.passing)
     check_aims(options.objective, options.method)
     table = options.costs, options.value_column, options.cost_column
-    source = Source(options.values, options.step, options.labels, *table)
+    tolerance = REAL_TOLERANCE if options.tolerance is None else options.tolerance
+    source = Source(options.values, options.step, options.labels, *table, tolerance)
     is_open = isinstance(source.values, str) and source.values.endswith("..")
     if is_open:
         source = _closed(source)
-    timed = _is_timed(options.prices, source, by_default=is_open or options.regression)
+    is_grid = bool(grid_ends(source.values, source.step, may_be_real=True))
+    timed = _is_timed(options.prices, source, is_open or is_grid or options.regression)
     terms = Terms(answers, source, {"cost": 1} if timed else options.prices, options.prior)
     settings = Settings(options, terms.values, is_open)
     if options.regression and options.jobs > 1:
         remedy = f"if you measure time, leave out {option('jobs')}"
         note(f"probes that run together disturb each other's timings; {remedy}")
-    if not (graph or timed or is_open or settings.jobs > 1 or settings.confidence):
+    has_no_list = graph or is_open or terms.values.spacing
+    if not (has_no_list or timed or settings.jobs > 1 or settings.confidence):
         try:
             return _planned(terms, settings, options)
         except LimitError:
@@ -69,12 +73,10 @@ def set_up(options: Options, graph: Graph | None = None, likely: Graph | None = 
 
 
 def _closed(source: Source) -> Source:
-    low = try_number(text := str(source.values).removesuffix(".."))
+    low, unit = split_unit(text := str(source.values).removesuffix(".."))
     if low is None or low >= OPEN_END or source.labels:
         raise InputError(f"{quoted(source.values)} is no open range; start at a number below 1e18")
-    if source.step is None and not isinstance(low, int):
-        raise InputError(f"{quoted(text)} is not whole; give a {option('step')} like 0.1")
-    return source._replace(values=f"{text}..{OPEN_END}")
+    return source._replace(values=f"{text}..{OPEN_END}{unit}")
 
 
 def _is_timed(costs: dict[str, Cost | None], source: Source, by_default: bool) -> bool:
@@ -117,6 +119,8 @@ def _unplanned(terms: Terms, settings: Settings, options: Options, timed: bool) 
     prior = Prior(statement.problem)
     if named == "log" or settings.is_open:
         prior = PowerLaw(values, 0 if named else OPEN_TAIL)
+    elif values.spacing and (named or terms.prior is None):
+        prior = PowerLaw(values, 0 if values.spacing == "ratio" and not named else -1)
     if not (timed or settings.is_open):  # Most faults of a formula show here, before any probe.
         spread = Lookahead(new_cost_model(), prior).candidates(0, values.count)
         new_cost_model().quotes(sorted({0, *spread, values.count - 1}))

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from guesscost.core.amounts import Amount, Exact, simplest
 from guesscost.core.problem import Prices, Side
-from guesscost.inputs.listed import Listed
 from guesscost.inputs.options import Terms
 from guesscost.inputs.statement import Statement
+from guesscost.inputs.values import Selection
 from guesscost.running.costs.runtime import RuntimeModel
 from guesscost.running.events import Elsewhere, Ended, Event
 from guesscost.running.priors import Sizes
@@ -106,7 +106,7 @@ class Sampled(CostModel):
         return [Quote(below / lower.scale, above / higher.scale) for below, above in pairs]
 
     def _prices(self, indexes: Sequence[int]) -> Prices:
-        return self._terms.prices(Listed([self._terms.values[at] for at in indexes], labels=False))
+        return self._terms.prices(Selection(self._terms.values, indexes))
 
 
 class Timed(CostModel):

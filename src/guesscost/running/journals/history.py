@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.notes import note
-from guesscost.inputs.values import Values, number_in
+from guesscost.inputs.values import Values
 from guesscost.running.events import OUTCOMES, Elsewhere, Ended, Event, Exit, Known
 from guesscost.running.executors.program import Program
 from guesscost.running.journals.fingerprints import Fingerprints
@@ -195,13 +195,13 @@ class History:
         return kept
 
     def _key(self, value: object) -> object:
-        number = number_in(value) if self._values.numeric else None
+        number = self._values.read(value)
         return str(value) if number is None else number
 
     def _text(self, value: object, name: str) -> str:
         if (index := self._values.find(value)) is not None:
             return self._values.text(index)
-        if self._values.numeric and number_in(value) is not None:
+        if self._values.read(value) is not None:
             return str(value)
         raise InputError(f"{option(name)}: {quoted(value)} is not among the values; fix it")
 
@@ -216,7 +216,7 @@ class History:
             event = event._replace(outcome=outcome)
         if index is not None:
             return event
-        number = number_in(record["value"]) if self._values.numeric else None
+        number = self._values.read(record["value"])
         if number is None or event.outcome not in OUTCOMES:
             return None
         return Elsewhere(Fraction(number), event.outcome, float(record.get("seconds", 0)))

@@ -39,14 +39,7 @@ class Chooser:
             self._baseline = None
             probe = around_skips(ledger.problem, self._strategy, lo, top, ledger.skips, ledger.paid)
             return [] if probe is None else [probe]
-        if not self._interpolation:
-            return [self._guess(lo, hi)]
-        probes = len(self._observations.probes)
-        if not (self._baseline and self._baseline.lo <= lo and hi <= self._baseline.hi):
-            self._baseline = Baseline(self._guess, lo, hi, probes)
-        step = self._baseline.follow(lo, hi, probes)
-        aimed = self._interpolation.aim(lo, hi) if step.may_aim else None
-        return [step.probe if aimed is None else min(aimed, top - 1)]
+        return [self._within_the_deadline(self._one(lo, hi), lo, hi)]
 
     def nearest_affordable(self, wanted: int, lo: int, hi: int) -> list[int]:
         """What is left of the budget may still narrow the bracket."""
@@ -74,6 +67,24 @@ class Chooser:
         # K probes at once cost K times as much, and find log2(K + 1) times as much.
         waste = self._settings.jobs / math.log2(self._settings.jobs + 1)
         return waste * self._lookahead.forecast(lo, hi, enough)
+
+    def _one(self, lo: int, hi: int) -> int:
+        if not self._interpolation:
+            return self._guess(lo, hi)
+        probes = len(self._observations.probes)
+        if not (self._baseline and self._baseline.lo <= lo and hi <= self._baseline.hi):
+            self._baseline = Baseline(self._guess, lo, hi, probes)
+        step = self._baseline.follow(lo, hi, probes)
+        aimed = self._interpolation.aim(lo, hi) if step.may_aim else None
+        return step.probe if aimed is None else min(aimed, self._top(lo, hi) - 1)
+
+    def _within_the_deadline(self, probe: int, lo: int, hi: int) -> int:
+        """The nearest probe that leaves no more on either side than bisection can then finish."""
+        if self._settings.deadline is None:
+            return probe
+        left = max(self._settings.deadline - len(self._ledger.moves), (hi - lo).bit_length())
+        most = 1 << (left - 1)
+        return min(max(probe, hi - most), lo + most - 1)
 
     def _several(self, lo: int, hi: int, ages: Mapping[int, float]) -> list[int]:
         """For every slot that is not at work within the range, though it may not be free yet."""
