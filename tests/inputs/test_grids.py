@@ -144,4 +144,4 @@ def test_falling_numbers_are_the_same_list_and_keep_their_costs():
         "solve", "--values", "64,128,256"
     )
     with pytest.raises(InputError, match="64 comes after 32"):
-        Game([256, 32, 64, 16])
+        Game([256, 32, 64, 512])

@@ -66,8 +66,8 @@ def test_each_choice_of_reading_gets_one_line(args, stdin, values, said):
 @pytest.mark.parametrize(
     ("values", "more", "message"),
     [
-        (["3.8", "3.9", "3.12"], {"labels": False}, "3.12 comes after 3.9"),
-        (["0.5", "0.25", "0.75"], {}, "in order, or give labels=True"),
+        (["3.1", "3.9", "3.12"], {"labels": False}, "3.12 comes after 3.9"),
+        (["0.5", "0.25", "0.3"], {}, "in order, or give labels=True"),
         (["1", "two"], {"labels": False}, "'two' is no number"),
         ("2023-02-29..2023-03-01", {}, "no such date"),
         ("2024-02-01..2024-01-01", {}, "write 2024-01-01..2024-02-01"),

@@ -53,7 +53,7 @@ class Listed(Values):
         return self._guessed and self.numeric and may_be_versions(self._items)
 
     def _check_numbers(self, numbers: list[Exact]) -> None:
-        rises = numbers[0] <= numbers[-1]
+        rises = numbers[:1] <= numbers[1:2]
         for index, (before, after) in enumerate(pairwise(numbers)):
             if before == after or (before < after) != rises:
                 raise InputError(
