@@ -88,7 +88,7 @@ def test_a_commit_that_cannot_be_checked_out_is_a_skip():
     ("args", "options", "message"),
     [
         (("good", lacks_s2), {}, "function or Command first"),
-        ((lacks_s2, None), {}, "give text"),
+        ((lacks_s2, 5), {}, "give text"),
         ((lacks_s2, "nowhere"), {}, "names no commit"),
         ((lacks_s2, "d", "good"), {}, "add fix=True"),
         ((lacks_s2, "good"), {"repo": "nowhere"}, "no folder"),

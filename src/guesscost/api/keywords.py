@@ -28,6 +28,7 @@ class _Shared(TypedDict, total=False):
     budget: Number
     time_limit: Number
     max_probes: int | None
+    skip: Any
     check_ends: bool
     confirm: int
     retries: int
@@ -75,6 +76,7 @@ class CommitKeywords(_Shared, _Running, total=False):
     fix: bool
     first_parent: bool
     path: FilePath | Iterable[FilePath]
+    apply: FilePath | Iterable[FilePath]
     worktree: bool
     no_checkout: bool
 
@@ -122,8 +124,10 @@ def options_of(
                 )
     return options._replace(
         known=list((known or {}).items()),
+        skip=[options.skip] if isinstance(options.skip, range) else _one_or_several(options.skip),
         forget=_one_or_several(options.forget),
         require=_one_or_several(options.require),
+        apply=list(map(fspath, _one_or_several(options.apply))),
         path=list(map(fspath, _one_or_several(options.path))),
     )
 

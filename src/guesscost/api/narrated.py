@@ -50,7 +50,7 @@ class NarratedSearch:
     def of_commits(
         cls,
         command: Command | None,
-        ends: tuple[str, str],
+        ends: tuple[str | None, str],
         options: Options,
         screen: Screen,
         show_output: bool,

@@ -94,12 +94,14 @@ def find_threshold(
 @showing(CommitKeywords)
 def find_commit(
     probe: Callable[[str, Path], object] | Command,
-    good: str,
+    good: str | None = None,
     bad: str = "HEAD",
     repo: FilePath = ".",
     **keywords: Unpack[CommitKeywords],
 ) -> CommitResult:
     """Find the first bad commit after `good`, as `guesscost bisect` would if started in `repo`.
+
+    `good` may also be a date, "A..B", or None if no good commit is known.
 
     A function is given the commit's full hash and the folder where that is checked out. It gives
     its verdict as for `find_threshold`. The result's `culprit` is a full hash, or None.
@@ -110,7 +112,7 @@ def find_commit(
 
     if not (callable(probe) or isinstance(probe, Command)):
         raise InputError("find_commit takes the function or Command first, then the good commit")
-    if not (isinstance(good, str) and isinstance(bad, str)):
+    if not (isinstance(good, str | None) and isinstance(bad, str)):
         raise InputError("good and bad name commits as git does; give text such as 'v1.4'")
     if not (folder := Path(repo).resolve()).is_dir():
         raise InputError(f"there is no folder {quoted(repo)}; give the repository's as repo")

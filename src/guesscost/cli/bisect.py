@@ -16,18 +16,19 @@ def _shared_options(function: Function) -> Function:
 
 
 @click.command(cls=RunCommand)
-@click.argument("good")
+@click.argument("good", required=False)
 @click.argument("bad", default="HEAD")
 @click.option("--fix", is_flag=True, help="Find the first commit that passes; the old end fails.")
 @click.option("--first-parent", is_flag=True, help="Do not look inside merged branches.")
 @click.option("--path", multiple=True, metavar="P", help="Try commits that touch P first.")
+@click.option("--apply", multiple=True, metavar="PATCH", help="Put this patch on each commit.")
 @click.option("--worktree", is_flag=True, help="Probe in a worktree; your checkout is not touched.")
 @click.option("--no-checkout", is_flag=True, help="Leave the files alone; {} is the commit.")
 @click.option("--costs", metavar="FILE", help="A table of cached builds: a hash and a cost a row.")
 @click.option("--cost", metavar="C", help="The cost of any other commit. Default: its time.")
 @_shared_options
 @click.pass_context
-def bisect(context: click.Context, /, good: str, bad: str, **flags: Any) -> None:
+def bisect(context: click.Context, /, good: str | None, bad: str, **flags: Any) -> None:
     """Find the first bad commit of a git history.
 
     BAD is HEAD by default. Exit codes and options are those of run. Each commit is checked out in

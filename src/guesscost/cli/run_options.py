@@ -23,6 +23,7 @@ from guesscost.inputs.run_options import (
 _OPTIONS = {
     "--journal": ("FILE", "Record the search here, or resume from here."),
     "--start": ("V", "The first value to probe."),
+    "--skip": ("V|A..B", "Never probe these; they are known to be untestable."),
     "--below": ("L", "Pass if the last number printed is less than L: 0.5, 200ms, 100MB, 1%."),
     "--above": ("L", "Pass if it is more than L."),
     "--match": ("REGEX", "Pick that number: the first group of the last match."),
@@ -64,7 +65,7 @@ _OPTIONS = {
     ),
     "--show-output": ("", "Copy the probes' output to standard error."),
 }
-_REPEATED = ("--on", "--require", "--known", "--forget")
+_REPEATED = ("--on", "--skip", "--require", "--known", "--forget")
 _LAST_COUNTS = ("--below", "--above", "--match")
 _NEED_A_COMMAND = ["timeout", "grace", "on", "show_output", "jobs", "below", "above", "match"]
 _NEED_A_COMMAND += ["regression", "measure", "require", "fail_if"]

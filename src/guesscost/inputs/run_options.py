@@ -36,6 +36,7 @@ class Options(NamedTuple):
     objective: str | None = None
     method: str = "auto"
     start: Any = None
+    skip: Iterable[Any] = ()
     check_ends: bool = False
     confirm: int = 0
     retries: int = 0
@@ -72,6 +73,7 @@ class Options(NamedTuple):
     fix: bool = False
     first_parent: bool = False
     path: Sequence[str] = ()
+    apply: Sequence[str] = ()
     worktree: bool = False
     no_checkout: bool = False
 

@@ -47,6 +47,8 @@ class Wording:
                 return f"{self.bracket()}, {tested}; the others are assumed to {facts[1]}"
             case "one rate":
                 return _one_rate(*facts)
+            case "old end" if self._setup.graph and not self._setup.graph.has_good:
+                return f"every commit tested {_VERBS[facts[0]]}, back to the first, {names[0]}"
             case "old end":
                 return f"{names[0]}, the old end, {_VERBS[facts[0]]} already"
             case "new end":
@@ -67,6 +69,11 @@ class Wording:
             case "skips":
                 more = f"{option('max_skips')} allows more"
                 return f"{counted(facts[0], 'value')} in a row got skipped; {more}"
+            case "broken":
+                what = "commits" if self._setup.graph else "values"
+                return (
+                    f"all {facts[0]} {what} that were tried got skipped, so the test may be broken"
+                )
             case "re-test skipped":
                 return f"the re-test of {names[0]} was skipped"
             case "all skipped":

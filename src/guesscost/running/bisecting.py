@@ -16,8 +16,10 @@ from guesscost.running.executors.functions import Function
 from guesscost.running.executors.program import Program
 from guesscost.running.git.checkouts import Checkouts, recover
 from guesscost.running.git.commits import commits_between, touching
+from guesscost.running.git.patches import Patches
 from guesscost.running.git.prices import commit_prices
 from guesscost.running.git.repository import Repository
+from guesscost.running.git.revisions import commits_in, ends_of, range_of
 from guesscost.running.git.scripts import Scripts, anchored
 from guesscost.running.graph import Graph
 from guesscost.running.journals.fingerprints import Fingerprints
@@ -29,10 +31,17 @@ class CommitRunner(Runner):
     """It locks the repository around `folder` from now until `run` ends."""
 
     def __init__(
-        self, probe: Program | Function | None, good: str, bad: str, folder: Path, options: Options
+        self,
+        probe: Program | Function | None,
+        good: str | None,
+        bad: str,
+        folder: Path,
+        options: Options,
     ) -> None:
         if options.worktree and options.no_checkout:
             raise InputError(f"{option('no_checkout')} needs no worktree; give one of the two")
+        if options.apply and options.no_checkout:
+            raise InputError(f"{option('apply')} needs a checkout; drop {option('no_checkout')}")
         if hasattr(signal, "SIGCHLD") and signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN:
             raise GuesscostError(
                 "SIGCHLD is ignored, which hides git's failures; set it to SIG_DFL"
@@ -46,13 +55,17 @@ class CommitRunner(Runner):
             else:
                 self._checkouts = stack.enter_context(closing(Checkouts(repository, folder)))
             with held():
-                graph = commits_between(repository, good, bad, options)
+                self.ends = old, new = ends_of(repository, good, bad)
+                self.skips = [range_of(repository, str(each), new.commit) for each in options.skip]
+                graph = commits_between(repository, old, new, options)
                 likely = None
                 if options.path:
                     likely = touching(repository, graph, options.path, options.first_parent, folder)
-                options = _for_commits(options, repository, likely or graph)
+                skipped = commits_in(repository, self.skips).intersection(graph.hashes)
+                options = _for_commits(options._replace(skip=skipped), repository, likely or graph)
                 super().__init__(set_up(options, graph, likely), probe)
-                self.folder = folder
+                self.folder, self._patches = folder, Patches(repository, options.apply)
+                self.conditions["apply"] = self._patches.digest
                 if self._checkouts:
                     files = self.named_files(self.builder, self.program)
                     self._scripts = Scripts(repository, files, folder, in_place)
@@ -64,7 +77,9 @@ class CommitRunner(Runner):
             self.program.path = anchored(self.program.args[0], folder)
 
     def prepare(self, trial: Trial) -> Trial:
-        place = self._checkouts.check_out(trial) if self._checkouts else Place(self.folder)
+        place = Place(self.folder)
+        if self._checkouts:
+            place = self._checkouts.check_out(trial.slot, self._patches.onto(trial.text))
         return trial._replace(place=place)
 
     def fingerprints(self) -> Fingerprints:

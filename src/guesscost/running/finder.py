@@ -12,10 +12,11 @@ from collections.abc import Callable
 from guesscost.core.amounts import counted
 from guesscost.inputs.notes import note
 from guesscost.running.conclusions import Conclusion, Ending
-from guesscost.running.events import OUTCOMES, Ended, Event, Running, Verdict
+from guesscost.running.events import OUTCOMES, Elsewhere, Ended, Event, Running, Verdict
 from guesscost.running.journals.history import History
 from guesscost.running.observations import Observations
 from guesscost.running.policies.choice import policy_for
+from guesscost.running.policies.ends import EndChecks
 from guesscost.running.policies.policy import Policy
 from guesscost.running.setup import Setup
 
@@ -53,10 +54,12 @@ class IndexFinder:
         """Make everything anew from this history. No probe counts as running afterwards."""
         self.history, self.observations = history, Observations(self.setup)
         self._policy, self._is_updated = policy_for(self.setup, self.observations), False
+        self._checks = EndChecks(self.setup, self.observations)
         self._running: list[tuple[int, float]] = []  # Each with the time of its start.
         self._proposals: list[int] | None = None  # None until the policy is asked again.
         for event in history.events():
-            self._observe(event)
+            if isinstance(event, Elsewhere) or event.at not in self.setup.settings.skipped:
+                self._observe(event)
         if limit := self.setup.settings.judge.limit:
             sources = [each.source for each, _ in self.observations.probes if each.source]
             limit.units = {each.unit for each in sources if each.unit is not None}
@@ -104,7 +107,7 @@ class IndexFinder:
 
     def is_unneeded(self, index: int) -> bool:
         """Whether a running probe may as well be cancelled."""
-        return bool(self._stop) or self._is_late() or self.policy.is_unneeded(index)
+        return bool(self._stop) or self._is_late() or not self._needs(index)
 
     @property
     def running(self) -> list[Running]:
@@ -121,10 +124,11 @@ class IndexFinder:
         """None while the search goes on."""
         if self._stop:
             return self._stop
-        if not all(self.policy.is_unneeded(index) for index, _ in self._running):
+        if any(self._needs(index) for index, _ in self._running):
             return None
-        if self.policy.ending or self._running or self._may_start():
-            return self.policy.ending
+        ending = self._checks.ending() or self.policy.ending
+        if ending or self._running or self._may_start():
+            return ending
         if self._wanted():
             return Ending("budget", "time limit" if self._is_late() else "max probes")
         if self.setup.settings.budget is not None:
@@ -151,10 +155,16 @@ class IndexFinder:
 
     def _wanted(self) -> list[int]:
         if self._proposals is None:
-            running = self.running
-            wanted = [] if self.policy.ending else self.policy.next_probes(running)
+            running, ended = self.running, self.policy.ending or self._checks.ending()
+            wanted = [] if ended else self._checks.next_probes(running)
+            wanted = self.policy.next_probes(running) if wanted is None else wanted
+            wanted = [at for at in wanted if at not in self.setup.settings.skipped]
             self._proposals = self.observations.affordable(wanted, running)
         return self._proposals
+
+    def _needs(self, index: int) -> bool:
+        is_a_check = not self.policy.ending and index in (self._checks.next_probes([]) or ())
+        return is_a_check or not self.policy.is_unneeded(index)
 
     def _is_late(self) -> bool:
         return self._clock() - self._began >= self.setup.settings.time_limit

@@ -20,6 +20,7 @@ class Graph(NamedTuple):
     names: list[str]
     parents: list[list[int]]
     ends: int  # How many old ends there are: several, if branches cross.
+    has_good: bool = True  # If not, the old end is just where the history begins.
 
     def includes(self, commit: int) -> bool:
         return commit < self.ends or bool(self.parents[commit])

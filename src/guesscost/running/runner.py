@@ -52,6 +52,7 @@ class Runner(ExitStack):
         self.processes: Processes | None = None
         self.folder = Path()  # The command's paths start here.
         self.locks: tuple[int, ...] = ()  # Held for as long as anything of a probe runs.
+        self.conditions = {"setup": setup.options.setup}  # As for `History`.
         self._trials: dict[int, Trial] = {}  # The running ones, by slot.
         if self.program:
             self.program.check(setup.statement.values)
@@ -76,7 +77,7 @@ class Runner(ExitStack):
     def run(self, observer: Observer, always_journal: bool) -> None:
         """Probe until the search ends."""
         with self:
-            if self.program and not self.builder:  # A setup may have yet to make it.
+            if self.program and not any(self.conditions.values()):  # Those may have yet to make it.
                 require_program(self.program, self.folder)
             self.finder.resume(self._history(always_journal))
             executor = self.enter_context(closing(self._executor(observer)))
@@ -100,8 +101,8 @@ class Runner(ExitStack):
             path = new_journal_path() if path is None else path
             journal = Journal(path, identity(statement, command, function))
             self.callback(journal.close)
-        judge, script = self.setup.settings.judge, self.setup.options.setup
-        return History(statement.values, judge, journal, self.program, self.fingerprints(), script)
+        judge, files = self.setup.settings.judge, self.fingerprints()
+        return History(statement.values, judge, journal, self.program, files, self.conditions)
 
     def _executor(self, observer: Observer) -> ProbeExecutor:
         if not self.builder:

@@ -1,6 +1,7 @@
 """What the options of a real search mean for its values, checked before anything runs."""
 
 from fractions import Fraction
+from itertools import islice
 
 from guesscost.core.amounts import Exact, Number
 from guesscost.errors import InputError, LimitError, option, quoted
@@ -8,6 +9,7 @@ from guesscost.inputs.durations import read_seconds
 from guesscost.inputs.notes import note
 from guesscost.inputs.numbers import read_amount
 from guesscost.inputs.run_options import CONFIDENCE, MIN_SHIFT, REAL_TOLERANCE, Options
+from guesscost.inputs.stretches import Stretches, skipped_values
 from guesscost.inputs.values import Values
 from guesscost.inputs.widths import Width
 from guesscost.running.judge import Judge
@@ -19,7 +21,13 @@ GROWTH = 4  # In an open range, no probe goes past this many times the highest p
 
 
 class Settings:
-    def __init__(self, options: Options, values: Values, is_open: bool = False) -> None:
+    def __init__(
+        self,
+        options: Options,
+        values: Values,
+        is_open: bool = False,
+        skipped: Stretches | None = None,
+    ) -> None:
         self._values, self.low_passes, self.is_open = values, options.passing == "low", is_open
         self.budget: Exact | None = None
         if options.budget is not None:
@@ -53,12 +61,14 @@ class Settings:
             self.time_limit = read_seconds(options.time_limit, "time_limit")
         if options.max_probes is not None:
             self.max_probes = _count(options.max_probes, "max_probes", 0)
-        self.start = 0 if is_open else None
+        self.skipped = skipped or skipped_values(options.skip, values)
+        first = list(islice(self.skipped.upwards(0, values.count), 1))
+        last = [] if is_open else islice(self.skipped.downwards(0, values.count), 1)
+        self.outermost = sorted({*first, *last})  # Of the testable values.
+        self.ends = self.outermost if options.check_ends else []  # To be tested first.
+        self.start = first[0] if is_open else None
         if options.start is not None:
             self.start = self._start(options.start)
-        self.ends: list[int] = []  # To be tested first.
-        if options.check_ends:
-            self.ends = [0] if is_open else sorted({0, values.count - 1})
 
     def is_narrow(self, lo: int, hi: int) -> bool:
         """Whether the range is empty, or the values around it lie within the tolerance."""
@@ -73,12 +83,12 @@ class Settings:
         return max(self._values.count_below(number + self.tolerance.at(number)) - index, 1)
 
     def ceiling(self, highest_pass: int | None) -> int:
-        """The highest index that an open range may probe. The next value is always allowed."""
+        """The highest index that an open range may probe: at least the next testable one."""
         values, base = self._values, (self.start or 0) if highest_pass is None else highest_pass
         most = GROWTH * (base + 1) - 1  # Values up to zero have no size, so count them instead.
         if values.number(base) > 0:
             most = self._floor(GROWTH * values.number(base))
-        return min(max(most, base + 1), values.count - 1)
+        return next(self.skipped.upwards(max(most, base + 1), values.count), values.count - 1)
 
     def safe(self, passed: int) -> int | None:
         """The first value at least the margin inside the passing side, if the range has one."""

@@ -62,8 +62,8 @@ def set_up(options: Options, graph: Graph | None = None, likely: Graph | None = 
     if options.regression and options.jobs > 1:
         remedy = f"if you measure time, leave out {option('jobs')}"
         note(f"probes that run together disturb each other's timings; {remedy}")
-    has_no_list = graph or is_open or terms.values.spacing
-    if not (has_no_list or timed or settings.jobs > 1 or settings.confidence):
+    is_irregular = graph or is_open or terms.values.spacing or settings.skipped.spans
+    if not (is_irregular or timed or settings.jobs > 1 or settings.confidence):
         try:
             return _planned(terms, settings, options)
         except LimitError:

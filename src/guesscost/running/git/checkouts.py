@@ -11,7 +11,7 @@ from types import FrameType
 
 from guesscost.errors import GuesscostError, InputError, option
 from guesscost.inputs.notes import note, once
-from guesscost.running.executors.executor import Place, Trial
+from guesscost.running.executors.executor import Place
 from guesscost.running.git.files import Files, is_folder, move, walk
 from guesscost.running.git.in_place import InPlace
 from guesscost.running.git.repository import WAIT, Repository, clean_environment
@@ -65,17 +65,17 @@ class Checkouts:
                 f"commit or stash them, or use {option('worktree', True)}"
             )
 
-    def check_out(self, trial: Trial) -> Place:
+    def check_out(self, slot: int, commit: str) -> Place:
         if not self._spare:
-            return self._place(trial.slot, trial.text)
-        self._in_use.pop(trial.slot, None)
+            return self._place(slot, commit)
+        self._in_use.pop(slot, None)
         unused = [at for at in range(self._jobs + self._spare) if at not in self._kept]
         free = [at for at in (*unused, *self._kept) if at not in self._in_use.values()]
-        same = [at for at in free if at in self._kept and self._kept[at][0] == trial.text]
-        number = self._in_use[trial.slot] = (same or free)[0]
+        same = [at for at in free if at in self._kept and self._kept[at][0] == commit]
+        number = self._in_use[slot] = (same or free)[0]
         kept = self._kept.pop(number, None)
-        place = kept[1] if kept and same else self._place(number, trial.text)
-        self._kept[number] = trial.text, place
+        place = kept[1] if kept and same else self._place(number, commit)
+        self._kept[number] = commit, place
         return place
 
     def close(self) -> None:

@@ -7,13 +7,18 @@ from guesscost.core.series import MOST_LISTED
 from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.inputs.run_options import Options
 from guesscost.running.git.repository import Repository
+from guesscost.running.git.revisions import Revision
 from guesscost.running.graph import OLDER, Graph
 
 
-def commits_between(repository: Repository, old: str, new: str, options: Options) -> Graph:
-    """If `old` lies on a side branch, the search starts where that branch left."""
+def commits_between(
+    repository: Repository, good: Revision | None, bad: Revision, options: Options
+) -> Graph:
+    """If `good` lies on a side branch, the search starts where that branch left."""
+    if good is None:
+        return _whole_history(repository, bad, options)
     fix, first_parent = options.fix, options.first_parent
-    first, last = repository.commit(old), repository.commit(new)
+    (old, first), (new, last) = good, bad
     if first == last:
         raise InputError(f"{quoted(old)} and {quoted(new)} are one commit; give two")
     rows = _listed(repository, [last, f"^{first}", "--"], first_parent)
@@ -24,7 +29,7 @@ def commits_between(repository: Repository, old: str, new: str, options: Options
         remedy = "run git fetch --unshallow" if repository.shallow_ends() else "check both"
         raise InputError(f"{quoted(old)} and {quoted(new)} share no history; {remedy}")
     if bases == [last] and fix:
-        return commits_between(repository, new, old, options)
+        return commits_between(repository, bad, good, options)
     if bases == [last]:
         remedy = f"swap them, or add {option('fix', True)} to find a fix"
         raise InputError(f"{quoted(old)} is newer than {quoted(new)}; {remedy}")
@@ -34,15 +39,26 @@ def commits_between(repository: Repository, old: str, new: str, options: Options
         forks = sorted(parents.difference(bases, listed))
     hashes = bases + forks + listed
     if len(hashes) > MOST_LISTED:
-        raise LimitError(
-            f"there are over a million commits in between; use {option('first_parent', True)}"
-        )
+        remedy = f"start from a later one, or use {option('first_parent', True)}"
+        raise LimitError(f"there are over a million commits in between; {remedy}")
     if repository.shallow_ends().intersection(listed):
         raise InputError("this clone lacks some commits in between; run git fetch --unshallow")
     length = len(repository.run("rev-parse", "--short", last))
     while len(set(names := [commit[:length] for commit in hashes])) < len(hashes):
         length += 1
     return Graph(hashes, names, _parents(hashes, rows, first_parent), len(bases))
+
+
+def _whole_history(repository: Repository, bad: Revision, options: Options) -> Graph:
+    if options.regression:
+        remedy = "give the older one, or a date such as 2026-03-01"
+        raise InputError(f"{option('regression', True)} compares two commits; {remedy}")
+    root = repository.run("rev-list", "--first-parent", "--max-parents=0", bad.commit, "--")
+    if root == bad.commit:
+        remedy = "run git fetch --unshallow" if repository.shallow_ends() else "check git log"
+        raise InputError(f"no commit comes before {quoted(bad.name)}; {remedy}")
+    graph = commits_between(repository, Revision(root, root), bad, options)
+    return graph._replace(has_good=False)
 
 
 def touching(

@@ -9,6 +9,7 @@ import signal
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -54,6 +55,7 @@ class Repository:
 
     def __init__(self, git_folder: Path, top: Path | None, held: tuple[int, ...] = ()) -> None:
         self.git_folder, self.top, self.held = git_folder, top, held
+        self._index: Path | None = None
 
     @classmethod
     def around(cls, folder: Path) -> Self:
@@ -76,14 +78,21 @@ class Repository:
             return cls(git_folder, git_folder.parent)
         return cls(git_folder, Path(top) if top else None)
 
+    def with_index(self, index: Path) -> Self:
+        """The same repository with another index, which leaves the user's alone."""
+        other = copy(self)
+        other._index = index
+        return other
+
     def attempt(
         self,
         *args: str,
         paths: Sequence[str] = (),
         folder: Path | None = None,
         terminal: bool = False,
+        data: bytes = b"",
     ) -> Reply:
-        """`paths` go to its input, for `-z --stdin`. It runs at the top, or in `folder`."""
+        """Its input is `data`, or `paths` for `-z --stdin`. It runs at the top, or in `folder`."""
         options = [word for setting in _SETTINGS for word in ("-c", setting)]
         options += ["--no-optional-locks", f"--git-dir={self.git_folder}"]
         if self.top and self.top.is_dir():
@@ -92,8 +101,15 @@ class Repository:
         else:  # Git would look for the working tree that a submodule's settings name.
             options.append(f"--work-tree={os.devnull}")
             folder = self.git_folder
-        data = b"".join(os.fsencode(path) + b"\0" for path in paths)
-        return _call([*options, *args], folder, clean_environment(), data, self.held, terminal)
+        data += b"".join(os.fsencode(path) + b"\0" for path in paths)
+        environment = clean_environment()
+        if self._index:
+            options += [
+                "-c",
+                "core.splitIndex=false",
+            ]  # Its shared part would go beside the user's.
+            environment["GIT_INDEX_FILE"] = str(self._index)
+        return _call([*options, *args], folder, environment, data, self.held, terminal)
 
     def run(self, *args: str, paths: Sequence[str] = (), folder: Path | None = None) -> str:
         """What git prints."""

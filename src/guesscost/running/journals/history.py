@@ -1,7 +1,7 @@
 """What a journal's records mean for the search at hand, whatever range they were made on."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from datetime import datetime
 from fractions import Fraction
@@ -47,12 +47,13 @@ class History:
         journal: Journal | None = None,
         program: Program | None = None,
         fingerprints: Fingerprints | None = None,
-        setup: str | None = None,
+        conditions: Mapping[str, str | None] | None = None,
     ) -> None:
+        """A verdict belongs to the options in `conditions`, as it does to the command."""
         self._values, self._judge, self.journal = values, judge, journal
         self._program, self._fingerprints = program, fingerprints or Fingerprints()
-        # The options that a verdict belongs to, as it does to the command.
-        self._conditions = {"fail_if": judge.fail_if and judge.fail_if.pattern, "setup": setup}
+        self._conditions = dict.fromkeys(("setup", "apply"), None) | dict(conditions or {})
+        self._conditions["fail_if"] = judge.fail_if.pattern if judge.fail_if else None
         self._records = list(journal.records) if journal else []
         self._earlier = _start_times(self._records)
         self._digests: dict[int, dict[str, str]] = {}  # At the start of each running probe.

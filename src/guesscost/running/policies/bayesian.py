@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -51,8 +51,9 @@ class Bayesian(Policy):
     def next_probes(self, running: Sequence[Running]) -> list[int]:
         tried = {*self._counts, *self._skips, *dict(running), None}
         first = [at for at in (*self.settings.ends, self.settings.start) if at not in tried]
-        if first or (self.settings.is_open and not self.observations.verdicts):
-            return [at for at in dict.fromkeys(first) if at is not None]
+        usable = [at for at in first if at is not None and at not in self.settings.skipped]
+        if usable or (self.settings.is_open and running and not self.observations.verdicts):
+            return list(dict.fromkeys(usable))
         return self._most_telling(running)
 
     def progress(self) -> Progress:
@@ -148,7 +149,8 @@ class Bayesian(Policy):
         given = [(at, answers[outcome]) for at, outcome in self.observations.given]
         lo = max([1, *(at + 1 for at, side in given if side == "higher")])
         hi = min([last, *(at for at, side in given if side == "lower")])
-        edges = sorted({0, last, self._ceiling(), *self._counts, *self._skips, *finer})
+        beside = [x for a, b in self.settings.skipped.spans for x in (a - 1, b) if 0 < x < last]
+        edges = sorted({0, last, self._ceiling(), *self._counts, *self._skips, *beside, *finer})
         weights = np.array([float(self.setup.prior.weight(a + 1, b)) for a, b in pairwise(edges)])
         allowed = np.array([lo <= b <= hi for b in edges[1:]])
         prior = weights * allowed + 1e-30 * (weights.sum() or 1)
@@ -175,9 +177,9 @@ class Bayesian(Policy):
             to_tested = min((abs(edge - at) for at in tested), default=self.values.count)
             return to_lost / (to_lost + to_tested)
 
-        ceiling = self._ceiling()
+        ceiling, skipped = self._ceiling(), self.settings.skipped
         return np.array(
-            [0.0 if edge > ceiling else chance(edge) if lost else 1.0 for edge in edges]
+            [0.0 if at > ceiling or at in skipped else chance(at) if lost else 1.0 for at in edges]
         )
 
     def _most_telling(self, running: Sequence[Running]) -> list[int]:
@@ -226,7 +228,8 @@ class Bayesian(Policy):
                 return Ending("found", "estimate")
             if hi - lo < posterior.onset():
                 return Ending("found", "gradual")
-            if hi - lo <= len(self._skips) and not self._testable(list(range(lo, hi))).any():
+            others = list(islice(self.settings.skipped.upwards(lo, hi), len(self._skips) + 1))
+            if len(others) <= len(self._skips) and not self._testable(others).any():
                 return Ending("ambiguous", "hidden", (lo, hi - 1))
         if self._sure_of_reversal() >= self._wanted:
             return Ending("conflict", "reversed")

@@ -9,6 +9,7 @@ from guesscost.core.problem import Prices, Problem, Side
 from guesscost.core.series import Series
 from guesscost.inputs.run_options import Options
 from guesscost.inputs.statement import Statement
+from guesscost.inputs.stretches import Stretches
 from guesscost.inputs.values import Stepped
 from guesscost.running.conclusions import Ending, Estimate, Step
 from guesscost.running.costs.models import CostModel, Quote
@@ -62,16 +63,24 @@ def options_for_line(setup: Setup, earlier: int) -> Options:
 class Chain:
     """Its methods name commits by their index in the graph; its `policy`, by place on the line."""
 
-    def __init__(self, line: Line, cost_model: CostModel, options: Options) -> None:
+    def __init__(self, line: Line, whole: Setup, cost_model: CostModel, options: Options) -> None:
         self.line, count = line, len(line.commits)
         self.places = {commit: place for place, commit in enumerate(line.commits)}
         values, answers = Stepped(0, count - 1, 1), cost_model.statement.answers
         one, free = (Series.straight(count, 0, price) for price in (1, 0))
-        weights = Series.listed([SUSPECT * each or 1 for each in [*line.suspects, 0]])
+        suspects = line.suspects
+        if whole.graph and not whole.graph.has_good and options.flaky and not line.commits[0]:
+            # Every doubling of the distance from the new end is as likely as the next.
+            suspects = [each * count // (count - at) for at, each in enumerate(suspects)]
+        weights = Series.listed([SUSPECT * each or 1 for each in [*suspects, 0]])
         problem = Problem(Prices(one, one, free), weights, threshold=True)
         statement = Statement(problem, values, Fraction(1), answers)
         along = partial(_Along, statement, cost_model, line.commits)
-        setup = Setup(options, statement, Settings(options, values), Prior(problem), along)
+        skipped = Stretches(
+            (x, x + 1) for at, x in self.places.items() if at in whole.settings.skipped
+        )
+        settings = Settings(options, values, skipped=skipped)
+        setup = Setup(options, statement, settings, Prior(problem), along)
         self.policy = policy_for(setup, Observations(setup))
 
     def update(self, verdicts: Sequence[Ended | Known]) -> None:

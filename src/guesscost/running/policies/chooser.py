@@ -1,7 +1,8 @@
 """Pick probes within a range that holds the boundary: by a plan, by looking ahead or by aiming."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from itertools import filterfalse, islice
 
 from guesscost.core.skipping import around_skips
 from guesscost.core.strategy import Strategy
@@ -32,26 +33,31 @@ class Chooser:
 
     def choose(self, lo: int, hi: int, ages: Mapping[int, float]) -> list[int]:
         """None if all that may be probed in lo <= i < hi is skipped."""
-        ledger, top = self._ledger, self._top(lo, hi)
-        if ages or self._settings.jobs > 1:
-            return self._several(lo, hi, ages)
-        if ledger.skips.within(lo, top):
-            self._baseline = None
-            probe = around_skips(ledger.problem, self._strategy, lo, top, ledger.skips, ledger.paid)
-            return [] if probe is None else [probe]
-        return [self._within_the_deadline(self._one(lo, hi), lo, hi)]
+        probes: list[int] = []
+        skipped, tried = self._settings.skipped, self._ledger.answers
+        for wanted in self._ideal(lo, hi, ages):
+            near = [wanted]
+            if wanted in skipped or wanted in probes:
+                taken = {*ages, *probes, *tried}
+                sides = skipped.downwards(lo, wanted), skipped.upwards(wanted, self._top(lo, hi))
+                near = [
+                    x for side in sides for x in islice(filterfalse(taken.__contains__, side), 1)
+                ]
+            probes += sorted(near, key=lambda at: abs(at - wanted))[:1]
+        return probes
 
     def nearest_affordable(self, wanted: int, lo: int, hi: int) -> list[int]:
         """What is left of the budget may still narrow the bracket."""
-        observations, hi = self._observations, self._top(lo, hi)
+        observations, skipped, hi = self._observations, self._settings.skipped, self._top(lo, hi)
         if span := observations.cost_model.within(lo, hi, observations.left()):
             lo, hi = span
-            runs: list[Sequence[int]] = [
-                range(min(wanted, hi - 1), lo - 1, -1),
-                range(max(wanted, lo), hi),
+            runs: list[Iterable[int]] = [
+                skipped.downwards(lo, min(wanted + 1, hi)),
+                skipped.upwards(max(wanted, lo), hi),
             ]
         else:
-            runs = [sorted(self._lookahead.candidates(lo, hi), key=lambda at: abs(at - wanted))]
+            testable = [at for at in self._lookahead.candidates(lo, hi) if at not in skipped]
+            runs = [sorted(testable, key=lambda at: abs(at - wanted))]
         found = []
         for run in runs:
             for index in run:
@@ -67,6 +73,17 @@ class Chooser:
         # K probes at once cost K times as much, and find log2(K + 1) times as much.
         waste = self._settings.jobs / math.log2(self._settings.jobs + 1)
         return waste * self._lookahead.forecast(lo, hi, enough)
+
+    def _ideal(self, lo: int, hi: int, ages: Mapping[int, float]) -> list[int]:
+        """Without regard to the stretches that the user skips."""
+        ledger, top = self._ledger, self._top(lo, hi)
+        if ages or self._settings.jobs > 1:
+            return self._several(lo, hi, ages)
+        if ledger.skips.within(lo, top):
+            self._baseline = None
+            probe = around_skips(ledger.problem, self._strategy, lo, top, ledger.skips, ledger.paid)
+            return [] if probe is None else [probe]
+        return [self._within_the_deadline(self._one(lo, hi), lo, hi)]
 
     def _one(self, lo: int, hi: int) -> int:
         if not self._interpolation:

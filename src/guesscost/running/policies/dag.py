@@ -125,12 +125,15 @@ class Dag(Policy):
         old, new = ({at for at, outcome in verdicts if outcome == word} for word in self._words)
         return Suspects(self._graph, old, new)
 
+    def _is_skipped(self, commit: int) -> bool:
+        return commit in self.observations.skips or commit in self.settings.skipped
+
     def _is_dead_end(self, chain: Chain) -> bool:
         """Whether a finished line ends the search: it gave up, or failing sets in gradually."""
         if not _has_a_boundary(chain):
             return bool(self.settings.confidence)
         if between := chain.between():
-            return not all(at in self.observations.skips for at in between)
+            return not all(map(self._is_skipped, between))
         return chain.policy.ending is not None and chain.policy.ending.status == "ambiguous"
 
     def _begin_line(self, just_widened: bool) -> Ending | None:
@@ -144,9 +147,7 @@ class Dag(Policy):
             return Ending(_EVERYWHERE[new_word], "old end", (newest,), (new_word,))
         if not suspects.commits:
             return Ending(_EVERYWHERE[old_word], "new end", (self.values.count - 1,), (old_word,))
-        lost = {
-            at for each in self._behind for at in each.between() if at in self.observations.skips
-        }
+        lost = {at for each in self._behind for at in each.between() if self._is_skipped(at)}
         untried = suspects.commits - lost - {newest}
         parents = [at for at in self._graph.parents[newest] if at in untried]
         top = parents[0] if parents else max(untried, default=None)
@@ -164,7 +165,7 @@ class Dag(Policy):
             options = options._replace(confirm=self.setup.options.confirm)
         if just_widened:  # The likeliest answer needs only the parent, or the new end.
             options = options._replace(start=len(line.commits) - 1 - (newest in suspects.new))
-        chain = Chain(line, self.observations.cost_model, options)
+        chain = Chain(line, self.setup, self.observations.cost_model, options)
         chain.update(self.observations.verdicts)
         self._chain, self._last = chain, chain if top is None else self._last
         return None

@@ -73,7 +73,7 @@ class Deterministic(Policy):
         ledger, settings = self._ledger, self.settings
 
         def is_new(index: int) -> bool:
-            return index not in ledger.answers and index not in ages
+            return not (index in ledger.answers or index in ages or index in settings.skipped)
 
         if ledger.conflicts:
             return []

@@ -305,16 +305,24 @@ class Regression(Policy):
         """A value to try between two that were read. It keeps away from any that were skipped."""
         if self.settings.is_narrow(low + 1, high):
             return None
-        lost = sorted(at for at in self.observations.skips if low < at < high and self._is_lost(at))
+        skipped = self.settings.skipped
+        marks = {*self.observations.skips, *(at for a, b in skipped.spans for at in (a, b - 1))}
+        lost = sorted(at for at in marks if low < at < high and self._is_lost(at))
         if not lost:
             return self.setup.prior.split(low + 1, high, share)
-        gaps = [(a, b) for a, b in pairwise([low, *lost, high]) if b - a > 1]
+        gaps = [
+            (a, b) for a, b in pairwise([low, *lost, high]) if b - a > 1 and a + 1 not in skipped
+        ]
         gaps.sort(key=lambda gap: (low in gap or high in gap, gap[1] - gap[0]), reverse=True)
         return sum(gaps[0]) // 2 if gaps else None
 
     def _unread_ends(self) -> list[int]:
         """For an end that is skipped, go inwards in growing steps."""
-        (first, last), ends = self._range, []
+        (first, last), skipped, ends = self._range, self.settings.skipped, []
+        first, last = (
+            next(skipped.upwards(first, last), last),
+            next(skipped.downwards(first, last + 1), first),
+        )
         for end, direction in (first, 1), (last, -1):
             powers = range((last - first + 1).bit_length())
             inwards = (end + direction * (2**power - 1) for power in powers)
@@ -329,7 +337,8 @@ class Regression(Policy):
 
     def _is_lost(self, index: int) -> bool:
         more = self.settings.max_skips // 4 if index in self._readings.by_index else 0
-        return self.observations.skips[index] > self.settings.retries + more
+        is_given_up = self.observations.skips[index] > self.settings.retries + more
+        return is_given_up or index in self.settings.skipped
 
     def _coin(self) -> bool:
         """It is seeded from the events, so that a resumed search tosses the same."""

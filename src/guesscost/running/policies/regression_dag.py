@@ -88,7 +88,7 @@ class RegressionDag(Policy):
             seen |= (brought := self._graph.behind(commit, seen))
             suspects.append(sum(bool(self._likely.parents[at]) for at in brought))
         options = options_for_line(self.setup, len(self._chains))
-        chain = Chain(Line(commits, suspects), self.observations.cost_model, options)
+        chain = Chain(Line(commits, suspects), self.setup, self.observations.cost_model, options)
         chain.update(self.observations.verdicts)
         self._chains.append(chain)
 
