@@ -21,6 +21,7 @@ from guesscost.running.journals.records import (
     ended_of,
     exit_of,
     is_verdict,
+    standing,
     start_record,
 )
 from guesscost.running.judge import Judge
@@ -181,19 +182,7 @@ class History:
         self._records.append(record)
 
     def _standing(self) -> list[Record]:
-        """The ends and given verdicts that were neither undone nor forgotten."""
-        kept: list[Record] = []
-        for record in self._records:
-            if record["event"] == "undo":
-                last = next((at for at in reversed(range(len(kept))) if is_verdict(kept[at])), None)
-                kept = kept if last is None else kept[:last] + kept[last + 1 :]
-            elif record["event"] == "forget":
-                kept = [
-                    each for each in kept if self._key(each["value"]) != self._key(record["value"])
-                ]
-            elif record["event"] != "start":
-                kept.append(record)
-        return kept
+        return standing(self._records, self._key)
 
     def _key(self, value: object) -> object:
         number = self._values.read(value)

@@ -4,6 +4,7 @@ import math
 import re
 import signal
 import time
+from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
 from guesscost.running.events import OUTCOMES, Ended, Exit, Required, Source
@@ -101,3 +102,20 @@ def is_verdict(record: Any) -> bool:
     return (
         is_record(record) and record["event"] in ("end", "known") and record["outcome"] in OUTCOMES
     )
+
+
+def standing(records: Iterable[Record], key: Callable[[object], object]) -> list[Record]:
+    """The ends and given verdicts that were neither undone nor forgotten.
+
+    `key` is the same for every spelling of a value.
+    """
+    kept: list[Record] = []
+    for record in records:
+        if record["event"] == "undo":
+            last = next((at for at in reversed(range(len(kept))) if is_verdict(kept[at])), None)
+            kept = kept if last is None else kept[:last] + kept[last + 1 :]
+        elif record["event"] == "forget":
+            kept = [each for each in kept if key(each["value"]) != key(record["value"])]
+        elif record["event"] in ("end", "known"):
+            kept.append(record)
+    return kept
