@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from conftest import cli, document
-from repositories import blamed, finds, killed, unharmed
+from repositories import ADD, blamed, finds, killed, unharmed
 from snapshots import sh
 
 from guesscost import find_commit
@@ -23,14 +23,9 @@ def test_no_good_commit_from_python():
 
 
 def test_a_date_is_the_last_commit_before_that_day_begins():
-    for name, time in (
-        ("eve", "02-28T23:59:59"),
-        ("noon", "03-01T00:00:00"),
-        ("late", "03-02T12:00:00"),
-    ):
-        sh(
-            f"touch {name}; git add .; GIT_COMMITTER_DATE=2090-{time} git commit -qm .; git tag {name}"
-        )
+    times = {"eve": "02-28T23:59:59", "noon": "03-01T00:00:00", "late": "03-02T12:00:00"}
+    for name, time in times.items():
+        sh(f"export GIT_COMMITTER_DATE=2090-{time}; {ADD} add {name}")
     assert sh("git rev-parse --short eve") in finds(
         "noon", "2090-03-01", "--", "test", "!", "-e", "noon"
     )
@@ -42,6 +37,7 @@ def test_a_date_is_the_last_commit_before_that_day_begins():
     ("args", "cause"),
     [
         ("1971-01-01", "no commit here is older"),
+        ("9000.years.ago", "no commit here is older"),
         ("2026-13-45", "is no date"),
         ("good...main", "three dots"),
         ("good..main d", "names both ends"),
@@ -96,8 +92,7 @@ def test_a_patch_leaves_an_untracked_file_of_its_name_alone_even_after_a_kill(pa
 
 
 def test_where_a_patch_does_not_apply_is_a_skip_and_verdicts_belong_to_the_patch():
-    sh("echo more >> b; git diff > ../p; git checkout -q b")
-    sh("git checkout -qf main")
+    sh("echo more >> b; git diff > ../p; git checkout -qf main")
     args = ["bisect", "root", "--journal", "../j", "--apply", "../p", "--", "test", "!", "-e", "a"]
     assert "../p does not apply" in cli(*args, code=4).stderr
     sh("echo more >> root; git diff > ../p; git checkout -qf main")

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from guesscost.errors import InputError, option, quoted
 from guesscost.running.git.repository import Repository
 
-_DATE = r"([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})([ T].+)?"
-# Git reads any text at all as some date, so it gets only these.
-_AGO = r"yesterday|[0-9]{1,4}[ .](minute|hour|day|week|month|year)s?[ .]ago"
+NO_GOOD = "-"
+_DAYS = {"hour": 1 / 24, "day": 1, "week": 7, "month": 30.44, "year": 365.25}
 
 
 class Revision(NamedTuple):
@@ -24,7 +23,7 @@ def ends_of(repository: Repository, good: str | None, bad: str) -> tuple[Revisio
             raise InputError(f"{quoted(good)} names both ends; leave out {quoted(bad)}")
         good, bad = ends
     new = _revision(repository, bad, "HEAD")
-    return None if good is None else _revision(repository, good, new.commit), new
+    return None if good is None or good == NO_GOOD else _revision(repository, good, new.commit), new
 
 
 def range_of(repository: Repository, text: str, newest: str) -> str:
@@ -42,6 +41,11 @@ def commits_in(repository: Repository, ranges: Iterable[str]) -> set[str]:
     return {commit for each in listed for commit in each.split()}
 
 
+def shortened(texts: Iterable[str]) -> list[str]:
+    """To twelve digits of each hash, which are enough for Linux."""
+    return [re.sub("([0-9a-f]{12})[0-9a-f]+", r"\1", text) for text in texts]
+
+
 def _split(repository: Repository, text: str) -> tuple[str, str] | None:
     if ".." not in text or re.fullmatch("[0-9a-f]+", repository.resolve(text) or ""):
         return None
@@ -53,21 +57,24 @@ def _split(repository: Repository, text: str) -> tuple[str, str] | None:
 
 def _revision(repository: Repository, name: str, newest: str) -> Revision:
     """A date stands for the last commit before it, along the first parents of `newest`."""
-    date = re.fullmatch(_DATE, name)
-    if not (date or re.fullmatch(_AGO, name)) or repository.resolve(name):
+    if repository.resolve(name) or (moment := _moment(name)) is None:
         return Revision(name, repository.commit(name))
-    limit = f"--before={name}"
-    if date:
-        year, month, day, time = date.groups("")
-        try:  # Git itself would take a date without a time to be at the present time of day.
-            moment = datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}{time}").timestamp()
-        except (ValueError, OverflowError):
-            raise InputError(f"{quoted(name)} is no date; write one like 2026-03-01") from None
-        limit = f"--min-age={max(int(moment) - 1, 0)}"
-    commit = repository.run(
-        "rev-list", "-1", "--first-parent", limit, repository.commit(newest), "--"
-    )
-    if not commit:
-        remedy = "run git fetch --unshallow" if repository.shallow_ends() else "give a later date"
-        raise InputError(f"no commit here is older than {quoted(name)}; {remedy}")
-    return Revision(name, commit)
+    args = "rev-list", "--first-parent", "--timestamp", repository.commit(newest), "--"
+    for time, commit in map(str.split, repository.run(*args).splitlines()):
+        if int(time) < moment:
+            return Revision(name, commit)
+    remedy = "run git fetch --unshallow" if repository.shallow_ends() else "give a later date"
+    raise InputError(f"no commit here is older than {quoted(name)}; {remedy}")
+
+
+def _moment(text: str) -> float | None:
+    """Not left to git, which takes any text for some date, and a day for its present hour."""
+    if ago := re.fullmatch(rf"([0-9]{{1,4}})[ .]({'|'.join(_DAYS)})s?[ .]ago", text):
+        return datetime.now().timestamp() - int(ago[1]) * _DAYS[ago[2]] * 86400
+    if not (date := re.fullmatch(r"([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})([ T].+)?", text)):
+        return None
+    year, month, day, time = date.groups("")
+    try:
+        return datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}{time}").timestamp()
+    except (ValueError, OverflowError):
+        raise InputError(f"{quoted(text)} is no date; write one like 2026-03-01") from None
