@@ -20,6 +20,7 @@ from simulation import Trial, play, print_table
 from guesscost.inputs.run_options import Options
 from guesscost.running.git.commits import commits_between
 from guesscost.running.git.repository import Repository
+from guesscost.running.git.revisions import ends_of
 from guesscost.running.setup import set_up
 
 GUESSCOST = [sys.executable, "-m", "guesscost", "bisect", "--json"]
@@ -48,7 +49,8 @@ def git_probes(good, bad):
 
 
 def probes(good):
-    graph = commits_between(Repository.around(Path.cwd()), good, "main", Options())
+    repository = Repository.around(Path.cwd())
+    graph = commits_between(repository, *ends_of(repository, good, "main"), Options())
     setup = set_up(Options(graph.hashes, labels=True, cost=1), graph)
     ours = theirs = 0
     for culprit in graph.hashes[1:]:

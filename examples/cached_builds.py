@@ -39,7 +39,7 @@ with tempfile.TemporaryDirectory() as folder:
 
     options = [good, "--costs", "../builds.csv", "--cost", "30", "--journal", "../hunt.jsonl"]
     command = [sys.executable, "-m", "guesscost", "bisect", *options, "--", "sh", "-c", TEST]
-    subprocess.run(command, check=True)
+    subprocess.run(command, stderr=subprocess.STDOUT, check=True)
 
     Path("../tested").unlink()
     git("bisect", "start", bad, good)

@@ -36,9 +36,9 @@ def test_server_load():
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_cached_builds():
     text = example("cached_builds.py")
-    ours = re.search(r"(?s)bad commit is (\w+).* probes cost (\d+)", text)
+    ours = re.search(r"(?s)probes cost (\d+).*bad commit is (\w+)", text)
     gits = re.search(r"names (\w+), at a cost of (\d+)", text)
-    assert ours[1] == gits[1] and int(ours[2]) < int(gits[2])
+    assert ours[2] == gits[1] and int(ours[1]) < int(gits[2])
 
 
 @pytest.mark.parametrize("args", [[], ["times.csv"]])

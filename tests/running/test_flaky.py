@@ -2,7 +2,6 @@
 
 import math
 import random
-import shlex
 from decimal import Decimal
 
 import numpy as np
@@ -138,8 +137,8 @@ def test_skips_a_tolerance_readings_and_a_budget():
 def test_a_conflict_goes_on_as_flaky_with_every_verdict():
     script = "[ {} -le 41 ] || { [ {} = 50 ] && mkdir once; }"
     done = cli("run", 100, "--cost", 1, "--confirm", 1, "--", "sh", "-c", script, code=4)
-    _, *args = shlex.split(done.stderr.partition("keep every verdict:\n")[2])
-    result = document(*args)
+    assert "go on with --flaky in place of --forget" in done.stderr
+    result = document("resume", "--flaky")
     assert (result["failed"], result["interval"]) == (42, [42, 42])
     assert (result["probes"][0]["value"], result["probes"][0]["outcome"]) == (50, "pass")
     assert result["confidence"] >= Decimal("0.95") and result["failing_side"]["rate"] < 1
@@ -149,7 +148,7 @@ def test_what_is_shown():
     done = cli("run", 99, "--flaky", "--confidence", "99%", "--", "test", "{}", "-lt", 42)
     assert "(likeliest " in done.stderr and "% sure of " in done.stderr
     assert done.stdout.startswith("Found: failing begins at 42, with 99.")
-    assert "Up to 41: 0 of " in done.stdout and "failed (100%)" in done.stdout
+    assert "Up to 41: 0 of " in done.stderr and "failed (100%)" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,8 @@ def test_a_version_1_journal_opens_whole():
     records = JOURNAL.read_bytes().partition(b"\n")[2]
     result = document("run", *options, "--journal", JOURNAL)
     header, _, kept = JOURNAL.read_bytes().partition(b"\n")
-    assert (json.loads(header)["guesscost_journal"], kept) == (3, records)
+    assert json.loads(header)["guesscost_journal"] == 3 and kept.startswith(records)
+    assert [json.loads(x)["event"] for x in kept[len(records) :].splitlines()] == ["call", "stop"]
     assert (result["status"], str(result["spent"])) == ("found", "16.204")
     assert [(str(probe["value"]), probe["outcome"]) for probe in result["probes"]] == [
         ("0.98", "skip"),
@@ -176,7 +177,7 @@ def test_no_probe_runs_without_a_journal():
 
 def test_a_disk_that_fills_up_loses_no_verdict():
     def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (600, 600))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 
     args = ["run", 1000, "--cost", 1, "--journal", JOURNAL, "--", "test", "{}", "-lt", 42]
     cut = document(*args, code=1, preexec_fn=small_disk)
@@ -288,6 +289,6 @@ def test_a_version_3_journal_opens_whole_and_knows_its_script():
         "./p.sh",
         "{}",
     ]
-    assert "At 4, 0.004 s was read from: p99: 4 ms" in cli(*args).stdout
+    assert "At 4, 0.004 s was read from: p99: 4 ms" in cli(*args).stderr
     Path("p.sh").write_text("echo 1ms")
     assert document(*args, code=4)["probes"] == []

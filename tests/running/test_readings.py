@@ -130,8 +130,8 @@ def test_a_limit_that_makes_no_sense_is_refused(bounds):
 def test_the_text_that_was_read_is_shown():
     bar = r"echo took 7; printf '10%%\r100%% \033[1m{} it/s'"
     done = cli("run", 99, "--below", 9, "--below", 42, "--cost", 1, "--", "sh", "-c", bar)
-    assert done.stderr.count("read from: ") == 1 and "read from: 100% 50 it/s\n" in done.stderr
-    assert "At 41, 41 was read from: 100% 41 it/s\nAt 42, 42 was read from: " in done.stdout
+    assert done.stderr.count("  read from: ") == 1 and "read from: 100% 50 it/s\n" in done.stderr
+    assert "At 41, 41 was read from: 100% 41 it/s\nAt 42, 42 was read from: " in done.stderr
     assert "only '42' counts" in done.stderr
 
 

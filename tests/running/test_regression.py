@@ -183,7 +183,8 @@ def test_expensive_builds_are_few():
 
 
 def test_the_report_and_its_chart():
-    said = cli("run", "1..32", "--regression", *PRINTS).stdout
+    done = cli("run", "1..32", "--regression", *PRINTS)
+    said = done.stderr + done.stdout
     assert "20 is 31% slower than 19 (212 ms before, 278 ms after)" in said
     assert "all of the change from 1 to 32" in said
     (step,) = [line for line in said.splitlines() if line.endswith("<- step")]

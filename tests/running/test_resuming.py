@@ -65,7 +65,7 @@ def test_a_pass_without_a_reading_does_not_answer_for_a_limit():
 def test_known_verdicts_are_kept_marked_and_not_charged():
     args = ["--cost", 1, "--journal", "j", "--", "test", "{}", "-le", 41]
     done = cli("run", 100, "--known", "41=pass", "--known", "43=fail", *args)
-    assert "1 probe cost 1 " in done.stdout and "41 was given, not tested" in done.stdout
+    assert "1 probe cost 1 " in done.stderr and "41 was given, not tested" in done.stdout
     assert len(document("run", 100, *args)["probes"]) == 1
     with pytest.raises(InputError, match="'c' is not among the values"):
         find_threshold(bool, ["a", "b"], known={"c": True})

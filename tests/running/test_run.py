@@ -173,13 +173,13 @@ def test_a_small_budget_is_named_first_and_gives_a_bracket():
     assert done.stderr.index("cannot guarantee an answer; that takes 7") < done.stderr.index(
         "Probe"
     )
-    assert "Budget: " in done.stdout and "3 probes cost 3 as declared" in done.stdout
+    assert "Stopped: " in done.stdout and "3 probes cost 3 and took" in done.stderr
 
 
 def test_a_budget_that_allows_no_probe_still_gives_a_result():
     done = cli("run", 9, "--budget", 0, "--", "true", code=4)
-    assert "Budget: another probe could pass the budget of 0." in done.stdout
-    assert "with a larger --budget and --journal" in done.stderr
+    assert "Stopped: another probe could pass the budget of 0." in done.stdout
+    assert "To go on:\n  guesscost resume " in done.stderr
 
 
 def test_a_conflict_has_its_status_and_code():

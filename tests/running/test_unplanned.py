@@ -115,14 +115,18 @@ def test_prices_are_learned_from_the_journal():
 def test_what_is_shown():
     done = cli("run", "1..", "--", "test", "{}", "-le", 6403)
     assert done.stdout.startswith("Found: 6403 passes and 6404 fails.")
-    assert "no optimum is claimed" in done.stderr and ", an estimated " in done.stderr
-    assert "--cost auto" not in done.stderr and "as declared" not in done.stdout
-    assert "cost its value; --cost auto" in cli("run", 9, "--", "test", "{}", "-le", 4).stderr
+    assert (
+        done.stderr.startswith("Searching 1.., priced by the clock.\n\n")
+        and ", an estimated " in done.stderr
+    )
+    assert done.stdout.count("\n") == 1 and done.stderr.endswith(".jsonl\n\n")
+    said = cli("run", 9, "--", "test", "{}", "-le", 4).stderr
+    assert "priced at its value (--cost auto" in said and " cost " not in said
 
 
 def test_a_forecast_heeds_the_tolerance():
     done = cli("run", 4095, "--cost", 1, "--tolerance", 64, "--", "test", "{}", "-le", 999)
-    assert "6 probes cost" in done.stdout and "predicted about 6 on average" in done.stdout
+    assert "6 probes cost" in done.stderr and "predicted about 6 on average" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,14 @@ from guesscost.api.results import result_of
 from guesscost.api.running import Command, program_of
 from guesscost.errors import GuesscostError, InputError
 from guesscost.inputs.run_options import Options
+from guesscost.render.closing import answer_lines, evidence_lines, tail_lines
 from guesscost.render.conclusions import Wording
 from guesscost.render.hints import hints
+from guesscost.render.resuming import options_to_go_on
 from guesscost.render.run import plan_document
 from guesscost.render.transcript import Screen, Transcript
 from guesscost.running.conclusions import Ending
+from guesscost.running.executors.output import stored_tail
 from guesscost.running.runner import Runner
 from guesscost.running.setup import set_up
 
@@ -22,18 +25,20 @@ class Report(NamedTuple):
     status: str
     reason: str
     was_interrupted: bool
-    is_out_of_budget: bool
-    journal: str | None
+    journal: Path | None
     document: dict[str, Any]
-    lines: list[str]
-    grounds: list[str]  # Those of the lines that the document lacks.
+    evidence: list[str]
+    answer: list[str]
+    caveats: list[str]  # Those lines of the answer that the document lacks.
     advice: list[str]
-    disputed: list[str]  # The values whose verdicts contradict each other.
+    go_on: list[str] | None  # The options for `resume`, if the search can go on.
     rest: list[tuple[str, str]]  # The stretches that hold a further shift.
 
 
 class NarratedSearch:
     """Without a command, the screen is asked for each verdict."""
+
+    commits: tuple[list[str], list[str]] | None = None  # The ends and the skips, by their hashes.
 
     def __init__(self, runner: Runner, screen: Screen, show_output: bool) -> None:
         self._runner, self._transcript = runner, Transcript(runner, screen, show_output)
@@ -58,13 +63,15 @@ class NarratedSearch:
         from guesscost.running.bisecting import CommitRunner  # `run` need not wait for git's code.
 
         runner = CommitRunner(program_of(command) if command else None, *ends, Path.cwd(), options)
-        return cls(runner, screen, show_output)
+        search = cls(runner, screen, show_output)
+        search.commits = runner.by_hashes
+        return search
 
-    def carry_out(self) -> Report:
+    def carry_out(self, args: list[str]) -> Report:
         """Ctrl-C and faults on the way end the search, and are reported with what is known."""
         finder, was_interrupted = self._runner.finder, False
         try:
-            self._runner.run(self._transcript, always_journal=True)
+            self._runner.run(self._transcript, args)
         except KeyboardInterrupt:
             finder.stop(Ending("aborted", "error", facts=("interrupted",)))
             was_interrupted = True
@@ -77,27 +84,44 @@ class NarratedSearch:
     def _report(self, wording: Wording, was_interrupted: bool) -> Report:
         finder, transcript, program = self._runner.finder, self._transcript, self._runner.program
         result, conclusion, name = result_of(wording), wording.conclusion, finder.setup.name
-        journal = str(finder.history.journal.path) if finder.history.journal else None
+        journal = finder.history.journal
         first = result.probes[0].value if result.probes else None
         document = result._asdict() | {
             "interval": result.interval and list(result.interval),
-            "journal": journal,
+            "journal": journal and str(journal.path),
             "plan": plan_document(
                 transcript.summary, first, finder.observations.cost_model.rounded
             ),
         }
-        tail = transcript.output_tail(conclusion.failed) if result.status == "none_pass" else []
         has_news = journal and (result.probes or result.status != "aborted")
+        answer = answer_lines(wording, self._runner.describe) if has_news else []
+        evidence = evidence_lines(wording, transcript.prediction) if has_news else []
+        go_on, shown = options_to_go_on(wording), _most_telling(wording)
+        tail, value = [], None if shown is None else finder.setup.statement.values.text(shown)
+        if journal:
+            stop = {"event": "stop", "status": result.status, "cause": wording.ending.cause}
+            lines = {"answer": answer or [f"Aborted: {result.reason}."], "evidence": evidence}
+            journal.append_last(stop | lines | {"output": value, "go_on": go_on})
+        if journal and value and shown is not None:
+            tail = tail_lines(name(shown), stored_tail(journal.logs, value))
         return Report(
             result.status,
             result.reason,
             was_interrupted,
-            wording.ending.cause == "budget",
-            journal,
+            journal.real_path if journal else None,
             document,
-            transcript.closing(wording) if has_news else [],
-            wording.readings() + wording.age(),
-            tail + hints(finder, result.status, program.args if program else ()),
-            list(map(name, conclusion.disputed)),
+            evidence + tail,
+            answer,
+            wording.age(),
+            hints(finder, result.status, program.args if program else ()),
+            go_on,
             [(name(a), name(b)) for a, b in (conclusion.step.rest if conclusion.step else ())],
         )
+
+
+def _most_telling(wording: Wording) -> int | None:
+    """The value whose output to show: the culprit, or one at which a broken test went wrong."""
+    conclusion, verdicts = wording.conclusion, wording.finder.observations.verdicts
+    if wording.ending.status == "none_pass":
+        return conclusion.failed
+    return verdicts[-1].at if wording.ending.cause == "broken" else conclusion.culprit

@@ -137,7 +137,7 @@ def _probe(given: Callable[..., object] | Command, options: Options) -> Program 
 def _carry_out(runner: Runner, caller: str) -> Result[Any]:
     finder = runner.finder
     try:
-        runner.run(_Callback(runner), always_journal=False)
+        runner.run(_Callback(runner))
     except BaseException as error:
         with suppress(GuesscostError):  # It may be the planning that fails.
             error.add_note(f"{caller} so far: {Wording(finder).bracket()}")

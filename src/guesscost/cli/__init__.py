@@ -14,7 +14,18 @@ from guesscost.cli.terminal import INTERRUPTED
 from guesscost.errors import GuesscostError, InputError, on_command_line
 from guesscost.inputs import notes
 
-COMMANDS = ("solve", "explain", "replay", "play", "tree", "table", "check", "run", "bisect")
+COMMANDS: tuple[str, ...] = (
+    "solve",
+    "explain",
+    "replay",
+    "play",
+    "tree",
+    "table",
+    "check",
+    "run",
+    "bisect",
+)
+COMMANDS += ("log", "show", "resume")
 
 
 class _Commands(click.Group):
@@ -62,6 +73,11 @@ def guesscost() -> None:
       guesscost check solution.py
       guesscost run 1.. -- ./try.sh {}
       guesscost bisect v1.4 -- pytest -x
+      guesscost resume
+
+    \b
+    For completion in bash (or likewise zsh), add this to its start-up file:
+      eval "$(_GUESSCOST_COMPLETE=bash_source guesscost)"
     """
 
 

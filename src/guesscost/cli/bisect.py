@@ -15,7 +15,7 @@ def _shared_options(function: Function) -> Function:
     return run_options(some_options(function, *names), ("--start", "--tolerance", "--margin"))
 
 
-@click.command(cls=RunCommand)
+@click.command(cls=RunCommand, first=("--worktree", "--timeout", "--skip", "--flaky", "--jobs"))
 @click.argument("good", required=False)
 @click.argument("bad", default="HEAD")
 @click.option("--fix", is_flag=True, help="Find the first commit that passes; the old end fails.")
@@ -31,18 +31,23 @@ def _shared_options(function: Function) -> Function:
 def bisect(context: click.Context, /, good: str | None, bad: str, **flags: Any) -> None:
     """Find the first bad commit of a git history.
 
-    BAD is HEAD by default. Exit codes and options are those of run. Each commit is checked out in
-    place, and you end up where you started. With --worktree or --jobs, your checkout is not
-    touched.
+    GOOD may be a date, or GOOD..BAD. Without it, the search goes back from BAD, which is HEAD by
+    default. Exit 0 passes and 125 skips. Each commit is checked out in place, and you end up where
+    you started. With --worktree or --jobs, your checkout is not touched.
 
     \b
     Examples:
-      guesscost bisect v1.4 -- pytest -x tests/test_io.py
+      guesscost bisect -- pytest -x tests/test_io.py
+      guesscost bisect 2026-03-01 --apply new-test.diff -- pytest -x
       guesscost bisect v1.4 main --flaky -j 4 --timeout 10m -- make test
       guesscost bisect v1.4 --below 200ms -- ./latency.sh
     """
     if hasattr(signal, "SIGCHLD"):  # If it were ignored, git would always seem to succeed.
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    command, options, board = command_from(context.args, flags), options_from(flags), Board()
+    command, options, board = (
+        command_from(context.args, flags),
+        options_from(flags),
+        Board(flags["quiet"]),
+    )
     search = NarratedSearch.of_commits(command, (good, bad), options, board, flags["show_output"])
-    context.exit(carry_out(search, board, flags["as_json"]))
+    context.exit(carry_out(search, board, context))

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 class Board:
     """Hours of probes must not be lost to a closed terminal or pipe, so its errors are dropped."""
 
-    def __init__(self) -> None:
+    def __init__(self, quiet: bool) -> None:
+        self._quiet = quiet
         self._live: Live | None = None
 
     def strong(self, text: str, colour: str | None = None) -> str:
@@ -23,6 +24,11 @@ class Board:
         return ask(question, err=True)
 
     def note(self, *lines: str) -> None:
+        if not self._quiet:
+            self.warn(*lines)
+
+    def warn(self, *lines: str) -> None:
+        """Lines that even a quiet search prints."""
         self.show([])
         with suppress(OSError):
             if lines:
@@ -37,7 +43,7 @@ class Board:
     def show(self, live: list[str]) -> None:
         """Replace the lines that change. Only a terminal shows them."""
         with suppress(OSError):
-            if live and is_terminal(sys.stderr):
+            if live and not self._quiet and is_terminal(sys.stderr):
                 from rich.text import Text
 
                 self._live = self._live or _started()

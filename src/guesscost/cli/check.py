@@ -2,7 +2,7 @@ import click
 
 from guesscost.api.checking import check_command, check_file
 from guesscost.cli.options import some_options
-from guesscost.cli.run_options import RunCommand
+from guesscost.cli.run_options import ProbeCommand
 from guesscost.cli.terminal import say, strong, working
 from guesscost.errors import InputError
 from guesscost.inputs.durations import read_seconds
@@ -11,7 +11,7 @@ from guesscost.render.check import check_document, check_lines
 from guesscost.render.documents import to_json
 
 
-class _CheckCommand(RunCommand):
+class _CheckCommand(ProbeCommand):
     without_command = "and name a Python file"
 
 

@@ -11,31 +11,31 @@ from guesscost.cli.terminal import working
 from guesscost.inputs.notes import held
 
 
-@click.command(cls=RunCommand)
+@click.command(cls=RunCommand, first=("--passing", "--timeout", "--below", "--flaky", "--jobs"))
 @run_options
 @problem_options
 @click.pass_context
 def run(context: click.Context, /, **flags: Any) -> None:
-    """Carry out a threshold search for real.
+    """Find where a command stops passing.
 
     {} in an argument and GUESSCOST_VALUE carry the value. Exit 0 passes and 125 skips. Other
     codes below 126 fail, as does a crash. With no command, you are asked for each verdict.
 
-    LO.. is a range with no upper end. --cost auto learns the prices from the clock, and is the
-    default there.
+    A closed range of whole numbers is priced by value, and any other by the clock, which is also
+    what --cost auto does.
 
     \b
     Examples:
       guesscost run 1.. -- ./try.sh {}
-      guesscost run 1..4096 --cost auto --below 200ms -- ./latency.sh {}
-      guesscost run 1..1000 --flaky --jobs 4 -- ./try.sh {}
-      guesscost run --costs builds.csv --timeout 2h -- ./test.sh {}
-      guesscost run 0.80..0.98 --step 0.01 --cost 1 --journal trials.jsonl
+      guesscost run 1e-7..10 -- python train.py --lr {}
+      guesscost run 256M..32G --passing high -- java -Xmx{} -jar app.jar
+      guesscost run 1.. --below 200ms -- ./latency.sh {}
+      guesscost run 1.. --step x2 --flaky --jobs 4 -- ./try.sh {}
     """
-    command, board = command_from(context.args, flags), Board()
+    command, board = command_from(context.args, flags), Board(flags["quiet"])
     with working(), held():
         _, source, _, _ = problem_parts(flags | {"threshold": True})
         read = {"values": source.values, "costs": source.table, "value_column": source.value_column}
         options = options_from(flags | read)
         search = NarratedSearch.of_values(command, options, board, flags["show_output"])
-    context.exit(carry_out(search, board, flags["as_json"]))
+    context.exit(carry_out(search, board, context))

@@ -19,7 +19,7 @@ from guesscost.inputs.run_options import (
     Options,
 )
 
-# An option without a form is a flag. N is a whole number, and those in _REPEATED may be repeated.
+# An option without a form is a flag. N is a whole number, and those in REPEATED may be repeated.
 _OPTIONS = {
     "--journal": ("FILE", "Record the search here, or resume from here."),
     "--start": ("V", "The first value to probe."),
@@ -39,7 +39,7 @@ _OPTIONS = {
     ),
     "--fail-if": ("REGEX", "Fail if the output matches. Any other failure is a skip."),
     "--flaky": ("", "Verdicts may be wrong; go on until the boundary is certain enough."),
-    "--confidence": ("C", f"How certain that is. Default: {CONFIDENCE}."),
+    "--confidence": ("C", f"How sure --flaky or --regression must be. Default: {CONFIDENCE}."),
     "--setup": ("'SHELL'", "Build for a value before its probes, unmeasured. A failure is a skip."),
     "-j --jobs": ("N", "Run N probes at once. GUESSCOST_SLOT tells them apart."),
     "--timeout": ("T", "End a probe after T (90, 15m, 1h30m); it fails."),
@@ -64,20 +64,38 @@ _OPTIONS = {
         "What to make of a probe that never ended. Default: retry.",
     ),
     "--show-output": ("", "Copy the probes' output to standard error."),
+    "-q --quiet": ("", "Print the result alone."),
 }
-_REPEATED = ("--on", "--skip", "--require", "--known", "--forget")
+_GROUPS = {
+    "What to search": "step values values-from labels start skip fix first-parent path",
+    "Judging a probe": "below above match require fail-if measure on",
+    "Noisy probes": "regression min-shift confidence",
+    "Running probes": "setup apply no-checkout grace retries max-skips",
+    "When to stop": "tolerance margin check-ends confirm time-limit max-probes budget",
+    "Prices": "cost pass-cost fail-cost costs value-column cost-column prior objective",
+    "The journal": "journal known forget undo unfinished",
+    "Printing": "quiet show-output json help",
+}
+# What the options of a problem mean in a real search.
+_HELP = {
+    "budget": "Start no probe that could take the cost past B.",
+    "objective": "What a plan keeps low. Default: mean.",
+}
+REPEATED = ("--on", "--skip", "--require", "--known", "--forget", "--path", "--apply")
 _LAST_COUNTS = ("--below", "--above", "--match")
 _NEED_A_COMMAND = ["timeout", "grace", "on", "show_output", "jobs", "below", "above", "match"]
-_NEED_A_COMMAND += ["regression", "measure", "require", "fail_if"]
+_NEED_A_COMMAND += ["regression", "measure", "require", "fail_if", "quiet"]
 
 
-class RunCommand(RangeCommand):
+class ProbeCommand(RangeCommand):
     """Everything after -- is the probe's, even if no range comes before it."""
 
     allow_extra_args = True
     without_command = "to give verdicts by hand"
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if ctx.resilient_parsing:  # The shell wants to complete a word.
+            return super().parse_args(ctx, args)
         end = args.index("--") if "--" in args else len(args)
         if super().parse_args(ctx, args[:end]):
             raise InputError(f"{quoted(ctx.args[0])} is out of place; put -- before the command")
@@ -90,11 +108,32 @@ class RunCommand(RangeCommand):
         return [*super().collect_usage_pieces(ctx), "[-- COMMAND {}]"]
 
 
+class RunCommand(ProbeCommand):
+    def __init__(self, *args: Any, first: tuple[str, ...], **settings: Any) -> None:
+        """The help begins with the options `first`, and leaves out any that are in no group."""
+        super().__init__(*args, **settings)
+        self._groups = {"Most used": list(first)}
+        for title, names in _GROUPS.items():
+            self._groups[title] = [f"--{name}" for name in names.split()]
+        listed = {flag for flags in self._groups.values() for flag in flags}
+        for parameter in self.params:
+            if isinstance(parameter, click.Option):
+                parameter.hidden = listed.isdisjoint(parameter.opts)
+                parameter.help = _HELP.get(str(parameter.name), parameter.help)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        left = {flag: each for each in self.get_params(ctx) for flag in each.opts}
+        for title, flags in self._groups.items():
+            rows = [left.pop(flag).get_help_record(ctx) for flag in flags if flag in left]
+            with formatter.section(title):
+                formatter.write_dl(list(filter(None, rows)), col_max=22)
+
+
 def run_options(function: Function, leave_out: tuple[str, ...] = ()) -> Function:
     for names, (form, text) in reversed(_OPTIONS.items()):
         if names in leave_out:
             continue
-        settings: dict[str, Any] = {"metavar": form, "multiple": names in _REPEATED}
+        settings: dict[str, Any] = {"metavar": form, "multiple": names in REPEATED}
         if names in _LAST_COUNTS:
             settings |= {"multiple": True, "callback": _last}
         elif not form:

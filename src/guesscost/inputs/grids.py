@@ -40,7 +40,7 @@ class Grid(Values):
 
     def __init__(self, runs: list[Run], notation: Notation, is_whole: bool, steps: str) -> None:
         self._notation = notation._replace(exponents=notation.exponents and not is_whole)
-        self._is_whole, self._steps = is_whole, steps
+        self._is_whole, self.steps = is_whole, steps
         *edges, self.count = accumulate(run.length for run in runs)
         scale = math.lcm(*(number.denominator for run in runs for number in run[:2]))
         parts = tuple(
@@ -72,9 +72,6 @@ class Grid(Values):
 
     def coarser(self, most: int) -> str:
         return f"use a larger {option('step')} or a narrower range"
-
-    def __str__(self) -> str:
-        return f"{super().__str__()}{self._steps}"
 
 
 def grid_of(first: str, last: str, step: object, tolerance: object) -> Grid:

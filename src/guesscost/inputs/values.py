@@ -20,6 +20,7 @@ class Values(ABC):
     numeric: bool
     x: Series  # What a formula sees: the number itself, or a label's position from 1.
     spacing: Literal["ratio", "difference"] | None = None  # How a real range is searched.
+    steps = ""  # Words on how they are spaced, to follow the span.
     was_falling = False  # Whether they were given from the highest down.
 
     @abstractmethod
@@ -68,7 +69,7 @@ class Values(ABC):
         return self.text(lo) if hi - lo == 1 else f"{self.text(lo)}..{self.text(hi - 1)}"
 
     def __str__(self) -> str:
-        return self.span(0, self.count)
+        return self.span(0, self.count) + self.steps
 
 
 class Stepped(Values):
@@ -93,7 +94,7 @@ class Stepped(Values):
         places = decimal_places(Fraction(1, self.x.scale))
         if places is None:
             raise InputError("the step is no decimal; list the values instead")
-        self._places = places
+        self._places, self.steps = places, "" if step == 1 else f" in steps of {show(step)}"
 
     def __getitem__(self, index: int) -> int | Decimal:
         number = self.low + index * self.step
@@ -117,9 +118,6 @@ class Stepped(Values):
         power = 10 ** (len(str(least)) - 1)
         factor = next(digit * power for digit in (1, 2, 5, 10) if digit * power >= least)
         return f"use {option('step', show(self.step * factor))} or a narrower range"
-
-    def __str__(self) -> str:
-        return super().__str__() + ("" if self.step == 1 else f" in steps of {show(self.step)}")
 
 
 class Selection(Values):

@@ -118,15 +118,19 @@ class Wording:
         return words or ("nothing is settled" if has_verdicts else "nothing has passed or failed")
 
     def remarks(self) -> list[str]:
-        """What the result rests on."""
+        """What the answer must not be quoted without."""
         conclusion, observations, lines = self.conclusion, self.finder.observations, []
-        if conclusion.assumes_one_change:
-            lines.append("This assumes that the verdict changes only once over the range.")
         if conclusion.culprit is not None:
             lines += self._on_the_parents(conclusion.culprit, list(conclusion.witnesses))
         given = {at for at, _ in observations.given if observations.times_judged(at) == 1}
         for at in sorted(given.intersection(conclusion.rests_on)):
             lines.append(f"The verdict on {self._name(at)} was given, not tested.")
+        return lines
+
+    def grounds(self) -> list[str]:
+        conclusion, lines = self.conclusion, []
+        if conclusion.assumes_one_change:
+            lines.append("The search assumes that the verdict changes only once over the range.")
         if (estimate := conclusion.estimate) and estimate.chance > 0.5:
             below, above = self._name(estimate.below), self._name(estimate.above)
             titles = f"Up to {below}", "In between", f"From {above}"

@@ -20,6 +20,9 @@ def hints(finder: IndexFinder, status: str, command: Sequence[str] = ()) -> list
     )
     if setup.options.fail_if is not None and probes and all(x.outcome != "fail" for x in probes):
         mistakes = [f"Nothing that the probes printed fits {option('fail_if')}; check the pattern."]
+    if status == "conflict" and on_command_line.get() and finder.conclusion().disputed:
+        way = f"{option('flaky', True)} in place of {option('forget')}"
+        mistakes.append(f"If the test is flaky, keep every verdict: go on with {way}.")
     if setup.options.regression:
         mistakes += _for_shifts(finder, probes)
     return mistakes + _odd_exit_codes(setup, probes, command)
@@ -67,7 +70,10 @@ def _for_values(
 
 def _for_commits(status: str, setup: Setup, probes: list[Ended]) -> list[str]:
     options, lines = setup.options, []
-    if status == "none_pass":
+    if status == "none_pass" and setup.graph and not setup.graph.has_good:
+        ways = f"give a good commit or a date, {option('fail_if')} or {option('apply')}"
+        lines.append(f"The test may be broken. If old commits fail for another reason, {ways}.")
+    elif status == "none_pass":
         lines.append("The test may be broken, or the old end may not be old enough.")
     if status == "all_pass":
         lines.append("Check that the test shows the fault, and tests the checkout it runs in.")

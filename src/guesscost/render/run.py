@@ -3,47 +3,56 @@
 from typing import Any
 
 from guesscost.core.amounts import Amount, counted, show
+from guesscost.inputs.run_options import REAL_TOLERANCE
 from guesscost.render.documents import summary_document
 from guesscost.render.shifts import share_words
-from guesscost.render.summary import comparison, headline_line, show_mean
-from guesscost.render.text import Emphasis, duration
+from guesscost.render.text import duration
 from guesscost.reports.summary import Costs, Summary
 from guesscost.running.setup import Setup
 
 MOST_LISTED = 12
 
 
-def opening_lines(
-    setup: Setup, summary: Summary | None, with_tolerance: float | None, strong: Emphasis
-) -> list[str]:
-    """`with_tolerance` is the plan's mean cost, if a tolerance cuts it short."""
-    values, options = setup.statement.values, setup.options
+def opening_lines(setup: Setup, summary: Summary | None) -> list[str]:
+    """One line, and a second if the budget is too low."""
     if graph := setup.likely or setup.graph:
-        commits = counted(sum(map(bool, graph.parents)), "commit")
-        return [strong(f"Searching {commits} after {graph.names[0]}, up to {graph.names[-1]}.")]
-    if summary:
-        lines = [strong(headline_line(summary.headline)), "", *comparison(summary)]
-    elif options.regression:
-        least = share_words(setup.settings.min_shift or 0)
-        lines = [strong(f"Searching {values} for a shift of {least} or more, up or down.")]
-    else:
-        span = f"{values.text(0)}.." if setup.settings.is_open else values
-        prices = "the probes' own times" if setup.timed else "the costs"
-        lines = [
-            strong(f"Searching {span}"),
-            f"Planning as it goes by {prices}; no optimum is claimed.",
-        ]
-    if with_tolerance is not None:
-        lines.append(f"The tolerance cuts the mean to an estimated {_about(with_tolerance)}.")
-    if not setup.timed and all(each is None for each in (options.costs, *options.prices.values())):
-        default = "its value" if values.numeric else "1"
-        lines.append(f"A probe is taken to cost {default}; --cost auto uses its time.")
+        commits, oldest = counted(sum(map(bool, graph.parents)), "commit"), graph.names[0]
+        if not graph.has_good:
+            return [f"Searching back from {graph.names[-1]}, through up to {commits}."]
+        return [f"Searching {commits} after {oldest}, up to {graph.names[-1]}."]
+    lines = [f"Searching {_range_words(setup)}{_price_words(setup, summary)}."]
     if setup.least_budget:
-        warning = strong(f"The budget cannot guarantee an answer; that takes {setup.least_budget}.")
+        warning = f"The budget cannot guarantee an answer; that takes {setup.least_budget}."
         lines.append(f"{warning} Going as far as it allows.")
-    if options.confirm:
-        lines.append("The re-tests of --confirm come on top.")
     return lines
+
+
+def _range_words(setup: Setup) -> str:
+    values, settings = setup.statement.values, setup.settings
+    words = f"{values.text(0)}..{values.steps}" if settings.is_open else str(values)
+    if values.spacing:
+        how = "by ratio" if values.spacing == "ratio" else "evenly"
+        words += f" {how}" if not values.steps else f", {how}"
+    if values.spacing or settings.tolerance.amount:
+        words += f", to within {setup.options.tolerance or REAL_TOLERANCE}"
+    if setup.options.regression:
+        words += f" for a shift of {share_words(settings.min_shift or 0)} or more, up or down"
+    return words
+
+
+def _price_words(setup: Setup, summary: Summary | None) -> str:
+    if setup.timed:
+        return ", priced by the clock"
+    if not setup.options.has_prices:
+        price = "its value" if setup.statement.values.numeric else "1"
+        return f", with each probe priced at {price} (--cost auto uses the clock)"
+    if not summary:
+        return ", at the prices given"
+    standing, costs = summary.headline.standing, _costs_words(summary.plan, None)
+    caveat = "" if standing.exact else " (a better plan may exist)"
+    caveat += " (by rounded prices)" if standing.rounded else ""
+    caveat += ", plus the re-tests" if setup.options.confirm else ""
+    return f" costs {costs}{caveat}"
 
 
 def money_words(spent: Amount, forecast: float | None, timed: bool) -> str:
@@ -54,12 +63,13 @@ def money_words(spent: Amount, forecast: float | None, timed: bool) -> str:
 
 
 def prediction_line(predicted: Costs, with_tolerance: float | None) -> str:
-    prediction = f"{show(predicted.worst_cost)} at most"
-    if with_tolerance is not None:
-        prediction = f"about {_about(with_tolerance)} on average and {prediction}"
-    elif predicted.mean_cost is not None:
-        prediction = f"{show_mean(predicted.mean_cost)} on average and {prediction}"
-    return f"The plan predicted {prediction}."
+    """`with_tolerance` is the plan's mean cost, if a tolerance cuts it short."""
+    return f"The plan predicted {_costs_words(predicted, with_tolerance)}."
+
+
+def _costs_words(costs: Costs, mean: Amount | None) -> str:
+    words, mean = f"{show(costs.worst_cost)} at most", costs.mean_cost if mean is None else mean
+    return words if mean is None else f"about {_about(float(mean))} on average and {words}"
 
 
 def plan_document(summary: Summary | None, first_guess: object, rounded: bool) -> dict[str, Any]:

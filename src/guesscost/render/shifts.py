@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from statistics import median, quantiles
 
 from guesscost.core.amounts import counted
-from guesscost.render.text import Emphasis, amount, columns
+from guesscost.render.text import amount, columns
 from guesscost.running.conclusions import Step
 
 MOST_ROWS, WIDTH = 12, 36
@@ -52,7 +52,6 @@ def chart(
     step_at: int | None,
     name: Callable[[int], str],
     kind: str,
-    strong: Emphasis,
 ) -> list[str]:
     """A row for each value: a line over the middle half of its readings, and their median."""
     order = sorted(readings)
@@ -69,5 +68,4 @@ def chart(
         figures = amount(median(readings[at]), kind), counted(len(readings[at]), "run")
         return [name(at), f"|{line:{WIDTH + 1}}|", *figures, "<- step" if at == step_at else ""]
 
-    lines = columns(list(map(row, shown)), "><>><")
-    return [strong(line) if at == step_at else line for at, line in zip(shown, lines, strict=True)]
+    return columns(list(map(row, shown)), "><>><")

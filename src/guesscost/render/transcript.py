@@ -5,16 +5,15 @@ from typing import Protocol
 
 from guesscost.core.amounts import counted, show
 from guesscost.errors import quoted
+from guesscost.render.closing import tail_lines
 from guesscost.render.conclusions import Wording, position, reading_kind
-from guesscost.render.run import listed, money_words, opening_lines, prediction_line
-from guesscost.render.shifts import chart
+from guesscost.render.run import money_words, opening_lines, prediction_line
 from guesscost.render.text import amount, duration
 from guesscost.reports.summary import summary_of
-from guesscost.running.conclusions import Conclusion
 from guesscost.running.events import Ended, Verdict
 from guesscost.running.executors.executor import Trial
 from guesscost.running.finder import IndexFinder
-from guesscost.running.runner import SETUP_LOGS, Observer, Runner
+from guesscost.running.runner import Observer, Runner
 
 _COLOURS = {"pass": "green", "fail": "red", "skip": "yellow"}
 _WORDS = {"good": "pass", "yes": "pass", "y": "pass", "bad": "fail", "no": "fail", "n": "fail"}
@@ -44,19 +43,19 @@ class Transcript(Observer):
         self.summary = summary_of(self._setup.solved) if self._setup.solved else None
         self._watched: dict[int, tuple[Trial, float]] = {}
         self._has_shown_a_reading = False
-        self._with_tolerance = None
-        if self.summary and self._setup.settings.tolerance.amount:
-            self._with_tolerance = IndexFinder(self._setup).policy.forecast()
+
+    @property
+    def prediction(self) -> list[str]:
+        if not (self.summary and self._setup.shows_costs):
+            return []
+        has_tolerance = self._setup.settings.tolerance.amount
+        mean = IndexFinder(self._setup).policy.forecast() if has_tolerance else None
+        return [prediction_line(self.summary.plan, mean)]
 
     def began(self) -> None:
-        finder, journal = self._finder, self._finder.history.journal
-        assert journal
-        lines = opening_lines(self._setup, self.summary, self._with_tolerance, self._screen.strong)
-        lines += ["", f"Journal: {journal.path}"]
-        if self._runner.program:
-            lines.append(f"Output of the probes: {journal.logs}")
-        if self._setup.options.setup:
-            lines.append(f"Output of the setup: {journal.logs / SETUP_LOGS}")
+        finder = self._finder
+        first, *lines = opening_lines(self._setup, self.summary)
+        lines.insert(0, self._screen.strong(first))
         if probes := len(finder.observations.probes):
             lines.append(f"Resuming after {counted(probes, 'probe')}: {Wording(finder).bracket()}.")
         for index, rule in finder.unfinished.items():
@@ -89,7 +88,8 @@ class Transcript(Observer):
         if self._show_output:
             self._copy_output(trial)
         if ended.outcome == "abort":
-            self._screen.note(*self.output_tail(trial.at))
+            tails = self._runner.processes.output_tail if self._runner.processes else {}
+            self._screen.note(*tail_lines(self._name(trial.at), tails.get(trial.at, [])))
             return
         observations = self._finder.observations
         outcome = self._screen.strong(ended.outcome, _COLOURS.get(ended.outcome))
@@ -97,7 +97,7 @@ class Transcript(Observer):
         if self._setup.options.regression and ended.reading is not None:
             outcome, detail = amount(ended.reading, reading_kind(self._setup)), ","
         paid = observations.cost_model.money(observations.probes[-1][1])
-        cost = "" if self._setup.timed else f", cost {show(paid)}"
+        cost = f", cost {show(paid)}" if self._setup.shows_costs else ""
         which = f"{self._name(trial.at)}: " if self._setup.settings.jobs > 1 else ""
         if ended.setup_seconds:
             cost += f", after {duration(ended.setup_seconds)} of setup"
@@ -123,62 +123,9 @@ class Transcript(Observer):
                 return Verdict(word, "by hand")
         return Verdict("abort", "stopped by hand")
 
-    def closing(self, wording: Wording) -> list[str]:
-        setup, conclusion, status = self._setup, wording.conclusion, wording.ending.status
-        strong, observations = self._screen.strong, self._finder.observations
-        reason = wording.bracket() if status == "aborted" else wording.reason()
-        lines = [strong(f"{status.replace('_', ' ').capitalize()}: {reason}.")]
-        if conclusion.culprit is not None:
-            subject, origin = self._runner.describe(conclusion.culprit)
-            kind, name = "passing" if setup.options.fix else "bad", self._name(conclusion.culprit)
-            title = "commit that did it" if setup.options.regression else f"first {kind} commit"
-            lines = [strong(f"The {title} is {name}: {subject}"), origin]
-            lines.append(f"Tested: {reason}.")
-            if setup.likely and not setup.likely.includes(conclusion.culprit):
-                lines.append("It is not among the commits for --path, so the others were searched.")
-        has_more_to_say = conclusion.step or not setup.options.regression
-        if status in ("conflict", "budget", "ambiguous") and has_more_to_say:
-            title = "Tested" if conclusion.confidence is None else "So far"
-            lines.append(f"{title}: {wording.bracket()}.")
-        if setup.settings.margin and conclusion.passed is not None and status != "conflict":
-            safe = setup.settings.safe(conclusion.passed)
-            name = "outside the range" if safe is None else self._name(safe)
-            lines.append(f"Safe by the margin: {name} (not tested).")
-        lines += [*wording.remarks(), *wording.readings(), *wording.age()]
-        if candidates := list(map(self._name, conclusion.candidates or ())):
-            side = "shift" if setup.options.regression else "failing side"
-            lines.append(f"The {side} may begin at: {listed(candidates)}.")
-        if skipped := list(map(self._name, observations.never_judged())):
-            lines.append(f"Skipped: {listed(skipped)}.")
-        cost = "" if setup.timed else f"cost {show(observations.spent)} as declared, and "
-        took = duration(sum(each.seconds for each, _ in observations.probes))
-        if builds := [x.setup_seconds for x, _ in observations.probes if x.setup_seconds]:
-            took += f", and {counted(len(builds), 'setup')} took {duration(sum(builds))}"
-        lines.append(f"{counted(len(observations.probes), 'probe')} {cost}took {took}.")
-        if self.summary:
-            lines.append(prediction_line(self.summary.plan, self._with_tolerance))
-        return lines + (self._chart(wording.conclusion) if setup.options.regression else [])
-
-    def output_tail(self, index: int | None) -> list[str]:
-        tails = self._runner.processes.output_tail if self._runner.processes else {}
-        if index is None or not tails.get(index):
-            return []
-        return [f"The output for {self._name(index)} ends:", *(f"  | {x}" for x in tails[index])]
-
-    def _chart(self, conclusion: Conclusion) -> list[str]:
-        readings: dict[int, list[float]] = {at: [] for at in conclusion.rests_on}
-        for each, _ in self._finder.observations.probes:
-            if each.at in readings and each.reading is not None:
-                readings[each.at].append(each.reading)
-        step_at = max((at for at in conclusion[:2] if at is not None), default=None)
-        if len(readings) < 2:
-            return []
-        kind = reading_kind(self._setup)
-        return ["", *chart(readings, step_at, self._name, kind, self._screen.strong)]
-
     def _position(self) -> str:
         finder, timed = self._finder, self._setup.timed
-        if timed and not finder.observations.probes:
+        if not (finder.observations.probes if timed else self._setup.shows_costs):
             return position(finder)
         forecast = None if self.summary else finder.policy.forecast()
         if forecast and timed:

@@ -19,7 +19,7 @@ from guesscost.running.git.commits import commits_between, touching
 from guesscost.running.git.patches import Patches
 from guesscost.running.git.prices import commit_prices
 from guesscost.running.git.repository import Repository
-from guesscost.running.git.revisions import commits_in, ends_of, range_of
+from guesscost.running.git.revisions import NO_GOOD, commits_in, ends_of, range_of, shortened
 from guesscost.running.git.scripts import Scripts, anchored
 from guesscost.running.graph import Graph
 from guesscost.running.journals.fingerprints import Fingerprints
@@ -55,13 +55,17 @@ class CommitRunner(Runner):
             else:
                 self._checkouts = stack.enter_context(closing(Checkouts(repository, folder)))
             with held():
-                self.ends = old, new = ends_of(repository, good, bad)
-                self.skips = [range_of(repository, str(each), new.commit) for each in options.skip]
+                old, new = ends_of(repository, good, bad)
+                skips = [range_of(repository, str(each), new.commit) for each in options.skip]
+                self.by_hashes = (
+                    shortened([old.commit if old else NO_GOOD, new.commit]),
+                    shortened(skips),
+                )
                 graph = commits_between(repository, old, new, options)
                 likely = None
                 if options.path:
                     likely = touching(repository, graph, options.path, options.first_parent, folder)
-                skipped = commits_in(repository, self.skips).intersection(graph.hashes)
+                skipped = commits_in(repository, skips).intersection(graph.hashes)
                 options = _for_commits(options._replace(skip=skipped), repository, likely or graph)
                 super().__init__(set_up(options, graph, likely), probe)
                 self.folder, self._patches = folder, Patches(repository, options.apply)

@@ -17,6 +17,7 @@ from guesscost.running.journals.fingerprints import Fingerprints
 from guesscost.running.journals.history import History
 from guesscost.running.journals.identity import identity
 from guesscost.running.journals.journal import Journal, new_journal_path
+from guesscost.running.journals.stored import remember
 from guesscost.running.setup import Setup
 
 SETUP_LOGS = "setup"  # A folder among the logs of the probes.
@@ -74,12 +75,15 @@ class Runner(ExitStack):
         """For a commit: its subject, and its author and date."""
         raise NotImplementedError
 
-    def run(self, observer: Observer, always_journal: bool) -> None:
-        """Probe until the search ends."""
+    def run(self, observer: Observer, args: list[str] | None = None) -> None:
+        """Probe until the search ends. One with a command line's `args` always has a journal."""
         with self:
             if self.program and not any(self.conditions.values()):  # Those may have yet to make it.
                 require_program(self.program, self.folder)
-            self.finder.resume(self._history(always_journal))
+            self.finder.resume(history := self._history(args is not None))
+            if args and history.journal:
+                history.called(self.folder.resolve(), args)
+                remember(history.journal.real_path)
             executor = self.enter_context(closing(self._executor(observer)))
             observer.began()
             try:

@@ -61,6 +61,7 @@ class Settings:
             self.time_limit = read_seconds(options.time_limit, "time_limit")
         if options.max_probes is not None:
             self.max_probes = _count(options.max_probes, "max_probes", 0)
+            self.most_probes = max(self.most_probes, options.max_probes)
         self.skipped = skipped or skipped_values(options.skip, values)
         first = list(islice(self.skipped.upwards(0, values.count), 1))
         last = [] if is_open else islice(self.skipped.downwards(0, values.count), 1)

@@ -40,6 +40,11 @@ class Setup(NamedTuple):
     likely: Graph | None = None  # The part of the graph to search first.
     timed: bool = False  # Whether the costs are the probes' own times.
 
+    @property
+    def shows_costs(self) -> bool:
+        """Whether there are prices that mean something to the user, besides times."""
+        return not self.timed and (self.options.has_prices or self.settings.budget is not None)
+
     def name(self, index: int) -> str:
         return self.graph.names[index] if self.graph else self.statement.values.text(index)
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import closing, suppress
 from pathlib import Path
 
 LAST_LINES, LONGEST_LINE = 10, 200
@@ -12,9 +13,9 @@ FULL_DISK = 2**16  # With fewer bytes free, a probe may have failed only because
 
 
 class Output:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, is_new: bool = True) -> None:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.path, self._file = path, path.open("w+b")
+        self.path, self._file = path, path.open("w+b" if is_new else "rb")
 
     def unread(self) -> bytes:
         """The next few megabytes."""
@@ -54,3 +55,22 @@ class Output:
 
     def close(self) -> None:
         self._file.close()
+
+
+def log_name(value: str) -> str:
+    """A value's part of its logs' names, between the probe's number and the suffix."""
+    return re.sub(r"[^-+.\w]", "_", value, flags=re.ASCII)[:60]
+
+
+def stored_tail(logs: Path, value: str) -> list[str]:
+    """The last lines that the latest probe of a value printed, if its logs are still there."""
+    lines, pattern = [], re.compile(rf"([0-9]+)-{re.escape(log_name(value))}\.(out|log)")
+    with suppress(OSError):
+        numbers = {name: int(x[1]) for name in os.listdir(logs) if (x := pattern.fullmatch(name))}
+        for name in sorted(numbers, reverse=True):
+            path = logs / name
+            # A link among somebody else's logs could lead a file of ours into a report.
+            if numbers[name] == max(numbers.values()) and path.is_file() and not path.is_symlink():
+                with closing(Output(path, is_new=False)) as output:
+                    lines += output.last_lines()
+    return lines

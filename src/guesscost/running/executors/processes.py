@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import selectors
 import shutil
 import signal
@@ -18,7 +17,7 @@ from guesscost.errors import GuesscostError, option, quoted
 from guesscost.inputs.notes import note
 from guesscost.running.events import Exit, Verdict
 from guesscost.running.executors.executor import TICK, Finished, Place, Prepare, Trial
-from guesscost.running.executors.output import Output
+from guesscost.running.executors.output import Output, log_name
 from guesscost.running.executors.program import NOT_FOUND, NOT_RUNNABLE, Program
 from guesscost.running.judge import Judge
 
@@ -197,7 +196,7 @@ class Processes:
 
     def _paths(self, trial: Trial) -> list[Path]:
         folder = self.logs or (self._scratch and Path(self._scratch.name))
-        name = re.sub(r"[^-+.\w]", "_", trial.text, flags=re.ASCII)[:60]
+        name = log_name(trial.text)
         kinds = ["out", "log"] if self.streams_apart else ["log"]
         return [folder / f"{trial.number:03}-{name}.{kind}" for kind in kinds] if folder else []
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from datetime import datetime
 from fractions import Fraction
+from pathlib import Path
 from typing import NamedTuple
 
 from guesscost.errors import InputError, option, quoted
@@ -17,6 +18,7 @@ from guesscost.running.journals.journal import Journal
 from guesscost.running.journals.records import (
     TIME_FORMAT,
     Record,
+    call_record,
     end_record,
     ended_of,
     exit_of,
@@ -72,6 +74,10 @@ class History:
             journal.append(record)
         self.journal = journal
         return True
+
+    def called(self, folder: Path, args: list[str]) -> None:
+        assert self.journal
+        self._add(call_record(self.journal.real_path, folder, args))
 
     def started(self, index: int, beside: int) -> None:
         self._add(start_record(self._values.text(index), beside))

@@ -1,13 +1,13 @@
 """A search on disk: one JSON record a line, each synced before the work goes on.
 
-docs/run.md gives the format.
+docs/journal.md gives the format.
 """
 
 import json
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,17 +21,25 @@ VERSION = 3
 _OPENING = b'{"guesscost_journal": '
 
 
-def new_journal_path() -> Path:
-    """An unused name in the user's state folder."""
+def state_folder(create: bool = False) -> Path:
     from platformdirs import user_state_path
 
-    name = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(3).hex()}.jsonl"
-    path = user_state_path("guesscost", appauthor=False) / name
-    with _writing(path):
-        for folder in reversed(path.parents):  # mkdir gives its mode to the last folder only.
-            if not folder.is_dir():
-                folder.mkdir(mode=0o700, exist_ok=True)
+    path = user_state_path("guesscost", appauthor=False)
+    for folder in reversed([path, *path.parents] if create else []):
+        if not folder.is_dir():  # mkdir would give its mode to the last folder only.
+            folder.mkdir(mode=0o700, exist_ok=True)
     return path
+
+
+def new_journal_path() -> Path:
+    """An unused name in the user's state folder."""
+    name = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(3).hex()}.jsonl"
+    with _writing(state_folder() / name):
+        return state_folder(create=True) / name
+
+
+def logs_of(journal: Path) -> Path:
+    return Path(f"{journal}.logs")
 
 
 @contextmanager
@@ -52,7 +60,8 @@ class Journal:
         if os.name != "posix":
             raise GuesscostError("a journal needs a POSIX system; on Windows, use WSL")
         self.path = Path(path)
-        self.logs = Path(f"{self.path}.logs").absolute()  # A checkout may take our folder.
+        self.logs = logs_of(self.path.absolute())  # A checkout may take our folder.
+        self.real_path = Path(os.path.realpath(path))
         self.records: list[Record] = []
         with _writing(path):
             try:
@@ -72,6 +81,12 @@ class Journal:
     def append(self, record: Record) -> None:
         with _writing(self.path):
             self._file.append(json.dumps(record).encode() + b"\n")
+
+    def append_last(self, record: Record) -> None:
+        """After `close`. It is dropped if that cannot be done, or another call has begun."""
+        with suppress(OSError), closing(DurableFile(self.real_path)) as file:
+            if file.data == self._file.data:
+                file.append(json.dumps(record).encode() + b"\n")
 
     def _refusal(self, cause: str, remedy: str = "") -> InputError:
         remedy = remedy or f"give another {option('journal')}"

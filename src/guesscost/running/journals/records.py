@@ -5,6 +5,7 @@ import re
 import signal
 import time
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from guesscost.running.events import OUTCOMES, Ended, Exit, Required, Source
@@ -14,6 +15,12 @@ Record: TypeAlias = dict[str, Any]
 # Of an end's optional fields.
 _TYPES = {"text": str, "ending": str, "files": dict, "changed": list, "required": list}
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%S%z"
+
+
+def call_record(journal: Path, folder: Path, args: list[str]) -> Record:
+    """Never the environment, which may hold secrets."""
+    places = {"journal": str(journal), "folder": str(folder)}
+    return {"event": "call", "time": time.strftime(TIME_FORMAT), **places, "args": args}
 
 
 def start_record(value: str, beside: int) -> Record:
@@ -74,6 +81,15 @@ def is_record(record: Any) -> bool:
     match record:
         case {"event": "undo"}:
             return True
+        case {"event": "call", "journal": str(), "folder": str(folder), "args": [_, *_] as args}:
+            return _are_texts(args) and "\0" not in "".join([folder, *args])
+        case {"event": "stop", "cause": str(), "output": str() | None, "go_on": go_on}:
+            return all(
+                map(
+                    _are_texts,
+                    (record.get("answer"), record.get("evidence"), [] if go_on is None else go_on),
+                )
+            )
         case {"event": "start" | "forget", "value": str() | int() | float()}:
             return True
         case {"event": "known", "value": str(), "outcome": outcome}:
@@ -89,6 +105,10 @@ def is_record(record: Any) -> bool:
             named = named and isinstance(record.get("unit"), str | None)
             return timed and read and named and outcome in (*OUTCOMES, "abort", "cancelled")
     return False
+
+
+def _are_texts(items: object) -> bool:
+    return isinstance(items, list) and all(isinstance(each, str) for each in items)
 
 
 def _is_required(item: Any) -> bool:

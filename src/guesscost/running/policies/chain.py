@@ -52,6 +52,7 @@ def options_for_line(setup: Setup, earlier: int) -> Options:
         retries=given.retries,
         max_skips=given.max_skips,
         check_ends=given.check_ends and not earlier,
+        max_probes=given.max_probes,
         jobs=given.jobs,
         regression=given.regression,
         min_shift=given.min_shift,

@@ -1,6 +1,6 @@
 """The policy that trusts every verdict: what to probe next, and what the verdicts prove."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from guesscost.running.conclusions import MOST_CANDIDATES, Conclusion, Ending, Progress, Status
 from guesscost.running.events import Running
@@ -88,6 +88,14 @@ class Deterministic(Policy):
                 return [move.at]
         if len(self.observations.skipped_in_a_row) >= settings.max_skips:
             return []
+        if wanted := self._narrowing(ages, is_new):
+            return wanted
+        # Only a search that was resumed with more retries has any of these left.
+        hiding = ledger.skips.between(ledger.lo, ledger.hi)
+        return [at for at in hiding if self._may_retry(at) and at not in ages][:1]
+
+    def _narrowing(self, ages: dict[int, float], is_new: Callable[[int], bool]) -> list[int]:
+        ledger, settings = self._ledger, self.settings
         (lo, hi), start = self._likely_range(), settings.start
         if start is not None and lo <= start < hi and is_new(start):
             return [start]

@@ -24,7 +24,7 @@ class EndChecks:
         # Among values, many skips are to be expected, unless it is a failure that makes a skip.
         may_break = graph or options.setup or options.fail_if
         self._heeds_skips = bool(may_break) and options.max_skips == MAX_SKIPS
-        self._ends = settings.outermost
+        self._ends, self._retries = settings.outermost, settings.retries
         self._trusted = None if settings.confidence else graph
         # Among the commits for a path, the newest may not be the new end, which then comes on top.
         self._patience = MOST_ALIKE - 1 - bool(setup.likely)
@@ -34,7 +34,7 @@ class EndChecks:
 
     def next_probes(self, running: Sequence[Running]) -> list[int] | None:
         """None leaves the choice to the policy."""
-        counts, skips, busy = self._observations.counts, self._observations.skips, dict(running)
+        counts, skips, busy = self._observations.counts, self._given_up(), dict(running)
 
         def untried(indexes: Sequence[int]) -> list[int]:
             return [
@@ -58,14 +58,17 @@ class EndChecks:
         return free([self._trusted.new_end() if has_old else 0]) or None
 
     def ending(self) -> Ending | None:
-        skips = self._observations.skips
-        if self._has_only_skips(MOST_ALIKE) and all(at in skips for at in self._ends):
+        skips = self._given_up()
+        if self._has_only_skips(MOST_ALIKE) and skips.issuperset(self._ends):
             return Ending("ambiguous", "broken", facts=(len(skips),))
         return None
 
+    def _given_up(self) -> set[int]:
+        return {at for at, times in self._observations.skips.items() if times > self._retries}
+
     def _has_only_skips(self, least: int) -> bool:
-        seen = self._observations
-        return self._heeds_skips and not seen.counts and len(seen.skips) >= least
+        has_verdicts = bool(self._observations.counts)
+        return self._heeds_skips and not has_verdicts and len(self._given_up()) >= least
 
 
 def _growing_steps(line: list[int]) -> list[int]:

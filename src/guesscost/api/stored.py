@@ -1,0 +1,48 @@
+"""Past searches, as the command line lists, shows and resumes them."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from guesscost.errors import InputError
+from guesscost.inputs.text import file_name
+from guesscost.render.commands import printable
+from guesscost.render.stored import Account, account_of, log_entry
+from guesscost.running.journals.stored import read_stored, recent
+
+
+class Resumable(NamedTuple):
+    journal: Path
+    folder: Path
+    args: list[str]
+    is_own: bool
+    cause: str | None  # Of the last call's end.
+
+
+def log_entries(most: int | None) -> Iterator[list[str]]:
+    paths = recent()
+    for path in paths[:most]:
+        try:
+            yield log_entry(read_stored(path))
+        except InputError as error:
+            yield [f"Unreadable: {printable(error).rpartition(';')[0]}."]
+    if most is not None and len(paths) > most:
+        yield [f"{len(paths) - most} more; --all lists them."]
+
+
+def account(journal: str | None) -> tuple[Account, Path, list[str] | None]:
+    """Also gives the journal, and the options with which `resume` would go on."""
+    stored = read_stored(journal)
+    go_on = stored.stop["go_on"] if stored.stop else [] if stored.call else None
+    return account_of(stored), stored.path, None if stored.is_running else go_on
+
+
+def resumable(journal: str | None) -> Resumable:
+    stored = read_stored(journal)
+    if not (call := stored.call):
+        raise InputError(
+            f"the journal {file_name(stored.path)} holds no arguments, as Python or an earlier "
+            "release made it; repeat that call with this journal"
+        )
+    cause = stored.stop["cause"] if stored.stop else None
+    return Resumable(stored.path, Path(call["folder"]), call["args"], stored.is_own, cause)

@@ -1,0 +1,91 @@
+import os
+from copy import copy
+from typing import Any
+
+import click
+
+from guesscost.api.stored import Resumable, resumable
+from guesscost.cli.bisect import bisect
+from guesscost.cli.calls import Call
+from guesscost.cli.run import run
+from guesscost.cli.run_options import REPEATED
+from guesscost.cli.terminal import ask, say
+from guesscost.errors import GuesscostError, InputError
+from guesscost.render.commands import command_line, printable
+
+_SEARCHES = {"run": run, "bisect": bisect}
+_LIMITS = {
+    "max probes": ("max_probes", "time_limit"),
+    "time limit": ("max_probes", "time_limit"),
+    "budget": ("max_probes", "time_limit", "budget"),
+}
+
+
+def _options() -> list[click.Parameter]:
+    """Those of both searches. The help shows only the ones about printing."""
+    options: dict[str | None, click.Parameter] = {}
+    for parameter in *bisect.params, *run.params:
+        if isinstance(parameter, click.Option) and parameter.name != "journal":
+            options[parameter.name] = parameter = copy(parameter)
+            parameter.hidden = parameter.name not in ("as_json", "quiet")
+    return list(options.values())
+
+
+@click.command(params=_options())
+@click.argument("journal", required=False)
+@click.pass_context
+def resume(context: click.Context, /, journal: str | None, **_: Any) -> None:
+    """Go on with a search, from any folder.
+
+    JOURNAL is the latest by default. The limit that stopped the last call is lifted. Any option of
+    the search may be added, such as --timeout 1h or --flaky.
+
+    You are asked first about a journal that was not made in your state folder.
+
+    \b
+    Examples:
+      guesscost resume
+      guesscost resume trials.jsonl --time-limit 8h
+    """
+    stored = resumable(journal)
+    if (command := _SEARCHES.get(stored.args[0])) is None:
+        raise InputError(f"the journal {printable(stored.journal)} holds no search; give another")
+    call = Call.of(command.make_context(stored.args[0], stored.args[1:], context.parent)).lasting()
+    call = _extended(call.without(*_LIMITS.get(stored.cause or "", ())), Call.of(context))
+    call = call.with_option("journal", str(stored.journal))
+    line = command_line(["guesscost", *call.words()])
+    if call.reads_a_pipe:
+        raise InputError(f"this search read from a pipe; give the same input to: {line}")
+    if not stored.folder.is_dir():
+        folder = printable(stored.folder)
+        raise InputError(f"there is no folder {folder} here; in the right one, run: {line}")
+    if not stored.is_own:
+        _confirm(stored, line)
+    is_elsewhere = os.path.realpath(os.curdir) != str(stored.folder)
+    try:
+        os.chdir(stored.folder)
+    except OSError as error:
+        raise GuesscostError(f"cannot enter {printable(stored.folder)}: {error.strerror}") from None
+    name, *args = call.words()
+    folder_to_name = str(stored.folder) if is_elsewhere else None
+    with command.make_context(name, args, context.parent, obj=folder_to_name) as search:
+        command.invoke(search)
+
+
+def _extended(call: Call, more: Call) -> Call:
+    """A flaky search re-tests by itself, so --flaky takes the place of --confirm."""
+    options = dict(call.without(*["confirm"] * ("flaky" in more.options)).options)
+    for name, words in more.options.items():
+        options[name] = options.get(name, []) + words if words[0] in REPEATED else words
+    return call._replace(options=options)
+
+
+def _confirm(stored: Resumable, line: str) -> None:
+    say(
+        "This journal was not made in your state folder, so it may be somebody else's.",
+        f"In the folder {printable(stored.folder)}, it would run:",
+        f"  {line}",
+        err=True,
+    )
+    if (ask("Run that? [y/N]", err=True) or "").lower() not in ("y", "yes"):
+        raise GuesscostError("nothing was run; answer y to go on, or read it with guesscost show")

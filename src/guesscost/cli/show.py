@@ -1,0 +1,39 @@
+import os
+
+import click
+
+from guesscost.api.stored import account
+from guesscost.cli.terminal import say, strong
+from guesscost.errors import InputError, quoted
+from guesscost.render.commands import resume_line
+from guesscost.render.files import writing
+from guesscost.render.stored import markdown
+
+
+@click.command()
+@click.argument("journal", required=False)
+@click.option("-o", "--output", metavar="FILE.md", help="Write a report for a bug tracker.")
+def show(journal: str | None, output: str | None) -> None:
+    """Show a search's result and its evidence.
+
+    JOURNAL is the latest by default. Nothing is run.
+
+    \b
+    Examples:
+      guesscost show
+      guesscost show trials.jsonl -o report.md
+    """
+    found, path, go_on = account(journal)
+    if output is not None:
+        if not output.lower().endswith(".md") or os.path.realpath(output) == str(path):
+            raise InputError(f"the report cannot go to {quoted(output)}; name one like report.md")
+        with writing(output) as file:
+            file.write(markdown(found).encode())
+        say(f"Wrote {output}", err=True)
+        return
+    lines = [found.command, ""] if found.command else []
+    lines += found.evidence
+    if found.output:
+        lines += ["", "Its output ends:", *(f"  | {line}" for line in found.output)]
+    lines += ["", strong(found.answer[0]), *found.answer[1:]]
+    say(*lines, *([] if go_on is None else ["To go on:", resume_line(path, go_on)]))

@@ -1,0 +1,40 @@
+"""Commands and other text of a user's, made safe to show."""
+
+import os
+import shlex
+from collections.abc import Iterable
+from pathlib import Path
+
+
+def command_line(words: Iterable[str]) -> str:
+    r"""One line that a shell reads back as these words, with nothing hidden in it.
+
+    >>> print(command_line(["sh", "-c", "make\n./t {}", "{}", "a b"]))
+    sh -c $'make\n./t {}' {} 'a b'
+    """
+    return " ".join(map(_word, words))
+
+
+def resume_line(journal: Path, options: list[str]) -> str:
+    return f"  {command_line(['guesscost', 'resume', str(journal), *options])}"
+
+
+def printable(text: object) -> str:
+    """With escapes for anything that a terminal would obey."""
+    return "".join(x if x.isprintable() else ascii(x)[1:-1] for x in str(text))
+
+
+def _word(word: str) -> str:
+    if word.isprintable():
+        return word if word == "{}" else shlex.quote(word)
+    return f"$'{''.join(map(_escaped, word))}'"
+
+
+def _escaped(character: str) -> str:
+    if short := {"\n": r"\n", "\t": r"\t", "'": r"\'", "\\": r"\\"}.get(character):
+        return short
+    if character.isprintable():
+        return character
+    is_a_byte = "\udc80" <= character <= "\udcff"  # Of a name that is no valid text.
+    data = os.fsencode(character) if is_a_byte else character.encode(errors="surrogatepass")
+    return "".join(f"\\{byte:03o}" for byte in data)

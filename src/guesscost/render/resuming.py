@@ -1,0 +1,24 @@
+"""The options with which `resume` gets past whatever stopped a search."""
+
+from guesscost.render.conclusions import Wording
+
+
+def options_to_go_on(wording: Wording) -> list[str] | None:
+    """None if the search has its answer, or if no further probe could help."""
+    setup, observations = wording.finder.setup, wording.finder.observations
+    ending, settings = wording.ending, setup.settings
+    if ending.status in ("aborted", "budget"):
+        return []
+    if disputed := wording.conclusion.disputed:
+        return [word for at in disputed for word in ("--forget", setup.name(at))]
+    if ending.cause == "reversed" and not setup.graph:
+        return ["--passing", "high" if settings.low_passes else "low"]
+    if ending.cause == "reversed" and settings.low_passes:
+        return ["--fix"]
+    if ending.cause == "skips":
+        return ["--max-skips", str(2 * max(settings.max_skips, ending.facts[0]))]
+    if ending.cause in ("most probes", "unsure") and ending.facts[0] >= settings.most_probes:
+        return ["--max-probes", str(2 * ending.facts[0])]
+    if ending.status == "ambiguous" and (most := max(observations.skips.values(), default=0)):
+        return ["--retries", str(most)]
+    return None
