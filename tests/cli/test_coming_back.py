@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import shlex
 import shutil
 import subprocess
@@ -203,3 +204,12 @@ def test_completion(words, offered):
     asking = {"_GUESSCOST_COMPLETE": "bash_complete", "COMP_WORDS": f"guesscost {words}"}
     env = os.environ | asking | {"COMP_CWORD": str(len(words.split()))}
     assert cli(env=env).stdout == f"plain,{offered}\n"
+
+
+def test_a_stored_call_is_shown_and_goes_on():
+    shutil.copy(ROOT / "tests" / "journals" / "version-3-call.jsonl", "j")
+    said = cli("show", "j").stdout
+    assert said.startswith("guesscost run 256M..1G --max-probes 2 -- test {} = 512M\n")
+    assert "Stopped: --max-probes is reached." in said
+    result = document("run", "256M..1G", "--journal", "j", "--", "test", "{}", "=", "512M", code=3)
+    assert [probe["value"] for probe in result["probes"][:2]] == re.findall(r"(?m)^\d+M", said)
