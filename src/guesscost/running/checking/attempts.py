@@ -21,7 +21,7 @@ from guesscost.running.executors.program import Program
 from guesscost.solvers import machine
 
 MOST_AT_ONCE, TAIL_LINES, LONGEST_ANSWER = 8, 4, 60
-_HARNESS = str(Path(__file__).with_name("harness.py"))
+_HARNESS = str(Path(__file__).with_name("harnesses") / "python.py")
 _ENDINGS = {"timeout": "skip", "125": "fail"}  # So that "skip" means a time-out alone.
 _NUMBER = re.compile(r"(?<![\w.])-?(?:\d+(?:\.\d+)?(?:e[-+]?\d+)?|inf|infinity|nan)\b", re.I | re.A)
 # As Python, Java, JavaScript, Ruby, Go and Rust put it.

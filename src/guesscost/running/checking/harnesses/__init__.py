@@ -1,0 +1,1 @@
+"""The programs that call a solution, one for each language. They import nothing of ours."""
