@@ -143,9 +143,7 @@ class YouGuess(Match):
         lo, hi, paid = self.ledger.lo, self.ledger.hi, self.ledger.paid
         index = self.values.find(word)
         if index is None and word == "hint":
-            best = self.values.text(self.solution.strategy.guess(lo, hi, paid))
-            most = self.money(self.solution.worst_over(lo, hi, paid))
-            return f"Guess {best}: the rest then costs at most {most}."
+            return self._hint(lo, hi, paid)
         if index is None or not lo <= index < hi:
             fault = "is not among the values" if index is None else "is ruled out"
             return f"{quoted(word)} {fault}; guess in {self.values.span(lo, hi)}. No charge."
@@ -157,6 +155,14 @@ class YouGuess(Match):
         answer, cost = self.statement.word(side), self.money(self.problem.price(index, side))
         colour = "green" if answer in ("hit", "pass") else "yellow"
         return f"{strong(answer.capitalize() + '.', colour)} That costs {cost}."
+
+    def _hint(self, lo: int, hi: int, paid: int) -> str:
+        best = self.solution.strategy.guess(lo, hi, paid)
+        rest = max(
+            self.solution.worst_over(*left, paid + self.problem.price(best, side))
+            for side, left in self.problem.sides(best, lo, hi).items()
+        )
+        return f"Guess {self.values.text(best)}: the rest then costs at most {self.money(rest)}."
 
 
 class YouAnswer(Match):
