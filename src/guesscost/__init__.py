@@ -26,6 +26,7 @@ __all__ = [
     "Points",
     "Search",
     "Threshold",
+    "check",
     "explain",
     "find_commit",
     "find_threshold",
@@ -40,6 +41,7 @@ __all__ = [
 _LAZY = {
     "Command": "api.running",
     "Finder": "api.finder",
+    "check": "api.checking",
     "explain": "api.reports",
     "find_commit": "api.running",
     "find_threshold": "api.running",
@@ -48,6 +50,7 @@ _LAZY = {
 }
 
 if TYPE_CHECKING:
+    from guesscost.api.checking import check
     from guesscost.api.finder import Finder
     from guesscost.api.reports import explain, replay
     from guesscost.api.running import Command, find_commit, find_threshold

@@ -12,39 +12,49 @@ from guesscost.render.documents import to_json
 
 
 class _CheckCommand(ProbeCommand):
-    without_command = "and name a Python file"
+    without_command = "and name a file"
 
 
 @click.command(cls=_CheckCommand)
-@click.argument("file", metavar="[FILE.py]", required=False)
+@click.argument("file", metavar="[FILE]", required=False)
+@click.option("--function", metavar="NAME", help="The one to test, if the file has several.")
 @click.option("--up-to", type=click.IntRange(min=1), default=200, metavar="N", help="Default: 200.")
 @click.option("--timeout", default="10", metavar="T", help="The time for each n. Default: 10 s.")
 @some_options
 @click.pass_context
-def check(context: click.Context, file: str | None, up_to: int, timeout: str, as_json: bool) -> int:
+def check(
+    context: click.Context,
+    file: str | None,
+    function: str | None,
+    up_to: int,
+    timeout: str,
+    as_json: bool,
+) -> int:
     """Test your own solution of the game, from n = 1 up.
 
-    A Python file has LeetCode's Solution.getMoneyAmount, or one function of n. Any other program
-    gets n as {} and prints the answer last.
+    FILE is Python, C++, C, Java or JavaScript, as pasted from LeetCode or as a whole program. Its
+    getMoneyAmount, or its only function of one number, is tested. Any other program gets n as {}
+    and prints the answer last.
 
     \b
     Examples:
       guesscost check solution.py
+      guesscost check Main.java --function solve
       guesscost check --up-to 1000 -- ./a.out {}
       guesscost check -- sh -c 'echo {} | java Main'
     """
     command, seconds = context.args, read_seconds(timeout, "timeout")
     if (file is None) != bool(command):
-        raise InputError("give one solution: a Python file, or -- and a command that takes {}")
-    if file and file.lower().endswith((".c", ".cc", ".cpp", ".go", ".java", ".js", ".rs", ".out")):
-        raise InputError(
-            "only Python is read from a file; run any other program with -- COMMAND {}"
-        )
+        raise InputError("give one solution: a file, or -- and a command that takes {}")
+    if function and command:
+        raise InputError("--function picks from a file; leave it out, or give the file")
+    if not seconds:
+        raise InputError("--timeout is zero; give the seconds that each n may take")
     with working():
         result = (
             check_command(command, up_to, seconds)
             if file is None
-            else check_file(file, up_to, seconds)
+            else check_file(file, up_to, seconds, function)
         )
     if command and result.status != "right" and not any("{}" in arg for arg in command):
         note("the command has no {}, so it gets n only as GUESSCOST_VALUE")

@@ -1,1 +1,1 @@
-"""Run someone's solution of the plain game, in a child process for each n."""
+"""Run someone's solution of the plain game for n = 1, 2, ..."""

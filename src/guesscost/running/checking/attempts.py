@@ -1,98 +1,198 @@
-"""Ask a Python file or a program for its answer to each n."""
+"""Ask a solution for its answer to each n: a file, a command, or a function in this process."""
 
-import json
+import io
+import numbers
+import os
 import re
-import sys
+import time
 from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
+from contextlib import closing, redirect_stdout, suppress
+from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import MethodType
 
 from guesscost.core.amounts import Exact
 from guesscost.core.progress import report
 from guesscost.errors import InputError
 from guesscost.inputs.numbers import try_number
-from guesscost.inputs.text import file_name, reading
-from guesscost.reports.check import Attempt
+from guesscost.reports.check import Attempt, Failure
+from guesscost.running.checking.solutions import CompileError, build, require_a_function
 from guesscost.running.events import Verdict
-from guesscost.running.executors.executor import Trial
+from guesscost.running.executors.executor import TICK, Trial
+from guesscost.running.executors.output import Output
 from guesscost.running.executors.processes import Processes, require_program
 from guesscost.running.executors.program import Program
 from guesscost.solvers import machine
 
-MOST_AT_ONCE, TAIL_LINES, LONGEST_ANSWER = 8, 4, 60
-_HARNESS = str(Path(__file__).with_name("harnesses") / "python.py")
+MOST_AT_ONCE, TAIL_LINES, LONGEST_ANSWER = 4, 4, 60
+MOST_PRINTED, MOST_MEMORY = 2**26, 2**30
 _ENDINGS = {"timeout": "skip", "125": "fail"}  # So that "skip" means a time-out alone.
 _NUMBER = re.compile(r"(?<![\w.])-?(?:\d+(?:\.\d+)?(?:e[-+]?\d+)?|inf|infinity|nan)\b", re.I | re.A)
-# As Python, Java, JavaScript, Ruby, Go and Rust put it.
-_TOO_DEEP = re.compile(r"RecursionError|stack ?overflow|call stack size|stack level too deep", re.I)
+# As Python, Java, JavaScript, C++, Ruby, Go and Rust put it.
+_SIGNS: dict[Failure, str] = {
+    "recursion": r"RecursionError|stack ?overflow|call stack size|stack level too deep",
+    "memory": r"MemoryError|out of memory|bad_alloc|allocation (of \d+ bytes )?failed",
+}
 
 Attempts = Generator[Attempt, None, None]
 
 
-def of_file(path: str, up_to: int, seconds: float) -> Attempts:
-    with reading(path, None) as text:  # tokenize.open would refuse UTF-16, as PowerShell saves it.
-        job = json.dumps({"path": path, "text": text})
-
-    def answer_in(output: str) -> str | None:
-        reply = json.loads(output or "{}")
-        if "refusal" in reply:
-            raise InputError(f"{file_name(path)}: {reply['refusal']}")
-        return str(reply["answer"]) if reply else None
-
-    with TemporaryDirectory() as folder:
-        (job_file := Path(folder, "job.json")).write_text(job, encoding="utf-8")
-        args = [sys.executable, "-B", _HARNESS, str(job_file), "{}"]
-        yield from _attempts(args, up_to, seconds, answer_in, min(machine.cores(), MOST_AT_ONCE))
+def of_file(path: str, up_to: int, seconds: float, function: str | None = None) -> Attempts:
+    """It is built once. Each slot then takes every so-manyth n."""
+    with TemporaryDirectory() as name:
+        folder, slots = Path(name), min(machine.cores(), MOST_AT_ONCE, up_to)
+        try:
+            harness = build(path, function, folder)
+        except CompileError as error:
+            yield Attempt(1, None, "compile", error.args)
+            return
+        args = [*harness, str(folder / "answers-{}"), "{}", str(slots), str(up_to)]
+        program = Program(args, None, _ENDINGS, grace=0)
+        with closing(_Runs(program, folder, slots, seconds, has_harness=True)) as runs:
+            for attempt in runs.attempts(up_to):
+                if attempt.failure:
+                    require_a_function(path, function, folder)
+                yield attempt
 
 
 def of_command(args: Sequence[str], up_to: int, seconds: float) -> Attempts:
     """One at a time, since a command may write files. Its answer is the last number it prints."""
-    return _attempts(args, up_to, seconds, lambda output: [None, *_NUMBER.findall(output)][-1], 1)
-
-
-def _attempts(
-    args: Sequence[str],
-    up_to: int,
-    seconds: float,
-    answer_in: Callable[[str], str | None],
-    slots: int,
-) -> Attempts:
-    program = Program(args, seconds, _ENDINGS, grace=0)
-    require_program(program)
+    require_program(program := Program(args, seconds, _ENDINGS, grace=0))
     with (
-        TemporaryDirectory() as logs,
-        closing(Processes(program, Path(logs), None, slots)) as executor,
+        TemporaryDirectory() as folder,
+        closing(_Runs(program, Path(folder), 1, seconds, has_harness=False)) as runs,
     ):
-        executor.streams_apart = True
-        for first in range(1, up_to + 1, slots):
-            report("Checking", (first / up_to) ** 3)
-            sizes = range(first, min(first + slots, up_to + 1))
-            trials = [Trial(n, slot, n, n, str(n)) for slot, n in enumerate(sizes)]
-            for trial in trials:
-                executor.start(trial)
-            verdicts: dict[int, Verdict] = {}
-            while len(executor.idle()) < slots:
-                verdicts |= {each.slot: each.verdict for each in executor.wait()}
-            for trial in trials:
-                yield _attempt(executor, trial, verdicts[trial.slot], answer_in)
+        yield from runs.attempts(up_to)
 
 
-def _attempt(
-    executor: Processes, trial: Trial, verdict: Verdict, answer_in: Callable[[str], str | None]
-) -> Attempt:
-    output, errors = executor.outputs(trial)
-    output_tail = tuple(errors.last_lines()[-TAIL_LINES:])
-    if verdict.outcome == "skip":
-        return Attempt(trial.at, None, "timeout")
-    if verdict.outcome != "pass" and _TOO_DEEP.search(errors.end(2**20)):
-        return Attempt(trial.at, None, "recursion")
-    if verdict.outcome != "pass":
-        return Attempt(trial.at, None, "crash", output_tail or (verdict.detail,))
-    text = answer_in(output.end(2**26))
-    if text is None:
-        return Attempt(trial.at, None, "no_answer", output_tail)
-    return Attempt(trial.at, _number_or_text(text))
+def of_function(function: Callable[[int], object], up_to: int) -> Attempts:
+    """A method gets a copy of its object for each n. Globals stay as the last call left them."""
+    for n in range(1, up_to + 1):
+        fresh, printed = function, _Printed()
+        if isinstance(function, MethodType):
+            with suppress(Exception):
+                fresh = MethodType(function.__func__, deepcopy(function.__self__))
+        try:
+            with redirect_stdout(printed):
+                got = fresh(n)
+        except (Exception, SystemExit) as error:
+            cause = f"{type(error).__name__}: {error}"
+            yield Attempt(n, None, _failure_in(cause), (cause,))
+            return
+        is_number = isinstance(got, numbers.Number) and not isinstance(got, bool)
+        yield Attempt(n, _number_or_text(str(got) if is_number else repr(got)), printed=printed.any)
+
+
+class _Printed(io.StringIO):
+    any = False
+
+    def write(self, text: str) -> int:
+        self.any = True
+        return len(text)
+
+
+class _Run:
+    """One process, and the n that it is working on."""
+
+    def __init__(self, trial: Trial, answers: Path) -> None:
+        self.trial, self.n, self.answers = trial, trial.at, answers
+        self.read, self.seconds = 0, 0.0  # Bytes of the answers; and since the last of them.
+        self.stopped_for: Failure | None = None
+        answers.touch()
+
+
+class _Runs:
+    """Keeps a process going in each slot, and ends a harness that takes too long or grows large."""
+
+    def __init__(
+        self, program: Program, folder: Path, slots: int, seconds: float, has_harness: bool
+    ) -> None:
+        self._folder, self._seconds, self._has_harness = folder, seconds, has_harness
+        self._executor = Processes(program, folder / "logs", None, slots)
+        self._executor.streams_apart = True
+        self._next = {slot: slot + 1 for slot in range(slots)}  # For each slot that is free.
+        self._running: dict[int, _Run] = {}
+        self._done: dict[int, Attempt] = {}
+        self._printed, self._watched = False, time.monotonic()
+
+    def attempts(self, up_to: int) -> Attempts:
+        for n in range(1, up_to + 1):
+            report("Checking", (n / up_to) ** 3)
+            while n not in self._done:
+                self._step(up_to)
+            yield self._done.pop(n)._replace(printed=self._printed)
+
+    def close(self) -> None:
+        self._executor.close()
+
+    def _step(self, up_to: int) -> None:
+        for slot in self._executor.idle():
+            if (n := self._next.pop(slot, up_to + 1)) <= up_to:
+                self._running[slot] = _Run(
+                    Trial(n, slot, n, n, str(n)), self._folder / f"answers-{n}"
+                )
+                self._executor.start(self._running[slot].trial)
+        finished = self._executor.wait()
+        for run in self._running.values() if self._has_harness else ():
+            self._read_answers(run)
+        for slot, verdict, _ in finished:
+            self._finish(self._running.pop(slot), verdict)
+        if self._has_harness and (passed := time.monotonic() - self._watched) >= TICK / 2:
+            self._watched += passed
+            self._watch(min(passed, 5 * TICK))  # A pause by Ctrl-Z does not count.
+
+    def _read_answers(self, run: _Run) -> None:
+        output, errors = self._executor.outputs(run.trial)
+        self._printed |= output.path.stat().st_size > 0
+        for log in output, errors:
+            if log.path.stat().st_size > MOST_PRINTED:  # A loop that prints would fill the disk.
+                os.truncate(log.path, 0)
+        *lines, _ = run.answers.read_bytes()[run.read :].split(b"\n")
+        for line in lines:
+            self._done[run.n] = Attempt(
+                run.n, _number_or_text(line.decode(errors="replace").strip())
+            )
+            run.n, run.read, run.seconds = run.n + self._executor.slots, run.read + len(line) + 1, 0
+
+    def _watch(self, seconds: float) -> None:
+        for slot, run in self._running.items():
+            run.seconds += seconds
+            if run.seconds > self._seconds + TICK:
+                run.stopped_for = run.stopped_for or "timeout"
+            elif run.seconds > TICK and self._executor.memory(slot) > MOST_MEMORY:
+                run.stopped_for = run.stopped_for or "memory"
+            if run.stopped_for:
+                self._executor.cancel(slot)
+
+    def _finish(self, run: _Run, verdict: Verdict) -> None:
+        output, errors = self._executor.outputs(run.trial)
+        if not self._has_harness and verdict.outcome == "pass":
+            for text in _NUMBER.findall(output.end(MOST_PRINTED))[-1:]:
+                self._done[run.n] = Attempt(run.n, _number_or_text(text))
+                run.n += 1
+        if verdict.outcome == "pass" and run.n > run.trial.at:
+            self._next[run.trial.slot] = run.n
+        else:
+            self._done[run.n] = _failed(run, verdict, errors)
+
+
+def _failed(run: _Run, verdict: Verdict, errors: Output) -> Attempt:
+    tail = tuple(errors.last_lines()[-TAIL_LINES:])
+    if verdict.outcome == "skip" or run.stopped_for:
+        return Attempt(run.n, None, run.stopped_for or "timeout")
+    if verdict.outcome == "pass":
+        return Attempt(run.n, None, "no_answer", tail)
+    if (failure := _failure_in(errors.end(2**20))) != "crash":
+        return Attempt(run.n, None, failure)
+    was_killed = verdict.exit and verdict.exit.kind == "signal"
+    return Attempt(
+        run.n, None, "crash", (*tail, verdict.detail) if was_killed or not tail else tail
+    )
+
+
+def _failure_in(text: str) -> Failure:
+    return next((name for name, sign in _SIGNS.items() if re.search(sign, text, re.I)), "crash")
 
 
 def _number_or_text(text: str) -> Exact | str:

@@ -123,6 +123,17 @@ class Processes:
     def outputs(self, trial: Trial) -> list[Output]:
         return self._slots[trial.slot].outputs
 
+    def memory(self, slot: int) -> int:
+        """The resident bytes of the largest process that a slot's probe has now."""
+        import psutil
+
+        sizes = [0]
+        with suppress(psutil.Error):
+            for process in psutil.Process(self._slots[slot].supervisor.pid).children(True):
+                with suppress(psutil.Error):
+                    sizes.append(process.memory_info().rss)
+        return max(sizes)
+
     def idle(self) -> list[int]:
         return [at for at, slot in enumerate(self._slots) if not slot.trial]
 

@@ -1,0 +1,49 @@
+"""Find the functions in a source with braces, without parsing it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_NOT_CODE = re.compile(
+    r"""//.*|/\*(?s:.*?)(?:\*/|\Z)|^[ \t]*#(?:.*\\\n)*.*"""
+    r"""|"(?:\\.|[^"\\\n])*"?|(?<!\w)'(?:\\.|[^'\\\n])*'?|`[^`]*`?""",
+    re.M,
+)
+_OPENS = re.compile(r"\b(class|struct|interface|enum|namespace)\s+([\w:]+)[^()=]*$|(extern)\s*$")
+LONGEST_HEADING = 400
+
+
+class Function(NamedTuple):
+    scopes: tuple[tuple[str, str], ...]  # The kind and the name of each, from the outermost.
+    name: str
+    is_static: bool = False
+
+    @property
+    def full_name(self) -> str:
+        return ".".join([*(name for _, name in self.scopes), self.name])
+
+
+def functions_in(text: str, heading: re.Pattern[str]) -> list[Function]:
+    """Those outside any other function whose heading fits. It has a group for the name."""
+    found: dict[str, Function] = {}
+    for scopes, piece in _pieces(text):
+        for match in heading.finditer(piece):
+            name = next(filter(None, match.groups()))
+            function = Function(scopes, name, bool(re.search(r"\bstatic\b", piece)))
+            found.setdefault(function.full_name, function)
+    return list(found.values())
+
+
+def _pieces(text: str) -> Iterator[tuple[tuple[tuple[str, str], ...], str]]:
+    """The code up to each brace or semicolon, wherever only classes and namespaces are open."""
+    open_now: list[re.Match[str] | None] = []
+    blocks = 0  # How many of those are neither.
+    for piece in re.findall(r"[^{};]*[{};]?", _NOT_CODE.sub(" ", text)):
+        piece = " ".join(piece.split())[-LONGEST_HEADING:]
+        if not blocks:
+            yield tuple((x[1], x[2]) for x in open_now if x and x[1]), piece
+        if piece.endswith("{"):
+            open_now.append(_OPENS.search(piece[:-1]))
+            blocks += open_now[-1] is None
+        elif piece.endswith("}") and open_now:
+            blocks -= open_now.pop() is None
