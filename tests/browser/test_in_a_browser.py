@@ -1,14 +1,18 @@
 """The page in Chromium: whole games, and the figures on screen against the library's."""
 
+import random
 import re
 import shutil
+import time
 from functools import cache
 from pathlib import Path
 
 import pytest
+from conftest import ROOT
 
 from guesscost import Game, Threshold, explain, replay, solve, tree
 from guesscost.core.amounts import show
+from guesscost.render.summary import show_mean
 
 sync_api = pytest.importorskip("playwright.sync_api", reason="the extra `browser` is not installed")
 
@@ -41,10 +45,9 @@ def browser():
         yield playwright.chromium.launch(executable_path=program)
 
 
-@pytest.fixture
-def page(browser):
+def watched(page):
     """Any message on the console, and any request but for a local file, fails the test."""
-    page, faults = browser.new_page(), []
+    faults = []
     page.set_default_timeout(20_000)
     page.on("console", faults.append)
     page.on("pageerror", faults.append)
@@ -52,6 +55,17 @@ def page(browser):
     yield page
     page.close()
     assert faults == []
+
+
+@pytest.fixture
+def page(browser):
+    yield from watched(browser.new_page())
+
+
+@pytest.fixture
+def phone(browser):
+    size = {"width": 360, "height": 640}
+    yield from watched(browser.new_page(viewport=size, has_touch=True, is_mobile=True))
 
 
 def load(page, plan):
@@ -203,6 +217,9 @@ def test_the_slider_changes_n(page):
         assert text(page, "headline").startswith(f"{plan.worst_cost} guarantees a win")
         assert text(page, "cell") == f"C(1, {n}) = {plan.worst_cost}"
         assert page.locator("#line button").count() == n
+        span = f"1..{n}" if n > 1 else "1"
+        assert page.title() == f"guesscost: {span}" and f" {span}:" in text(page, "standing")
+        assert text(page, "why").startswith(f"Guess {plan.first_guess} first.")
         assert f"at most {plan.bisect.worst_cost}," in page.text_content(".bisection caption")
 
 
@@ -217,11 +234,13 @@ def test_a_large_game_keeps_what_fits_and_every_digit(page):
 
 
 @pytest.mark.parametrize("problem", [Game(100), Game(10**18), PROBLEMS["labels"], PROBLEMS["huge"]])
-def test_nothing_sticks_out_on_a_phone(page, problem):
-    load(page, solve(problem))
-    page.set_viewport_size({"width": 340, "height": 700})
-    page.emulate_media(color_scheme="dark")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 340
+def test_nothing_sticks_out_on_a_phone(phone, problem):
+    load(phone, solve(problem))
+    phone.emulate_media(color_scheme="dark")
+    assert phone.evaluate("document.documentElement.scrollWidth") <= 360
+    assert phone.evaluate("[...receipts.children].every(x => x.scrollWidth <= x.clientWidth)")
+    sizes = "all => all.map(x => Math.min(x.offsetWidth, x.offsetHeight)).filter(Boolean)"
+    assert min(phone.locator("button, .choice span").evaluate_all(sizes)) >= 44
 
 
 def test_a_tree_shows_itself_in_a_notebook(page):
@@ -229,3 +248,220 @@ def test_a_tree_shows_itself_in_a_notebook(page):
     frame = page.frame_locator("iframe")
     frame.locator("#hint").click()
     assert f"★ {solve(PROBLEMS['labels']).first_guess}:" in frame.locator("#prompt").text_content()
+
+
+def in_view(page, selector):
+    box = page.locator(selector).bounding_box()
+    return box["y"] >= 0 and box["y"] + box["height"] <= page.viewport_size["height"]
+
+
+@pytest.mark.parametrize(("n", "part"), [(10, "why"), (100, "example"), (10**18, "example")])
+def test_the_first_screen_explains_the_game(phone, n, part):
+    load(phone, solve(Game(n)))
+    assert "you pay the number that you guessed" in text(phone, "rules")
+    for words in "Guess 7 first", "8..10 takes at most 9 more", "7 + 9 = 16", "at 5, can cost 21":
+        assert words in text(phone, part)
+    assert in_view(phone, "#rules") and in_view(phone, f"#{part}")
+
+
+def test_the_game_works_after_back(page):
+    load(page, solve(Game(20)))
+    page.fill("#size", "12")
+    choose(page, "Your secret")
+    Path("other.html").write_text("")
+    page.goto(Path("other.html").absolute().as_uri())
+    page.go_back()
+    assert page.input_value("#size") == text(page, "size-shown")
+    if page.is_checked("[value=think]"):
+        choose(page, "Yes")
+    else:
+        guess(page, 0)
+    assert page.locator("#moves li").count() == 1
+
+
+def test_a_hint_gives_the_true_rest(page):
+    load(page, solve(Game(10)))
+    page.click("#hint")
+    assert text(page, "prompt").endswith("Pick ★ 7: the rest then costs at most 9.")
+
+
+def swipe(page, selector, across, down):
+    box, touch = page.locator(selector).bounding_box(), page.context.new_cdp_session(page)
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    for step in range(11):
+        points = [{"x": x + across * step / 10, "y": y + down * step / 10}]
+        kind = "touchMove" if step else "touchStart"
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def test_a_scroll_that_starts_on_the_slider_keeps_the_game(phone):
+    load(phone, solve(Game(30)))
+    phone.locator("#line button").nth(3).tap()
+    phone.evaluate("sizing.scrollIntoView({block: 'center'})")
+    before = phone.evaluate("scrollY")
+    swipe(phone, "#size", 4, -120)
+    assert phone.evaluate("scrollY") > before
+    assert (phone.input_value("#size"), text(phone, "size-shown")) == ("30", "30")
+    assert phone.locator("#moves li").count() == 1
+    phone.reload()
+    phone.locator("#line button").nth(3).tap()
+    phone.evaluate("sizing.scrollIntoView({block: 'center'})")
+    swipe(phone, "#size", -60, 0)
+    assert int(text(phone, "size-shown")) == phone.locator("#line button").count() < 15
+    phone.fill("#size", "30")
+    assert phone.locator("#moves li").count() == 1
+
+
+def test_a_double_tap_is_one_answer_and_the_reply_stays_in_view(phone):
+    load(phone, solve(Game(200)))
+    phone.get_by_text("Perfect opponent").tap()
+    phone.locator("#line button").nth(190).tap()
+    assert text(phone, "prompt").startswith("191: lower.") and in_view(phone, "#prompt")
+    phone.get_by_text("Your secret").tap()
+    lower = phone.get_by_text("Lower", exact=True)
+    lower.scroll_into_view_if_needed()
+    box = lower.bounding_box()
+    # The clock of the events, not of this machine, says how close the taps are.
+    touch, start = phone.context.new_cdp_session(phone), time.time() + 1
+    for delay in 0, 0.15, 1:
+        for kind, points in (
+            ("touchStart", [{"x": box["x"] + 9, "y": box["y"] + 9}]),
+            ("touchEnd", []),
+        ):
+            event = {"type": kind, "touchPoints": points, "timestamp": start + delay}
+            touch.send("Input.dispatchTouchEvent", event)
+    sync_api.expect(phone.locator("#moves li")).to_have_count(2)
+    assert lower.bounding_box() == box and in_view(phone, "#prompt")
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        Game(12),
+        Threshold(9, fail_cost=5, prior="log"),
+        Game(6, hit_cost=2, prior=[0, 0, 3, 1, 0, 2]),
+    ],
+)
+def test_a_page_for_the_mean_keeps_to_the_mean(page, problem):
+    names = load(page, plan := solve(problem, objective="mean"))
+    mean = show_mean(plan.mean_cost)
+    assert f"costs {mean} on average" in text(page, "headline") and mean in text(page, "why")
+    assert text(page, "cell") == f"C(1, {len(names)}) = {mean}"
+    options = explain(plan).options
+    assert page.locator(".guess b").all_text_contents() == [show_mean(x.mean_cost) for x in options]
+    assert page.text_content(".guess[aria-selected]").startswith(f"★{plan.first_guess}")
+    assert text(page, "purse") == show(plan.worst_cost)
+    assert "leaves out the perfect opponent" in text(page, "notice")
+    assert page.locator("#mode input").count() == 2
+    page.click("#hint")
+    assert f"★ {plan.first_guess}:" in text(page, "prompt")
+    guess(page, len(names) - 1)
+    assert f"then costs {show_mean(options[-1].mean_cost)}, and from" in text(page, "lost")
+
+
+def test_a_page_for_a_budget_leaves_out_the_table_and_says_so(page):
+    load(page, plan := solve(Game(40), budget=125))
+    assert f"{plan.worst_cost} at most" in text(page, "headline")
+    assert text(page, "purse") == str(plan.worst_cost) and "no table" in text(page, "notice")
+    assert text(page, "prompt").endswith(f"Is it {plan.first_guess}?")
+    assert not (page.is_visible("#table") or page.is_visible("#size"))
+
+
+def test_a_hit_cost_and_a_step_are_shown(page):
+    load(page, solve(Game("10..50", step=10, hit_cost=3)))
+    assert "10..50 in steps of 10" in text(page, "headline")
+    assert "right guess has a price" in text(page, "rules")
+    assert page.locator("#line button").first.text_content() == "1010● 3"
+
+
+def test_the_best_guess_of_a_wide_cell_is_in_view_and_a_clicked_one_stays(page):
+    load(page, plan := solve(Game(150)))
+    list_box, row = (page.locator(x).bounding_box() for x in ("#guesses", ".guess[aria-selected]"))
+    assert list_box["y"] < row["y"] < list_box["y"] + list_box["height"] - row["height"]
+    page.click(f"#guess-{plan.first_guess}")
+    page.hover(f"#guess-{plan.first_guess + 2}")
+    page.hover("#grid", position={"x": 300, "y": 60})
+    page.hover("h1")
+    assert page.get_attribute(".guess[aria-selected]", "id") == f"guess-{plan.first_guess}"
+
+
+@pytest.mark.parametrize("problem", [Game(300), Game("2024-01-01..2024-03-01", cost="x")])
+def test_the_lit_path_names_every_guess_in_full(phone, problem):
+    names = load(phone, plan := solve(problem))
+    phone.fill("#secret", "0")
+    named = phone.locator(".lit.plan text").all_text_contents()
+    assert named == [str(step.guess) for step in replay(plan, names[0]).steps]
+    assert phone.evaluate("[...line.children].every(x => x.scrollWidth <= x.clientWidth)")
+
+
+def test_states_differ_in_forced_colours(page):
+    load(page, solve(Game(12)))
+    page.emulate_media(forced_colors="active")
+    choose(page, "Perfect opponent")
+    guess(page, 8)
+    page.click("#hint")
+    looks = """all => all.map(x => getComputedStyle(x)).map(
+        x => [x.backgroundColor, x.borderTopStyle, x.textDecorationLine].join())"""
+    kinds = page.locator("#line button").evaluate_all("all => all.map(x => x.className)")
+    pairs = set(zip(kinds, page.locator("#line button").evaluate_all(looks), strict=True))
+    assert len({look for _, look in pairs}) == len(set(kinds)) >= 4
+    assert len(set(page.locator("#mode span").evaluate_all(looks))) == 2
+
+
+def follow(page, secret):
+    page.fill("#typed", str(secret))
+    page.press("#typed", "Enter")
+    sync_api.expect(page.locator("#typed-note")).to_be_empty(timeout=60_000)
+
+
+@pytest.mark.parametrize(
+    ("problem", "objective", "secrets"),
+    [
+        (Game(10**18), "worst", [10**18, 123456789123456789, 10**17]),
+        (Game(10**9, cost="2e9 - x", hit_cost=7), "worst", [1, 10**9 - 77]),
+        (Game(2000), "worst", [1, 2, 124, 777, 1999]),
+        (Threshold("0.5..9999", step=0.25, cost="3*x + 1"), "worst", ["0.50", "81.25"]),
+        (Threshold(10**9, pass_cost=10, fail_cost=0.2, passing="high"), "mean", [1, 5 * 10**8]),
+        (Game([f"v{n}" for n in range(400)], cost="x % 7"), "mean", ["v0", "v233", "v399"]),
+    ],
+)
+def test_a_large_game_takes_a_typed_secret_and_shows_every_step(page, problem, objective, secrets):
+    load(page, plan := solve(problem, objective=objective))
+    assert len(receipts(page)[0]) == len(explain(plan).dearest_path)
+    for secret in secrets:
+        follow(page, secret)
+        for rows, each in zip(receipts(page), (plan, plan.bisect), strict=True):
+            steps = replay(each, secret).steps
+            assert [row[:3] for row in rows] == [[str(x), a, show(c)] for x, a, c in steps]
+    page.fill("#typed", "0")
+    page.click("#follow")
+    assert text(page, "typed-note").startswith("Type one of the values")
+
+
+def test_the_page_solves_straight_prices_as_the_library_does(page):
+    rng, cases = random.Random(0), []
+    for _ in range(400):
+        count = rng.randint(2, 10 ** rng.randint(1, 14))
+        slope, start, per_slot = (
+            rng.randint(1, 9),
+            rng.randint(0, 10 ** rng.randint(0, 9)),
+            rng.randint(1, 2),
+        )
+        cost = f"{slope}*x + {start}"
+        plan = solve(Game(range(count), cost=cost, hit_cost=0 if per_slot == 2 else cost))
+        cases.append(
+            list(map(str, (slope, start, per_slot, count, plan.worst_cost, plan.first_guess)))
+        )
+    source = (ROOT / "src/guesscost/render/page/ramp.js").read_text().replace("export ", "")
+    solving = """return cases.map(c => c.map(BigInt)).map(([slope, start, perSlot, count]) => {
+        const ramp = new Ramp(slope, start, perSlot), cost = ramp.cost(count, 10n ** 30n);
+        return [String(cost), String(ramp.guess(count, cost))] })"""
+    assert page.evaluate(f"cases => {{ {source}\n{solving} }}", cases) == [x[4:] for x in cases]
+
+
+def test_a_chart_of_samples_joins_none_and_says_where_its_axis_starts(page):
+    load(page, solve(Game(10**18)))
+    heights = page.locator(".dots rect").evaluate_all("all => all.map(x => x.y.baseVal.value)")
+    assert max(heights) - min(heights) > 100 and not page.locator(".curve").count()
+    assert "The axis starts at" in text(page, "figure")

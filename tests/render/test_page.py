@@ -3,6 +3,7 @@
 import json
 import re
 from collections import defaultdict
+from fractions import Fraction
 from math import inf
 from pathlib import Path
 
@@ -13,8 +14,8 @@ from guesscost import Game, Threshold, solve, tree
 from guesscost.api.problems import statement_of
 
 
-def data_of(problem, depth=None):
-    tree(solve(problem), depth).save("plan.html")
+def data_of(problem, depth=None, objective="worst"):
+    tree(solve(problem, objective=objective), depth).save("plan.html")
     text = Path("plan.html").read_text(encoding="utf-8")
     return json.loads(re.search(r'type="application/json">(.*?)</script>', text)[1])
 
@@ -50,6 +51,23 @@ def test_the_listings_give_the_table(problem):
         assert list(map(int, row.split())) == [table[lo, hi] for hi in ends]
         assert list(map(int, row.split())) == [names["C"](lo, hi) for hi in ends]
     assert not data["plain"] or len(data["listings"][1].splitlines()) == 10
+
+
+@pytest.mark.parametrize("problem", [Game(7, hit_cost=2), Threshold(7, fail_cost=3)])
+def test_the_listings_give_the_table_of_means(problem):
+    data, statement = data_of(problem, objective="mean"), statement_of(problem)
+    more = int(statement.problem.threshold)
+
+    def chance(word, x, lo, hi):
+        counts = {"lower": x - lo + more, "higher": hi - x + more, "hit": 1}
+        return Fraction(counts[statement.answer(word)], hi - lo + 1 + more)
+
+    names = {"defaultdict": defaultdict, "chance": chance}
+    names["price"] = lambda x, word: statement.problem.price(x - 1, statement.answer(word))
+    exec("\n".join(data["listings"]), names)
+    means = [Fraction(int(x), n + more) for n, x in enumerate(data["whole"]["costs"][0].split(), 1)]
+    assert means == [names["table"](7)[1, n] for n in range(1, 8)]
+    assert means == [names["C"](1, n) for n in range(1, 8)]
 
 
 def test_a_plan_that_scans_keeps_its_short_games():

@@ -4,7 +4,7 @@ import html
 import inspect
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from guesscost.core.amounts import Exact
 from guesscost.errors import InputError, quoted
@@ -27,6 +27,12 @@ class CheckResult(_CheckResult):
 
     _text = ""
 
+    @classmethod
+    def of(cls, found: Check) -> Self:
+        self = cls(**check_document(found))
+        self._text = "\n".join(check_lines(found, 0, plain))
+        return self
+
     def __repr__(self) -> str:
         return self._text or super().__repr__()
 
@@ -47,10 +53,7 @@ def check(function: Callable[[int], object], up_to: int = 200) -> CheckResult:
         raise InputError(f"up_to is {quoted(up_to)}; give a whole number of at least 1")
     if isinstance(function, type) or not _takes_one(function):
         raise InputError("check takes a function of n, such as Solution().getMoneyAmount")
-    found = check_of(attempts.of_function(function, up_to))
-    result = CheckResult(**check_document(found))
-    result._text = "\n".join(check_lines(found, 0, plain))
-    return result
+    return CheckResult.of(check_of(attempts.of_function(function, up_to)))
 
 
 def check_file(path: str, up_to: int, seconds: float, function: str | None) -> Check:

@@ -1,61 +1,86 @@
-"""All that the page shows. It adds prices along paths, and works out nothing else."""
+"""All that the page shows. Every part of it is about the plan's own objective."""
 
-from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
 from typing import NamedTuple
 
 from guesscost.core import progress
 from guesscost.core.problem import Side
 from guesscost.core.solution import Solution
+from guesscost.inputs.options import GAME_ANSWERS, Source, state
 from guesscost.inputs.statement import Statement
+from guesscost.reports.opening import Opening, opening_of
 from guesscost.reports.sketch import Sketch, sketch_of
-from guesscost.reports.summary import Costs, Summary, summary_of
+from guesscost.reports.summary import Costs, Headline, Summary, summary_of
 from guesscost.reports.tree import Outline
-from guesscost.solvers.planning import Solved
+from guesscost.reports.walker import Walker, guesses_in_order, walker_of
+from guesscost.solvers.planning import Solved, plan_for
 
 MOST_IN_FULL = 300
+EXAMPLE = 10  # The size of the game with which any other plain one is explained.
 
 
 class Prefix(NamedTuple):
     """The search among the first so many values."""
 
+    headline: Headline
     plan: Costs
     bisection: Costs
+    opening: Opening
     guesses: list[int]  # The plan's: the first, then those of its lower side, then the rest.
 
 
 class Whole(NamedTuple):
-    """A problem small enough to hold every range. Prices and costs are in whole units."""
+    """A problem small enough to hold every range. Prices and costs are in whole units.
+
+    Within a budget, the best guess depends on what is spent. There is then no table of `costs`
+    and `best`, and the only prefix is the whole.
+    """
 
     names: list[str]
-    unit: Fraction
-    rounded: bool
     prices: dict[Side, list[int]]
-    chances: list[float]  # By outcome.
+    weights: list[int]  # By outcome.
     outcomes: list[str]  # In words.
-    costs: list[list[int]]  # The least worst case, by the first value and the length less one,
-    best: list[list[int]]  # and a guess that attains it, counted from the first value.
+    # By the first value and the length less one: the worst case, or the mean times the weight;
+    costs: list[list[int]]
+    best: list[list[int]]  # and the plan's guess, counted from the first value.
     prefixes: list[Prefix]
 
 
 class Page(NamedTuple):
     summary: Summary
     words: dict[Side, str]  # The user's word for each answer.
-    plain: bool  # Whether it is the game on 1..n in which a wrong guess x costs x.
+    unit: Fraction
+    has_rounded_prices: bool
+    pays_for_hits: bool
+    has_a_prior: bool
+    example: Opening | None  # Only for the game on 1..n in which a wrong guess x costs x.
     depth: int | None
     content: Whole | Sketch
+    walker: Walker | None
+
+    @property
+    def plain(self) -> bool:
+        return self.example is not None
 
 
 def page_of(outline: Outline) -> Page:
     solved, statement = outline.solved, outline.solved.statement
-    small = statement.problem.count <= MOST_IN_FULL
+    problem, example = statement.problem, None
+    small, summary = problem.count <= MOST_IN_FULL, summary_of(solved)
+    if _is_plain(statement):
+        game = state(GAME_ANSWERS, Source(EXAMPLE), {}, None)
+        example = opening_of(game, plan_for(game, "worst").solution, EXAMPLE)
     return Page(
-        summary_of(solved),
+        summary,
         {side: word for word, side in statement.answers.items()},
-        _is_plain(statement),
+        statement.unit,
+        problem.prices.rounded,
+        problem.prices.hit.most > 0,
+        problem.weights is not None,
+        example,
         outline.depth,
-        _whole(solved) if small else sketch_of(solved, outline.depth),
+        _whole(solved, summary.headline) if small else sketch_of(solved, outline.depth),
+        None if small else walker_of(solved),
     )
 
 
@@ -69,46 +94,50 @@ def _is_plain(statement: Statement) -> bool:
     return bool(lower.line and values.x.line) and ends == ["1", str(values.count)] * 2
 
 
-def _whole(solved: Solved) -> Whole:
-    statement, safest = solved.statement, solved.safest
-    problem, count = statement.problem, statement.problem.count
-    outcomes = range(problem.outcomes(0, count))
-    weights = problem.weights.items if problem.weights else [1] * len(outcomes)
-    costs, best, heaviest = [], [], max(weights)
-    with progress.task("Filling the table") as report:
-        for lo in range(count):
-            report(lo / count)
-            ends = range(lo + 1, count + 1)
-            costs.append([safest.worst_over(lo, hi) for hi in ends])
-            best.append([safest.strategy.guess(lo, hi) - lo for hi in ends])
-        prefixes = list(_prefixes(solved))
+def _whole(solved: Solved, headline: Headline) -> Whole:
+    statement, problem = solved.statement, solved.statement.problem
+    outcomes = range(problem.outcomes(0, problem.count))
+    has_a_budget = solved.recipe is not None and solved.recipe[1] is not None
+    counts = range(problem.count if has_a_budget else 1, problem.count + 1)
     return Whole(
-        list(map(statement.values.text, range(count))),
-        statement.unit,
-        problem.prices.rounded,
+        list(map(statement.values.text, range(problem.count))),
         {side: problem.prices.on(side).items for side in statement.answers.values()},
-        [weight / heaviest for weight in weights],
+        problem.weights.items if problem.weights else [1] * len(outcomes),
         list(map(statement.describe, outcomes)),
-        costs,
-        best,
-        prefixes,
+        *(([], []) if has_a_budget else _table(solved.solution)),
+        [_prefix(solved, headline, count) for count in counts],
     )
 
 
-def _prefixes(solved: Solved) -> Iterator[Prefix]:
+def _table(solution: Solution) -> tuple[list[list[int]], list[list[int]]]:
+    """Each cell is priced from the plan's guess, and the cells of the sides that it leaves."""
+    problem, count = solution.problem, solution.problem.count
+    costs: list[list[int]] = [[] for _ in range(count)]
+    best: list[list[int]] = [[] for _ in range(count)]
+    with progress.task("Filling the table") as report:
+        for lo in reversed(range(count)):
+            report((1 - lo / count) ** 2)
+            for hi in range(lo + 1, count + 1):
+                x, parts = solution.strategy.guess(lo, hi), []
+                for side, (a, b) in problem.sides(x, lo, hi).items():
+                    weight = problem.weight(x, x + 1) if side == "hit" else problem.weight(a, b)
+                    price = problem.price(x, side) * (weight if solution.objective == "mean" else 1)
+                    parts.append(price + (costs[a][b - a - 1] if a < b else 0))
+                costs[lo].append(sum(parts) if solution.objective == "mean" else max(parts))
+                best[lo].append(x - lo)
+    return costs, best
+
+
+def _prefix(solved: Solved, whole: Headline, count: int) -> Prefix:
     statement, solution = solved.statement, solved.solution
-    problem, guess = statement.problem, cache(solution.strategy.guess)
-
-    def costs(each: Solution, count: int) -> Costs:
-        worst, mean = each.worst_over(0, count), each.mean_over(0, count)
-        return Costs(statement.money(worst), statement.mean_money(mean))
-
-    for count in range(1, problem.count + 1):
-        guesses, pending = [], [(0, count, 0)]
-        while pending:
-            lo, hi, paid = pending.pop()
-            if lo < hi:
-                guesses.append(x := guess(lo, hi, paid))
-                pending.append((x + 1, hi, paid + problem.price(x, "higher")))
-                pending.append((lo, x, paid + problem.price(x, "lower")))
-        yield Prefix(costs(solution, count), costs(solution.bisection, count), guesses)
+    plan, bisection = (
+        Costs(statement.money(x.worst_over(0, count)), statement.mean_money(x.mean_over(0, count)))
+        for x in (solution, solution.bisection)
+    )
+    headline = whole._replace(
+        values=statement.values.span(0, count) + statement.values.steps * (count > 1),
+        worst_cost=plan.worst_cost,
+        mean_cost=plan.mean_cost if solution.objective == "mean" else None,
+    )
+    guesses = [x for _, x in guesses_in_order(solution, count)]
+    return Prefix(headline, plan, bisection, opening_of(statement, solution, count), guesses)

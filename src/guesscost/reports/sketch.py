@@ -13,7 +13,7 @@ from guesscost.reports.paths import Turn, turn_of
 from guesscost.solvers.planning import Solved
 
 MOST_BRANCHES, MOST_MOVES = 255, 3000
-FIRST_TURNS, LAST_TURNS = 8, 4
+MOST_TURNS = 10_000  # Of all the plan's games together.
 SAMPLES = {10**6: 60, 10**30: 30}  # By the most values. Past those, a game takes seconds.
 FEWEST_SAMPLES = 3
 
@@ -26,10 +26,8 @@ class Branch(NamedTuple):
 
 class Walk(NamedTuple):
     branches: list[int]
-    first_turns: list[Turn]
-    omitted: int
-    last_turns: list[Turn]
-    height: float  # What it pays, as a share of the costlier worst case.
+    turns: list[Turn]
+    units: int  # What it pays.
 
 
 class Sample(NamedTuple):
@@ -43,13 +41,13 @@ class Sketch(NamedTuple):
     trees: list[list[Branch]]  # The plan's, and bisection's.
     samples: list[Sample]
     dearest: int  # The sample that costs the plan most.
-    guarantee: float  # The plan's worst case, as a height.
+    guarantee: int  # The plan's worst case, in units.
 
 
 def sketch_of(solved: Solved, depth: int | None) -> Sketch:
     statement, solution = solved.statement, solved.solution
     count, both = statement.problem.count, [solution, solution.bisection]
-    outcomes, top = statement.problem.outcomes(0, count), max(each.worst for each in both) or 1
+    outcomes = statement.problem.outcomes(0, count)
     many = next((each for most, each in SAMPLES.items() if count <= most), FEWEST_SAMPLES)
     wanted: list[int | None] = [outcomes * (2 * step + 1) // (2 * many) for step in range(many)]
     if count <= max(SAMPLES):
@@ -63,21 +61,21 @@ def sketch_of(solved: Solved, depth: int | None) -> Sketch:
         samples = []
         for game in games:
             pairs = zip((game, solution.bisection.played(game.lo)), trees, strict=True)
-            walks = [_walk(statement, ledger, list(tree), top) for ledger, tree in pairs]
+            walks = [_walk(statement, ledger, list(tree)) for ledger, tree in pairs]
             samples.append(Sample(game.lo / outcomes, statement.describe(game.lo), walks))
     return Sketch(
         [statement.values.text(0), statement.values.text(count - 1)],
         [list(tree.values()) for tree in trees],
         samples,
         max(range(len(games)), key=lambda place: (games[place].paid, place)),
-        solution.worst / top,
+        solution.worst,
     )
 
 
 def _short_games(
     solution: Solution, outcomes: Sequence[int | None], report: Callable[[float], None]
 ) -> list[Ledger]:
-    """In order of outcome, and without those that would take long to play."""
+    """In order of outcome, and without those that would take long to play, or fill the page."""
     games = {}
     for done, outcome in enumerate(outcomes):
         report(done / len(outcomes))
@@ -86,6 +84,8 @@ def _short_games(
             pass
         if ledger.lo == ledger.hi:
             games[ledger.lo] = ledger
+    while sum(len(game.moves) for game in games.values()) > MOST_TURNS:
+        del games[max(games, key=lambda outcome: len(games[outcome].moves))]
     return [games[outcome] for outcome in sorted(games)]
 
 
@@ -108,13 +108,9 @@ def _widest_branches(
     return branches
 
 
-def _walk(statement: Statement, ledger: Ledger, drawn: list[int], top: int) -> Walk:
-    moves = ledger.moves
-    omitted = max(len(moves) - FIRST_TURNS - LAST_TURNS, 0)
+def _walk(statement: Statement, ledger: Ledger, drawn: list[int]) -> Walk:
     return Walk(
         [place for place, guess in enumerate(drawn) if guess in ledger.answers],
-        [turn_of(statement, move) for move in moves[:FIRST_TURNS]],
-        omitted,
-        [turn_of(statement, move) for move in moves[FIRST_TURNS + omitted :]],
-        ledger.paid / top,
+        [turn_of(statement, move) for move in ledger.moves],
+        ledger.paid,
     )

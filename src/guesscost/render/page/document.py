@@ -3,29 +3,32 @@
 import html
 import json
 import re
+from collections.abc import Iterable
 from importlib.resources import files
 from typing import Any
 
 from guesscost.core.amounts import show
 from guesscost.render.page.listings import listings
-from guesscost.render.summary import headline_line, show_mean, standing_lines
+from guesscost.render.page.words import texts
+from guesscost.render.summary import show_mean
 from guesscost.reports.page import MOST_IN_FULL, Page, Whole
-from guesscost.reports.paths import Turn
 from guesscost.reports.sketch import Sketch, Walk
 from guesscost.reports.summary import Costs
+from guesscost.reports.walker import Walker
 
 # Each comes after those that it imports.
-SCRIPTS = ("dom", "problem", "play", "grid", "table", "scene", "drawing", "trees", "main")
+SCRIPTS = "dom money problem play grid table scene drawing trees ramp walker main"
 
 
 def document(page: Page) -> str:
     data = json.dumps(_data(page), separators=(",", ":"))
-    parts = {
-        "title": html.escape(f"guesscost: {page.summary.headline.values}"),
-        "headline": html.escape(headline_line(page.summary.headline)),
+    content = page.content
+    opening = content.prefixes[-1].opening if isinstance(content, Whole) else None
+    first_screen = texts(page, page.summary.headline, opening)
+    parts = {name: html.escape(text) for name, text in first_screen.items()} | {
         "style": _asset("page.css"),
         "data": data.replace("<", r"\u003c"),  # So that no label can close the element.
-        "script": "".join(_without_imports(_asset(f"{name}.js")) for name in SCRIPTS),
+        "script": "".join(_without_imports(_asset(f"{name}.js")) for name in SCRIPTS.split()),
     }
     return re.sub(r"/\*(\w+)\*/|<!--(\w+)-->", lambda m: parts[m[1] or m[2]], _asset("page.html"))
 
@@ -45,17 +48,17 @@ def _data(page: Page) -> dict[str, Any]:
     return {
         "threshold": headline.threshold,
         "objective": headline.standing.objective,
-        "standing": " ".join(
-            [f"The plan for {headline.values}:", *standing_lines(headline.standing)]
-        ),
         "words": page.words,
         "plain": page.plain,
+        "unit": _spaced([page.unit.numerator, page.unit.denominator]),
+        "rounded": {"prices": page.has_rounded_prices, "means": headline.standing.rounded},
         "depth": page.depth,
         "mostInFull": MOST_IN_FULL,
         "costs": list(map(_costs, (page.summary.plan, page.summary.bisection))),
         "listings": listings(page),
-        "whole": _whole(content) if isinstance(content, Whole) else None,
+        "whole": _whole(page, content) if isinstance(content, Whole) else None,
         "sketch": _sketch(content) if isinstance(content, Sketch) else None,
+        "walker": page.walker and _walker(page.walker),
     }
 
 
@@ -63,18 +66,22 @@ def _costs(costs: Costs) -> dict[str, str]:
     return {"worst": show(costs.worst_cost), "mean": show_mean(costs.mean_cost)}
 
 
-def _spaced(numbers: list[int]) -> str:
+def _spaced(numbers: Iterable[int]) -> str:
     return " ".join(map(str, numbers))
 
 
-def _whole(whole: Whole) -> dict[str, Any]:
+def _whole(page: Page, whole: Whole) -> dict[str, Any]:
     prefixes = [
-        {"costs": [_costs(plan), _costs(bisection)], "guesses": guesses}
-        for plan, bisection, guesses in whole.prefixes
+        {
+            "texts": texts(page, headline, opening),
+            "costs": [_costs(a), _costs(b)],
+            "guesses": guesses,
+        }
+        for headline, a, b, opening, guesses in whole.prefixes
     ]
     return whole._asdict() | {
-        "unit": _spaced([whole.unit.numerator, whole.unit.denominator]),
         "prices": {side: _spaced(prices) for side, prices in whole.prices.items()},
+        "weights": _spaced(whole.weights),
         "costs": list(map(_spaced, whole.costs)),
         "prefixes": prefixes,
     }
@@ -82,6 +89,7 @@ def _whole(whole: Whole) -> dict[str, Any]:
 
 def _sketch(sketch: Sketch) -> dict[str, Any]:
     return sketch._asdict() | {
+        "guarantee": str(sketch.guarantee),
         "trees": [[branch._asdict() for branch in tree] for tree in sketch.trees],
         "samples": [
             each._asdict() | {"walks": list(map(_walk, each.walks))} for each in sketch.samples
@@ -90,14 +98,18 @@ def _sketch(sketch: Sketch) -> dict[str, Any]:
 
 
 def _walk(walk: Walk) -> dict[str, Any]:
-    turns = [
-        *map(_turn, walk.first_turns),
-        *filter(None, [walk.omitted]),
-        *map(_turn, walk.last_turns),
-    ]
-    paid = (walk.last_turns or walk.first_turns)[-1].paid
-    return {"branches": walk.branches, "turns": turns, "paid": show(paid), "height": walk.height}
+    turns = [[guess, answer, show(cost), show(paid)] for guess, answer, cost, paid in walk.turns]
+    return {"branches": walk.branches, "turns": turns, "units": str(walk.units)}
 
 
-def _turn(turn: Turn) -> dict[str, str]:
-    return turn._asdict() | {"cost": show(turn.cost), "paid": show(turn.paid)}
+def _walker(walker: Walker) -> dict[str, Any]:
+    return {
+        "count": str(walker.size),
+        "names": walker.names,
+        "numbers": walker.numbers and _spaced(walker.numbers),
+        "places": walker.places,
+        "prices": {side: _spaced(prices) for side, prices in walker.prices.items()},
+        "guesses": walker.guesses,
+        "byLength": walker.by_length and {str(k): str(x) for k, x in walker.by_length.items()},
+        "perSlot": walker.per_slot,
+    }

@@ -36,6 +36,42 @@ export function chosen(group) {
   return /** @type {HTMLInputElement} */ (byId(group).querySelector(":checked")).value;
 }
 
+/**
+ * Call back when a slider is moved. A finger that lands on it may only be starting to scroll, so
+ * that counts once it has moved sideways or let go.
+ * @param {string} id @param {(value: number) => void} moved
+ */
+export function onSlide(id, moved) {
+  const input = slider(id);
+  /** @type {{ x: number, y: number, value: string } | null} */
+  let touch = null;
+  let scrolled = "";
+  const settle = () => {
+    const before = touch?.value;
+    touch = null;
+    if (before !== undefined && before !== input.value) moved(input.valueAsNumber);
+  };
+  input.addEventListener("pointerdown", ({ pointerType, clientX, clientY }) => {
+    touch = pointerType === "touch" ? { x: clientX, y: clientY, value: input.value } : null;
+    scrolled = "";
+  });
+  input.addEventListener("pointermove", ({ clientX, clientY }) => {
+    if (touch && Math.abs(clientX - touch.x) > 8 + Math.abs(clientY - touch.y)) settle();
+  });
+  input.addEventListener("pointerup", settle);
+  input.addEventListener("pointercancel", () => {
+    if (touch) input.value = scrolled = touch.value;
+    touch = null;
+  });
+  input.addEventListener("touchend", () => {
+    scrolled = "";
+  });
+  input.addEventListener("input", () => {
+    if (scrolled) input.value = scrolled;
+    else if (!touch) moved(input.valueAsNumber);
+  });
+}
+
 /** Unlike `disabled`, this keeps the keyboard's focus. @param {Element} button @param {boolean} usable */
 export function enable(button, usable) {
   button.setAttribute("aria-disabled", String(!usable));
@@ -68,5 +104,5 @@ export function rem() {
 
 /** @param {string} text */
 export function isNumber(text) {
-  return /^[-~\d.e+]+$/.test(text);
+  return /^~?-?[\d.]+(e[-+]?\d+)?$/.test(text);
 }

@@ -1,4 +1,7 @@
 import { clamp, isNumber, rem, shortened, svg } from "./dom.js";
+import { share } from "./money.js";
+
+const MOST_NAMED_LEVELS = 45;
 
 export const WAYS = [
   { name: "The plan", kind: "plan" },
@@ -16,6 +19,13 @@ export class Drawing {
     this.width = width;
     this.unit = rem();
     this.margin = 0.7 * this.unit;
+    const totals = scene.samples.flatMap(({ walks }) => walks);
+    this.cheapest = totals.reduce((a, b) => (BigInt(b.units) < BigInt(a.units) ? b : a));
+    // A few secrets of a large game differ too little to be told apart on an axis from zero.
+    this.least = scene.complete ? 0n : BigInt(this.cheapest.units);
+    this.most = totals
+      .map(({ units }) => BigInt(units))
+      .reduce((a, b) => (b > a ? b : a), BigInt(scene.guarantee));
     let top = 0;
     this.panels = scene.trees.map((tree) => {
       const panel = this.panel(tree, top);
@@ -24,7 +34,7 @@ export class Drawing {
     });
     this.chartTop = top + 3.2 * this.unit;
     this.floor = this.chartTop + 8 * this.unit;
-    this.height = this.floor + 1.6 * this.unit;
+    this.height = this.floor + (scene.complete ? 1.6 : 3.2) * this.unit;
   }
 
   /** @param {number} place */
@@ -32,8 +42,9 @@ export class Drawing {
     return this.margin + place * (this.width - 2 * this.margin);
   }
 
-  /** @param {number} height */
-  y(height) {
+  /** @param {string} units */
+  y(units) {
+    const height = share(BigInt(units) - this.least, this.most - this.least);
     return this.floor - height * (this.floor - this.chartTop);
   }
 
@@ -44,13 +55,16 @@ export class Drawing {
     const levels = [];
     for (const { parent } of tree) levels.push(parent === null ? 0 : levels[parent] + 1);
     const deepest = Math.max(...levels);
-    const rise = Math.min(2 * unit, (17 * unit) / Math.max(deepest, 1));
+    const tight = deepest <= MOST_NAMED_LEVELS ? 1.4 * unit : 0; // Room for a name on every level.
+    const rise = clamp((17 * unit) / Math.max(deepest, 1), tight, 2 * unit);
     // A shortened number would mislead, and the receipts have it in full.
+    const room = Math.floor(this.width / (0.5 * unit)) - 3;
     const texts = tree.map(({ text }) =>
-      isNumber(text) && text.length > 10 ? "" : shortened(text, 14),
+      isNumber(text) ? (text.length > room ? "" : text) : shortened(text, 16),
     );
     const spots = tree.map(({ place }, at) => {
-      const width = Math.max(0.55 * [...texts[at]].length + 0.55, 1.35) * unit;
+      const width =
+        Math.max((isNumber(texts[at]) ? 0.5 : 0.55) * [...texts[at]].length + 0.6, 1.35) * unit;
       return { x: this.x(place), y: top + 2.6 * unit + levels[at] * rise, width };
     });
     const byLevel = tree.map((_, at) => at).sort((a, b) => levels[a] - levels[b]);
@@ -131,18 +145,24 @@ export class Drawing {
       isNumber(name) && name.length > 20 ? ["lowest", "highest"][at] : shortened(name, 20),
     );
     const level = this.y(scene.guarantee);
+    const start = this.cheapest.turns.at(-1)?.[3] ?? "";
+    const axis = scene.complete
+      ? ""
+      : `The axis starts at ${start.length > 24 ? "the cheapest" : start}`;
     return [
       ...trees,
       svg(
         "text",
         { class: "title start", x: 0, y: this.chartTop - 2.2 * unit },
         this.scene.complete ? "What each secret costs" : "What these secrets cost",
-        svg("tspan", { class: "faint aside" }, " (bisection dashed)"),
+        svg(
+          "tspan",
+          { class: "faint aside" },
+          ` (bisection ${scene.complete ? "dashed" : "square"})`,
+        ),
       ),
-      svg("path", { class: "area", d: `M${this.x(0)} ${floor}L${this.steps(0)}V${floor}Z` }),
-      ...WAYS.map(({ kind }, way) =>
-        svg("g", { class: kind }, svg("path", { class: "curve", d: `M${this.steps(way)}` })),
-      ),
+      ...(scene.complete ? this.curves() : this.dots()),
+      svg("text", { class: "start faint", x: this.x(0), y: floor + 2.2 * unit }, axis),
       svg("path", { class: "level", d: `M${this.x(0)} ${level}H${this.x(1)}` }),
       svg(
         "text",
@@ -154,12 +174,32 @@ export class Drawing {
     ];
   }
 
+  curves() {
+    const { floor } = this;
+    return [
+      svg("path", { class: "area", d: `M${this.x(0)} ${floor}L${this.steps(0)}V${floor}Z` }),
+      ...WAYS.map(({ kind }, way) =>
+        svg("g", { class: kind }, svg("path", { class: "curve", d: `M${this.steps(way)}` })),
+      ),
+    ];
+  }
+
+  /** Nothing is known of the secrets in between, so no line joins them. */
+  dots() {
+    return WAYS.map(({ kind }, way) => {
+      const marks = this.scene.samples.map(({ place, walks }) =>
+        this.node(way, { x: this.x(place), y: this.y(walks[way].units), width: 0 }, "", 6),
+      );
+      return svg("g", { class: `dots ${kind}` }, ...marks);
+    });
+  }
+
   /** A path that is level around each secret. @param {number} way */
   steps(way) {
     const { samples } = this.scene;
     const levels = samples.map(({ place, walks }, at) => {
       const end = at + 1 < samples.length ? (place + samples[at + 1].place) / 2 : 1;
-      return `${at ? "V" : `${this.x(0)} `}${this.y(walks[way].height)}H${this.x(end)}`;
+      return `${at ? "V" : `${this.x(0)} `}${this.y(walks[way].units)}H${this.x(end)}`;
     });
     return levels.join("");
   }
@@ -177,14 +217,14 @@ export class Drawing {
 
   /** Both paths to one secret. @param {Sample} sample */
   foreground({ place, walks }) {
-    return walks.map(({ branches, height }, way) => {
+    return walks.map(({ branches, units }, way) => {
       const { spots, levels, namedLevels } = this.panels[way];
       const room = this.withRoom(branches, spots);
       return svg(
         "g",
         { class: `lit ${WAYS[way].kind}` },
         ...this.branches(way, branches, (at) => room.has(at) || levels[at] < namedLevels, 6),
-        this.node(way, { x: this.x(place), y: this.y(height), width: 0 }, "", 10),
+        this.node(way, { x: this.x(place), y: this.y(units), width: 0 }, "", 10),
       );
     });
   }

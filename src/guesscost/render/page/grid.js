@@ -1,5 +1,4 @@
 import { byId, rem, shortened } from "./dom.js";
-import { share } from "./problem.js";
 
 /** @typedef {{ cell: Span, guess: number, waiting: Span[] }} Focus */
 
@@ -12,7 +11,9 @@ export class Grid {
     this.pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
     this.backdrop = document.createElement("canvas"); // The filled cells, which change less often.
     this.drawn = 0;
-    this.left = this.top = this.side = this.font = 0;
+    this.left = this.top = this.side = this.font = this.widestName = 0;
+    /** @type {string[]} */
+    this.names = [];
     /** @type {Record<string, string>} */
     this.colours = {};
   }
@@ -35,11 +36,13 @@ export class Grid {
       this.colours[name] = style.getPropertyValue(`--${name}`);
     }
     const width = canvas.clientWidth;
-    const longest = Math.max(...problem.names.slice(0, problem.count).map((name) => name.length));
-    this.left = rem() * (0.9 + 0.45 * Math.min(longest, 9));
+    this.pen.font = `700 ${0.75 * rem()}px system-ui, sans-serif`;
+    this.names = problem.names.slice(0, problem.count).map((name) => shortened(name, 12));
+    this.widestName = Math.max(...this.names.map((name) => this.pen.measureText(name).width));
+    this.left = this.widestName + 8;
     this.top = 1.5 * rem();
     this.side = Math.min((width - this.left - 4) / problem.count, 5 * rem());
-    const digits = Math.max(problem.money(problem.cost({ lo: 0, hi: problem.count })).length, 2);
+    const digits = Math.max(this.figure({ lo: 0, hi: problem.count }).length, 2);
     this.font = Math.min((1.55 * this.side) / digits, 0.5 * this.side, 1.1 * rem());
     for (const each of [canvas, this.backdrop]) {
       each.width = Math.max(width * devicePixelRatio, 1);
@@ -47,6 +50,14 @@ export class Grid {
       each.getContext("2d")?.scale(devicePixelRatio, devicePixelRatio);
     }
     this.drawn = Number.POSITIVE_INFINITY;
+  }
+
+  /** A mean gets three digits here, and more once its cell is picked. @param {Span} cell */
+  figure(cell) {
+    const text = this.problem.score(this.problem.cost(cell), cell);
+    const number = Number(text.replace("~", ""));
+    if (!this.problem.byMean || text.length < 5) return text;
+    return `~${number < 1000 ? Number(number.toPrecision(3)) : Math.round(number)}`;
   }
 
   get showsNumbers() {
@@ -105,11 +116,10 @@ export class Grid {
       for (const cell of order) pen.fillRect(...this.box(cell, gap));
       this.drawn = 0;
     }
-    const most = problem.cost({ lo: 0, hi: problem.count });
     const cells = order.slice(this.drawn, filled);
     pen.fillStyle = colours.heat;
     for (const cell of cells) {
-      pen.globalAlpha = 0.12 + (this.showsNumbers ? 0.42 : 0.8) * share(problem.cost(cell), most);
+      pen.globalAlpha = 0.12 + (this.showsNumbers ? 0.42 : 0.8) * problem.heat(cell);
       pen.fillRect(...this.box(cell, Math.min(gap, 0)));
     }
     pen.globalAlpha = 1;
@@ -126,12 +136,7 @@ export class Grid {
     pen.textBaseline = "middle";
     for (const cell of cells) {
       const [x, y, side] = this.box(cell, 0);
-      pen.fillText(
-        this.problem.money(this.problem.cost(cell)),
-        x + side / 2,
-        y + side / 2 + 1,
-        side - 2,
-      );
+      pen.fillText(this.figure(cell), x + side / 2, y + side / 2 + 1, side - 2);
     }
   }
 
@@ -154,10 +159,9 @@ export class Grid {
 
   /** Name as many rows and columns as have room, and always those of the cell. @param {Span} cell */
   label(cell) {
-    const { pen, problem, side, colours } = this;
+    const { pen, names, side, colours } = this;
     const size = Math.min(0.75 * rem(), Math.max(0.6 * side, 0.62 * rem()));
-    const names = problem.names.slice(0, problem.count).map((name) => shortened(name, 9));
-    const wide = 0.62 * size * Math.max(...names.map((name) => name.length)) + 3;
+    const wide = (this.widestName * size) / (0.75 * rem()) + 4;
     pen.textBaseline = "middle";
     for (const across of [true, false]) {
       const [room, own] = across ? [wide, cell.hi - 1] : [size + 1, cell.lo];

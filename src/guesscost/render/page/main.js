@@ -1,25 +1,10 @@
-import { byId, slider } from "./dom.js";
+import { byId, onSlide, slider } from "./dom.js";
 import { Play } from "./play.js";
 import { Problem } from "./problem.js";
 import { sceneOf } from "./scene.js";
 import { Table } from "./table.js";
 import { Trees } from "./trees.js";
-
-/** @param {Data} data */
-function rules({ plain, threshold, words }) {
-  if (plain) return "I pick a number. Each wrong guess x costs you x, and I say higher or lower.";
-  if (!threshold) return "I pick a value. Each guess has a price, and I say higher or lower.";
-  return `Values ${words.higher} up to a secret boundary, and ${words.lower} after it. Every probe has a price.`;
-}
-
-/** @param {Problem} problem */
-function headline(problem) {
-  const { data, count, prefix } = problem;
-  const [{ worst, mean }, values] = [prefix.costs[0], problem.spanText({ lo: 0, hi: count })];
-  if (data.objective === "mean")
-    return `Searching ${values} costs ${mean} on average, ${worst} at most.`;
-  return `${worst} guarantees ${data.threshold ? "an answer" : "a win"} on ${values}.`;
-}
+import { offerTyping, Walker } from "./walker.js";
 
 /** Call back when the width or the colour scheme changes. @param {() => void} redraw */
 function watchLooks(redraw) {
@@ -33,27 +18,47 @@ function watchLooks(redraw) {
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
 }
 
+/** Leave out what would go by another objective than the headline's. @param {Problem} problem */
+function keepToTheObjective(problem) {
+  const modes = [...byId("mode").querySelectorAll("input")];
+  const offered = !problem.hasTable ? ["think"] : problem.byMean ? ["random", "think"] : null;
+  for (const mode of modes.filter(({ value }) => offered && !offered.includes(value)))
+    mode.parentElement?.remove();
+  byId("mode").querySelector("input")?.click();
+  byId("table").hidden = !problem.hasTable;
+  byId("sizing").hidden = !problem.hasTable || problem.count === 1;
+  byId("notice").textContent = !problem.hasTable
+    ? "Within a budget, the best guess depends on what is already spent. So there is no table here, and it is the plan that guesses."
+    : problem.byMean
+      ? "This page is about the average. It leaves out the perfect opponent, who plays for the worst case."
+      : "";
+}
+
 /** @param {Data} data @param {Whole} whole */
 function showWhole(data, whole) {
   const problem = new Problem(data, whole);
-  const [play, table] = [new Play(problem), new Table(problem)];
+  keepToTheObjective(problem);
+  const [play, table] = [new Play(problem), problem.hasTable ? new Table(problem) : null];
   const trees = new Trees(data, sceneOf(problem), data.costs);
-  const size = slider("size");
-  const resize = () => {
-    problem.count = size.valueAsNumber;
-    byId("size-shown").textContent = size.value;
-    byId("headline").textContent = headline(problem);
-    play.reset();
-    table.reset();
+  const resize = (/** @type {number} */ count) => {
+    problem.count = count;
+    slider("size").value = byId("size-shown").textContent = String(count);
+    // The slider must stay under the finger, however long the words above it become.
+    const before = byId("sizing").getBoundingClientRect().top;
+    for (const [id, text] of Object.entries(problem.prefix.texts)) byId(id).textContent = text;
+    const header = /** @type {HTMLElement} */ (byId("rules").parentElement);
+    header.style.minHeight = `${header.offsetHeight}px`;
+    scrollBy(0, byId("sizing").getBoundingClientRect().top - before);
+    play.resize();
+    table?.reset();
     trees.reset(sceneOf(problem), problem.prefix.costs);
   };
-  size.max = String(problem.count);
-  size.value = size.max;
-  size.addEventListener("input", resize);
-  byId("sizing").hidden = problem.count === 1;
-  resize();
+  slider("size").max = String(problem.count);
+  onSlide("size", resize);
+  resize(problem.count);
   watchLooks(() => {
-    table.redraw();
+    byId("rules").parentElement?.removeAttribute("style");
+    table?.redraw();
     trees.redraw();
   });
 }
@@ -61,17 +66,18 @@ function showWhole(data, whole) {
 /** @param {Data} data @param {Scene} sketch */
 function showSketch(data, sketch) {
   for (const id of ["sizing", "play", "table"]) byId(id).hidden = true;
-  byId("notice").hidden = false;
+  const others = data.walker
+    ? "Type any other below."
+    : "This plan is too large to hold here, so for any other, use guesscost replay with --secret.";
   byId("notice").textContent =
-    `The game and the table need ${data.mostInFull} values or fewer. ` +
-    `Here are the widest branches of each tree, and ${sketch.samples.length} of the secrets.`;
+    `The game and the table need ${data.mostInFull} values or fewer. Here are the widest ` +
+    `branches of each tree, and every step for ${sketch.samples.length} of the secrets. ${others}`;
   const trees = new Trees(data, sketch, data.costs);
+  if (data.walker) offerTyping(new Walker(data, data.walker, sketch), trees);
   watchLooks(() => trees.redraw());
 }
 
 /** @type {Data} */
 const pageData = JSON.parse(byId("data").textContent ?? "");
-byId("rules").textContent = rules(pageData);
-byId("standing").textContent = `${pageData.standing} Made by guesscost.`;
 if (pageData.whole) showWhole(pageData, pageData.whole);
 if (pageData.sketch) showSketch(pageData, pageData.sketch);

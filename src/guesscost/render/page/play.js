@@ -1,10 +1,11 @@
 import { byId, capitalised, chosen, clamp, enable, html } from "./dom.js";
-import { share } from "./problem.js";
+import { share } from "./money.js";
 
 /** @typedef {import("./problem.js").Problem} Problem */
-/** @typedef {Answer & { x: number, paid: bigint, risked: bigint }} Move */
+/** @typedef {Answer & { x: number, paid: bigint, risked: bigint, from: Span }} Move */
 
 const ARROWS = { lower: "←", higher: "→", hit: "●" };
+const DOUBLE_TAP = 400; // Milliseconds.
 
 /** The game, on either side. */
 export class Play {
@@ -16,15 +17,25 @@ export class Play {
     this.secret = 0;
     this.hinting = false;
     this.focused = 0;
+    this.tappedAt = -DOUBLE_TAP;
+    /** @type {Map<number, { moves: Move[], secret: number }>} By n, so that the slider loses none. */
+    this.games = new Map();
     const { plain, words } = problem.data;
     const uneven = problem.whole.prices.lower !== problem.whole.prices.higher;
+    this.paysForHits = problem.prices.hit.some((price) => price > 0n);
     const which = uneven ? ` if ${words.lower} / if ${words.higher}` : "";
-    this.legend = plain ? "" : `Under each value is its price${which}`;
+    const hits = this.paysForHits ? ", and after ● that of a hit" : "";
+    byId("legend").textContent = plain ? "" : `Under each value is its price${which}${hits}.`;
+    this.uneven = uneven;
+    /** @type {Side[]} */
+    const sides = problem.data.threshold ? ["lower", "higher"] : ["lower", "hit", "higher"];
+    this.replies = new Map(sides.map((side) => [side, this.reply(side)]));
+    byId("answers").append(...this.replies.values());
     this.buttons = problem.names.map((_, x) => this.button(x));
     const longest = Math.max(
       ...this.buttons.flatMap((b) => [...b.childNodes].map((n) => n.textContent?.length ?? 0)),
     );
-    byId("line").style.setProperty("--cell", `${clamp(0.62 * longest + 0.45, 2.1, 11)}rem`);
+    byId("line").style.setProperty("--cell", `${clamp(0.62 * longest + 0.6, 2.1, 11)}rem`);
     byId("line").addEventListener("keydown", (event) => this.key(event));
     byId("line").addEventListener("pointerleave", () => this.showPurse(null));
     byId("mode").addEventListener("change", () => this.reset());
@@ -44,6 +55,8 @@ export class Play {
     const { problem } = this;
     const button = html("button", { type: "button" }, problem.names[x]);
     if (!problem.data.plain) button.append(html("small", {}, this.priceText(x)));
+    if (this.paysForHits)
+      button.append(html("small", {}, `● ${problem.money.text(problem.prices.hit[x])}`));
     button.addEventListener("click", () => this.guess(x));
     button.addEventListener("pointerenter", () => this.showPurse(x));
     button.addEventListener("focus", () => {
@@ -53,25 +66,61 @@ export class Play {
     return button;
   }
 
+  /** Its button stays in place from turn to turn. @param {Side} side */
+  reply(side) {
+    const word = side === "hit" ? "Yes" : capitalised(this.problem.data.words[side]);
+    const button = html("button", { type: "button" }, word);
+    let byTouch = false;
+    button.addEventListener("pointerdown", (event) => {
+      byTouch = event.pointerType === "touch";
+    });
+    button.addEventListener("click", ({ detail, timeStamp }) => {
+      const repeated = detail > (byTouch ? 0 : 1) && timeStamp - this.tappedAt < DOUBLE_TAP;
+      const answer = this.possible().find((each) => each.side === side);
+      if (repeated || !answer) return;
+      this.tappedAt = timeStamp;
+      this.record(this.problem.planned(this.now), answer);
+    });
+    return button;
+  }
+
+  /** The answers that the plan's next guess can get. */
+  possible() {
+    const { problem, now } = this;
+    return this.thinking && now.lo < now.hi ? problem.answers(problem.planned(now), now) : [];
+  }
+
   /** @param {number} x */
   priceText(x) {
-    const { prices } = this.problem;
-    const both = new Set([prices.lower[x], prices.higher[x]]);
-    return [...both].map((price) => this.problem.money(price)).join(" / ");
+    const { prices, money } = this.problem;
+    const both = this.uneven ? [prices.lower[x], prices.higher[x]] : [prices.lower[x]];
+    return both.map((price) => money.text(price)).join(" / ");
   }
 
   reset() {
+    this.games.clear();
+    this.resize();
+  }
+
+  /** Take up the game for the present n, or begin one. */
+  resize() {
     const { problem } = this;
-    const chances = problem.whole.chances.slice(0, problem.outcomes);
-    let ticket = Math.random() * chances.reduce((a, b) => a + b);
-    for (this.secret = 0; this.secret < chances.length - 1; this.secret++) {
-      ticket -= chances[this.secret];
-      if (ticket < 0) break;
-    }
-    this.moves = [];
+    const game = this.games.get(problem.count) ?? { moves: [], secret: this.draw() };
+    this.games.set(problem.count, game);
+    ({ moves: this.moves, secret: this.secret } = game);
     byId("line").replaceChildren(...this.buttons.slice(0, problem.count));
     byId("line").classList.toggle("short", problem.count <= 30);
     this.show();
+  }
+
+  draw() {
+    const chances = this.problem.weights.slice(0, this.problem.outcomes).map(Number);
+    let ticket = Math.random() * chances.reduce((a, b) => a + b);
+    for (const [secret, chance] of chances.entries()) {
+      ticket -= chance;
+      if (ticket < 0) return secret;
+    }
+    return chances.length - 1;
   }
 
   /** @returns {Span & { paid: bigint }} */
@@ -83,7 +132,7 @@ export class Play {
     return chosen("mode") === "think";
   }
 
-  /** The least sum that is sure to win; or, when the plan guesses, the most that it pays. */
+  /** The most that the plan pays. */
   get purse() {
     const { problem } = this;
     /** @type {(span: Span) => bigint} */
@@ -92,8 +141,7 @@ export class Play {
       const totals = problem.answers(problem.planned(span), span).map((a) => a.price + planned(a));
       return totals.reduce((a, b) => (a > b ? a : b));
     };
-    const all = { lo: 0, hi: problem.count };
-    return this.thinking ? planned(all) : problem.cost(all);
+    return planned({ lo: 0, hi: problem.count });
   }
 
   /** @param {number} x */
@@ -107,8 +155,8 @@ export class Play {
   /** @param {number} x @param {Answer} answer */
   record(x, answer) {
     const { now } = this;
-    const risked = now.paid + this.problem.risk(x, now);
-    this.moves.push({ ...answer, x, paid: now.paid + answer.price, risked });
+    const risked = this.problem.risk(x, now);
+    this.moves.push({ ...answer, x, paid: now.paid + answer.price, risked, from: now });
     this.show();
   }
 
@@ -133,19 +181,19 @@ export class Play {
   }
 
   show() {
-    const { problem, moves, purse, thinking } = this;
-    const fatal = thinking ? -1 : moves.findIndex((move) => move.risked > purse);
+    const { problem, moves, thinking } = this;
+    const { purse } = this;
+    const isSound = (/** @type {Move} */ move) =>
+      move.risked <= this.allowed(move.from, purse - move.paid + move.price);
+    const fatal = thinking ? -1 : moves.findIndex((move) => !isSound(move));
     byId("prompt").textContent = this.prompt(fatal >= 0);
     byId("moves").replaceChildren(
       ...moves.map((move, turn) => {
-        const text = `${problem.names[move.x]}: ${problem.data.words[move.side]}, paid ${problem.money(move.price)}`;
+        const text = `${problem.names[move.x]}: ${problem.data.words[move.side]}, paid ${problem.money.text(move.price)}`;
         return turn === fatal ? html("li", { class: "fatal" }, `✕ ${text}`) : html("li", {}, text);
       }),
     );
-    byId("lost").textContent =
-      fatal < 0
-        ? ""
-        : `✕ Guessing ${problem.names[moves[fatal].x]} lost the guarantee: from there, even best play could cost ${problem.money(moves[fatal].risked)} in all.`;
+    byId("lost").textContent = fatal < 0 ? "" : this.reproach(moves[fatal]);
     byId("hint").hidden = thinking;
     byId("hint").setAttribute("aria-pressed", String(this.hinting));
     enable(byId("undo"), moves.length > 0);
@@ -154,14 +202,40 @@ export class Play {
     this.showPurse(null);
   }
 
-  /** @param {boolean} lost Whether the guarantee is. */
+  /** The most that a sound guess may risk. @param {Span} span @param {bigint} left Of the purse. */
+  allowed(span, left) {
+    return this.problem.byMean ? this.problem.cost(span) : left;
+  }
+
+  /** @param {Move} move */
+  reproach({ x, risked, from, paid, price }) {
+    const { problem } = this;
+    const start = `✕ Guessing ${problem.names[x]}`;
+    if (!problem.byMean)
+      return `${start} lost the guarantee: from there, even best play could cost ${problem.money.text(paid - price + risked)} in all.`;
+    const [own, least] = [risked, problem.cost(from)].map((total) => problem.score(total, from));
+    return `${start} raised the average: ${problem.spanText(from)} then costs ${own}, and from ${problem.names[problem.best(from)]} it costs ${least}.`;
+  }
+
+  /** @param {Span} span */
+  hint(span) {
+    const { problem } = this;
+    const best = problem.best(span);
+    const rests = problem.answers(best, span).map((answer) => answer.rest);
+    const rest = rests.reduce((a, b) => (problem.byMean ? a + b : a > b ? a : b));
+    const cost = problem.score(rest, span);
+    return `Pick ★ ${problem.names[best]}: the rest then costs ${problem.byMean ? `${cost} on average` : `at most ${cost}`}.`;
+  }
+
+  /** @param {boolean} lost Whether a guess was unsound. */
   prompt(lost) {
     const { problem, now, purse } = this;
     const { threshold, words } = problem.data;
     if (now.lo === now.hi) {
-      const over = now.paid > purse ? `, which is ${problem.money(now.paid - purse)} too much` : "";
-      const luck = lost && !over ? " That was luck." : "";
-      const paid = `${this.thinking ? "I" : "You"} paid ${problem.money(now.paid)} of ${problem.money(purse)}`;
+      const over =
+        now.paid > purse ? `, which is ${problem.money.text(now.paid - purse)} too much` : "";
+      const luck = lost && !over && !problem.byMean ? " That was luck." : "";
+      const paid = `${this.thinking ? "I" : "You"} paid ${problem.money.text(now.paid)} of ${problem.money.text(purse)}`;
       return `Found: ${problem.describe(now.lo)}. ${paid}${over}.${luck}`;
     }
     const last = this.moves.at(-1);
@@ -175,18 +249,17 @@ export class Play {
     const fair = chosen("mode") === "random";
     const opening = fair
       ? "I have picked a secret."
-      : "I give the dearest answer that can be true.";
-    const news = last ? `${capitalised(words[last.side])}.` : opening;
+      : "I give the costliest answer that can be true.";
+    const news = last ? `${problem.names[last.x]}: ${words[last.side]}.` : opening;
     if (!this.hinting) return `${news} Pick from ${problem.spanText(now)}.`;
-    const best = problem.names[problem.best(now)];
-    return `${news} Pick ★ ${best}: the rest then costs at most ${problem.money(problem.cost(now))}.`;
+    return `${news} ${this.hint(now)}`;
   }
 
   showLine() {
     const { problem, now, thinking } = this;
     const over = now.lo === now.hi;
     const hinting = this.hinting && !thinking && !over;
-    const left = this.purse - now.paid;
+    const most = this.allowed(now, this.purse - now.paid);
     const marked = over ? -1 : thinking ? problem.planned(now) : hinting ? problem.best(now) : -1;
     const hadFocus = byId("line").contains(document.activeElement);
     this.focused = over
@@ -195,7 +268,7 @@ export class Play {
     const tried = new Map(this.moves.map((move) => [move.x, move.side]));
     this.buttons.slice(0, problem.count).forEach((button, x) => {
       const open = now.lo <= x && x < now.hi;
-      const safe = hinting && open && problem.risk(x, now) <= left;
+      const safe = hinting && open && problem.risk(x, now) <= most;
       const side = tried.get(x);
       button.className = side ? "tried" : safe ? "safe" : open ? "open" : "out";
       button.classList.toggle("marked", x === marked || side === "hit");
@@ -207,20 +280,9 @@ export class Play {
   }
 
   showAnswers() {
-    const { problem, now } = this;
-    const hadFocus = byId("answers").contains(document.activeElement);
-    const x = problem.planned(now);
-    const answers = this.thinking && now.lo < now.hi ? problem.answers(x, now) : [];
-    const buttons = answers
-      .sort((a, b) => a.lo + a.hi - b.lo - b.hi)
-      .map((answer) => {
-        const word = answer.side === "hit" ? "Yes" : capitalised(problem.data.words[answer.side]);
-        const button = html("button", { type: "button" }, word);
-        button.addEventListener("click", () => this.record(x, answer));
-        return button;
-      });
-    byId("answers").replaceChildren(...buttons);
-    if (hadFocus) (buttons[0] ?? byId("again")).focus({ preventScroll: true });
+    const possible = this.possible().map((answer) => answer.side);
+    byId("answers").hidden = !this.thinking;
+    for (const [side, button] of this.replies) enable(button, possible.includes(side));
   }
 
   /** @param {number | null} x The value under the pointer. */
@@ -248,13 +310,15 @@ export class Play {
         .answers(x, now)
         .filter((answer) => answer.side !== "hit" || answer.price);
       const prices = answers.map(
-        (answer) => `${problem.money(answer.price)} if ${problem.data.words[answer.side]}`,
+        (answer) => `${problem.money.text(answer.price)} if ${problem.data.words[answer.side]}`,
       );
       preview = problem.data.plain ? `${problem.names[x]} if wrong` : prices.join(", ");
-      if (this.hinting) preview = `at most ${problem.money(problem.risk(x, now))} from here`;
+      const risk = problem.score(problem.risk(x, now), now);
+      if (this.hinting)
+        preview = problem.byMean ? `${risk} on average` : `at most ${risk} from here`;
     }
-    byId("purse").textContent = problem.money(purse - now.paid);
-    byId("preview").textContent = preview ? `Costs ${preview}` : this.legend;
+    byId("purse").textContent = problem.money.text(purse - now.paid);
+    byId("preview").textContent = preview ? `Costs ${preview}` : "";
     byId("purse-bar").replaceChildren(...pieces);
   }
 }

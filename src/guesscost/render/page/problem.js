@@ -1,18 +1,4 @@
-/** @param {string} spaced */
-function bigInts(spaced) {
-  return spaced.split(" ").map(BigInt);
-}
-
-/** @param {bigint} part @param {bigint} whole */
-export function share(part, whole) {
-  return whole ? Number((part * 100000n) / whole) / 100000 : 0;
-}
-
-/** @param {bigint} scaled The number times 10 ** places. @param {number} places */
-function decimal(scaled, places) {
-  const digits = String(scaled).padStart(places + 1, "0");
-  return places ? `${digits.slice(0, -places)}.${digits.slice(-places)}` : digits;
-}
+import { bigInts, Money, share } from "./money.js";
 
 /** The solvers' table and plans, for the first `count` values. It only looks up and adds. */
 export class Problem {
@@ -22,7 +8,13 @@ export class Problem {
     this.whole = whole;
     this.names = whole.names;
     this.count = whole.names.length;
-    this.unit = bigInts(whole.unit);
+    this.money = new Money(data);
+    this.byMean = data.objective === "mean";
+    this.hasTable = whole.costs.length > 0;
+    this.weights = bigInts(whole.weights);
+    this.weightBelow = [0n];
+    for (const [at, weight] of this.weights.entries())
+      this.weightBelow.push(this.weightBelow[at] + weight);
     this.costs = whole.costs.map(bigInts);
     const { lower, higher, hit } = whole.prices;
     this.prices = { lower: bigInts(lower), higher: bigInts(higher), hit: hit ? bigInts(hit) : [] };
@@ -33,12 +25,17 @@ export class Problem {
   }
 
   get prefix() {
-    return this.whole.prefixes[this.count - 1];
+    return this.whole.prefixes[this.hasTable ? this.count - 1 : 0];
   }
 
-  /** @param {Span} span */
+  /** Of the outcomes that a range leaves. @param {Span} span */
+  weight({ lo, hi }) {
+    return this.weightBelow[hi + Number(this.data.threshold)] - this.weightBelow[lo];
+  }
+
+  /** The worst case; or for the mean, the sum over the outcomes by weight. @param {Span} span */
   cost({ lo, hi }) {
-    return lo < hi ? this.costs[lo][hi - lo - 1] : 0n;
+    return lo < hi && this.hasTable ? this.costs[lo][hi - lo - 1] : 0n;
   }
 
   /** @param {Span} span */
@@ -61,6 +58,7 @@ export class Problem {
         ...left,
         side,
         price: this.prices[side][x],
+        weight: side === "hit" ? this.weights[x] : this.weight(left),
         rest: this.cost(left),
       }));
   }
@@ -70,8 +68,10 @@ export class Problem {
     return this.answers(x, span).reduce((a, b) => (b.price + b.rest >= a.price + a.rest ? b : a));
   }
 
-  /** The most that best play pays from this guess on. @param {number} x @param {Span} span */
+  /** Like `cost`, if play starts with this guess. @param {number} x @param {Span} span */
   risk(x, span) {
+    if (this.byMean)
+      return this.answers(x, span).reduce((sum, a) => sum + a.weight * a.price + a.rest, 0n);
     const { price, rest } = this.dearest(x, span);
     return price + rest;
   }
@@ -98,19 +98,15 @@ export class Problem {
     return this.whole.outcomes[outcome === this.count ? this.names.length : outcome];
   }
 
-  /** As the library shows it: in full if it ends, and otherwise shortened and marked. @param {bigint} units @returns {string} */
-  money(units) {
-    if (units < 0n) return `−${this.money(-units)}`;
-    const [top, bottom] = [units * this.unit[0], this.unit[1]];
-    const mostPlaces = bottom === 1n ? 0 : 4 * String(bottom).length;
-    const ends = (top * 10n ** BigInt(mostPlaces)) % bottom === 0n;
-    if (ends && !this.whole.rounded) {
-      const text = decimal((top * 10n ** BigInt(mostPlaces)) / bottom, mostPlaces);
-      return mostPlaces ? text.replace(/\.?0+$/, "") : text;
-    }
-    if (top >= 100000n * bottom) return `~${decimal((20n * top + bottom) / (2n * bottom), 1)}`;
-    const shift = String(bottom).length + 17;
-    const number = Number(`${(top * 10n ** BigInt(shift)) / bottom}e-${shift}`);
-    return `~${Number(number.toPrecision(6))}`;
+  /** A total of `cost` or `risk` as money. @param {bigint} total @param {Span} span */
+  score(total, span) {
+    return this.byMean ? this.money.mean(total, this.weight(span)) : this.money.text(total);
+  }
+
+  /** A cell's cost, as a share of the whole range's. @param {Span} span */
+  heat(span) {
+    const all = { lo: 0, hi: this.count };
+    const [own, whole] = this.byMean ? [this.weight(span), this.weight(all)] : [1n, 1n];
+    return Math.min(share(this.cost(span) * whole, this.cost(all) * own), 1);
   }
 }

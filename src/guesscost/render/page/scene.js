@@ -1,5 +1,3 @@
-import { share } from "./problem.js";
-
 /** @typedef {import("./problem.js").Problem} Problem */
 
 /** @param {Span} span */
@@ -26,8 +24,11 @@ function explore(problem, guessFor) {
     const place = (x + (threshold ? 1 : 0.5)) / problem.outcomes;
     if (drawn) tree.push({ place, parent: branches.at(-1) ?? null, text: problem.names[x] });
     for (const answer of problem.answers(x, span)) {
-      const [cost, sum] = [problem.money(answer.price), problem.money(paid + answer.price)];
-      const turn = { guess: problem.names[x], answer: words[answer.side], cost, paid: sum };
+      const [cost, sum] = [
+        problem.money.text(answer.price),
+        problem.money.text(paid + answer.price),
+      ];
+      const turn = [problem.names[x], words[answer.side], cost, sum];
       visit(answer, path, [...turns, turn], paid + answer.price);
     }
   };
@@ -43,13 +44,12 @@ function explore(problem, guessFor) {
 export function sceneOf(problem) {
   const both = [explore(problem, (span) => problem.planned(span)), explore(problem, middle)];
   const [plan, bisection] = both;
-  const top = plan.worst > bisection.worst ? plan.worst : bisection.worst;
   const samples = plan.games.map((_, outcome) => ({
     place: (outcome + 0.5) / problem.outcomes,
     words: problem.describe(outcome),
     walks: both.map(({ games }) => {
       const { branches, turns, paid } = games[outcome];
-      return { branches, turns, paid: problem.money(paid), height: share(paid, top) };
+      return { branches, turns, units: String(paid) };
     }),
   }));
   return {
@@ -58,6 +58,6 @@ export function sceneOf(problem) {
     samples,
     complete: true,
     dearest: bisection.dearest,
-    guarantee: share(plan.worst, top),
+    guarantee: String(plan.worst),
   };
 }

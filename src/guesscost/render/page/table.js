@@ -1,6 +1,6 @@
-import { byId, chosen, clamp, enable, html, slider } from "./dom.js";
+import { byId, chosen, clamp, enable, html, onSlide, slider } from "./dom.js";
 import { Grid } from "./grid.js";
-import { share } from "./problem.js";
+import { share } from "./money.js";
 
 const SLOWEST_STEP = 400; // Milliseconds.
 const WHOLE_RUN = 15000;
@@ -31,9 +31,12 @@ export class Table {
     /** @type {Span[]} */
     this.order = [];
     this.filled = this.guess = this.frame = 0;
+    this.pinned = -1; // The guess that was chosen for the picked cell.
     this.cell = this.picked = { lo: 0, hi: 1 };
     const { canvas } = this.grid;
-    canvas.addEventListener("pointermove", (event) => this.point(this.grid.cellAt(event)));
+    canvas.addEventListener("pointermove", (event) => {
+      if (event.pointerType !== "touch") this.point(this.grid.cellAt(event));
+    });
     canvas.addEventListener("pointerleave", () => this.point(null));
     canvas.addEventListener("click", (event) => this.pick(this.grid.cellAt(event)));
     canvas.addEventListener("keydown", (event) => this.cellKey(event));
@@ -46,7 +49,10 @@ export class Table {
     byId("step").addEventListener("click", () =>
       this.stopAt((this.filled % this.order.length) + 1),
     );
-    byId("filled").addEventListener("input", () => this.stopAt(slider("filled").valueAsNumber));
+    onSlide("filled", (filled) => this.stopAt(filled));
+    byId("meaning").textContent = problem.byMean
+      ? "C(l, r) is the least that l to r costs on average. A guess costs, for each answer, its chance times its price and the side that it leaves. Pick any cell."
+      : "C(l, r) is the least money that is enough for l to r. A guess costs its price plus the costlier side that it leaves. Pick any cell.";
   }
 
   get recursive() {
@@ -65,7 +71,7 @@ export class Table {
 
   redraw() {
     this.grid.layOut();
-    this.draw();
+    this.showGuess(this.guess, true);
   }
 
   /** @param {number} filled */
@@ -96,6 +102,7 @@ export class Table {
     byId("cell").setAttribute("aria-live", this.frame ? "off" : "polite");
     enable(byId("back"), this.filled > 1);
     this.picked = this.order[this.filled - 1];
+    this.pinned = -1;
     this.showCell(this.picked);
   }
 
@@ -134,7 +141,14 @@ export class Table {
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (!step) return;
     event.preventDefault();
-    this.showGuess(clamp(this.guess + step, this.cell.lo, this.cell.hi - 1), true);
+    this.pin(clamp(this.guess + step, this.cell.lo, this.cell.hi - 1), true);
+  }
+
+  /** @param {number} x @param {boolean} scroll */
+  pin(x, scroll) {
+    this.picked = this.cell;
+    this.pinned = x;
+    this.showGuess(x, scroll);
   }
 
   /** @param {Span} cell */
@@ -143,14 +157,15 @@ export class Table {
     const { lo, hi } = cell;
     this.cell = cell;
     byId("cell").textContent =
-      `C(${problem.names[lo]}, ${problem.names[hi - 1]}) = ${problem.money(problem.cost(cell))}`;
+      `C(${problem.names[lo]}, ${problem.names[hi - 1]}) = ${problem.score(problem.cost(cell), cell)}`;
     const risks = Array.from({ length: hi - lo }, (_, place) => problem.risk(lo + place, cell));
     const most = risks.reduce((a, b) => (a > b ? a : b));
     byId("guesses").replaceChildren(
       ...risks.map((risk, place) => this.row(lo + place, risk, most)),
     );
     this.showCode();
-    this.showGuess(problem.best(cell), true);
+    const isPicked = lo === this.picked.lo && hi === this.picked.hi;
+    this.showGuess(isPicked && this.pinned >= 0 ? this.pinned : problem.best(cell), true);
   }
 
   /** @param {number} x @param {bigint} risk @param {bigint} most */
@@ -162,11 +177,13 @@ export class Table {
       { id: `guess-${x}`, class: best ? "guess best" : "guess", role: "option" },
       html("span", {}, x === problem.best(cell) ? "★" : best ? "☆" : ""),
       html("span", {}, problem.names[x]),
-      html("span", {}, ...this.sum(x, risk), " = ", html("b", {}, problem.money(risk))),
+      html("span", {}, ...this.sum(x, risk), " = ", html("b", {}, problem.score(risk, cell))),
       html("i", { style: `width: ${97 * share(risk, most)}%` }),
     );
-    row.addEventListener("pointermove", () => x !== this.guess && this.showGuess(x, false));
-    row.addEventListener("click", () => this.showGuess(x, false));
+    row.addEventListener("pointermove", () => {
+      if (x !== this.guess && this.pinned < 0) this.showGuess(x, false);
+    });
+    row.addEventListener("click", () => this.pin(x, false));
     return row;
   }
 
@@ -175,9 +192,10 @@ export class Table {
     const { problem, cell } = this;
     const answers = problem.answers(x, cell);
     if (answers.length === 1) return ["the hit"];
+    if (problem.byMean) return this.average(answers);
     /** @type {(side: string, rest: bigint, costlier: boolean) => HTMLElement} */
     const read = (side, rest, costlier) =>
-      html("span", { class: costlier ? `${side} costlier` : side }, problem.money(rest));
+      html("span", { class: costlier ? `${side} costlier` : side }, problem.money.text(rest));
     const price = problem.prices.lower[x];
     const [below, above] = [
       problem.cost({ lo: cell.lo, hi: x }),
@@ -188,16 +206,38 @@ export class Table {
         read("lower", below, below >= above),
         read("higher", above, above >= below),
       ];
-      return [`${problem.money(price)} + max(`, lower, ", ", higher, ")"];
+      return [`${problem.money.text(price)} + max(`, lower, ", ", higher, ")"];
     }
     const terms = answers
       .filter((answer) => answer.side !== "hit" || answer.price)
       .flatMap(({ side, price, rest }) =>
         side === "hit"
-          ? [", ", `hit ${problem.money(price)}`]
-          : [", ", `${problem.money(price)} + `, read(side, rest, price + rest === risk)],
+          ? [", ", `hit ${problem.money.text(price)}`]
+          : [", ", `${problem.money.text(price)} + `, read(side, rest, price + rest === risk)],
       );
     return ["max(", ...terms.slice(1), ")"];
+  }
+
+  /** @param {Answer[]} answers @returns {(Node | string)[]} */
+  average(answers) {
+    const { problem } = this;
+    const all = problem.weight(this.cell);
+    const terms = answers
+      .filter((answer) => answer.side !== "hit" || answer.price)
+      .flatMap((answer) => {
+        const { side, price, weight, rest } = answer;
+        const chance =
+          all < 10000n ? `${weight}/${all}` : `${(100 * share(weight, all)).toFixed(1)}%`;
+        const start = `${chance} × (${problem.money.text(price)}`;
+        if (side === "hit") return [" + ", `${start})`];
+        return [
+          " + ",
+          `${start} + `,
+          html("span", { class: side }, problem.score(rest, answer)),
+          ")",
+        ];
+      });
+    return terms.slice(1);
   }
 
   /** @param {number} x @param {boolean} scroll */
@@ -214,7 +254,7 @@ export class Table {
   showCode() {
     const { problem, cell, recursive } = this;
     const lines = problem.data.listings[Number(recursive)].split("\n");
-    const single = problem.data.plain && cell.hi - cell.lo === 1;
+    const single = problem.data.plain && !problem.byMean && cell.hi - cell.lo === 1;
     const first = lines.findIndex((line) =>
       (single ? /return 0|defaultdict/ : /min\($/).test(line),
     );

@@ -1,9 +1,10 @@
-import { byId, capitalised, html, isNumber, slider, svg } from "./dom.js";
+import { byId, capitalised, html, isNumber, onSlide, slider, svg } from "./dom.js";
 import { Drawing, WAYS } from "./drawing.js";
 
 /** @param {Sample} sample */
 function sentence({ words, walks }) {
-  return `If ${words}, the plan pays ${walks[0].paid} and bisection ${walks[1].paid}.`;
+  const [plan, bisection] = walks.map(({ turns }) => turns.at(-1)?.[3]);
+  return `If ${words}, the plan pays ${plan} and bisection ${bisection}.`;
 }
 
 /** The figure of both trees, and the two receipts for one secret. */
@@ -17,10 +18,12 @@ export class Trees {
     this.costs = costs;
     this.picked = this.shown = 0;
     this.drawing = new Drawing(scene, costs[0].worst, 1);
-    this.figure.addEventListener("pointermove", (event) => this.point(this.nearest(event)));
+    this.figure.addEventListener("pointermove", (event) => {
+      if (event.pointerType !== "touch") this.point(this.nearest(event));
+    });
     this.figure.addEventListener("pointerleave", () => this.point(this.picked));
     this.figure.addEventListener("click", (event) => this.pick(this.nearest(event)));
-    byId("secret").addEventListener("input", () => this.pick(slider("secret").valueAsNumber));
+    onSlide("secret", (at) => this.pick(at));
     this.reset(scene, costs);
   }
 
@@ -34,6 +37,14 @@ export class Trees {
       .reduce((a, b) => (b.length > a.length ? b : a));
     slider("secret").max = String(scene.samples.length - 1);
     this.redraw(scene);
+  }
+
+  /** Take in a secret that was typed, and follow it. @param {Sample} sample */
+  add(sample) {
+    const { scene } = this.drawing;
+    const others = scene.samples.filter(({ words }) => words !== sample.words);
+    const samples = [...others, sample].sort((a, b) => a.place - b.place);
+    this.reset({ ...scene, samples, dearest: samples.indexOf(sample) }, this.costs);
   }
 
   redraw(scene = this.drawing.scene) {
@@ -80,11 +91,7 @@ export class Trees {
     const { worst, mean } = this.costs[way];
     const headings = [this.data.threshold ? "probe" : "guess", "answer", "price", "paid"];
     const rows = turns.map((turn) =>
-      typeof turn === "number"
-        ? [html("td", { class: "gap", colspan: 4 }, `… ${turn} more …`)]
-        : [turn.guess, turn.answer, turn.cost, turn.paid].map((text) =>
-            html("td", { class: isNumber(text) ? "" : "label" }, text),
-          ),
+      turn.map((text) => html("td", { class: isNumber(text) ? "" : "label" }, text)),
     );
     const table = html(
       "table",

@@ -2,10 +2,10 @@
    Pairs hold the plan's, and then bisection's. */
 type Side = "lower" | "higher" | "hit";
 type Costs = { worst: string; mean: string };
-type Turn = { guess: string; answer: string; cost: string; paid: string };
+/* The guess, the answer, its price, and the sum paid. */
+type Turn = string[];
 type Branch = { place: number; parent: number | null; text: string };
-/* A number among the turns says how many are left out. */
-type Walk = { branches: number[]; turns: (Turn | number)[]; paid: string; height: number };
+type Walk = { branches: number[]; turns: Turn[]; units: string };
 type Sample = { place: number; words: string; walks: Walk[] };
 
 type Scene = {
@@ -13,26 +13,39 @@ type Scene = {
   trees: Branch[][];
   samples: Sample[];
   dearest: number;
-  guarantee: number;
+  guarantee: string;
   complete?: boolean;
 };
 
+type Prices = { lower: string; higher: string; hit?: string };
+
 type Whole = {
   names: string[];
-  unit: string;
-  rounded: boolean;
-  prices: { lower: string; higher: string; hit?: string };
-  chances: number[];
+  prices: Prices;
+  weights: string;
   outcomes: string[];
   costs: string[];
   best: number[][];
-  prefixes: { costs: Costs[]; guesses: number[] }[];
+  prefixes: { texts: Record<string, string>; costs: Costs[]; guesses: number[] }[];
+};
+
+/* A list of two numbers is a slope and a start. */
+type WalkerData = {
+  count: string;
+  names: string[] | null;
+  numbers: string | null;
+  places: number;
+  prices: Prices;
+  guesses: number[] | null;
+  byLength: Record<string, string> | null;
+  perSlot: number | null;
 };
 
 type Data = {
   threshold: boolean;
   objective: "worst" | "mean";
-  standing: string;
+  unit: string;
+  rounded: { prices: boolean; means: boolean };
   words: Record<Side, string>;
   plain: boolean;
   depth: number | null;
@@ -41,8 +54,9 @@ type Data = {
   listings: string[];
   whole: Whole | null;
   sketch: Scene | null;
+  walker: WalkerData | null;
 };
 
 /* The values lo <= i < hi. */
 type Span = { lo: number; hi: number };
-type Answer = Span & { side: Side; price: bigint; rest: bigint };
+type Answer = Span & { side: Side; price: bigint; weight: bigint; rest: bigint };
