@@ -15,6 +15,7 @@ from guesscost.core.amounts import show
 from guesscost.render.summary import show_mean
 
 sync_api = pytest.importorskip("playwright.sync_api", reason="the extra `browser` is not installed")
+pytestmark = pytest.mark.slow
 
 MARKUP = [
     '<img src=x onerror="console.log(1)">',

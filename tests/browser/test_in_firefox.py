@@ -9,6 +9,7 @@ from conftest import wait_until
 from guesscost import Game, replay, solve, tree
 
 webdriver = pytest.importorskip("selenium.webdriver", reason="the extra `browser` is not installed")
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")

@@ -58,13 +58,12 @@ export class Drawing {
     const tight = deepest <= MOST_NAMED_LEVELS ? 1.4 * unit : 0; // Room for a name on every level.
     const rise = clamp((17 * unit) / Math.max(deepest, 1), tight, 2 * unit);
     // A shortened number would mislead, and the receipts have it in full.
-    const room = Math.floor(this.width / (0.5 * unit)) - 3;
+    const room = Math.floor(this.width / (0.55 * unit)) - 3;
     const texts = tree.map(({ text }) =>
       isNumber(text) ? (text.length > room ? "" : text) : shortened(text, 16),
     );
     const spots = tree.map(({ place }, at) => {
-      const width =
-        Math.max((isNumber(texts[at]) ? 0.5 : 0.55) * [...texts[at]].length + 0.6, 1.35) * unit;
+      const width = Math.max(0.55 * [...texts[at]].length + 0.6, 1.35) * unit;
       return { x: this.x(place), y: top + 2.6 * unit + levels[at] * rise, width };
     });
     const byLevel = tree.map((_, at) => at).sort((a, b) => levels[a] - levels[b]);

@@ -37,8 +37,8 @@ def _rules(page: Page, headline: Headline) -> str:
     if headline.threshold:
         low, high = page.words["higher"], page.words["lower"]
         return (
-            f"The values {headline.values} {low} up to a secret boundary, and {high} above it. "
-            f"You find it by probing values, and every probe has a price. {question}"
+            f"Of {headline.values}, the values up to a secret boundary {low}, and the rest {high}. "
+            f"You must find the boundary, and every probe has a price. {question}"
         )
     price = "you pay the number that you guessed" if page.plain else "you pay that value's price"
     hit = "has a price too" if page.pays_for_hits else "is free"
@@ -57,7 +57,7 @@ def _why(opening: Opening, threshold: bool, by_mean: bool, is_best: bool) -> str
     if not by_mean:
         terms = f"{show(worst.price)} + {show(worst.rest)} = " if worst.rest else ""
         total = f"So you pay at most {terms}{show(opening.total)}"
-    parts.append(f"{total}, and no first {verb} does better." if is_best else f"{total}.")
+    parts.append(f"{total}, and no other first {verb} does better." if is_best else f"{total}.")
     if opening.middle and is_best:
         other = opening.total_from_middle
         cost = f"costs {show_mean(other)} on average" if by_mean else f"can cost {show(other)}"
