@@ -34,6 +34,7 @@ def test_server_load():
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+@pytest.mark.slow
 def test_cached_builds():
     text = example("cached_builds.py")
     ours = re.search(r"(?s)probes cost (\d+).*bad commit is (\w+)", text)

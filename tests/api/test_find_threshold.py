@@ -66,6 +66,7 @@ def test_retries_try_a_skip_again():
     assert (*result[:4], result.skipped) == ("all_pass", 7, None, 21, [])
 
 
+@pytest.mark.slow
 def test_the_budget_is_never_passed_and_suffices_if_it_can():
     for seed in range(60):
         case = random_case(seed, tops=(2, 9))

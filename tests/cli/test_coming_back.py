@@ -62,6 +62,7 @@ def test_resume_takes_the_latest_from_any_folder_without_its_limit(stopped):
         ("--confirm 1", "test -e seen{} && exit 1; touch seen{}", 4),
     ],
 )
+@pytest.mark.slow
 def test_every_stop_ends_with_the_command_that_goes_on(options, first, code):
     script = f"test -e mended || {{ {first}; }}; test {{}} -le 30"
     done = cli("run", 100, *shlex.split(options), "--", "sh", "-c", script, code=code)
@@ -114,6 +115,7 @@ def test_a_killed_search_is_told_from_a_running_one():
 
 @pytest.mark.usefixtures("repository")
 @pytest.mark.parametrize("ends", [[], ["HEAD~4", "--skip", "HEAD~4"]])
+@pytest.mark.slow
 def test_a_bisect_goes_on_between_the_same_commits(ends):
     probe = "echo checking; ls s2 && echo 'broken here' && exit 1 || true"
     done = cli("bisect", *ends, "--max-probes", 1, "--", "sh", "-c", probe, code=4)

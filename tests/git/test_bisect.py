@@ -108,6 +108,7 @@ def test_a_commit_made_by_a_probe_is_kept():
 
 @pytest.mark.parametrize("options", [[], ["-j", "2"]])
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.slow
 def test_the_user_gets_back_after_an_interrupt_or_a_crash(number, options, tmp_path):
     script = f"touch {tmp_path}/up; sleep 600"
     with subprocess.Popen([*COMMAND, "bisect", "good", *options, "--", "sh", "-c", script]) as run:

@@ -38,6 +38,7 @@ def test_no_shift(repository):
     assert (result["status"], result["culprit"], result["shift"]) == ("no_change", None, None)
 
 
+@pytest.mark.slow
 def test_the_command_that_is_shown_finds_the_other_step(repository):
     with unharmed():
         first = cli("bisect", "good", "--regression", "--", "sh", "-c", slower_with("a", "d"))

@@ -7,6 +7,8 @@ from conftest import cli
 from repositories import ADD, finds, killed, unharmed
 from snapshots import sh
 
+pytestmark = pytest.mark.slow
+
 # lib holds inner, whose second version has the bug. It comes in with the commit tagged bump.
 SET_UP = """
     git() { command git -c protocol.file.allow=always "$@"; }

@@ -170,6 +170,7 @@ def test_a_smooth_reading_takes_few_probes(curve):
 
 
 @pytest.mark.parametrize("more", [{"cost": 1}, {"pass_cost": 1, "fail_cost": 10}])
+@pytest.mark.slow
 def test_a_misleading_reading_costs_at_most_two_probes_more(more):
     for boundary in range(301):
         plain = find_threshold(lambda x, b=boundary: x <= b, 300, **more)

@@ -72,6 +72,7 @@ def test_long_ranges(values):
     assert hunt(noisy(stepping(values // 3), white(1)), values).failed == values // 3
 
 
+@pytest.mark.slow
 def test_a_shift_under_noise_is_found_and_measured():
     results = [hunt(noisy(stepping(99, 100, 110), white(seed))) for seed in range(12)]
     found = [each for each in results if each.failed == 99]

@@ -58,6 +58,7 @@ def test_what_the_probes_write_themselves_is_no_edit(caplog):
     assert search("sh", "-c", script) == (300, 301, 0) and "has changed," not in caplog.text
 
 
+@pytest.mark.slow
 def test_time_outs_run_again_under_a_longer_limit_and_slow_passes_under_a_shorter():
     def sides(timeout):
         command = Command(["sh", "-c", "[ {} = 1 ] || sleep 0.6; [ {} -le 2 ]"], timeout=timeout)
