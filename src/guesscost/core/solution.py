@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
 
-from guesscost.core import pricing, progress
+from guesscost.core import pricing, pricing_large, progress
 from guesscost.core.ledger import Ledger
 from guesscost.core.problem import Objective, Problem, Side
 from guesscost.core.series import MOST_LISTED
@@ -73,7 +73,7 @@ class Solution:
             return Fraction(0)
         by_length = self.strategy.repeats(hi - 1, hi) or hi > MOST_LISTED
         if by_length and self.problem.straight and self.problem.weights is None:
-            return pricing.mean_by_length(self.problem, self.strategy, lo, hi)
+            return pricing_large.mean_by_length(self.problem, self.strategy, lo, hi)
         return self._tally(lo, hi, spent).mean
 
     def worst_by_side(self, guess: int, lo: int, hi: int) -> dict[Side, int]:
@@ -132,7 +132,7 @@ class Solution:
         """The worst case of a range and an outcome that costs it, found by playing."""
         unlisted = self.problem.straight or self.problem.count > MOST_LISTED
         if isinstance(self.strategy, Bisection) and unlisted:
-            return pricing.bisection_worst(self.problem, lo, hi)
+            return pricing_large.bisection_worst(self.problem, lo, hi)
         tally = self._tally(lo, hi, spent)
         return tally.worst, tally.dearest
 
