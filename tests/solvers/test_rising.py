@@ -11,7 +11,7 @@ from oracle import Case, cubic_table
 
 from guesscost import Game, LimitError, Points, Threshold, solve
 from guesscost.api.problems import statement_of
-from guesscost.core import pricing
+from guesscost.core import pricing, pricing_large
 from guesscost.core.series import Series
 from guesscost.core.strategy import Bisection
 from guesscost.solvers import native, tallying
@@ -83,7 +83,7 @@ def test_the_kernel_prices_a_plan_as_playing_it_does(kernels):
             for lo, hi in (0, 500), (37, 411):
                 assert tallying.tally(problem, each, lo, hi) == pricing.tally(problem, each, lo, hi)
         plain = pricing.tally(problem, Bisection(), 0, 500)
-        assert pricing.bisection_worst(problem, 0, 500)[0] == plain.worst
+        assert pricing_large.bisection_worst(problem, 0, 500)[0] == plain.worst
 
 
 @pytest.mark.parametrize(("n", "worst"), [(10**6, 14858762934888), (10**9, 24301017352113721714)])

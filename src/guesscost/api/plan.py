@@ -55,6 +55,13 @@ class Plan:
         return self._statement.mean_money(self._solution.mean)
 
     @property
+    def lower_bound(self) -> Amount | None:
+        """No plan beats this on the objective. It is the plan's own cost if that is `exact`."""
+        from guesscost.reports.summary import lower_bound_of
+
+        return lower_bound_of(self._statement, self._solution)
+
+    @property
     def first_guess(self) -> Any:
         return self._values[self._solution.first_guess]
 

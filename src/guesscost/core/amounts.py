@@ -94,6 +94,8 @@ def show(amount: Amount) -> str:
 
 
 def roughly(amount: Amount) -> str:
+    if isinstance(amount, float) and amount >= 10**TRUSTED_DIGITS:  # Its other digits mean nothing.
+        return f"~{amount:.{TRUSTED_DIGITS - 1}e}"
     return f"~{float(amount):.6g}" if amount < 10**5 else f"~{to_decimal(Fraction(amount), 1):f}"
 
 

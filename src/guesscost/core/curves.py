@@ -7,6 +7,7 @@ from itertools import accumulate, islice, pairwise, repeat
 from typing import Literal, NamedTuple
 
 Direction = int | None  # 1 never falls, -1 never rises, 0 is constant; None is not proven.
+MOST_TURNS = 500
 
 
 class Curve(NamedTuple):
@@ -44,7 +45,7 @@ class Curve(NamedTuple):
         """The results from index 0 on. A polynomial's are running sums of its differences."""
         if self.operation != "polynomial":
             return list(map(self.at, range(count)))
-        *starts, last = _differences([self.at(index) for index in range(len(self.numbers))])
+        *starts, last = differences([self.at(index) for index in range(len(self.numbers))])
         results: Iterable[int] = repeat(last)
         for start in reversed(starts):
             results = accumulate(results, initial=start)
@@ -55,7 +56,10 @@ class Curve(NamedTuple):
         sizes = tuple(map(abs, self.numbers))
         if self.operation == "polynomial":
             return Curve("polynomial", sizes).at(count)
-        bounds = [part.bound(count) + 1 for part in self.parts]
+        ends = [*self.numbers, count] if self.operation == "pieces" else [count] * len(self.parts)
+        bounds = [
+            part.bound(min(end, count)) + 1 for part, end in zip(self.parts, ends, strict=True)
+        ]
         if self.operation == "product":
             return math.prod(bounds)
         return sum(bounds) if self.operation == "sum" else max([*bounds, *sizes])
@@ -72,23 +76,77 @@ class Curve(NamedTuple):
             return self._direction_of_product(lo, hi)
         return _shared(part.direction(lo, hi) for part in self.parts)
 
+    @property
+    def degree(self) -> int:
+        """The highest that `degree_on` can give."""
+        degrees = [part.degree for part in self.parts] or [len(self.numbers) - 1]
+        return sum(degrees) if self.operation == "product" else max(degrees)
+
+    def degree_on(self, lo: int, hi: int) -> int | None:
+        """If it is proven to be one polynomial on lo <= index < hi, a bound on its degree."""
+        operation, numbers, parts = self
+        if operation == "polynomial" or hi - lo == 1:
+            return min(len(numbers), hi - lo) - 1 if operation == "polynomial" else 0
+        if operation == "pieces":
+            first, last = bisect_right(numbers, lo), bisect_right(numbers, hi - 1)
+            return parts[first].degree_on(lo, hi) if first == last else None
+        if operation == "quotient":
+            degree = parts[0].degree_on(lo, hi)
+            # If a polynomial's first few results are multiples of the divisor, all of them are.
+            some = range(lo, min(hi, lo + 1 + (degree or 0)))
+            if degree is not None and not any(parts[0].at(index) % numbers[0] for index in some):
+                return degree
+            return (
+                0 if self.at(lo) == self.at(hi - 1) and self.direction(lo, hi) is not None else None
+            )
+        if operation in ("min", "max"):
+            parts = self._deciding_parts(lo, hi)
+        degrees = [each for part in parts if (each := part.degree_on(lo, hi)) is not None]
+        if not parts or len(degrees) < len(parts):
+            return None
+        return sum(degrees) if operation == "product" else max(degrees)
+
+    def _deciding_parts(self, lo: int, hi: int) -> tuple["Curve", ...]:
+        """The one part that is the min, or the max, all the way; or none."""
+        if any(part.direction(lo, hi) is None for part in self.parts):
+            return ()
+        sign = 1 if self.operation == "min" else -1
+        spans = [sorted(sign * part.at(index) for index in (lo, hi - 1)) for part in self.parts]
+        best = spans.index(min(spans))
+        others = spans[:best] + spans[best + 1 :]
+        return (self.parts[best],) if all(spans[best][1] <= low for low, _ in others) else ()
+
+    def turns(self, count: int) -> list[int] | None:
+        """Indexes that cut it into stretches which each go one way. None if they are too many."""
+        edges = [at for at in self.numbers if 0 < at < count] if self.operation == "pieces" else []
+        starts: list[int] = []
+        pending = list(pairwise([0, *edges, count]))
+        while pending and len(starts) + len(pending) <= len(edges) + MOST_TURNS:
+            lo, hi = pending.pop()
+            if self.direction(lo, hi) is None:
+                pending += [(lo, (lo + hi) // 2), ((lo + hi) // 2, hi)]
+            else:
+                starts.append(lo)
+        return None if pending else sorted(starts)[1:]
+
     def _direction_of_polynomial(self, first: int, last: int) -> Direction:
         """By Newton's formula, p(first + t) is the sum of C(t, k) times its k-th difference.
 
         Each C(t, k) rises with t, so differences of one sign settle it. They may do so from
-        either end.
+        either end. So does a first difference that outweighs all that the others add to a step.
         """
         steps = range(len(self.numbers))
-        upward = _sign_of_differences([self.at(first + step) for step in steps])
+        upward = _sign_of_steps([self.at(first + step) for step in steps], last - first)
         if upward is not None:
             return upward
-        downward = _sign_of_differences([self.at(last - step) for step in steps])
+        downward = _sign_of_steps([self.at(last - step) for step in steps], last - first)
         return None if downward is None else -downward
 
     def _direction_of_pieces(self, lo: int, hi: int) -> Direction:
         directions = []
-        edges = [min(max(edge, lo), hi) for edge in self.numbers]
-        for part, start, end in zip(self.parts, [lo, *edges], [*edges, hi], strict=True):
+        first, last = bisect_right(self.numbers, lo), bisect_right(self.numbers, hi - 1)
+        parts, edges = self.parts[first : last + 1], self.numbers[first:last]
+        for part, start, end in zip(parts, [lo, *edges], [*edges, hi], strict=True):
             directions.append(part.direction(start, end))
             if lo < start < end:
                 directions.append(_sign(self.at(start) - self.at(start - 1)))
@@ -116,6 +174,8 @@ def polynomial(coefficients: Sequence[int]) -> Curve:
 def times(curve: Curve, factor: int) -> Curve:
     if curve.operation == "polynomial":
         return polynomial([factor * coefficient for coefficient in curve.numbers])
+    if curve.operation == "pieces":
+        return curve._replace(parts=tuple(times(part, factor) for part in curve.parts))
     return curve if factor == 1 else Curve("product", (), (polynomial([factor]), curve))
 
 
@@ -148,7 +208,7 @@ def _shared(directions: Iterable[Direction]) -> Direction:
     return moving.pop() if moving else 0
 
 
-def _differences(results: list[int]) -> list[int]:
+def differences(results: list[int]) -> list[int]:
     """The first result, the first of their differences, the first of those, and so on."""
     firsts = []
     while results:
@@ -157,5 +217,10 @@ def _differences(results: list[int]) -> list[int]:
     return firsts
 
 
-def _sign_of_differences(results: list[int]) -> Direction:
-    return _shared(map(_sign, _differences(results)[1:]))
+def _sign_of_steps(results: list[int], length: int) -> Direction:
+    """The step from t to t + 1 is the sum of C(t, k - 1) times the k-th difference."""
+    _, *rest = differences(results)
+    if (shared := _shared(map(_sign, rest))) is not None:
+        return shared
+    against = [math.comb(length, k) * abs(x) for k, x in enumerate(rest) if x * rest[0] < 0]
+    return _sign(rest[0]) if sum(against) < abs(rest[0]) else None

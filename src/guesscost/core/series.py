@@ -2,6 +2,7 @@
 
 import math
 import operator
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -20,7 +21,8 @@ SMALLEST_DIGITS = 6  # Rounding leaves even the smallest amount this many digits
 class Series:
     """Amount i is `self[i] / scale`. A `line` or a `curve` holds them at any length."""
 
-    curve: Curve | None = None  # Only ever one that is proven to go one way.
+    curve: Curve | None = None
+    turns: Sequence[int] = ()  # The curve is proven to go one way from each of these to the next.
 
     def __init__(
         self, count: int, line: tuple[int, int] | None, scale: int = 1, rounded: bool = False
@@ -37,16 +39,31 @@ class Series:
         return cls(count, (int(slope * scale), int(start * scale)), scale, rounded)
 
     @classmethod
-    def curved(cls, count: int, curve: Curve, scale: int = 1) -> "Series":
-        """The amounts curve.at(i) / scale. The curve must have a direction."""
+    def curved(
+        cls,
+        count: int,
+        curve: Curve,
+        scale: int = 1,
+        rounded: bool = False,
+        turns: Sequence[int] = (),
+    ) -> "Series":
+        """The amounts curve.at(i) / scale."""
         first, last = curve.at(0), curve.at(count - 1)
-        if first == last:
-            return cls(count, (0, first), scale)
+        if first == last and not turns:
+            return cls(count, (0, first), scale, rounded)
         if curve.operation == "polynomial" and len(curve.numbers) == 2:
-            return cls(count, (curve.numbers[0], first), scale)
-        series = cls(count, None, scale)
-        series.curve = curve
+            return cls(count, (curve.numbers[0], first), scale, rounded)
+        series = cls(count, None, scale, rounded)
+        series.curve, series.turns = curve, turns
         return series
+
+    @classmethod
+    def of_curve(
+        cls, count: int, curve: Curve, scale: int, rounded: bool = False
+    ) -> "Series | None":
+        """None if there is no telling where it rises and falls."""
+        turns = [] if curve.direction(0, count) is not None else curve.turns(count)
+        return None if turns is None else cls.curved(count, curve, scale, rounded, turns)
 
     @classmethod
     def listed(cls, items: list[int], scale: int = 1, rounded: bool = False) -> "Series":
@@ -105,7 +122,8 @@ class Series:
         """Proven by the rule, or by looking at every item."""
         first, last = self[0], self[self.count - 1]
         in_order = operator.le if first <= last else operator.ge
-        if self.is_listed and not all(map(in_order, self.items, islice(self.items, 1, None))):
+        items = self._extremes(0, self.count)
+        if not all(map(in_order, items, islice(items, 1, None))):
             return None
         return 0 if first == last else 1 if first < last else -1
 
@@ -115,11 +133,34 @@ class Series:
 
     @cached_property
     def least(self) -> int:
-        return min(self.items) if self.is_listed else min(self[0], self[self.count - 1])
+        return self.least_within(0, self.count)
 
     @cached_property
     def most(self) -> int:
-        return max(self.items) if self.is_listed else max(self[0], self[self.count - 1])
+        return self.most_within(0, self.count)
+
+    def least_within(self, lo: int, hi: int) -> int:
+        return min(self._extremes(lo, hi))
+
+    def most_within(self, lo: int, hi: int) -> int:
+        return max(self._extremes(lo, hi))
+
+    def _extremes(self, lo: int, hi: int) -> list[int]:
+        """Amounts in order, between which it goes one way."""
+        if self.is_listed:
+            return self.items if hi - lo == self.count else self.items[lo:hi]
+        turns = self.turns[bisect_right(self.turns, lo) : bisect_left(self.turns, hi)]
+        return [self[lo], *(self[at] for turn in turns for at in (turn - 1, turn)), self[hi - 1]]
+
+    def degree_on(self, lo: int, hi: int) -> int | None:
+        """As for a curve."""
+        if self.line:
+            return int(self.line[0] != 0 and hi - lo > 1)
+        return self.curve.degree_on(lo, hi) if self.curve else 0 if hi - lo == 1 else None
+
+    @property
+    def degree(self) -> int:
+        return self.curve.degree if self.curve else int(bool(self.line and self.line[0]))
 
     @property
     def constant(self) -> bool:
@@ -162,7 +203,8 @@ class Series:
             line = (self.line[0] * up // down, self.line[1] * up // down)
             return Series(self.count, line, 1, self.rounded)
         if self.curve:
-            return Series.curved(self.count, divided(times(self.curve, up), down))
+            curve = divided(times(self.curve, up), down)
+            return Series.curved(self.count, curve, 1, self.rounded, self.turns)
         items = self.items if up == down else [item * up // down for item in self.items]
         return Series.listed(items, 1, self.rounded)
 

@@ -29,13 +29,30 @@ class Solution:
         self._play = tally
         self.problem, self.strategy, self.objective = problem, strategy, objective
         self.exact = strategy.exact
+        self.floor: Callable[[], int | Fraction] | None = None  # For one that is not exact.
+        self._large_mean = pricing_large.LargeMean(problem, strategy)
+        self._large_worst = pricing_large.LargeWorst(problem, strategy)
+        self._worsts: dict[tuple[int, int], tuple[int, int]] = {}
         self._tallies: dict[tuple[int, int, int], pricing.Tally] = {}
 
     @cached_property
     def bisection(self) -> "Solution":
         if isinstance(self.strategy, Bisection):
             return self
-        return Solution(self.problem, Bisection(), self.objective, self._play)
+        bisection = Solution(self.problem, Bisection(), self.objective, self._play)
+        bisection.floor = lambda: self.lower_bound
+        return bisection
+
+    @property
+    def cost(self) -> int | Fraction:
+        """By the objective."""
+        cost = self.mean if self.objective == "mean" else self.worst
+        return self.mean_over(0, self.problem.count) if cost is None else cost
+
+    @cached_property
+    def lower_bound(self) -> int | Fraction:
+        """No strategy has a lower `cost`."""
+        return self.cost if self.exact else self.floor() if self.floor else 0
 
     @cached_property
     def first_guess(self) -> int:
@@ -49,7 +66,7 @@ class Solution:
     def mean(self) -> Fraction | None:
         """None if there are too many values to price it."""
         count, most = self.problem.count, self.strategy.mean_limit
-        if not self.problem.straight:
+        if not self.problem.straight and self.objective == "worst":
             most = min(most, MOST_LISTED)
         return self.mean_over(0, count) if count <= most else None
 
@@ -71,9 +88,8 @@ class Solution:
     def mean_over(self, lo: int, hi: int, spent: int = 0) -> Fraction:
         if lo == hi:
             return Fraction(0)
-        by_length = self.strategy.repeats(hi - 1, hi) or hi > MOST_LISTED
-        if by_length and self.problem.straight and self.problem.weights is None:
-            return pricing_large.mean_by_length(self.problem, self.strategy, lo, hi)
+        if self.problem.weights is None and self._goes_by_length(hi):
+            return self._large_mean.over(lo, hi)
         return self._tally(lo, hi, spent).mean
 
     def worst_by_side(self, guess: int, lo: int, hi: int) -> dict[Side, int]:
@@ -130,11 +146,24 @@ class Solution:
 
     def _played_worst(self, lo: int, hi: int, spent: int) -> tuple[int, int]:
         """The worst case of a range and an outcome that costs it, found by playing."""
-        unlisted = self.problem.straight or self.problem.count > MOST_LISTED
-        if isinstance(self.strategy, Bisection) and unlisted:
-            return pricing_large.bisection_worst(self.problem, lo, hi)
+        lower, higher, hit = self.problem.prices
+        if self._goes_by_length(hi):
+            is_alike = (
+                lower.direction and higher.same_as(lower) and (hit.constant or hit.same_as(lower))
+            )
+            if isinstance(self.strategy, Bisection) and (self.problem.straight or is_alike):
+                return pricing_large.bisection_worst(self.problem, lo, hi)
+            if (lo, hi) not in self._worsts:
+                self._worsts[lo, hi] = self._large_worst.over(lo, hi)
+            return self._worsts[lo, hi]
         tally = self._tally(lo, hi, spent)
         return tally.worst, tally.dearest
+
+    def _goes_by_length(self, hi: int) -> bool:
+        """Whether to price a range that ends here without playing every outcome."""
+        if self.problem.count > MOST_LISTED:
+            return True
+        return self.problem.straight and bool(self.strategy.repeats(hi - 1, hi))
 
     def _tally(self, lo: int, hi: int, spent: int) -> pricing.Tally:
         if (lo, hi, spent) not in self._tallies:

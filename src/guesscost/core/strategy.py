@@ -1,7 +1,7 @@
 """The one interface of every way to search, bisection included."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain
 
 from guesscost.core.series import MOST_LISTED
@@ -33,8 +33,11 @@ class Strategy(ABC):
         """What the range costs after each first guess, if known; a mean is not yet divided."""
         return None
 
-    def repeats(self, lo: int, hi: int) -> bool:
-        """Whether this range is searched just like all others of its length that say so."""
+    def repeats(self, lo: int, hi: int) -> Hashable:
+        """False, or a name for the way in which this range, and all within it, is searched.
+
+        Ranges of one length and one name have their guesses in the same places.
+        """
         return False
 
 

@@ -49,7 +49,7 @@ def require_listable(values: Values, what: str) -> None:
 def _first_negative(series: Series) -> int:
     if series.is_listed:
         return next(index for index, item in enumerate(series.items) if item < 0)
-    return 0 if series[0] < 0 else first_where(0, series.count, lambda index: series[index] < 0)
+    return first_where(0, series.count, lambda index: series.least_within(0, index + 1) < 0)
 
 
 def _read(given: Cost, values: Values, spare: int) -> Series:
@@ -71,8 +71,8 @@ def _read(given: Cost, values: Values, spare: int) -> Series:
         series = interpolate(given, values)
         if series is None:
             raise LimitError(
-                "the points both rise and fall, or need rounding, which limits the search to a "
-                f"million values; {values.coarser(MOST_LISTED)}"
+                "measured points need evenly spaced values, or at most a million; "
+                + values.coarser(MOST_LISTED)
             )
         return series
     require_listable(values, "a cost or prior given value by value")
@@ -115,7 +115,12 @@ def _from_formula(text: str, values: Values) -> Series:
         plain = series and (not series.curve or series.curve.operation == "polynomial")
         if series and (plain or values.count > MOST_LISTED):
             return series
-    require_listable(values, "a formula that is inexact or not plainly rising or falling")
+    if values.x.line and values.count > MOST_LISTED:
+        from guesscost.inputs.fitting import fitted
+
+        if series := fitted(term, values.x):
+            return series
+    require_listable(values, "a formula that jumps about, or is inexact and rises and falls,")
     return evaluate(term, values.x)
 
 

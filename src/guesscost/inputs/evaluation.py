@@ -26,6 +26,11 @@ def evaluate(term: Term, x: Series) -> Series:
     return series
 
 
+def floats_at(term: Term, x: Series, indexes: Sequence[int]) -> list[float]:
+    """The formula's results at some of the indexes, as floats."""
+    return _Walk().evaluate(term, Column([x[index] for index in indexes], x.scale)).floats()
+
+
 def as_line(term: Term) -> tuple[Exact, Exact, bool] | None:
     """(a, b, whether rounded) if the formula is plainly a*x + b, else None."""
     if not _uses_x(term):

@@ -1,7 +1,7 @@
 """Costs that were measured at a few values."""
 
 import math
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import pairwise
@@ -36,7 +36,7 @@ class Points:
 def interpolate(given: Points, values: Values) -> Series | None:
     """The cost at each value, on the line between the points on either side.
 
-    None if there are too many values to list, and no exact curve that goes one way.
+    None if there are too many values to list, and they are not evenly spaced.
     """
     measured = given._points
     first, last = measured[0][0], measured[-1][0]
@@ -57,7 +57,7 @@ def interpolate(given: Points, values: Values) -> Series | None:
             scale = math.lcm(scale, slope.denominator, start.denominator)
     exact = scale <= FINEST_SCALE
     if values.count > MOST_LISTED:
-        return _curved(pieces, scale, x) if exact and x.line else None
+        return None if not x.line else _curved(pieces, scale, x) if exact else _rounded(pieces, x)
     items: list[Any] = []
     for end, slope, start in pieces:
         own = scale if exact else math.lcm(slope.denominator, start.denominator)
@@ -75,4 +75,19 @@ def _curved(pieces: list[tuple[Exact, Fraction, Fraction]], scale: int, x: Serie
     first, last = bisect_right(edges, 0), bisect_right(edges, x.count - 1)
     parts = tuple(map(polynomial, lines[first : last + 1]))
     curve = Curve("pieces", edges[first:last], parts) if first < last else parts[0]
-    return None if curve.direction(0, x.count) is None else Series.curved(x.count, curve, scale)
+    return Series.of_curve(x.count, curve, scale)
+
+
+def _rounded(pieces: list[tuple[Exact, Fraction, Fraction]], x: Series) -> Series | None:
+    """Straight between the values on either side of each point."""
+    from guesscost.inputs.fitting import Piece, joined
+
+    assert x.line
+    (step, low), ends = x.line, [end for end, _, _ in pieces]
+    beside = {(end - low) // step + more for end in ends for more in (0, 1)}
+    knots = sorted({0, x.count - 1, *(at for at in beside if 0 < at < x.count)})
+    lines = [pieces[bisect_left(ends, x[at])] for at in knots]
+    costs = [slope * x[at] + start for at, (_, slope, start) in zip(knots, lines, strict=True)]
+    pairs = zip(pairwise(knots), pairwise(costs), strict=True)
+    straight = [Piece(a, b, [first, (last - first) / (b - a)]) for (a, b), (first, last) in pairs]
+    return joined(straight, float(max(costs)))

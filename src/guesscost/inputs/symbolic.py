@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from guesscost.core.curves import Curve, divided, first_where, polynomial, times
-from guesscost.core.series import FINEST_SCALE, Series
+from guesscost.core.series import FINEST_SCALE, MOST_LISTED, Series
 from guesscost.errors import InputError
 from guesscost.inputs.evaluation import as_line
 from guesscost.inputs.formula import Term
@@ -30,13 +30,18 @@ class Scaled(NamedTuple):
 
 
 def as_series(term: Term, x: Series) -> Series | None:
-    """The formula's results for values on a line, if they are exact and provably go one way."""
+    """The formula's results for values on a line, if they are exact and provably go one way.
+
+    For more values than can be listed, they may also rise and fall a few times.
+    """
     assert x.line
     try:
         curve, scale = _Translation(Scaled(polynomial(x.line), x.scale)).of(term, 0, x.count)
     except (NoCurveError, InputError):  # A faulty part may be one that is never evaluated.
         return None
-    return None if curve.direction(0, x.count) is None else Series.curved(x.count, curve, scale)
+    if x.count <= MOST_LISTED and curve.direction(0, x.count) is None:
+        return None
+    return Series.of_curve(x.count, curve, scale)
 
 
 class _Translation:

@@ -46,10 +46,12 @@ def _key(name: str) -> str:
 
 def summary_document(summary: Summary) -> dict[str, Any]:
     """The keys of `solve`, which other documents repeat."""
+    standing = summary.headline.standing
     return {
         **summary.plan._asdict(),
         "first_guess": summary.first_guess,
-        **summary.headline.standing._asdict(),
+        **{key: getattr(standing, key) for key in ("objective", "exact", "rounded", "method")},
+        "lower_bound": summary.lower_bound,
         "bisect": summary.bisection,
     }
 

@@ -6,6 +6,7 @@ from guesscost.core.amounts import Amount, counted, show
 from guesscost.inputs.run_options import REAL_TOLERANCE
 from guesscost.render.documents import summary_document
 from guesscost.render.shifts import share_words
+from guesscost.render.summary import gap_words
 from guesscost.render.text import duration
 from guesscost.reports.summary import Costs, Summary
 from guesscost.running.setup import Setup
@@ -49,7 +50,7 @@ def _price_words(setup: Setup, summary: Summary | None) -> str:
     if not summary:
         return ", at the prices given"
     standing, costs = summary.headline.standing, _costs_words(summary.plan, None)
-    caveat = "" if standing.exact else " (a better plan may exist)"
+    caveat = "" if standing.exact else f" ({gap_words(standing)})"
     caveat += " (by rounded prices)" if standing.rounded else ""
     caveat += ", plus the re-tests" if setup.options.confirm else ""
     return f" costs {costs}{caveat}"
@@ -83,6 +84,7 @@ def plan_document(summary: Summary | None, first_guess: object, rounded: bool) -
         "exact": False,
         "rounded": rounded,
         "method": "as-it-goes",
+        "lower_bound": None,
         "bisect": unpriced,
     }
 

@@ -1,5 +1,6 @@
 """What a plan costs, in words and beside bisection."""
 
+import math
 from fractions import Fraction
 
 from guesscost.core.amounts import Amount, roughly, show
@@ -48,9 +49,25 @@ def comparison(summary: Summary) -> list[str]:
 def standing_lines(standing: Standing) -> list[str]:
     verdict = "Proven optimal" if standing.exact else "Not proven optimal"
     lines = [f"{verdict} for the {MEASURES[standing.objective]} (method: {standing.method})."]
+    if standing.gap is not None:
+        lines.append(f"It is {gap_words(standing)}.")
     if standing.rounded:
         lines.append("Costs or weights that are no short decimals were rounded before solving.")
     return lines
+
+
+def gap_words(standing: Standing) -> str:
+    """Rounded up, so that it never claims too much."""
+    if standing.gap is None:
+        return "not proven optimal"
+    if standing.gap >= 1:
+        return f"at most {_rounded_up(standing.gap + 1)} times the best possible"
+    return f"at most {_rounded_up(100 * standing.gap)}% above the best possible"
+
+
+def _rounded_up(number: Fraction) -> str:
+    places = 0 if number >= 10 else 1 if number >= Fraction(1, 10) else 2
+    return show(Fraction(math.ceil(number * 10**places), 10**places))
 
 
 def caveats(standing: Standing) -> list[str]:

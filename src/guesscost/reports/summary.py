@@ -1,5 +1,6 @@
 """What a plan costs, beside bisection, and how sure that is."""
 
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from guesscost.core.amounts import Amount
@@ -13,6 +14,7 @@ class Standing(NamedTuple):
     exact: bool
     rounded: bool
     method: str
+    gap: Fraction | None  # If not exact: at most how far above the optimum, as a share of that.
 
 
 class Costs(NamedTuple):
@@ -36,11 +38,21 @@ class Summary(NamedTuple):
     bisection: Costs
     first_guess: Any
     first_guess_text: str
+    lower_bound: Amount | None
 
 
 def standing_of(solution: Solution) -> Standing:
     rounded, method = solution.problem.rounded, solution.strategy.method
-    return Standing(solution.objective, solution.exact, rounded, method)
+    floor = None if solution.exact else solution.lower_bound
+    gap = Fraction(solution.cost) / floor - 1 if floor else None
+    return Standing(solution.objective, solution.exact, rounded, method, gap)
+
+
+def lower_bound_of(statement: Statement, solution: Solution) -> Amount | None:
+    """None only for an exact plan whose own mean is not priced."""
+    if solution.objective == "worst":
+        return statement.money(solution.lower_bound)
+    return statement.mean_money(solution.mean if solution.exact else Fraction(solution.lower_bound))
 
 
 def costs_of(statement: Statement, solution: Solution) -> Costs:
@@ -66,4 +78,5 @@ def summary_of(solved: Solved) -> Summary:
         costs_of(statement, solution.bisection),
         statement.values[solution.first_guess],
         statement.values.text(solution.first_guess),
+        lower_bound_of(statement, solution),
     )

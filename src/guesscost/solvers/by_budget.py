@@ -32,6 +32,9 @@ class ByBudget(Solver):
     def suits(problem: Problem, objective: Objective) -> bool:
         if objective != "worst" or problem.count > MOST_LISTED:
             return False
+        highest = max(series.most for series in problem.prices)
+        if problem.threshold and highest > _most_rows(problem.count):  # Some outcome pays that.
+            return False
         game, count = problem.as_game, problem.count
         if _likely_answer(game) > _most_rows(count):
             return False

@@ -1,16 +1,14 @@
-"""Pick the fastest method that is exact for a problem, or else the near-optimal one."""
+"""Pick the fastest method that is exact for a problem, or else one that comes close."""
 
 from collections.abc import Iterator
 
 from guesscost.core.problem import Objective
-from guesscost.core.series import MOST_LISTED
 from guesscost.core.strategy import Strategy
 from guesscost.errors import LimitError, option
-from guesscost.inputs.costs import require_listable
 from guesscost.inputs.statement import Statement
 from guesscost.solvers import native
 from guesscost.solvers.constant_prices import ConstantPrices
-from guesscost.solvers.rising.strategy import MOST_CURVED, TableFree
+from guesscost.solvers.rising.strategy import TableFree
 from guesscost.solvers.solver import Solver
 
 
@@ -32,12 +30,13 @@ def _solvers(method: str) -> Iterator[type[Solver]]:
         return
     yield from (ConstantPrices, TableFree)
 
+    from guesscost.solvers.blocks import Blocks
     from guesscost.solvers.by_budget import ByBudget
     from guesscost.solvers.cubic import Cubic
     from guesscost.solvers.near_optimal.strategy import NearOptimal
     from guesscost.solvers.quadratic import Quadratic
 
-    yield from (ByBudget, Quadratic, Cubic, NearOptimal)
+    yield from (ByBudget, Quadratic, Cubic, Blocks, NearOptimal)
 
 
 def _refusal(statement: Statement, objective: Objective, method: str) -> LimitError:
@@ -51,15 +50,6 @@ def _refusal(statement: Statement, objective: Objective, method: str) -> LimitEr
             f"the textbook method stops at {textbook.MOST_VALUES} values; "
             f"leave out {option('method')}"
         )
-    if values.count > MOST_LISTED and TableFree.suits(statement.problem, objective):
-        return LimitError(
-            f"this cost is too steep for so many values; {values.coarser(MOST_LISTED)}"
-        )
-    if values.count > MOST_CURVED and objective == "worst" and not statement.problem.straight:
-        return LimitError(
-            f"a cost other than a*x + b is limited to 1e18 values; {values.coarser(MOST_CURVED)}"
-        )
-    require_listable(values, "the mean objective" if objective == "mean" else "this kind of cost")
     most = near_optimal.MOST_VALUES_IN_PYTHON
     if not native.enabled and values.count > most:
         return LimitError(

@@ -2,7 +2,7 @@
 
 import math
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 from guesscost.core.amounts import Number, in_full, simplest, to_exact
@@ -16,6 +16,7 @@ from guesscost.solvers.tallying import tally
 
 OBJECTIVES: dict[str, Objective] = {"worst": "worst", "mean": "mean"}
 METHODS = ("auto", "textbook")
+GOOD_ENOUGH, FEW = Fraction(2, 100), 20_000
 
 
 class Solved:
@@ -77,16 +78,34 @@ def check_aims(objective: str | None, method: str) -> None:
 
 def _best(statement: Statement, objective: Objective, method: str) -> Solution:
     """A solution that is not proven optimal must at least beat bisection."""
-    solution = Solution(statement.problem, choose(statement, objective, method), objective, tally)
+    problem = statement.problem
+    solution = Solution(problem, choose(statement, objective, method), objective, tally)
     if solution.exact:
         return solution
-    return min(solution, solution.bisection, key=_measure)
+
+    from guesscost.solvers.bounds import lower_bound
+    from guesscost.solvers.near_optimal.strategy import NearOptimal
+
+    floor, rivals = cache(partial(lower_bound, problem, objective)), [solution.bisection]
+    if not isinstance(solution.strategy, NearOptimal) and _is_worth_more_work(solution, floor()):
+        rivals.insert(0, Solution(problem, NearOptimal(problem, objective), objective, tally))
+    best = min(solution, *rivals, key=_measure)
+    best.floor = floor
+    return best
+
+
+def _is_worth_more_work(solution: Solution, floor: int | Fraction) -> bool:
+    """Blocks overlook what varies within one, and near-optimal takes seconds to see that."""
+    from guesscost.solvers.near_optimal.strategy import NearOptimal
+
+    problem = solution.problem
+    is_rough = any(each.is_listed and each.direction is None for each in problem.prices)
+    may_gain = solution.cost > floor * (1 + GOOD_ENOUGH) and (is_rough or problem.count <= FEW)
+    return may_gain and NearOptimal.suits(problem, solution.objective)
 
 
 def _measure(solution: Solution) -> int | Fraction:
-    cost = solution.mean if solution.objective == "mean" else solution.worst
-    assert cost is not None
-    return cost
+    return solution.cost
 
 
 def _within(statement: Statement, budget: int, objective: str | None, method: str) -> Solved:
@@ -109,7 +128,7 @@ def _within(statement: Statement, budget: int, objective: str | None, method: st
         strategies.insert(0, blend)
     solutions = [Solution(problem, strategy, "mean", tally) for strategy in strategies]
     best = min((each for each in solutions if each.worst <= budget), key=_measure)
-    best.exact = eager.exact and best.mean == eager.mean
+    best.exact, best.floor = eager.exact and best.mean == eager.mean, lambda: eager.lower_bound
     return Solved(statement, best, safest)
 
 

@@ -26,13 +26,14 @@ export class Money {
   text(units) {
     if (units < 0n) return `−${this.text(-units)}`;
     const [top, bottom] = [units * this.unit[0], this.unit[1]];
-    return (!this.rounded.prices && inFull(top, bottom)) || roughly(top, bottom);
+    return (!this.rounded.prices && inFull(top, bottom)) || roughly(top, bottom, this.rounded.prices);
   }
 
   /** In the shorter of those forms. @param {bigint} total @param {bigint} weight */
   mean(total, weight) {
     const [top, bottom] = [total * this.unit[0], (weight || 1n) * this.unit[1]];
-    const [full, rough] = [!this.rounded.means && inFull(top, bottom), roughly(top, bottom)];
+    const full = !this.rounded.means && inFull(top, bottom);
+    const rough = roughly(top, bottom, this.rounded.means);
     return full && full.length <= rough.length ? full : rough;
   }
 }
@@ -45,8 +46,9 @@ function inFull(top, bottom) {
   return places ? decimal(scaled / bottom, places).replace(/\.?0+$/, "") : String(top);
 }
 
-/** @param {bigint} top @param {bigint} bottom */
-function roughly(top, bottom) {
+/** @param {bigint} top @param {bigint} bottom @param {boolean} isRounded */
+function roughly(top, bottom, isRounded) {
+  if (isRounded && top >= 10n ** 12n * bottom) return `~${Number(top / bottom).toExponential(11)}`;
   if (top >= 100000n * bottom) return `~${decimal((20n * top + bottom) / (2n * bottom), 1)}`;
   const shift = String(bottom).length + 17;
   const number = Number(`${(top * 10n ** BigInt(shift)) / bottom}e-${shift}`);

@@ -60,13 +60,18 @@ class TableFree(Solver):
         self._meter.most = most_work(count)
         try:
             self.worst(0, count)
+        except TooMuchWorkError:
+            return False
+        try:
             if count <= self.mean_limit and not gentle:
                 # A stretch may be much harder than the whole, so solve all that the plan meets.
                 self._all_guesses = self.guesses(0, count)
                 if self._all_guesses is None:
                     outcome_costs(problem, self, 0, count)
         except TooMuchWorkError:
-            return False
+            if _has_an_exact_table(problem):
+                return False
+            self.mean_limit = 0
         self._meter.most = math.inf
         return True
 
@@ -113,6 +118,13 @@ class TableFree(Solver):
         if place > LONG_SIDE and left and self._method.root(lo, hi, budget - 1, place) == place:
             self._costs[cheap_side] = left + self._hit
         return x
+
+
+def _has_an_exact_table(problem: Problem) -> bool:
+    from guesscost.solvers.by_budget import ByBudget
+    from guesscost.solvers.quadratic import Quadratic
+
+    return ByBudget.suits(problem, "worst") or Quadratic.suits(problem, "worst")
 
 
 def most_work(count: int) -> int:
