@@ -75,15 +75,16 @@ class Cubic(Solver):
         cells = side * self._stride
         words = native.zeros(2 * cells if wide else cells, "Q" if wide else "d", dense=False)
         padded = [x for column in self._columns for x in column + [0] * (side + 1 - len(column))]
-        fill = partial(
-            native.kernels.cubic_tile, words, native.packed(padded, code), side, wide, self._mean
-        )
+        floors = native.zeros(4 * tiles * side * CELL_BYTES[code] * self._mean, dense=False)
+        numbers = native.packed(padded, code)
+        fill = partial(native.kernels.cubic_tiles, words, numbers, floors, side, wide, self._mean)
         with ThreadPoolExecutor(machine.cores()) as pool:
             # The tiles of one diagonal depend only on earlier diagonals.
-            each = pool.map if tiles > 4 else map
+            each, parts = (pool.map, 3 * machine.cores()) if tiles > 4 else (map, 1)
             for distance in range(tiles):
                 report("Solving", (distance / tiles) ** 2 * (3 - 2 * distance / tiles))
-                list(each(fill, range(tiles - distance), range(distance, tiles)))
+                rows = [(tiles - distance) * part // parts for part in range(parts + 1)]
+                list(each(partial(fill, distance), rows, rows[1:]))
         if not wide:
             return lambda part: words[part].tolist()
         lows, highs = words[::2], words[1::2]

@@ -28,8 +28,17 @@ def prefix_fill(
 def quadratic_start(count: int, wide: bool, workers: int, /) -> object: ...
 def quadratic_panel(sweep: object, prices: _Buffer, hits: _Buffer, panel: int, /) -> None: ...
 def quadratic_sides(sweep: object, lo: int, hi: int, /) -> tuple[list[int], list[int]]: ...
-def cubic_tile(
-    table: _Buffer, columns: _Buffer, side: int, wide: bool, mean: bool, row: int, column: int, /
+def cubic_tiles(
+    table: _Buffer,
+    columns: _Buffer,
+    floors: _Buffer,
+    side: int,
+    wide: bool,
+    mean: bool,
+    distance: int,
+    first: int,
+    end: int,
+    /,
 ) -> None: ...
 
 # Each begins with the table: three columns of prices, the marks and the steps.
