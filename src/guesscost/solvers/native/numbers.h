@@ -131,6 +131,15 @@ static __attribute__((unused)) Number quotient(Number a, Number b) {
 #else
     const int length = bit_length(b), dropped = GREATER(length - 32, 0);
     if (length <= 2 && limb(b, 0) < 3) return length == 1 ? a : halved(a);
+    if (length <= 64) {
+        double_limb rest = 0;
+        for (int i = LIMBS - 1; i >= 0; i--) {
+            rest = rest << 64 | a.limbs[i];
+            a.limbs[i] = rest < b.limbs[0] ? 0 : rest / b.limbs[0];
+            rest -= (double_limb)a.limbs[i] * b.limbs[0];
+        }
+        return a;
+    }
     /* Long division. The divisor's top is rounded up, so no digit is too large. */
     const uint64_t top = bits_from(b, dropped) + (dropped > 0);
     Number result = number(0);

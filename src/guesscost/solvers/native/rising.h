@@ -25,6 +25,20 @@ static Number cover(const Prices *prices, Number lo, Number hi, Number budget, i
     }
 }
 
+/* `Climb.cover`. */
+static Number cover_once(const Prices *prices, Number lo, Number hi, Number budget) {
+    if (!prices->covered) return cover(prices, lo, hi, budget, 0);
+    const int64_t start = limb(prices->start, 0), asked = limb(lo, 0), end = limb(hi, 0);
+    const uint64_t odd = 0x9E3779B97F4A7C15, hash = (end * odd + limb(budget, 0)) * odd;
+    Covered *known = prices->covered + (hash >> (64 - COVERED_BITS));
+    if (known->hi != end || known->start != start || memcmp(&known->budget, &budget, sizeof budget) ||
+        (known->reach == known->asked && known->asked > asked)) {
+        const int64_t reach = limb(cover(prices, lo, hi, budget, 0), 0);
+        *known = (Covered){budget, start, end, asked, reach};
+    }
+    return number(GREATER(known->reach, asked));
+}
+
 static Number root(const Prices *prices, Number x, Number hi, Number budget) {
     const Tree tree = widest(prices, hi, budget, 1, levels(prices, sub(hi, x)));
     const Number shallow = plus(sub(hi, tree.size), -1);
@@ -34,7 +48,7 @@ static Number root(const Prices *prices, Number x, Number hi, Number budget) {
         if (!negative(tree.unspent) && !less(shallow, x) &&
             less(budget, times(own, tree.depth + 3)))
             return shallow;
-        const Number following = plus(cover(prices, plus(x, 1), hi, sub(budget, own), 0), -1);
+        const Number following = plus(cover_once(prices, plus(x, 1), hi, sub(budget, own)), -1);
         if (!less(x, following)) return x;
         x = following;
     }
@@ -182,6 +196,10 @@ PyObject *NAME(PyObject *Py_UNUSED(module), PyObject *args) {
         return NULL;
     const Arguments *given = arguments.buf;
     const Series series = {nodes.buf, numbers.buf};
-    const Prices prices = {given->slope, given->start, per_slot, !nodes.len, series, &meter};
-    return metered(task, &prices, given, mirrored, falling, out.buf);
+    const int remembers = nodes.len && bit_length(given->count) > 8;
+    Covered *covered = remembers ? calloc(1 << COVERED_BITS, sizeof *covered) : NULL;
+    const Prices prices = {given->slope, given->start, per_slot, !nodes.len, series, &meter, covered};
+    PyObject *result = metered(task, &prices, given, mirrored, falling, out.buf);
+    free(covered);
+    return result;
 }

@@ -8,12 +8,17 @@ typedef struct {
     jmp_buf escape;
 } Meter;
 
+/* An entry of `Climb._covered`. A later one may take its place. */
+typedef struct { Number budget; int64_t start, hi, asked, reach; } Covered;
+enum { COVERED_BITS = 12 };
+
 /* A ramp costs slope * i + start. A climb costs what the series has at start + slope * i. */
 typedef struct {
     Number slope, start;
     int per_slot, is_ramp;
     Series series;
     Meter *meter;
+    Covered *covered; /* NULL for a ramp. */
 } Prices;
 
 typedef struct { Number size, unspent; int depth; } Tree;
@@ -135,9 +140,12 @@ static int find_slot(SlotSearch *search, int depth, int64_t hi, Number budget, i
     const int64_t slot = prices->per_slot, start = hi - (slot << (depth + 1));
     Number left = sub(budget, turned), own = price_at(prices, start + (slot << depth));
     left = sub(left, own);
-    for (int level = 0; level < depth; level++)
+    /* The deep levels lie close together, so the lowest of their prices will do for all. */
+    const int deep = GREATER(depth - 3, 0);
+    if (deep) left = sub(left, times(price_at(prices, start + slot), deep));
+    for (int level = deep; level < depth; level++)
         left = sub(left, price_at(prices, start + (slot << level)));
-    spend(prices, depth + 1 + rights);
+    spend(prices, LESSER(depth + 1, 10) + rights);
     if (negative(left)) return 0;
     if (!depth) {
         search->last = 0;

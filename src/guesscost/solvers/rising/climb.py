@@ -15,9 +15,23 @@ class Climb(Rising):
 
     def __init__(self, prices: Callable[[int], int], per_slot: int, meter: Meter) -> None:
         self._prices, self.per_slot, self._meter = prices, per_slot, meter
+        self._covered: dict[tuple[int, int], tuple[int, int]] = {}
 
     def price(self, index: int) -> int:
         return self._prices(max(index, 0))
+
+    def cover(self, lo: int, hi: int, budget: int, all_or_nothing: bool = False) -> int:
+        """Where prices are flat, the same end and budget come up again and again.
+
+        A result above its lo holds for any lo. One at its lo holds for any higher one.
+        """
+        if all_or_nothing:
+            return super().cover(lo, hi, budget, all_or_nothing)
+        asked, reach = self._covered.get((hi, budget), (hi + 1, hi + 1))
+        if reach == asked > lo:
+            reach = super().cover(lo, hi, budget)
+            self._covered[hi, budget] = lo, reach
+        return max(lo, reach)
 
     def widest(self, hi: int, budget: int, roots: int, deepest: int) -> tuple[int, int, int]:
         # A perfect tree's dearest path is its rightmost, and one more level adds a guess to it.
