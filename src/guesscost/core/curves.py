@@ -183,6 +183,8 @@ def divided(curve: Curve, divisor: int) -> Curve:
     """Rounded down."""
     if curve.operation == "polynomial" and math.gcd(*curve.numbers) % divisor == 0:
         return polynomial([coefficient // divisor for coefficient in curve.numbers])
+    if curve.operation == "pieces":
+        return curve._replace(parts=tuple(divided(part, divisor) for part in curve.parts))
     return curve if divisor == 1 else Curve("quotient", (divisor,), (curve,))
 
 

@@ -16,7 +16,7 @@ from guesscost.core.problem import Problem
 from guesscost.core.strategy import Strategy
 from guesscost.errors import LimitError
 
-MOST_RANGES = 40_000  # That repeat, and still have to be played.
+MOST_RANGES = 30_000  # That repeat, and still have to be played.
 
 Fact = TypeVar("Fact")
 Sums: TypeAlias = list[list[int]]

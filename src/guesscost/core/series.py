@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from guesscost.core.amounts import LARGEST, MOST_DIGITS, TRUSTED_DIGITS, Exact, to_amount
@@ -186,13 +186,22 @@ class Series:
     def divisor(self) -> Fraction:
         """An amount of which all these are whole multiples: the largest, if they can be listed."""
         numbers: Sequence[int] = [1]
-        if self.curve and self.curve.operation == "polynomial":
-            # Its other results are sums of whole multiples of the first few.
-            numbers = [self.curve.at(index) for index in range(len(self.curve.numbers))]
+        if self.curve and (firsts := self._firsts(self.curve)):
+            numbers = firsts
         elif self.line or self.count <= MOST_LISTED:
             numbers = self.line or self.items
         common = math.gcd(*numbers[:100])
         return Fraction(common if common == 1 else math.gcd(*numbers), self.scale)
+
+    def _firsts(self, curve: Curve) -> list[int]:
+        """A polynomial's other results are sums of whole multiples of its first few."""
+        edges = curve.numbers if curve.operation == "pieces" else ()
+        firsts = []
+        for lo, hi in pairwise([0, *(at for at in edges if 0 < at < self.count), self.count]):
+            if (degree := curve.degree_on(lo, hi) if lo < hi else -1) is None:
+                return []
+            firsts += [curve.at(at) for at in range(lo, min(lo + degree + 1, hi))]
+        return firsts
 
     def in_units(self, unit: Fraction) -> "Series":
         """The amounts as whole multiples of `unit`, which must divide them all."""

@@ -28,7 +28,7 @@ class Solution:
         """`tally` may be a faster twin of the plain one."""
         self._play = tally
         self.problem, self.strategy, self.objective = problem, strategy, objective
-        self.exact = strategy.exact
+        self.exact, self.first_work = strategy.exact, strategy.work
         self.floor: Callable[[], int | Fraction] | None = None  # For one that is not exact.
         self._large_mean = pricing_large.LargeMean(problem, strategy)
         self._large_worst = pricing_large.LargeWorst(problem, strategy)

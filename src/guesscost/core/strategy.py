@@ -14,6 +14,11 @@ class Strategy(ABC):
     exact = True  # Proven optimal for its objective.
     mean_limit: float = MOST_LISTED  # The most values for which pricing the mean is quick.
 
+    @property
+    def work(self) -> int:
+        """How many prices it has looked up to answer questions. About 10^8 take a second."""
+        return 0
+
     @abstractmethod
     def guess(self, lo: int, hi: int, spent: int = 0) -> int:
         """The guess for a range that is not empty, when `spent` units are already paid."""

@@ -13,6 +13,8 @@ from guesscost.core.series import FINEST_SCALE, MOST_LISTED, Series
 from guesscost.errors import InputError
 from guesscost.inputs.values import Values
 
+MOST_IN_A_LIST = 30_000
+
 
 class Points:
     """Measured costs, joined by straight lines and never extrapolated.
@@ -58,6 +60,10 @@ def interpolate(given: Points, values: Values) -> Series | None:
     exact = scale <= FINEST_SCALE
     if values.count > MOST_LISTED:
         return None if not x.line else _curved(pieces, scale, x) if exact else _rounded(pieces, x)
+    if exact and x.line and values.count > MOST_IN_A_LIST:
+        series = _curved(pieces, scale, x)
+        if series and not series.turns:  # Only a method for a cost that goes one way needs no list.
+            return series
     items: list[Any] = []
     for end, slope, start in pieces:
         own = scale if exact else math.lcm(slope.denominator, start.denominator)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from guesscost.core import progress
 from guesscost.core.amounts import Amount
+from guesscost.core.series import MOST_LISTED
 from guesscost.core.solution import Solution
 from guesscost.errors import LimitError, on_command_line
 from guesscost.reports.paths import Path, Step, path_of, steps_of
@@ -15,6 +16,7 @@ from guesscost.solvers.planning import Solved
 LISTED_IN_FULL, SHOWN_IN_FULL = 200, 40  # For programs, and for people.
 MOST_OPTIONS, MOST_PLAYED_OPTIONS = 10_000, 1000
 MOST_IN_TABLE = 100
+MOST_WORK = 2 * 10**6  # If the plan took more, each further first guess would take a while too.
 
 
 class Option(NamedTuple):
@@ -145,6 +147,8 @@ def _first_guesses(solution: Solution, every: bool) -> Sequence[int]:
             )
         return range(count)
     guesses = {best, solution.bisection.first_guess}
+    if count > MOST_LISTED and solution.first_work > MOST_WORK:
+        return sorted(guesses)
     if count <= 100_000 or not slow or solution.strategy.repeats(0, count):
         guesses |= {0, best - 1, best + 1, count - 1}
     if count <= 20_000 or (not slow and count <= 10**30):

@@ -15,7 +15,8 @@ from guesscost.solvers.planning import Solved
 MOST_BRANCHES, MOST_MOVES = 255, 3000
 MOST_TURNS = 10_000  # Of all the plan's games together.
 SAMPLES = {10**6: 60, 10**30: 30}  # By the most values. Past those, a game takes seconds.
-FEWEST_SAMPLES = 3
+FEWEST_SAMPLES, FEWEST_BRANCHES = 3, 3
+MOST_WORK = 5 * 10**7  # For the games, and again for the branches.
 
 
 class Branch(NamedTuple):
@@ -50,8 +51,10 @@ def sketch_of(solved: Solved, depth: int | None) -> Sketch:
     outcomes = statement.problem.outcomes(0, count)
     many = next((each for most, each in SAMPLES.items() if count <= most), FEWEST_SAMPLES)
     wanted: list[int | None] = [outcomes * (2 * step + 1) // (2 * many) for step in range(many)]
+    if solution.first_guess > count // 2:  # Games are shortest on the side of the first guess.
+        wanted.reverse()
     if count <= max(SAMPLES):
-        wanted.append(None)  # The dearest.
+        wanted.insert(0, None)  # The dearest.
     with progress.task("Playing") as report:
         games = _short_games(solution, wanted, report)
         games = games or _short_games(solution, [0, outcomes - 1], report)  # It scans from one end.
@@ -76,12 +79,14 @@ def _short_games(
     solution: Solution, outcomes: Sequence[int | None], report: Callable[[float], None]
 ) -> list[Ledger]:
     """In order of outcome, and without those that would take long to play, or fill the page."""
-    games = {}
+    games: dict[int, Ledger] = {}
+    enough = solution.strategy.work + MOST_WORK
     for done, outcome in enumerate(outcomes):
         report(done / len(outcomes))
         ledger = Ledger(solution.problem)
         while len(ledger.moves) < MOST_MOVES and solution.move(ledger, outcome):
-            pass
+            if games and solution.strategy.work > enough:
+                break
         if ledger.lo == ledger.hi:
             games[ledger.lo] = ledger
     while sum(len(game.moves) for game in games.values()) > MOST_TURNS:
@@ -96,7 +101,10 @@ def _widest_branches(
     problem = statement.problem
     branches: dict[int, Branch] = {}
     pending: list[tuple[int, int, int, int, int | None]] = [(-problem.count, 0, 0, 1, None)]
+    enough = solution.strategy.work + MOST_WORK
     while pending and len(branches) < MOST_BRANCHES:
+        if len(branches) >= FEWEST_BRANCHES and solution.strategy.work > enough:
+            break
         negative_size, lo, paid, level, parent = heapq.heappop(pending)
         hi = lo - negative_size
         x = solution.strategy.guess(lo, hi, paid)

@@ -75,6 +75,10 @@ class TableFree(Solver):
         self._meter.most = math.inf
         return True
 
+    @property
+    def work(self) -> int:
+        return self._meter.spent
+
     def worst(self, lo: int, hi: int) -> int:
         if (lo, hi) not in self._costs:
             if len(self._costs) > MOST_REMEMBERED:
