@@ -10,7 +10,7 @@ from guesscost.api.problems import Game, Problem, statement_of
 from guesscost.api.search import Search
 from guesscost.core.amounts import Amount, Number
 from guesscost.errors import InputError, quoted
-from guesscost.inputs.numbers import read_amount
+from guesscost.inputs.numbers import read_amount, whole_count
 from guesscost.solvers.planning import Solved, plan_for
 
 
@@ -158,10 +158,3 @@ def solved_of(plan: object) -> Solved:
     if not isinstance(plan, Plan):
         raise InputError("this takes a plan; make one first, as in solve(Game(100))")
     return plan._solved
-
-
-def whole_count(n: Number) -> int:
-    count = read_amount(n, "N")
-    if isinstance(n, bool) or not isinstance(count, int) or count < 1:
-        raise InputError(f"{quoted(n)} is no size; give a whole number of at least 1")
-    return count

@@ -1,6 +1,5 @@
 """The options that describe a problem, shared by the commands."""
 
-import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -38,19 +37,6 @@ _OPTIONS: dict[str, tuple[str | list[str], str]] = {
     "--budget": ("B", "Keep the worst case within B, and lower the mean."),
     "--method": (list(METHODS), "textbook is the plain memoised recursion."),
 }
-
-
-class RangeCommand(click.Command):
-    """Takes -5..5 for a range, where click would see an option."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        options = [param for param in self.params if isinstance(param, click.Option)]
-        valued = {name for option in options if not option.is_flag for name in option.opts}
-        shielded = [
-            f" {arg}" if re.match(r"-[\d.]", arg) and before not in valued else arg
-            for before, arg in zip(["", *args], args, strict=False)
-        ]
-        return super().parse_args(ctx, shielded)
 
 
 def problem_options(function: Function) -> Function:

@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from guesscost.cli.options import RangeCommand, make_plan, problem_options
+from guesscost.cli.options import make_plan, problem_options
+from guesscost.cli.ranges import RangeCommand
 from guesscost.cli.terminal import ask, require_input, say, strong, working
 from guesscost.core.amounts import show
 from guesscost.core.ledger import Ledger

@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from guesscost.api.running import Command
-from guesscost.cli.options import Function, RangeCommand
+from guesscost.cli.options import Function
+from guesscost.cli.ranges import RangeCommand
 from guesscost.cli.terminal import require_input
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.notes import note

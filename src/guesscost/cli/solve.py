@@ -2,7 +2,8 @@ from typing import Any
 
 import click
 
-from guesscost.cli.options import RangeCommand, make_plan, problem_options
+from guesscost.cli.options import make_plan, problem_options
+from guesscost.cli.ranges import RangeCommand
 from guesscost.cli.terminal import say, strong, working
 from guesscost.render.documents import summary_document, to_json
 from guesscost.render.summary import summary_lines

@@ -3,9 +3,9 @@ from contextlib import nullcontext
 
 import click
 
-from guesscost.api.plan import whole_count
-from guesscost.cli.options import RangeCommand
+from guesscost.cli.ranges import RangeCommand
 from guesscost.cli.terminal import say, working
+from guesscost.inputs.numbers import whole_count
 from guesscost.solvers.rising.prefix import blocks
 
 

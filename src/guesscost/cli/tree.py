@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from guesscost.api import formats
-from guesscost.cli.options import RangeCommand, make_plan, make_statement, problem_options
+from guesscost.cli.options import make_plan, make_statement, problem_options
+from guesscost.cli.ranges import RangeCommand
 from guesscost.cli.terminal import say, strong, working
 from guesscost.render.tree import ASCII_GUIDES, tree_lines
 from guesscost.reports.tree import Outline

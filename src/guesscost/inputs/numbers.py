@@ -78,3 +78,10 @@ def read_range(text: str) -> tuple[Exact, Exact]:
         if low is not None and high is not None:
             return low, high
     raise InputError(f"{quoted(text)} is not a range; give N or LO..HI, like 100, 1e18 or 5..20")
+
+
+def whole_count(n: object) -> int:
+    count = read_amount(n, "N")
+    if isinstance(n, bool) or not isinstance(count, int) or count < 1:
+        raise InputError(f"{quoted(n)} is no size; give a whole number of at least 1")
+    return count
