@@ -8,11 +8,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from guesscost.api.plan import Plan, min_cost, min_costs, solve
-from guesscost.api.problems import Game, Threshold
-from guesscost.api.search import Search
 from guesscost.errors import GuesscostError, InputError, LimitError
-from guesscost.inputs.points import Points
 
 __version__ = "0.1.0"
 __all__ = [
@@ -37,8 +33,12 @@ __all__ = [
     "tree",
 ]
 
-# Imported on use, so that solving does not wait for them.
+# Imported on use, so that a command waits only for what it needs.
 _LAZY = {
+    **dict.fromkeys(("Plan", "min_cost", "min_costs", "solve"), "api.plan"),
+    **dict.fromkeys(("Game", "Threshold"), "api.problems"),
+    "Points": "inputs.points",
+    "Search": "api.search",
     "Command": "api.running",
     "Finder": "api.finder",
     "check": "api.checking",
@@ -52,15 +52,20 @@ _LAZY = {
 if TYPE_CHECKING:
     from guesscost.api.checking import check
     from guesscost.api.finder import Finder
+    from guesscost.api.plan import Plan, min_cost, min_costs, solve
+    from guesscost.api.problems import Game, Threshold
     from guesscost.api.reports import explain, replay
     from guesscost.api.running import Command, find_commit, find_threshold
+    from guesscost.api.search import Search
     from guesscost.api.trees import tree
+    from guesscost.inputs.points import Points
 else:
 
     def __getattr__(name: str) -> object:
         if name not in _LAZY:
             raise AttributeError(f"module 'guesscost' has no attribute {name!r}")
-        return getattr(import_module(f"guesscost.{_LAZY[name]}"), name)
+        globals()[name] = getattr(import_module(f"guesscost.{_LAZY[name]}"), name)
+        return globals()[name]
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

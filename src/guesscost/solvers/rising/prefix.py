@@ -8,6 +8,7 @@ better. One exact test rules that out for a whole block of n. See docs/algorithm
 import math
 from array import array
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from guesscost.core.progress import report
@@ -93,10 +94,11 @@ def _blocks(last: int, ring: memoryview) -> Iterator[tuple[memoryview, int]]:
             block[0] = total = _plain_game().cost(0, first)
         yield block, total
         first += length
-        length = min(2 * length, first // 64 + 1)
+        length = min(2 * length, first // 16 + 1)
         report("Solving", first / last)
 
 
+@cache
 def _plain_game() -> Method:
     return Method(Series.straight(MOST_VALUES, 1, 1), per_slot=2, meter=Meter(math.inf))
 
