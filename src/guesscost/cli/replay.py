@@ -4,12 +4,12 @@ from typing import Any
 import click
 
 from guesscost.cli.options import (
-    RangeCommand,
     make_plan,
     make_statement,
     problem_options,
     split_list,
 )
+from guesscost.cli.ranges import RangeCommand
 from guesscost.cli.terminal import PATIENCE, say, strong, working
 from guesscost.core import progress
 from guesscost.core.ledger import Ledger
