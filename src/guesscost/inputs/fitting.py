@@ -82,7 +82,10 @@ def _fit(term: Term, x: Series, first: int, last: int, largest: float) -> Piece 
         )
         if max(map(abs, errors)) <= tolerance:
             places = [Fraction(index - first) for index in indexes[nodes]]
-            return Piece(first, last, _interpolated(places, list(map(Fraction, results[nodes]))))
+            piece = Piece(first, last, _interpolated(places, list(map(Fraction, results[nodes]))))
+            # Near a kink, a piece can be close enough and yet turn back.
+            whole = _whole(piece, math.lcm(*(each.denominator for each in piece.coefficients)))
+            return None if whole.direction(first, last) is None else piece
     return None
 
 
