@@ -109,6 +109,18 @@ def cubic_table(prices, last_is_free):
     return table
 
 
+def mean_table(too_low, too_high, weights):
+    """The game's least weighted total for each range lo <= i < hi."""
+    n, before = len(weights), np.cumsum([0, *weights])
+    table, too_low, too_high = np.zeros((n + 1, n + 1), int), np.array(too_low), np.array(too_high)
+    for length in range(2, n + 1):
+        lo = np.arange(n - length + 1)[:, None]
+        x, hi = lo + np.arange(length), lo + length
+        paid = too_high[x] * (before[x] - before[lo]) + too_low[x] * (before[hi] - before[x + 1])
+        table[lo, hi] = (paid + table[lo, x] + table[x + 1, hi]).min(axis=1, keepdims=True)
+    return table
+
+
 def quadratic_row(prices, last_is_free):
     """The cost of every prefix for rising prices, by the known O(n^2) table."""
     n = len(prices)

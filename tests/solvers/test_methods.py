@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 from helpers import OBJECTIVES, built, check, plan_by, shapes
-from oracle import Case, cubic_table, random_case
+from oracle import Case, cubic_table, mean_table, random_case
 
 from guesscost import Game, Threshold, solve
 from guesscost.api.problems import statement_of
@@ -80,6 +80,23 @@ def test_kernels_across_their_tiles(kernels, n, shape):
         for lo, hi in ranges:
             assert {strategy.worst(lo, hi) for strategy in strategies} == {int(table[lo, hi]) + hit}
             assert len({strategy.guess(lo, hi) for strategy in strategies}) == 1
+
+
+@pytest.mark.parametrize("shape", ["rising", "valley", "hill", "wide", "cached"])
+@pytest.mark.slow
+def test_the_mean_across_tiles_that_are_skipped(kernels, shape):
+    n, rng = 600, random.Random(shape)
+    too_low = shapes(n, n)[shape]
+    too_high = too_low if shape != "hill" else shapes(n, n)["rising"]
+    weights = [1 + (shape == "valley") * 999 // (1 + x) for x in range(n)]
+    table = mean_table(too_low, too_high, weights)
+    for hit in (0, 2**70 + 1):
+        problem = Game(n, low_cost=too_low, high_cost=too_high, hit_cost=hit, prior=weights)
+        strategy = built(Cubic, problem, "mean")
+        for lo, hi in [(0, n), *(sorted(rng.sample(range(n + 1), 2)) for _ in range(1000))]:
+            x = strategy.guess(lo, hi)
+            paid = too_high[x] * sum(weights[lo:x]) + too_low[x] * sum(weights[x + 1 : hi])
+            assert paid + table[lo, x] + table[x + 1, hi] == table[lo, hi]
 
 
 @pytest.mark.parametrize("objective", OBJECTIVES)

@@ -37,7 +37,9 @@ INLINE void NAMED(improve)(NUMBER *restrict best, NUMBER below, const NUMBER *re
 /* For the mean, most products of two tiles cannot improve any cell; see docs/algorithm.md.
  * A finished tile keeps floors for its terms: below(lo, x) >= by_lo[lo] + below_by_x[x], and
  * above(x, hi) >= above_by_x[x] + by_hi[hi]. */
-typedef struct { NUMBER by_lo[TILE], below_by_x[TILE], above_by_x[TILE], by_hi[TILE]; } NAMED(Floors);
+typedef struct {
+    NUMBER by_lo[TILE], below_by_x[TILE], above_by_x[TILE], by_hi[TILE];
+} NAMED(Floors);
 
 /* terms[j][i] >= across[j] + rows[i], with equality for the middle i. */
 INLINE void NAMED(split)(NUMBER (*restrict terms)[TILE], NUMBER *restrict rows,
@@ -51,7 +53,8 @@ INLINE void NAMED(split)(NUMBER (*restrict terms)[TILE], NUMBER *restrict rows,
 }
 
 /* Both have a row for each x. */
-INLINE void NAMED(keep_floors)(NAMED(Floors) *floors, NUMBER (*belows)[TILE], NUMBER (*aboves)[TILE]) {
+INLINE void NAMED(keep_floors)(NAMED(Floors) *floors, NUMBER (*belows)[TILE],
+                               NUMBER (*aboves)[TILE]) {
     NAMED(split)(belows, floors->by_lo, floors->below_by_x);
     NAMED(split)(aboves, floors->by_hi, floors->above_by_x);
 }
@@ -82,8 +85,8 @@ INLINE NUMBER NAMED(least_sum)(const NUMBER *a, const NUMBER *b) {
 }
 
 /* Whether rows[i] + columns[j] + more lies clearly above every best[i][j]. */
-INLINE int NAMED(all_above)(NUMBER (*restrict best)[TILE], const NUMBER *rows, const NUMBER *columns,
-                            NUMBER more) {
+INLINE int NAMED(all_above)(NUMBER (*restrict best)[TILE], const NUMBER *rows,
+                            const NUMBER *columns, NUMBER more) {
     for (int step = 0; step < TILE; step++) {
         const int i = step * 37 % TILE; /* Far-flung rows find a failure soonest. */
         const NUMBER row = rows[i] + more;
@@ -120,8 +123,8 @@ INLINE void NAMED(fill_for)(const Job *job, int mean) {
         const index_t at = likeliest + (step % 2 ? -(step + 1) / 2 : step / 2);
         if (at < 0 || at >= between) continue;
         const index_t tile = job->row + 1 + at, from = tile * TILE;
-        if (mean && step &&
-            NAMED(all_above)(best, floors[job->row][tile].by_lo, floors[tile][job->column].by_hi, least[at]))
+        if (mean && step && NAMED(all_above)(best, floors[job->row][tile].by_lo,
+                                             floors[tile][job->column].by_hi, least[at]))
             continue;
         for (int i = 0; i < TILE; i++)
             for (int j = 0; j < TILE; j++)

@@ -31,7 +31,8 @@ static Number cover_once(const Prices *prices, Number lo, Number hi, Number budg
     const int64_t start = limb(prices->start, 0), asked = limb(lo, 0), end = limb(hi, 0);
     const uint64_t odd = 0x9E3779B97F4A7C15, hash = (end * odd + limb(budget, 0)) * odd;
     Covered *known = prices->covered + (hash >> (64 - COVERED_BITS));
-    if (known->hi != end || known->start != start || memcmp(&known->budget, &budget, sizeof budget) ||
+    if (known->hi != end || known->start != start ||
+        memcmp(&known->budget, &budget, sizeof budget) ||
         (known->reach == known->asked && known->asked > asked)) {
         const int64_t reach = limb(cover(prices, lo, hi, budget, 0), 0);
         *known = (Covered){budget, start, end, asked, reach};
