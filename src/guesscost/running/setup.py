@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from guesscost.core.problem import Prices, Problem
-from guesscost.core.series import Series
+from guesscost.core.series import MOST_LISTED, Series
 from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.inputs.costs import Cost
 from guesscost.inputs.notes import held, note
@@ -70,7 +70,12 @@ def set_up(options: Options, graph: Graph | None = None, likely: Graph | None = 
     is_irregular = graph or is_open or terms.values.spacing or settings.skipped.spans
     if not (is_irregular or timed or settings.jobs > 1 or settings.confidence):
         try:
-            return _planned(terms, settings, options)
+            planned = _planned(terms, settings, options)
+            # Past a million values, planning as it goes wastes little, and never turns into a scan.
+            if terms.values.count <= MOST_LISTED or (
+                planned.solved and planned.solved.solution.exact
+            ):
+                return planned
         except LimitError:
             if options.method != "auto":
                 raise
