@@ -16,6 +16,7 @@ from guesscost.cli import COMMANDS
 
 def test_solve_in_json():
     assert document("solve", 10) == {
+        "lower_bound": 16,
         "worst_cost": 16,
         "mean_cost": Decimal("10.7"),
         "first_guess": 7,
@@ -78,7 +79,7 @@ def test_a_loss_is_not_called_a_gain():
         ("solve 1e101", "up to 1e100"),
         ("solve -3..3", "it is -3 at -3"),
         ("solve 501 --method textbook", "stops at 500"),
-        ("solve 1e9 --cost sqrt(x)", "--step 1000 "),
+        ("solve 1e9 --cost x%7", "--step 1000 "),
         ("solve 10 --step 0", "above zero"),
         ("solve 10 --budget 15", "the least possible is --budget 16"),
         ("solve 10 --values a,b", "given twice"),

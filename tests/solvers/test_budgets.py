@@ -4,7 +4,7 @@ import pytest
 from helpers import OBJECTIVES, shapes
 from oracle import Case, random_case
 
-from guesscost import Game, InputError, LimitError, solve
+from guesscost import Game, InputError, min_cost, solve
 from guesscost.solvers import native
 
 
@@ -41,7 +41,7 @@ def test_a_budget_past_the_cubic_limit(twins):
     safest, eager = (solve(case.problem(), objective=objective) for objective in OBJECTIVES)
     budget = (safest.worst_cost + eager.worst_cost) // 2
     plan = solve(case.problem(), budget=budget)
-    assert (plan.method, plan.exact) == ("near-optimal within a budget", False)
+    assert (plan.method, plan.exact) == ("blocks within a budget", False)
     assert case.play(plan) == (plan.worst_cost, plan.mean_cost)
     assert plan.worst_cost <= budget < eager.worst_cost
     assert plan.mean_cost < safest.mean_cost
@@ -70,5 +70,8 @@ def test_a_budget_with_too_many_values_to_blend_the_plans(monkeypatch):
 def test_a_budget_with_too_many_values_to_lower_the_mean():
     plan = solve(Game(10**9), budget=10**11)
     assert (plan.objective, plan.worst_cost) == ("worst", 25185825311)
-    with pytest.raises(LimitError, match="mean objective"):
-        solve(Game(10**9), budget=10**11, objective="mean")
+    eager = solve(Game(10**9), budget=10**11, objective="mean")
+    assert eager.lower_bound < eager.mean_cost < plan.bisect.mean_cost
+    assert solve(Game(10**8), budget=min_cost(10**8), objective="mean").worst_cost == min_cost(
+        10**8
+    )

@@ -42,9 +42,9 @@ def test_the_stated_exact_sizes(kernels):
 
 def test_a_refusal_names_a_step_that_fits():
     with pytest.raises(LimitError, match="step=5000 "):
-        Game("1..3e9", cost="sqrt(x)")
+        Game("1..3e9", cost="x % 7")
     with pytest.raises(LimitError, match=r"step=0\.01 "):
-        solve(Threshold("0..1e4", step="0.0001"))
+        solve(Threshold("0..1e4", step="0.0001", prior=lambda x: 1))
     with pytest.raises(LimitError, match="500 values"):
         solve(Game(501), method="textbook")
 
@@ -52,5 +52,6 @@ def test_a_refusal_names_a_step_that_fits():
 def test_memory_is_checked_before_it_is_taken(kernels, monkeypatch):
     monkeypatch.setattr(machine, "free_memory", lambda: [200 * 2**20])
     assert solve(Game(20_000, cost="(x - 50)^2")).method == "near-optimal"
+    assert solve(Game(200_000, cost="(x - 50)^2")).method == "blocks"
     with pytest.raises(LimitError, match="not free"):
-        solve(Game(200_000, cost="(x - 50)^2"))
+        solve(Threshold(200_000, prior="log"))

@@ -9,7 +9,7 @@ from conftest import document
 from helpers import built, check, plan_by
 from oracle import Case, cubic_table
 
-from guesscost import Game, LimitError, Points, Threshold, solve
+from guesscost import Game, Points, Threshold, solve
 from guesscost.api.problems import statement_of
 from guesscost.core import pricing, pricing_large
 from guesscost.core.series import Series
@@ -141,23 +141,19 @@ def test_too_much_work_is_left_to_the_next_method(kernels, monkeypatch):
     steep = [int(10**6 * 2 ** (x / 50)) for x in range(1000)]
     assert solve(Game(1000, cost=steep)).method == "quadratic"
     monkeypatch.setattr(strategy, "most_work", lambda count: 1000)
-    with pytest.raises(LimitError, match=r"too steep .* step=1000 "):
-        solve(Game(10**9, cost="x^2"))
+    plan = solve(Game(10**9, cost="x^2"))
+    assert not plan.exact and plan.lower_bound < 24301017352113721714 <= plan.worst_cost
 
 
-@pytest.mark.parametrize(
-    ("n", "costs", "message"),
-    [
-        (10**19, {"cost": "x^2"}, "limited to 1e18 values"),
-        (10**9, {"cost": "(x - 5)^2"}, "not plainly rising"),
-        (10**9, {"cost": Points({0: 5, 100: 1, 10**9: 9})}, "both rise and fall"),
-        (10**9, {"cost": "x^2", "high_cost": "x^3"}, "a million values"),
-        (10**9, {"cost": "x^2", "hit_cost": "x"}, "a million values"),
-    ],
-)
-def test_what_is_refused(n, costs, message):
-    with pytest.raises(LimitError, match=message):
-        solve(Game(n, **costs))
+def test_a_plan_stays_proven_when_only_its_mean_is_too_much_work(kernels, monkeypatch):
+    monkeypatch.setattr(strategy, "most_work", lambda count: 10**6)
+    plan = solve(Game(10**5, cost="x^4"))
+    assert (plan.exact, plan.mean_cost) == (True, None)
+
+
+def test_a_staircase_and_its_mirror(twins):
+    up, down = (solve(Game(10**12, cost=x)) for x in ("(x - 1)//1e11", "(1e12 - x)//1e11"))
+    assert up.worst_cost == down.worst_cost and up.exact and down.exact
 
 
 @pytest.mark.parametrize(("power", "method"), [(1, "table-free"), (4, "quadratic")])

@@ -29,7 +29,7 @@ class Solution:
         self._play = tally
         self.problem, self.strategy, self.objective = problem, strategy, objective
         self.exact, self.first_work = strategy.exact, strategy.work
-        self.floor: Callable[[], int | Fraction] | None = None  # For one that is not exact.
+        self.floor: Callable[[], int | Fraction | None] | None = None  # For one that is not exact.
         self._large_mean = pricing_large.LargeMean(problem, strategy)
         self._large_worst = pricing_large.LargeWorst(problem, strategy)
         self._worsts: dict[tuple[int, int], tuple[int, int]] = {}
@@ -44,15 +44,17 @@ class Solution:
         return bisection
 
     @property
-    def cost(self) -> int | Fraction:
+    def cost(self) -> int | Fraction | None:
         """By the objective."""
-        cost = self.mean if self.objective == "mean" else self.worst
-        return self.mean_over(0, self.problem.count) if cost is None else cost
+        return self.mean if self.objective == "mean" else self.worst
 
     @cached_property
-    def lower_bound(self) -> int | Fraction:
-        """No strategy has a lower `cost`."""
+    def lower_bound(self) -> int | Fraction | None:
+        """No strategy has a lower `cost`. None if the best one's is not priced."""
         return self.cost if self.exact else self.floor() if self.floor else 0
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"lower_bound": self.lower_bound, "floor": None}
 
     @cached_property
     def first_guess(self) -> int:

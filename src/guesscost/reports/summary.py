@@ -44,15 +44,15 @@ class Summary(NamedTuple):
 def standing_of(solution: Solution) -> Standing:
     rounded, method = solution.problem.rounded, solution.strategy.method
     floor = None if solution.exact else solution.lower_bound
-    gap = Fraction(solution.cost) / floor - 1 if floor else None
+    gap = Fraction(solution.cost) / floor - 1 if floor and solution.cost is not None else None
     return Standing(solution.objective, solution.exact, rounded, method, gap)
 
 
 def lower_bound_of(statement: Statement, solution: Solution) -> Amount | None:
-    """None only for an exact plan whose own mean is not priced."""
-    if solution.objective == "worst":
-        return statement.money(solution.lower_bound)
-    return statement.mean_money(solution.mean if solution.exact else Fraction(solution.lower_bound))
+    if (floor := solution.lower_bound) is None:
+        return None
+    is_mean = solution.objective == "mean"
+    return statement.mean_money(Fraction(floor)) if is_mean else statement.money(floor)
 
 
 def costs_of(statement: Statement, solution: Solution) -> Costs:

@@ -90,7 +90,7 @@ class _Bounds:
         if not self._weighted:
             mean = max(math.log2(count + 1) / capacity, (a + b) * (count / (count + 1)))
             if not problem.threshold:  # Step 4.
-                mean = mean * ((count + 1) / count) - a - b
+                mean = mean * ((count + 1) / count) * MARGIN - a - b
             return problem.outcomes(lo, hi) / self._outcomes, max(mean, 0)
         if not (weight := problem.weight(lo, hi)):
             return 0, 0

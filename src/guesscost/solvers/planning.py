@@ -7,6 +7,7 @@ from typing import Any
 
 from guesscost.core.amounts import Number, in_full, simplest, to_exact
 from guesscost.core.problem import Objective
+from guesscost.core.series import MOST_LISTED
 from guesscost.core.solution import Solution
 from guesscost.core.strategy import Bisection
 from guesscost.errors import InputError, LimitError, option, quoted
@@ -100,11 +101,12 @@ def _is_worth_more_work(solution: Solution, floor: int | Fraction) -> bool:
 
     problem = solution.problem
     is_rough = any(each.is_listed and each.direction is None for each in problem.prices)
-    may_gain = solution.cost > floor * (1 + GOOD_ENOUGH) and (is_rough or problem.count <= FEW)
+    may_gain = _measure(solution) > floor * (1 + GOOD_ENOUGH) and (is_rough or problem.count <= FEW)
     return may_gain and NearOptimal.suits(problem, solution.objective)
 
 
 def _measure(solution: Solution) -> int | Fraction:
+    assert solution.cost is not None
     return solution.cost
 
 
@@ -120,6 +122,8 @@ def _within(statement: Statement, budget: int, objective: str | None, method: st
         if objective == "mean":
             raise
         return Solved(statement, safest)  # Too large to lower the mean, but it keeps the budget.
+    if problem.count > MOST_LISTED and objective != "mean" and safest.exact and not eager.exact:
+        return Solved(statement, safest)  # A proven plan gives way only on request.
     if eager.worst <= budget:
         return Solved(statement, eager, safest)
     strategies = [safest.strategy, Bisection()]
@@ -127,7 +131,10 @@ def _within(statement: Statement, budget: int, objective: str | None, method: st
         blend = within_budget.WithinBudget(problem, safest.strategy, eager.strategy, budget)
         strategies.insert(0, blend)
     solutions = [Solution(problem, strategy, "mean", tally) for strategy in strategies]
-    best = min((each for each in solutions if each.worst <= budget), key=_measure)
+    fitting = [each for each in solutions if each.worst <= budget and each.mean is not None]
+    if not fitting:
+        return Solved(statement, safest)
+    best = min(fitting, key=_measure)
     best.exact, best.floor = eager.exact and best.mean == eager.mean, lambda: eager.lower_bound
     return Solved(statement, best, safest)
 
