@@ -10,7 +10,7 @@ from oracle import Case, cubic_table, mean_table, random_case
 from guesscost import Game, Threshold, solve
 from guesscost.api.problems import statement_of
 from guesscost.core.pricing import tally
-from guesscost.solvers import machine, native, tallying
+from guesscost.solvers import native, tallying
 from guesscost.solvers.by_budget import ByBudget
 from guesscost.solvers.cubic import Cubic
 from guesscost.solvers.near_optimal.strategy import NearOptimal, first_band
@@ -37,10 +37,7 @@ def test_quadratic(twins):
         check(case, plan_by(Quadratic, case.problem(), "worst"))
 
 
-@pytest.mark.parametrize("parts", [1, 3])
-def test_by_budget(twins, parts, monkeypatch):
-    monkeypatch.setattr("guesscost.solvers.by_budget.LEAST_PART", 2)
-    monkeypatch.setattr(machine, "cores", lambda: parts)
+def test_by_budget(twins):
     for seed in range(200):
         case = free_on_both_sides_or_neither(random_case(seed, most=11, tops=(1, 2, 9)))
         check(case, plan_by(ByBudget, case.problem(), "worst", rows=400))

@@ -4,11 +4,9 @@ Row b of the table holds, for each lo, the furthest hi such that b covers lo..hi
 least lo for each hi, is needed only for the latest rows, and is kept in a ring.
 """
 
-import math
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from guesscost.core.problem import Objective, Prices, Problem
@@ -22,7 +20,6 @@ from guesscost.solvers.solver import Solver
 
 MOST_CELLS = 200 * 10**6
 MOST_CELLS_IN_PYTHON = 10**7
-LEAST_PART = 100_000  # Fewer values do not pay for a thread.
 
 
 class ByBudget(Solver):
@@ -39,7 +36,8 @@ class ByBudget(Solver):
         if _likely_answer(game) > _most_rows(count):
             return False
         rows = min(_most_rows(count), worst_bound(game) + 1)
-        if not machine.has_memory(4 * (count + 1) * (rows + 2 * _ring_rows(game))):
+        per_value = (rows // 2 if native.enabled else 4 * rows) + 8 * _ring_rows(game)
+        if not machine.has_memory((count + 1) * per_value):
             return False
         if game.lower.least and game.higher.least:
             return True
@@ -72,21 +70,15 @@ class ByBudget(Solver):
         return False
 
     def _fill_compiled(self, rows: int) -> bool:
-        width, kernels = self._count + 1, native.kernels
-        reach, starts = (native.zeros(self._ring * width, "i") for _ in range(2))
-        marks = native.zeros(rows * (width // 32 + 1), "q", dense=False)
-        table, steps = (*self._prices, marks, native.zeros(rows * width + 1, "i")), 0
-        parts = min(machine.cores(), math.ceil(width / LEAST_PART))
-        ends = [width * part // parts for part in range(parts + 1)]
-        with ThreadPoolExecutor(parts) as pool:
-            for budget in range(rows):
-                add_part = partial(kernels.budget_part, *table, reach, starts, budget)
-                list((pool.map if parts > 1 else map)(add_part, ends, ends[1:]))
-                row, inverse = (ring[budget % self._ring * width :] for ring in (reach, starts))
-                steps = kernels.budget_finish(*table, row, inverse, budget, self._any_free, steps)
-                if self._is_all(row[0]):
-                    self._search = partial(kernels.budget_search, *table, budget)
-                    return True
+        count, kernels = self._count, native.kernels
+        table = (*self._prices, native.zeros(3 * (rows + 1) * (count // 64 + 1), "q", dense=False))
+        steps = native.zeros(self._ring * (count + 2), "q", dense=False)
+        reach = native.zeros(count + 1, "i")
+        for budget in range(rows):
+            kernels.budget_row(*table, steps, reach, budget, self._any_free)
+            if self._is_all(reach[0]):
+                self._search = partial(kernels.budget_search, *table, budget)
+                return True
         return False
 
     def _is_all(self, reached: int) -> bool:

@@ -59,7 +59,7 @@ PyObject *wide_to_python(wide number);
     each(rising_128) each(rising_192) each(rising_384) each(rising_2048)                  \
     each(prefix_fill) each(tally) each(band_guesses)                                      \
     each(quadratic_start) each(quadratic_panel) each(quadratic_sides) each(cubic_tiles)   \
-    each(budget_part) each(budget_finish) each(budget_search) each(band_level)
+    each(budget_row) each(budget_search) each(band_level)
 #define KERNEL(name) PyObject *py_##name(PyObject *Py_UNUSED(module), PyObject *args)
 #define DECLARE(name) KERNEL(name);
 KERNELS(DECLARE)
