@@ -1,8 +1,8 @@
-"""How far near-optimal plans are from the optimum, on problems small enough to have both."""
+"""How far plans that are not proven optimal are from their bound, and from the optimum."""
 
 import random
 
-from guesscost import Threshold
+from guesscost import Game, Threshold, solve
 from guesscost.api.problems import statement_of
 from guesscost.core.solution import Solution
 from guesscost.solvers.near_optimal.strategy import NearOptimal, first_band
@@ -22,7 +22,20 @@ def gaps(problem, objective):
         yield float(getattr(near, objective) / getattr(best, objective)) - 1
 
 
-def main():
+def above_the_bound():
+    sizes = 10**4, 10**6, 10**9, 10**18
+    print("| The mean of | 10^4 values | 10^6 | 10^9 | 10^18 |\n|---|---|---|---|---|")
+    rows = {"the game": (Game, {})}
+    rows |= {f"a threshold, {x}": (Threshold, {"cost": x}) for x in ("x", "x^2", "sqrt(x)")}
+    rows["a threshold, pass x and fail 50"] = Threshold, {"pass_cost": "x", "fail_cost": 50}
+    for name, (kind, costs) in rows.items():
+        plans = [solve(kind(n, **costs), objective="mean") for n in sizes]
+        cells = [f"{float(plan.mean_cost / plan.lower_bound - 1):.1%}" for plan in plans]
+        print(f"| {name} | {' | '.join(cells)} |")
+    print()
+
+
+def above_the_optimum():
     rng = random.Random(1)
     shapes = [
         "x",
@@ -44,4 +57,5 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    above_the_bound()
+    above_the_optimum()

@@ -121,13 +121,17 @@ def commands(options):
         "replay 1e18 --secret 1": 5,
         "replay 1e50 --secret 1": 3,
         "tree 20000 --json": 5,
-        "solve 4096 --threshold": 3,
+        "solve 8000 --threshold": 3,
         "solve 1e6 --threshold": 3,
+        "solve 1e18 --threshold": 3,
+        "solve 1e18 --threshold --cost sqrt(x)": 3,
         "solve 1e6 --pass-cost x --fail-cost 5 --objective worst": 3,
         "solve 1e6 --cost x^2": 3,
         "solve 1e18 --cost x^2": 3,
+        "solve 1e18 --cost x*log(x)": 3,
+        "run 1e6 --cost x --max-probes 1 -- true": 3,
     }.items():
-        measure = process(GUESSCOST, *line.split(), runs=runs)
+        measure = process(GUESSCOST, *line.split(), runs=runs, codes=[0, 4])
         row(f"`{line}`", shown(measure), f"{measure.seconds / bare.seconds:.3g}")
     moves = play_moves()
     print(
