@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -49,7 +50,7 @@ def free_memory() -> list[int]:
                     droppable = sum(_field(f"{folder}/memory.stat", name) for name in cached)
                     free -= int(_read(f"{folder}/{use}")) - droppable
                 limits.append(free)
-    with suppress(ImportError):
+    if sys.platform != "win32":
         import resource
 
         cap = resource.getrlimit(resource.RLIMIT_AS)[0]

@@ -2,6 +2,7 @@
 
 import mmap
 import os
+import sys
 from array import array
 from collections.abc import Sequence
 from contextlib import suppress
@@ -29,10 +30,10 @@ def description() -> str:
 def zeros(size: int, code: Any = "B", dense: bool = True) -> memoryview:
     """`size` zero items of an array type code. Pages take memory only once they are written."""
     size *= array(code).itemsize
-    if size < 2**20 or os.name != "posix":
+    if size < 2**20:
         return memoryview(bytearray(size)).cast(code)
-    pages = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
-    if dense:
+    pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    if dense and sys.platform == "linux":
         with suppress(AttributeError, OSError):
             pages.madvise(mmap.MADV_HUGEPAGE)
     return memoryview(pages).cast(code)

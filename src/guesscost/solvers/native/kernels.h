@@ -23,6 +23,10 @@
 #error "128-bit numbers are exchanged with Python in little-endian order"
 #endif
 
+#ifdef _WIN32 /* It has no aligned_alloc that free can undo. Alignment is only for speed. */
+#define aligned_alloc(alignment, size) malloc(size)
+#endif
+
 /* Python's buffers are only sure to be aligned to 8 bytes. */
 typedef __int128 wide __attribute__((aligned(8)));
 typedef Py_ssize_t index_t;

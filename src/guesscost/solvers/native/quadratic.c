@@ -7,9 +7,15 @@
  * Python's threads take the panels in order, and each trails the one before it by a few rows. */
 #include "kernels.h"
 
-#include <sched.h>
 #include <stdatomic.h>
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+#define sched_yield SwitchToThread
+#else
+#include <sched.h>
 #include <sys/mman.h>
+#endif
 
 enum { PANEL = 128, STRIDE = PANEL + 8, HUGE_PAGE = 2 << 20, MOST_WORKERS = 4 };
 
