@@ -12,10 +12,16 @@ import pytest
 from guesscost.solvers import machine, native
 
 pytest.register_assert_rewrite("helpers", "snapshots")
-pytest_plugins = ["repositories"]
+pytest_plugins = [] if sys.platform == "win32" else ["repositories"]
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "guesscost"]
+
+# These use sh, signals or terminals throughout. test_any_system.py stands in for them.
+POSIX_ONLY = "running/* git/test_* browser/* test_docs.py test_examples.py api/test_find*"
+POSIX_ONLY += " cli/test_coming_back.py cli/test_play.py cli/test_check* solvers/test_machine.py"
+collect_ignore_glob = POSIX_ONLY.split() if sys.platform == "win32" else []
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX system")
 
 # A suite started in the background or under nohup would hand its deafness on to the commands.
 for name in "SIGINT", "SIGHUP":
@@ -62,6 +68,7 @@ def published():
 def own_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(tmp_path / "state"))
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.delenv("FORCE_COLOR", raising=False)
 

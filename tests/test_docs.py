@@ -19,6 +19,7 @@ from guesscost.cli import COMMANDS
 PAGES = {
     path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
 }
+NOT_IMPORTED = ("__main__", ".windows", ".job_objects")
 MODULES = [module.name for module in pkgutil.walk_packages(guesscost.__path__, "guesscost.")]
 
 
@@ -55,7 +56,7 @@ def test_the_recurrence_is_the_game_that_we_solve():
 
 
 def test_docstrings():
-    names = ["guesscost", *(name for name in MODULES if name != "guesscost.__main__")]
+    names = ["guesscost", *(name for name in MODULES if not name.endswith(NOT_IMPORTED))]
     results = [doctest.testmod(importlib.import_module(name)) for name in names]
     assert sum(result.attempted for result in results) > 20
     assert not any(result.failed for result in results)

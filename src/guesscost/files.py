@@ -1,11 +1,14 @@
-"""Write a file whole or not at all, even if the power is cut."""
+"""Write a file whole or not at all, even if the power is cut; and wait for a lock."""
 
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+from guesscost.system import system
 
 
 @contextmanager
@@ -18,7 +21,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                 shutil.copymode(path, draft)
             yield file
             file.flush()
-            sync(file.fileno())
+            system.sync(file.fileno())
         draft.replace(path)
     finally:
         with suppress(OSError):
@@ -26,14 +29,14 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     sync_folder(path.parent)
 
 
-def sync(file: int) -> None:
-    os.fsync(file)
-    # On macOS, fsync stops at the drive's cache. Not every file system offers more.
-    with suppress(ImportError, OSError):
-        import fcntl
-
-        if hasattr(fcntl, "F_FULLFSYNC"):
-            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
+def wait_for_lock(path: Path, seconds: float) -> int:
+    """`system.open_locked`, tried for so long."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(BlockingIOError):
+            return system.open_locked(path)
+        time.sleep(0.02)
+    return system.open_locked(path)
 
 
 def sync_folder(folder: Path) -> None:

@@ -279,7 +279,7 @@ def test_a_verdict_is_on_disk_before_the_clean_up():
 
 
 def test_a_disk_that_reports_no_size_is_not_full(monkeypatch):
-    monkeypatch.setattr(os, "fstatvfs", lambda _: os.statvfs_result([4096, 4096] + [0] * 8))
+    monkeypatch.setattr(os, "statvfs", lambda _: os.statvfs_result([4096, 4096] + [0] * 8))
     assert find_threshold(Command(["false"]), 1, journal="j").status == "none_pass"
 
 

@@ -11,6 +11,7 @@ from guesscost.cli.calls import Call
 from guesscost.cli.terminal import INTERRUPTED, say, strong
 from guesscost.render.commands import command_line, resume_line
 from guesscost.render.documents import to_json
+from guesscost.system import system
 
 EXIT_CODES = {"found": 0, "aborted": 1, "all_pass": 3, "none_pass": 3, "no_change": 3}
 UNRESOLVED = 4
@@ -18,7 +19,7 @@ UNRESOLVED = 4
 
 def carry_out(search: NarratedSearch, board: Board, context: click.Context) -> int:
     """Gives the exit code."""
-    for number in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
+    for number in system.INTERRUPTS:
         if signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
             signal.signal(number, _interrupt)
     call = stored = Call.of(context).lasting()

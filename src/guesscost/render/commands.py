@@ -1,9 +1,10 @@
 """Commands and other text of a user's, made safe to show."""
 
 import os
-import shlex
 from collections.abc import Iterable
 from pathlib import Path
+
+from guesscost.system import system
 
 
 def command_line(words: Iterable[str]) -> str:
@@ -26,7 +27,7 @@ def printable(text: object) -> str:
 
 def _word(word: str) -> str:
     if word.isprintable():
-        return word if word == "{}" else shlex.quote(word)
+        return word if word == "{}" else system.quote(word)
     return f"$'{''.join(map(_escaped, word))}'"
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from guesscost.errors import GuesscostError, InputError, option, quoted
-from guesscost.inputs.notes import held
+from guesscost.inputs.notes import held, note
 from guesscost.inputs.run_options import Options
 from guesscost.inputs.tables.cost_table import read_cost_table
 from guesscost.inputs.tables.roles import Picks
@@ -25,6 +25,7 @@ from guesscost.running.graph import Graph
 from guesscost.running.journals.fingerprints import Fingerprints
 from guesscost.running.runner import Runner
 from guesscost.running.setup import set_up
+from guesscost.system import system
 
 
 class CommitRunner(Runner):
@@ -47,6 +48,10 @@ class CommitRunner(Runner):
                 "SIGCHLD is ignored, which hides git's failures; set it to SIG_DFL"
             )
         self._repository = repository = Repository.around(folder)
+        if not (system.MOVES_OPEN_FILES or options.in_worktrees or options.no_checkout):
+            # A file that an editor holds could be neither set aside nor put back.
+            note("on Windows, commits are tested in a temporary worktree, not in your checkout")
+            options = options._replace(worktree=True)
         in_place = not options.in_worktrees
         with ExitStack() as stack:
             self._checkouts = None  # Either way, a killed search is undone before HEAD is read.

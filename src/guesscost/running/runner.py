@@ -19,6 +19,7 @@ from guesscost.running.journals.identity import identity
 from guesscost.running.journals.journal import Journal, new_journal_path
 from guesscost.running.journals.stored import remember
 from guesscost.running.setup import Setup
+from guesscost.system import system
 
 SETUP_LOGS = "setup"  # A folder among the logs of the probes.
 
@@ -185,7 +186,7 @@ def _shell(setup: Setup) -> Program:
     script = setup.options.setup
     if not isinstance(script, str) or not script.strip():
         raise InputError(f"{option('setup')} is no shell command; give one like 'make -j'")
-    program = Program(["sh", "-c", script], None, {}, GRACE)
+    program = Program([*system.SHELL, script], None, {}, GRACE)
     program.check(setup.statement.values)
     return program
 

@@ -29,9 +29,9 @@ MOST_AT_ONCE, TAIL_LINES, LONGEST_ANSWER = 4, 4, 60
 MOST_PRINTED, MOST_MEMORY = 2**26, 2**30
 _ENDINGS = {"timeout": "skip", "125": "fail"}  # So that "skip" means a time-out alone.
 _NUMBER = re.compile(r"(?<![\w.])-?(?:\d+(?:\.\d+)?(?:e[-+]?\d+)?|inf|infinity|nan)\b", re.I | re.A)
-# As Python, Java, JavaScript, C++, Ruby, Go and Rust put it.
+# As Python, Java, JavaScript, C++, Ruby, Go, Rust and Windows put it.
 _SIGNS: dict[Failure, str] = {
-    "recursion": r"RecursionError|stack ?overflow|call stack size|stack level too deep",
+    "recursion": r"RecursionError|stack ?overflow|call stack size|stack level too deep|C00000FD",
     "memory": r"MemoryError|out of memory|bad_alloc|allocation (of \d+ bytes )?failed",
 }
 
@@ -183,9 +183,9 @@ def _failed(run: _Run, verdict: Verdict, errors: Output) -> Attempt:
         return Attempt(run.n, None, run.stopped_for or "timeout")
     if verdict.outcome == "pass":
         return Attempt(run.n, None, "no_answer", tail)
-    if (failure := _failure_in(errors.end(2**20))) != "crash":
+    if (failure := _failure_in(f"{errors.end(2**20)}\n{verdict.detail}")) != "crash":
         return Attempt(run.n, None, failure)
-    was_killed = verdict.exit and verdict.exit.kind == "signal"
+    was_killed = verdict.exit and (verdict.exit.kind == "signal" or "0x" in verdict.detail)
     return Attempt(
         run.n, None, "crash", (*tail, verdict.detail) if was_killed or not tail else tail
     )

@@ -2,16 +2,17 @@
 
 import os
 import re
-import shutil
 from pathlib import Path
 from typing import NamedTuple
 
+from guesscost.system import system
+
 _WRAPPER = re.compile(
     r"(ba|da|z)?sh|python[.\d]*|node|perl|ruby|Rscript|julia|source|\.|exec|env|nice|nohup|time(out)?"
-    r"|if|then|else|do|!"
+    r"|cmd|powershell|pwsh|py|if|then|else|do|!"
 )
-_SCRIPT = re.compile(r".+\.(sh|bash|zsh|py|js|mjs|ts|pl|rb|R|jl|lua)")
-_WORD = re.compile(r"[\w./@+~-]+")
+_SCRIPT = re.compile(r".+\.(sh|bash|zsh|py|js|mjs|ts|pl|rb|R|jl|lua|bat|cmd|ps1)")
+_WORD = re.compile(rf"[\w./{re.escape(os.sep)}@+~-]+")
 
 
 class NamedFile(NamedTuple):
@@ -39,8 +40,8 @@ def named_files(args: list[str], start: Path) -> list[NamedFile]:
     files = []
     for word in dict.fromkeys([*args, *_WORD.findall(" ".join(args))]):
         path = os.path.join(start, os.path.expanduser(word))
-        if word in run and "/" not in word and not os.path.isfile(path):
-            path = shutil.which(word) or path
+        if word in run and not os.path.isfile(path):
+            path = system.find_program(word, start) or path
         folder, name = os.path.split(os.path.abspath(path))
         files.append(NamedFile(word, Path(os.path.realpath(folder), name), word in run))
     return files
@@ -50,8 +51,8 @@ def _programs(command: list[str]) -> list[str]:
     """The first word, and the one after each interpreter or wrapper such as env or timeout."""
     programs = []
     for word in command:
-        if not re.fullmatch(r"-.*|\w+=.*|[\d.]+[smh]?|\.\d.*", word) or word == ".":
+        if not re.fullmatch(r"-.*|/[cC]|\w+=.*|[\d.]+[smh]?|\.\d.*", word) or word == ".":
             programs.append(word)
-            if not _WRAPPER.fullmatch(os.path.basename(word)):
+            if not _WRAPPER.fullmatch(os.path.basename(word).removesuffix(".exe")):
                 break
     return programs

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
@@ -15,16 +16,23 @@ FULL_DISK = 2**16  # With fewer bytes free, a probe may have failed only because
 class Output:
     def __init__(self, path: Path, is_new: bool = True) -> None:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.path, self._file = path, path.open("w+b" if is_new else "rb")
+        self.path, self._file = path, path.open("w+b" if is_new else "rb", buffering=0)
+        self._read = 0
 
     def unread(self) -> bytes:
         """The next few megabytes."""
-        return self._file.read(2**22)
+        data = self._bytes(self._read, PART)
+        self._read += len(data)
+        return data
+
+    def _bytes(self, start: int, most: int) -> bytes:
+        self._file.seek(start)
+        return self._file.read(most)
 
     def end(self, most: int) -> str:
         """The text of the last `most` bytes, without colours."""
         size = os.fstat(self._file.fileno()).st_size
-        data = os.pread(self._file.fileno(), most, max(size - most, 0))
+        data = self._bytes(max(size - most, 0), min(size, most))
         if size > most:  # What is left of a number must not pass for one.
             data = data.lstrip(b"0123456789.,_")
         return _COLOURS.sub("", data.decode(errors="replace"))
@@ -33,7 +41,7 @@ class Output:
         """All of the text, without colours. Parts begin at lines where they can, and overlap."""
         start, size = 0, os.fstat(self._file.fileno()).st_size
         while start < size:
-            data = os.pread(self._file.fileno(), PART, start)
+            data = self._bytes(start, PART)
             if start + len(data) >= size or not data:
                 start = size
             else:
@@ -49,9 +57,11 @@ class Output:
         ]
 
     def disk_is_full(self) -> bool:
-        disk = os.fstatvfs(self._file.fileno())
-        sized = disk.f_blocks > 0  # ramfs and some network disks report no size at all.
-        return sized and disk.f_bavail * disk.f_frsize < FULL_DISK
+        with suppress(OSError):
+            disk = shutil.disk_usage(self.path.parent)
+            # ramfs and some network disks report no size at all.
+            return disk.total > 0 and disk.free < FULL_DISK
+        return False
 
     def close(self) -> None:
         self._file.close()

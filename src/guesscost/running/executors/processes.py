@@ -1,11 +1,8 @@
-"""An executor whose probes are programs. Each slot has a supervisor, which runs and ends them."""
+"""An executor whose probes are programs."""
 
-import json
+import math
 import os
-import selectors
-import shutil
 import signal
-import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -14,65 +11,48 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from guesscost.errors import GuesscostError, option, quoted
+from guesscost.files import wait_for_lock
 from guesscost.inputs.notes import note
 from guesscost.running.events import Exit, Verdict
 from guesscost.running.executors.executor import TICK, Finished, Place, Prepare, Trial
 from guesscost.running.executors.output import Output, log_name
 from guesscost.running.executors.program import NOT_FOUND, NOT_RUNNABLE, Program
 from guesscost.running.judge import Judge
+from guesscost.system import system
+
+if sys.platform == "win32":
+    from guesscost.running.executors.job_objects import Slots
+else:
+    from guesscost.running.executors.supervisors import Slots
 
 MOST_READ = 2**20  # A reading is looked for in the last megabyte.
-_SUPERVISOR = str(Path(__file__).with_name("supervisor.py"))
 
 
 def require_program(program: Program, folder: Path = Path()) -> None:
     """Notice a misspelt command before a journal is tied to it."""
     name = program.args[0]
-    path = os.path.join(folder, name) if "/" in name else name
-    code = NOT_RUNNABLE if "/" in name and os.path.exists(path) else NOT_FOUND
-    if "{}" not in name and not shutil.which(path) and program.action(code) == "abort":
+    is_there = os.path.dirname(name) and os.path.exists(folder / name)
+    code = NOT_RUNNABLE if is_there else NOT_FOUND
+    if (
+        "{}" not in name
+        and not system.find_program(name, folder)
+        and program.action(code) == "abort"
+    ):
         fault = "not found; check its name and path"
         if code == NOT_RUNNABLE:
-            fault = "not executable; use chmod +x, or name its interpreter"
+            fault = f"not executable; {system.TO_MAKE_RUNNABLE}"
         raise GuesscostError(f"the command {quoted(name)} is {fault}")
 
 
 class _Slot:
-    def __init__(self, grace: float, held: list[int]) -> None:
-        # Its own process group keeps Ctrl-C and Ctrl-Z from it.
-        self.supervisor = subprocess.Popen(
-            [sys.executable, "-I", "-S", _SUPERVISOR, *map(str, (os.getpid(), grace, *held))],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            pass_fds=held,
-            process_group=0,
-        )
-        assert self.supervisor.stdout
-        self.answers, self._unread = self.supervisor.stdout.fileno(), b""
+    def __init__(self) -> None:
         self.trial: Trial | None = None  # Until all that it started is gone.
         self.outputs: list[Output] = []  # One for both streams, or one for each.
         self.again = False  # Whether to run the trial once more.
 
-    def tell(self, order: object) -> None:
-        assert self.supervisor.stdin
-        with suppress(BrokenPipeError):
-            self.supervisor.stdin.write(json.dumps(order).encode() + b"\n")
-            self.supervisor.stdin.flush()
-
     def close_outputs(self) -> None:
         while self.outputs:
             self.outputs.pop().close()
-
-    def hear(self) -> list[dict[str, Any]]:
-        data = os.read(self.answers, 2**16)
-        if not data:
-            # It loads only on a POSIX system.
-            from guesscost.running.executors.supervisor import end_orphans
-
-            end_orphans(self.supervisor.pid)
-            raise GuesscostError("the process that runs the probes was killed; run it again")
-        *lines, self._unread = (self._unread + data).split(b"\n")
-        return list(map(json.loads, lines))
 
 
 class Processes:
@@ -88,8 +68,6 @@ class Processes:
         prepare: Prepare = lambda trial: trial,
     ) -> None:
         """The supervisors hold `locks` for as long as anything of a probe runs."""
-        if os.name != "posix":
-            raise GuesscostError("running commands needs a POSIX system; on Windows, use WSL")
         self.program, self.logs, self._judge, self.slots = program, logs, judge, slots
         self.output_tail: dict[int, list[str]] = {}  # Of each value that failed or aborted.
         self._prepare = prepare
@@ -98,27 +76,25 @@ class Processes:
         self._measured = judge.measured if judge else None
         self._trouble = ""
         self._scratch = TemporaryDirectory() if judge and judge.reads_output and not logs else None
-        self._selector = selectors.DefaultSelector()
+        self._slots = [_Slot() for _ in range(slots)]
         try:
             with self._lock() as held:
-                self._slots = [_Slot(program.grace, [*held, *locks]) for _ in range(slots)]
+                self._running = Slots(slots, program.grace, [*held, *locks])
         except OSError as error:
             raise GuesscostError(f"cannot prepare the probes: {error}; fix that") from None
-        for slot in self._slots:
-            self._selector.register(slot.answers, selectors.EVENT_READ, slot)
 
     @contextmanager
     def _lock(self) -> Iterator[list[int]]:
         """Supervisors hold this lock, so a resumed run waits for a killed run's probes to go."""
-        import fcntl
-
         if self.logs is None:
             yield []
             return
         self.logs.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with (self.logs / ".lock").open("ab") as file:
-            fcntl.flock(file, fcntl.LOCK_EX)
-            yield [file.fileno()]
+        file = wait_for_lock(self.logs / ".lock", math.inf)
+        try:
+            yield [file]
+        finally:
+            os.close(file)
 
     def outputs(self, trial: Trial) -> list[Output]:
         return self._slots[trial.slot].outputs
@@ -129,7 +105,8 @@ class Processes:
 
         sizes = [0]
         with suppress(psutil.Error):
-            for process in psutil.Process(self._slots[slot].supervisor.pid).children(True):
+            root = psutil.Process(self._running.root(slot))
+            for process in root, *root.children(True):
                 with suppress(psutil.Error):
                     sizes.append(process.memory_info().rss)
         return max(sizes)
@@ -156,7 +133,8 @@ class Processes:
             environment["PWD"] = str(folder)  # make trusts it.
         if self.program.path and not (folder / program).exists():
             program = self.program.path
-        slot.tell(
+        self._running.tell(
+            trial.slot,
             {
                 "args": [program, *args],
                 "env": self.program.variables
@@ -166,42 +144,31 @@ class Processes:
                 "output": [paths[0], paths[-1]] if paths else [None, None],
                 "timeout": self.program.timeout,
                 "memory": self._measured == "memory",
-            }
+            },
         )
 
     def wait(self) -> list[Finished]:
         finished = []
-        for key, _ in self._selector.select(TICK):
-            slot: _Slot = key.data
-            for answer in slot.hear():
-                assert slot.trial
-                if "left" in answer:
-                    self._clear(slot, answer["left"])
-                elif self._outlasted_in_pause(answer):
-                    slot.again = True
-                else:
-                    verdict = self._verdict(answer, slot)
-                    finished.append(Finished(slot.trial.slot, verdict, answer["seconds"]))
+        for number, answer in self._running.hear(TICK):
+            slot = self._slots[number]
+            if "left" in answer:
+                self._clear(slot, answer["left"])
+            elif self._outlasted_in_pause(answer):
+                slot.again = True
+            else:
+                finished.append(Finished(number, self._verdict(answer, slot), answer["seconds"]))
         return finished
 
     def cancel(self, slot: int) -> None:
-        self._slots[slot].tell("stop")
+        self._running.tell(slot, "stop")
 
     def close(self) -> None:
-        """An interrupt cuts the grace short."""
         with ExitStack() as stack:
-            stack.enter_context(self._selector)
             if self._scratch:
                 stack.enter_context(self._scratch)
             for slot in self._slots:
-                stack.enter_context(suppress(BrokenPipeError))
-                stack.enter_context(slot.supervisor)
-                stack.callback(slot.supervisor.wait)
-                stack.callback(slot.tell, "hurry")
                 stack.callback(slot.close_outputs)
-                slot.tell("quit")
-            for slot in self._slots:
-                slot.supervisor.wait()
+            self._running.close()
         if self._trouble:
             note(self._trouble)
 
@@ -271,6 +238,6 @@ def _exit(answer: dict[str, Any]) -> tuple[Exit, str]:
     if "code" not in answer:
         return Exit("timeout"), "timed out"
     if (code := answer["code"]) >= 0:
-        return Exit("exit", code), f"exit {code}"
+        return Exit("exit", code), f"exit {code}" if code < 2**31 else f"exit 0x{code:X}"
     names = {each.value: each.name for each in signal.Signals}
     return Exit("signal", 128 - code), f"killed by {names.get(-code, f'signal {-code}')}"

@@ -4,6 +4,7 @@ import os
 import re
 import signal
 from collections.abc import Iterable, Mapping
+from itertools import dropwhile, takewhile
 from typing import Any
 
 from guesscost.core.amounts import Number
@@ -11,14 +12,20 @@ from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.durations import read_seconds
 from guesscost.inputs.values import Values
 from guesscost.running.events import Exit
+from guesscost.system import system
 
 ACTIONS = ("pass", "fail", "skip", "abort")
 _INTERRUPTS = {128 + number for number in (1, 2, 3, 15)}  # SIGHUP, SIGINT, SIGQUIT and SIGTERM.
 _LAST_SIGNAL = 64
+# On Windows, a crash ends with the code of its exception. These few mean Ctrl-C, or a DLL that
+# kept the program from starting.
+_EXCEPTIONS = range(0x80000000, 0xF0000000)
+_NO_CRASH = {0xC000013A, 0xC000007B, 0xC0000135, 0xC0000138, 0xC0000139, 0xC0000142}
 NOT_RUNNABLE, NOT_FOUND = 126, 127
 SRUN_OUT_OF_MEMORY = 253  # By its manual. Its source turns this into 1, which fails too.
-_SHELL = re.compile(r"(a|ba|c|da|fi|k|mk|rba|tc|z)?sh[-.\d]*|su|runuser|flock|script")
-_PLAIN_WORD = re.compile(r"[\w@%+:,./-]+")
+_WINDOWS_SHELL = re.compile(r"(.*[/\\])?(cmd|powershell|pwsh)(\.exe)?", re.I)
+_SHELL = re.compile(r"(a|ba|c|da|fi|k|mk|rba|tc|z)?sh[-.\d]*(exe)?|su|runuser|flock|script")
+_PLAIN_WORD, _PLAIN_ON_WINDOWS = re.compile(r"[\w@%+:,./-]+"), re.compile(r"[\w+:./\\-]+")
 
 
 class Program:
@@ -55,6 +62,7 @@ class Program:
         if code <= 125:
             return {0: "pass", 125: "skip"}.get(code, self.failure)
         is_crash = 128 < code <= 128 + _LAST_SIGNAL and code not in _INTERRUPTS
+        is_crash |= code in _EXCEPTIONS and code not in _NO_CRASH
         return self.failure if is_crash else "abort"
 
     def would_now_be(self, exit: Exit, seconds: float) -> str | None:
@@ -65,14 +73,30 @@ class Program:
 
     def check(self, values: Values) -> None:
         """Refuse a label that a shell would read as more than a word."""
-        if values.numeric or not any("{}" in script for script in _scripts(self.args)):
+        if values.numeric:
             return
-        for label in map(values.text, range(values.count)):
-            if not _PLAIN_WORD.fullmatch(label):
-                raise InputError(
-                    f"the value {quoted(label)} is unsafe inside a shell's -c script; "
-                    'write "$GUESSCOST_VALUE" there instead of {}'
-                )
+        for scripts, plain, where, variable in (
+            (_scripts(self.args), _PLAIN_WORD, "-c script", '"$GUESSCOST_VALUE"'),
+            (
+                _windows_scripts(self.args),
+                _PLAIN_ON_WINDOWS,
+                "command",
+                "the variable GUESSCOST_VALUE",
+            ),
+        ):
+            indexes = range(values.count if any("{}" in script for script in scripts) else 0)
+            for label in map(values.text, indexes):
+                if not plain.fullmatch(label):
+                    raise InputError(
+                        f"the value {quoted(label)} is unsafe inside a shell's {where}; "
+                        f"write {variable} there instead of {{}}"
+                    )
+
+
+def _windows_scripts(args: list[str]) -> list[str]:
+    """cmd and PowerShell read all that follows them as a script, unless it follows -File."""
+    rest = dropwhile(lambda arg: not _WINDOWS_SHELL.fullmatch(arg), args)
+    return list(takewhile(lambda arg: arg.lower() != "-file", rest))
 
 
 def _scripts(args: list[str]) -> list[str]:
@@ -96,11 +120,13 @@ def _ending(given: object) -> int | None:
     name = str(getattr(given, "name", given)).strip().upper()
     if name == "TIMEOUT":
         return None
-    if re.fullmatch(r"[0-9]{1,3}", name) and int(name) <= 255:
-        return int(name)
+    if re.fullmatch(r"[0-9]{1,10}|0X[0-9A-F]{1,8}", name):
+        code = int(name, 16 if "X" in name else 10)
+        if code <= system.HIGHEST_EXIT_CODE:
+            return code
     if number := signal.Signals.__members__.get("SIG" + name.removeprefix("SIG")):
         return 128 + number
     raise InputError(
         f"{option('on')}: {quoted(given)} is no ending; "
-        "use an exit code up to 255, SIGKILL or timeout"
+        f"use an exit code up to {system.HIGHEST_EXIT_CODE}, SIGKILL or timeout"
     )

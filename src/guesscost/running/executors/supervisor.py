@@ -8,13 +8,16 @@ Each line of its input and output is JSON. It takes a probe, "stop", "hurry" or 
 probe twice: with how it ended, and then with any processes that it could not end.
 """
 
+import sys
+
+assert sys.platform != "win32"
+
 import errno
 import fcntl
 import json
 import os
 import select
 import signal
-import sys
 import time
 from contextlib import suppress
 from typing import Any, NamedTuple

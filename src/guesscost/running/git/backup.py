@@ -15,6 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from guesscost.files import replacing
 from guesscost.running.executors.executor import UntestableError
 from guesscost.running.git.files import (
     Files,
@@ -293,11 +294,8 @@ class Backup(Files):
     def _write_manifest(self) -> None:
         sets = {"edited": self._edited, "ignored": self._ignored, "units": self._units}
         lists = {name: list(paths) for name, paths in sets.items()}
-        with (draft := self._manifest.with_suffix(".new")).open("w") as file:
-            file.write(json.dumps({"stamps": self._stamps, "blobs": self.blobs} | lists))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self._manifest)
+        with replacing(self._manifest) as file:
+            file.write(json.dumps({"stamps": self._stamps, "blobs": self.blobs} | lists).encode())
 
 
 def _folders_of(paths: Iterable[str]) -> set[str]:

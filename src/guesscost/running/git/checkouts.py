@@ -21,6 +21,7 @@ from guesscost.running.git.status import changes_in, in_progress, unfinished
 from guesscost.running.git.submodules import Present, Submodules, present_in
 from guesscost.running.git.tree import WorkingTree
 from guesscost.running.git.worktrees import add_worktree, remove_worktrees, tidy_after_probe
+from guesscost.system import system
 
 
 class Checkouts:
@@ -182,8 +183,7 @@ def _patiently() -> Iterator[None]:
         if time.monotonic() > deadline:
             raise KeyboardInterrupt
 
-    numbers = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-    heeded = [each for each in numbers if signal.getsignal(each) not in (signal.SIG_IGN, None)]
+    heeded = [x for x in system.INTERRUPTS if signal.getsignal(x) not in (signal.SIG_IGN, None)]
     in_main_thread = threading.current_thread() is threading.main_thread()
     handlers = {each: signal.signal(each, interrupt) for each in heeded if in_main_thread}
     try:

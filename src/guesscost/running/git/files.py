@@ -8,6 +8,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+_JUNCTION = 0xA0000003  # IO_REPARSE_TAG_MOUNT_POINT.
+
 
 class Files:
     """A working tree in which nothing is the user's, so whatever is in the way is deleted."""
@@ -46,7 +48,7 @@ class Files:
         if not is_folder(self.top / path) or self.is_unit(path):
             return [path] if os.path.lexists(self.top / path) else []
         found = walk(self.top, path, lambda folder: not self.is_unit(folder))
-        return [name for name, at in found if not stat.S_ISDIR(at.st_mode) or self.is_unit(name)]
+        return [name for name, at in found if not _is_real_folder(at) or self.is_unit(name)]
 
     def is_taken(self, path: str) -> bool:
         return os.path.lexists(self.top / path) or bool(self.in_the_way(path))
@@ -84,12 +86,27 @@ def walk(
                 with suppress(FileNotFoundError):
                     status = entry.stat(follow_symlinks=False)
                     yield prefix + entry.name, status
-                    if stat.S_ISDIR(status.st_mode) and enters(prefix + entry.name):
+                    if _is_real_folder(status) and enters(prefix + entry.name):
                         pending.append(f"{prefix}{entry.name}/")
 
 
 def is_folder(path: Path) -> bool:
-    return os.path.isdir(path) and not os.path.islink(path)
+    return os.path.isdir(path) and _is_real_folder(path.lstat())
+
+
+def _is_real_folder(status: os.stat_result) -> bool:
+    """Windows calls a junction a folder, though it leads elsewhere as a link does."""
+    return stat.S_ISDIR(status.st_mode) and getattr(status, "st_reparse_tag", 0) != _JUNCTION
+
+
+def remove_tree(top: str) -> None:
+    """As far as it can. Windows will not delete a read-only file, as git's objects are."""
+    shutil.rmtree(top, ignore_errors=True)
+    for path, status in walk(Path(top), "", lambda _: True):
+        if stat.S_ISREG(status.st_mode) and Path(top, path).lstat().st_nlink == 1:
+            with suppress(OSError):
+                os.chmod(Path(top, path), status.st_mode | stat.S_IWUSR)
+    shutil.rmtree(top, ignore_errors=True)
 
 
 def is_file(path: Path) -> bool:

@@ -5,8 +5,8 @@ another, such as those that it sets for a hook.
 """
 
 import os
-import signal
 import subprocess
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from copy import copy
@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from guesscost.errors import GuesscostError, InputError, quoted
+from guesscost.system import system
 
 WAIT = 5  # The seconds that git gets to finish after Ctrl-C.
 _LOCATING = (
@@ -198,8 +199,7 @@ def _call(
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            pass_fds=held,
-            start_new_session=not terminal,
+            **system.child_options(held, apart=not terminal),
         )
     except OSError as error:
         raise GuesscostError(f"cannot run git: {error.strerror}; install it") from None
@@ -210,8 +210,8 @@ def _call(
             with suppress(subprocess.TimeoutExpired, KeyboardInterrupt, ValueError):
                 process.communicate(timeout=WAIT)
             if process.poll() is None:  # On SIGTERM, git removes its lock files.
-                (os.kill if terminal else os.killpg)(process.pid, signal.SIGTERM)
+                system.end_child(process.pid, apart=not terminal)
                 process.wait()
             raise
-    text = os.fsdecode(output).removesuffix("\n")
+    text = output.decode(sys.getfilesystemencoding(), "surrogateescape").removesuffix("\n")
     return Reply(process.returncode, text, errors.decode(errors="replace"))

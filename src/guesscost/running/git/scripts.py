@@ -1,7 +1,6 @@
 """The probe's own files, which must be the user's whatever commit is checked out."""
 
 import os
-import shutil
 from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from guesscost.running.executors.named_files import NamedFile, named_files
 from guesscost.running.git.files import Files, is_file
 from guesscost.running.git.repository import Repository
 from guesscost.running.journals.fingerprints import Fingerprints
+from guesscost.system import system
 
 LONGEST_SCRIPT, LONGEST_SCANNED = 2**20, 2**14
 
@@ -53,7 +53,9 @@ class Scripts:
 
     def _name(self, file: NamedFile) -> str | None:
         top = self._repository.top
-        return str(file.path.relative_to(top)) if top and file.path.is_relative_to(top) else None
+        return (
+            file.path.relative_to(top).as_posix() if top and file.path.is_relative_to(top) else None
+        )
 
     def _add(self, file: NamedFile, overrides: bool) -> Script | None:
         def ask(*args: str) -> bool:
@@ -98,7 +100,8 @@ def anchored(name: str, start: Path) -> str | None:
     """A program in a virtual environment, such as .venv/bin/pytest, works only where it is."""
     program = start / name
     in_environment = len(Path(name).parts) > 2 and (program.parent.parent / "pyvenv.cfg").exists()
-    return os.path.abspath(program) if in_environment and shutil.which(program) else None
+    found = in_environment and system.find_program(name, start)
+    return os.path.abspath(found) if found else None
 
 
 def _is_text(path: Path) -> bool:

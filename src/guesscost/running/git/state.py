@@ -2,12 +2,12 @@
 
 import json
 import os
-import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from guesscost.errors import InputError, option
+from guesscost.files import wait_for_lock
 from guesscost.inputs.notes import note
 from guesscost.running.journals.durable import DurableFile
 
@@ -30,13 +30,12 @@ class State:
         self._busy = git_folder / "guesscost-busy"
         try:
             self._file = DurableFile(git_folder / NAME)
-            self.held = (os.open(self._busy, os.O_RDWR | os.O_CREAT, 0o600),)
+            self.held = (self._wait_for_the_last_search(),)
         except BlockingIOError:
             raise LockError("another guesscost bisect is at work here; wait for it") from None
         except OSError as error:
             remedy = f"use {option('no_checkout', True)}"
             raise LockError(f"cannot write in the repository: {error.strerror}; {remedy}") from None
-        self._wait_for_the_last_search()
         self._file.cut(self._file.data.rfind(b"\n") + 1)  # A crash may have torn the last line.
         self.facts: dict[str, Any] = {}
         for line in self._file.data.splitlines():
@@ -52,17 +51,15 @@ class State:
         self._file.cut(0)
 
     def close(self) -> None:
-        self._busy.unlink(missing_ok=True)
         os.close(self.held[0])
+        with suppress(OSError):  # On Windows, something that a hook started may have it open.
+            self._busy.unlink()
         self._file.close()
 
-    def _wait_for_the_last_search(self) -> None:
-        import fcntl
-
-        for tenths in range(10 * PATIENCE):
-            with suppress(BlockingIOError):
-                return fcntl.flock(self.held[0], fcntl.LOCK_EX | fcntl.LOCK_NB)
-            if tenths == 20:
-                note("waiting for the last probe or checkout of a search that was killed")
-            time.sleep(0.1)
+    def _wait_for_the_last_search(self) -> int:
+        with suppress(BlockingIOError):
+            return wait_for_lock(self._busy, 2)
+        note("waiting for the last probe or checkout of a search that was killed")
+        with suppress(BlockingIOError):
+            return wait_for_lock(self._busy, PATIENCE - 2)
         raise InputError(f"a killed search left a process running; end it, or delete {self._busy}")

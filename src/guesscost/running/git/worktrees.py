@@ -1,10 +1,9 @@
 """Search in temporary worktrees, one for each slot. The user's checkout is only read."""
 
-import shutil
 import tempfile
 from pathlib import Path
 
-from guesscost.running.git.files import Files
+from guesscost.running.git.files import Files, remove_tree
 from guesscost.running.git.repository import Repository
 from guesscost.running.git.stashes import check_stashes, stashes_of
 from guesscost.running.git.state import State
@@ -39,8 +38,8 @@ def remove_worktrees(repository: Repository, state: State, crashed: bool) -> Non
     if folder := state.facts.get("worktrees"):
         for slot in range(state.facts["slots"]):
             # Git refuses a worktree that a probe has damaged, but not one that is gone.
-            shutil.rmtree(f"{folder}/{slot}", ignore_errors=True)
+            remove_tree(f"{folder}/{slot}")
             repository.attempt("worktree", "remove", "--force", "--force", f"{folder}/{slot}")
-        shutil.rmtree(folder, ignore_errors=True)
+        remove_tree(folder)
     if "stashes" in state.facts:  # All worktrees share them.
         check_stashes(repository, state.facts["stashes"], put_back=not crashed)

@@ -5,8 +5,9 @@ import stat
 from contextlib import ExitStack
 from pathlib import Path
 
-from guesscost.files import replacing, sync, sync_folder
+from guesscost.files import replacing, sync_folder
 from guesscost.inputs.text import FilePath
+from guesscost.system import system
 
 MOST_BYTES = 2**28
 _open_files: set[int] = set()
@@ -30,7 +31,7 @@ class DurableFile:
 
     def __init__(self, path: FilePath) -> None:
         self._path = Path(os.path.realpath(path))  # A probe function may change the folder.
-        self._file = _locked(os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600))
+        self._file = _locked(Path(path))
         try:
             status = os.fstat(self._file)
             if not stat.S_ISREG(status.st_mode) or status.st_size > MOST_BYTES:
@@ -63,22 +64,34 @@ class DurableFile:
 
     def replace(self, data: bytes) -> None:
         """All at once, so that a crash leaves the old file or the new."""
+        self._file = self._replaced(data) if system.MOVES_OPEN_FILES else self._reopened(data)
+        self.data, self._stamp = bytearray(data), _stamp(os.fstat(self._file))
+
+    def _replaced(self, data: bytes) -> int:
         if self._path.exists() and not os.path.samestat(self._path.stat(), os.fstat(self._file)):
-            _close(_locked(os.open(self._path, os.O_RDWR)))  # Is it now another run's?
+            _close(_locked(self._path, create=False))  # Is it now another run's?
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with ExitStack() as on_failure:
             with replacing(self._path) as draft:
-                os.fchmod(draft.fileno(), stat.S_IMODE(os.fstat(self._file).st_mode))
+                os.chmod(draft.name, stat.S_IMODE(os.fstat(self._file).st_mode))
                 draft.write(data)
-                fresh = _locked(os.open(draft.name, os.O_RDWR | os.O_APPEND))
+                fresh = _locked(Path(draft.name))
                 on_failure.callback(_close, fresh)
             on_failure.pop_all()
         _close(self._file)
-        self._file, self.data, self._stamp = fresh, bytearray(data), _stamp(os.fstat(fresh))
+        return fresh
+
+    def _reopened(self, data: bytes) -> int:
+        """The lock is let go meanwhile. If another run takes it then, we are the one refused."""
+        _close(self._file)
+        self._file = -1
+        with replacing(self._path) as draft:
+            draft.write(data)
+        return _locked(self._path)
 
     def close(self) -> None:
         try:
-            if self._was_touched():  # By a probe's clean-up, after its verdict.
+            if self._file >= 0 and self._was_touched():  # By a probe's clean-up, after its verdict.
                 self.replace(bytes(self.data))
         finally:
             _close(self._file)
@@ -90,49 +103,22 @@ class DurableFile:
             return True
 
 
-def is_locked(path: Path) -> bool:
-    """Whether a search has this file open."""
-    import fcntl
-
-    try:
-        with path.open("rb") as file:
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except OSError as error:
-        return isinstance(error, BlockingIOError)
-    return False
-
-
 def _stamp(status: os.stat_result) -> tuple[int, ...]:
     return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns
 
 
-def _locked(file: int) -> int:
-    """The lock is on the file itself, so it holds under any name, and against earlier releases.
-
-    filelock can do that only from version 3.30, by this same call, and importing it would add
-    about 60 ms to the start of every search.
-    """
-    import fcntl
-
-    try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BaseException:
-        os.close(file)
-        raise
-    _open_files.add(file)
+def _locked(path: Path, create: bool = True) -> int:
+    _open_files.add(file := system.open_locked(path, create))
     return file
 
 
 def _close(file: int) -> None:
-    import fcntl
-
     if file in _open_files:
         _open_files.remove(file)
-        fcntl.flock(file, fcntl.LOCK_UN)  # A fork made in C has not let go.
-        os.close(file)
+        system.close_locked(file)
 
 
 def _write(file: int, data: bytes) -> None:
     while data:
         data = data[os.write(file, data) :]
-    sync(file)
+    system.sync(file)

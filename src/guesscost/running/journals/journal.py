@@ -57,8 +57,6 @@ class Journal:
     """Opening locks the file and reads its `records`. A refused file is not written to."""
 
     def __init__(self, path: FilePath, search: dict[str, Any]) -> None:
-        if os.name != "posix":
-            raise GuesscostError("a journal needs a POSIX system; on Windows, use WSL")
         self.path = Path(path)
         self.logs = logs_of(self.path.absolute())  # A checkout may take our folder.
         self.real_path = Path(os.path.realpath(path))

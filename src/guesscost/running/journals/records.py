@@ -69,8 +69,8 @@ def exit_of(record: Record) -> Exit | None:
         return Exit("not run")
     if text.startswith("cannot start: "):
         return Exit("not started", NOT_FOUND if "No such file" in text else NOT_RUNNABLE)
-    if found := re.fullmatch(r"exit ([0-9]{1,3})", text):
-        return Exit("exit", int(found[1]))
+    if found := re.fullmatch(r"exit (0|[1-9][0-9]{0,9}|0x[0-9A-F]{8})", text):
+        return Exit("exit", int(found[1], 0))
     if found := re.fullmatch(r"killed by (?:(SIG\w+)|signal ([0-9]{1,3}))", text):
         return Exit("signal", 128 + int(found[2] or signal.Signals.__members__.get(found[1], 0)))
     return None

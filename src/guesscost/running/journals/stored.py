@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 from guesscost.errors import InputError
 from guesscost.inputs.text import FilePath, file_name
-from guesscost.running.journals.durable import MOST_BYTES, is_locked
+from guesscost.running.journals.durable import MOST_BYTES
 from guesscost.running.journals.journal import VERSION, state_folder
 from guesscost.running.journals.records import Record, is_record
+from guesscost.system import system
 
 POINTER = ".path"  # A file of this kind in the state folder names a journal that lies elsewhere.
 
@@ -98,7 +99,7 @@ def read_stored(given: FilePath | None) -> Stored:
         if not is_record(record) and line.strip() and line.endswith(b"\n")
     ]
     stored = Stored(path, status.st_mtime, search, whole, damaged, is_running=False)
-    return stored._replace(is_running=not stored.stop and is_locked(path))
+    return stored._replace(is_running=not stored.stop and system.is_locked(path))
 
 
 def _parsed(line: bytes) -> Any:
