@@ -20,8 +20,8 @@ COMMAND = [sys.executable, "-m", "guesscost"]
 # These use sh, signals or terminals throughout. test_any_system.py stands in for them.
 POSIX_ONLY = "running/* git/test_* browser/* test_docs.py test_examples.py api/test_find*"
 POSIX_ONLY += " cli/test_coming_back.py cli/test_play.py cli/test_check* solvers/test_machine.py"
+POSIX_ONLY += " cli/test_cli.py render/test_trees.py"
 collect_ignore_glob = POSIX_ONLY.split() if sys.platform == "win32" else []
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX system")
 
 # A suite started in the background or under nohup would hand its deafness on to the commands.
 for name in "SIGINT", "SIGHUP":

@@ -20,6 +20,7 @@ WINDOWS = sys.platform == "win32"
 WINE = WINDOWS and hasattr(ctypes.CDLL("ntdll"), "wine_get_version")
 windows_only = pytest.mark.skipif(not WINDOWS, reason="needs Windows")
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+pytestmark = [] if WINDOWS else [pytest.mark.slow]  # Elsewhere, other tests go further.
 PYTHON = [sys.executable, "-S"]
 LABELS = ["a b", "a&b", "%OS%", "!OS!", 'say "hi" & exit 3', "^|<x>", "é", "C:\\a b\\", "$(x);`y`"]
 # Past 2, it leaves a grandchild whose parent is gone, and hangs until it is let go.
@@ -70,7 +71,6 @@ def test_a_search_by_what_the_probe_prints(jobs):
     assert (result["passed"], result["failed"]) == (13, 14)
 
 
-@pytest.mark.slow
 def test_a_time_out_ends_the_whole_tree():
     result = document("run", "2..3", "--timeout", 4, "--grace", 0.2, "--", *probe(HANGS))
     assert result["failed"] == 3 and list(Path().glob("pid-*")) and not survivors()
