@@ -1,9 +1,13 @@
 """Build the C kernels where there is a compiler. Everything else is in pyproject.toml."""
 
 import os
+import re
+import shutil
+import sys
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 from glob import glob
+from pathlib import Path
 
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
@@ -29,6 +33,12 @@ class BuildSideBySide(build_ext):
         super().build_extension(extension)
 
 
+def description():
+    """The README without its relative links, which would lead nowhere on a package index."""
+    text = re.sub(r"!\[.*\]\(.*\)\n", "", Path("README.md").read_text(encoding="utf-8"))
+    return re.sub(r"\[([^]]+)\]\(([^)#]+)[^)]*\)", r"\1 (`\2`)", text)
+
+
 # One wheel serves every Python from 3.11, except the free-threaded ones.
 stable_abi = not sysconfig.get_config_var("Py_GIL_DISABLED")
 kernels = Extension(
@@ -41,4 +51,15 @@ kernels = Extension(
     optional=True,
 )
 options = {"bdist_wheel": {"py_limited_api": "cp311"}} if stable_abi else {}
-setup(ext_modules=[kernels], options=options, cmdclass={"build_ext": BuildSideBySide})
+if sys.platform == "win32" and shutil.which("gcc"):  # MSVC has no 128-bit integers.
+    options["build_ext"] = {"compiler": "mingw32"}
+    # There GCC spills vectors to a stack that it has not aligned (its bug 54412).
+    kernels.extra_compile_args += ["-DMS_WIN64", "-Wa,-muse-unaligned-vector-move"]
+    kernels.extra_link_args += ["-static"]
+setup(
+    ext_modules=[kernels],
+    options=options,
+    cmdclass={"build_ext": BuildSideBySide},
+    long_description=description(),
+    long_description_content_type="text/markdown",
+)

@@ -26,7 +26,9 @@ export class Money {
   text(units) {
     if (units < 0n) return `−${this.text(-units)}`;
     const [top, bottom] = [units * this.unit[0], this.unit[1]];
-    return (!this.rounded.prices && inFull(top, bottom)) || roughly(top, bottom, this.rounded.prices);
+    return (
+      (!this.rounded.prices && inFull(top, bottom)) || roughly(top, bottom, this.rounded.prices)
+    );
   }
 
   /** In the shorter of those forms. @param {bigint} total @param {bigint} weight */
