@@ -8,8 +8,8 @@ import guesscost
 PAGE = Path(__file__).parent.parent / "docs" / "api.md"
 OPENING = """# The public names
 
-This page is made from the docstrings, by `python tests/test_api_page.py`. The [reference](reference.md#the-library)
-says which values they take and give.
+This page is made from the docstrings, by `python tests/test_api_page.py`.
+The [reference](reference.md#the-library) says which values they take and give.
 """
 
 
