@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from decimal import Decimal
+from itertools import groupby
 from pathlib import Path
 
 import pytest
@@ -27,6 +28,21 @@ collect_ignore_glob = POSIX_ONLY.split() if sys.platform == "win32" else []
 for name in "SIGINT", "SIGHUP":
     if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_IGN:
         signal.signal(getattr(signal, name), signal.default_int_handler)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--most-cases", type=int, help="of each test, evenly spread")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    """A test of what happens to a user's checkout keeps all of its cases."""
+    if most := config.getoption("most_cases"):
+        tests = [list(cases) for _, cases in groupby(items, lambda x: x.nodeid.partition("[")[0])]
+        items.clear()
+        for cases in tests:
+            kept = len(cases) if "test_checkout" in cases[0].nodeid else min(most, len(cases))
+            items += [cases[len(cases) * at // kept] for at in range(kept)]
 
 
 def pytest_configure():

@@ -78,6 +78,7 @@ def checked(name, text, up_to=20, seconds=60, function=None):
 
 
 @pytest.mark.parametrize("name", RIGHT)
+@pytest.mark.slow
 def test_right_solutions_get_a_fresh_state_for_each_n(name):
     result, said = checked(name, RIGHT[name])
     assert (result["status"], result["got"]) == ("right", 49), said

@@ -14,6 +14,7 @@ pytestmark = pytest.mark.usefixtures("repository")
 
 @pytest.mark.parametrize("name", ["a", "s1", "s2", "b", "d"])
 @pytest.mark.parametrize("options", ["good", "good -j 3"])
+@pytest.mark.slow
 def test_each_commit_is_found(name, options):
     assert blamed(options, f"! [ -e {name} ]") == name
 
@@ -45,6 +46,7 @@ def test_a_merge_at_fault_and_what_is_shown():
         ("good --known s1=fail --known a=pass", "exit 127", "s1"),
     ],
 )
+@pytest.mark.slow
 def test_options(options, script, name):
     assert blamed(options, script) == name
 
@@ -149,6 +151,7 @@ def test_an_abort_returns_to_a_detached_head():
         ("rm -rf .git", "good", "no git repository"),
     ],
 )
+@pytest.mark.slow
 def test_refusals(setup, args, message):
     sh(setup)
     refusal = cli("bisect", *args.split(), "--", "true", code=2).stderr

@@ -11,7 +11,7 @@ from conftest import COMMAND, cli
 from repositories import ADD, finds, killed, unharmed
 from snapshots import sh, snapshot
 
-pytestmark = pytest.mark.usefixtures("repository")
+pytestmark = [pytest.mark.usefixtures("repository"), pytest.mark.slow]
 
 NO_S2 = ("--", "test", "!", "-e", "s2")
 # The user's own s1 is ignored, and stands where older commits track one.
@@ -167,7 +167,6 @@ def test_a_failing_hook_and_an_interrupt_while_tidying():
     assert said.count("hook failed") == 1
 
 
-@pytest.mark.slow
 def test_what_cannot_be_put_back_is_named_and_put_back_by_the_next_call():
     sh(OWN_S1)
     with unharmed():

@@ -12,7 +12,7 @@ from snapshots import sh
 
 from guesscost import Command, GuesscostError, InputError, find_commit
 
-pytestmark = pytest.mark.usefixtures("repository")
+pytestmark = [pytest.mark.usefixtures("repository"), pytest.mark.slow]
 
 
 def lacks_s2(commit, folder):

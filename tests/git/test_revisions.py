@@ -9,7 +9,7 @@ from snapshots import sh
 
 from guesscost import find_commit
 
-pytestmark = pytest.mark.usefixtures("repository")
+pytestmark = [pytest.mark.usefixtures("repository"), pytest.mark.slow]
 
 
 @pytest.mark.parametrize("ends", ["", "good..main", "good..", "- m1"])
@@ -50,7 +50,6 @@ def test_a_date_is_the_last_commit_before_that_day_begins():
         ("good --apply a --no-checkout", "needs a checkout"),
     ],
 )
-@pytest.mark.slow
 def test_refusals(args, cause):
     (line,) = cli("bisect", *args.split(), "--", "true", code=2).stderr.splitlines()
     assert cause in line
@@ -85,7 +84,6 @@ def test_a_patch_saved_on_windows(patch):
     assert blamed("good --apply fix.diff", "sh t.sh") == "s1"
 
 
-@pytest.mark.slow
 def test_a_patch_leaves_an_untracked_file_of_its_name_alone_even_after_a_kill(patch):
     sh("git reset -q --hard d --; echo mine > t.sh")
     with unharmed():
@@ -93,7 +91,6 @@ def test_a_patch_leaves_an_untracked_file_of_its_name_alone_even_after_a_kill(pa
         assert blamed("good --apply fix.diff", "grep -q fixed root && test ! -e s1") == "s1"
 
 
-@pytest.mark.slow
 def test_where_a_patch_does_not_apply_is_a_skip_and_verdicts_belong_to_the_patch():
     sh("echo more >> b; git diff > ../p; git checkout -qf main")
     args = ["bisect", "root", "--journal", "../j", "--apply", "../p", "--", "test", "!", "-e", "a"]

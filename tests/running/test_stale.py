@@ -92,6 +92,7 @@ def test_a_result_that_rests_on_an_earlier_call_says_so_with_its_age(caplog):
 
 
 @pytest.mark.parametrize("options", [[], ["--worktree"]])
+@pytest.mark.slow
 def test_bisect_notices_its_script_but_not_what_the_commits_change(repository, options):
     args = ["bisect", "good", "--journal", "../j", *options, "--", "./t.sh", "d"]
     write("t.sh", "! [ -e s2 ]")

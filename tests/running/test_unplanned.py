@@ -20,6 +20,7 @@ def values_of(result):
 
 @pytest.mark.parametrize("passing", ["low", "high"])
 @pytest.mark.parametrize("more", [{}, {"cost": "x^2"}, {"pass_cost": 50, "fail_cost": 1}])
+@pytest.mark.slow
 def test_an_open_range_finds_any_boundary_and_never_leaps(more, passing):
     for boundary in [*range(1, 12), 6403, 10**9 + 7]:
         result = find_threshold(
@@ -58,6 +59,7 @@ def test_an_open_range_that_never_fails_says_where_it_ends():
         {"cost": "auto"},
     ],
 )
+@pytest.mark.slow
 def test_any_cost_and_prior_at_any_size(more):
     for boundary in 12345, 10**30 - 1:
         result = find_threshold(lambda x, b=boundary: x <= b, 10**30, **more)

@@ -180,6 +180,7 @@ def test_an_unproven_block_is_solved_singly(monkeypatch):
 
 @pytest.mark.parametrize("last_is_free", [True, False])
 @pytest.mark.parametrize(("slope", "start"), [(1, 0), (1, 1), (1, 9), (3, 1)])
+@pytest.mark.slow
 def test_cover_and_root_for_every_budget(last_is_free, slope, start):
     """From budgets that pay for no guess at all to those that cover everything."""
     prices = [slope * x + start for x in range(26)]

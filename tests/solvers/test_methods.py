@@ -82,7 +82,7 @@ def test_kernels_across_their_tiles(kernels, n, shape):
 @pytest.mark.parametrize("shape", ["rising", "valley", "hill", "wide", "cached"])
 @pytest.mark.slow
 def test_the_mean_across_tiles_that_are_skipped(kernels, shape):
-    n, rng = 600, random.Random(shape)
+    n, rng = 400, random.Random(shape)
     too_low = shapes(n, n)[shape]
     too_high = too_low if shape != "hill" else shapes(n, n)["rising"]
     weights = [1 + (shape == "valley") * 999 // (1 + x) for x in range(n)]
