@@ -45,6 +45,11 @@ def pytest_collection_modifyitems(config, items):
             items += [cases[len(cases) * at // kept] for at in range(kept)]
 
 
+def pytest_runtest_setup(item):
+    if sys.platform == "win32" and item.get_closest_marker("posix"):
+        pytest.skip("needs a POSIX system")
+
+
 def pytest_configure():
     """Where Python is told not to keep bytecode, every command would compile the package anew."""
     compileall.compile_dir(ROOT / "src", quiet=2)

@@ -108,6 +108,7 @@ def dies_above_300(x):
 
 
 @pytest.mark.parametrize("jobs", [1, 3])
+@pytest.mark.posix
 def test_a_killed_worker_is_a_failure_of_its_own_value_only(jobs, caplog):
     with ProcessPoolExecutor(jobs) as pool:
         result = find_threshold(dies_above_300, 1000, cost=1, jobs=jobs, executor=pool)

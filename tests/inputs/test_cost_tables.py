@@ -190,6 +190,7 @@ def test_options_settle_every_doubt(caplog):
         read(wide, value_column=2, cost_column="p50")
 
 
+@pytest.mark.posix
 def test_the_right_kernel_is_blamed():
     Path("t.csv").write_text("value,cost\n" + rows(KERNELS.items()))
     script = "case {} in 3.18|4.4|4.9) true;; *) false;; esac"
@@ -233,7 +234,10 @@ def test_tables_and_values_from_standard_input():
     table = "value,pass_cost,fail_cost\n1,1,10\n2,1,10\n"
     assert document("solve", "--costs", "-", stdin=table)["worst_cost"] == 11
     labels = "\ufeffsmall\r\n\r\nmedium\r\nlarge\r\n"
-    assert document("solve", "--values-from", "-", stdin=labels)["first_guess"] == "medium"
+    assert (
+        document("solve", "--values-from", "-", stdin=labels, encoding="utf-8")["first_guess"]
+        == "medium"
+    )
     assert "no.csv: No such file" in cli("solve", "--costs", "no.csv", code=2).stderr
 
 

@@ -123,6 +123,7 @@ def test_options_take_the_unit_of_the_range():
     assert result.safe == "4032M"
 
 
+@pytest.mark.posix
 def test_the_command_gets_values_as_typed():
     script = 'case {} in *s) test "$(echo {} | tr -d s)" -ge 47;; *) exit 127;; esac'
     result = document("run", "1s..10m", "--passing", "high", "--", "sh", "-c", script)

@@ -26,6 +26,7 @@ def test_a_value_prints_as_it_was_given(text):
         assert (str(value), f"{value}", value + 0) == (text, text, Decimal(text))
 
 
+@pytest.mark.posix
 def test_json_keeps_numbers_as_numbers():
     result = document("run", "--values", "3.10,22.0", "--", "test", "{}", "=", "3.10")
     assert (str(result["passed"]), result["failed"]) == ("3.10", 22)

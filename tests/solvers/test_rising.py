@@ -130,6 +130,7 @@ def test_the_dearest_game_at_1e18_pays_the_worst_case(kernels):
     )
 
 
+@pytest.mark.posix
 def test_a_real_search_follows_the_plan_for_a_curve(kernels):
     run = ["run", "1e7", "--cost", "x^2", "--objective", "worst", "--"]
     result = document(*run, "test", "{}", "-lt", 7654321)
