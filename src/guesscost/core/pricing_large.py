@@ -194,11 +194,6 @@ def _contenders(problem: Problem, ranges: list[tuple[int, int]]) -> list[tuple[i
     return hull[first : peak + 1 if max(directions) <= 0 else len(hull)]
 
 
-def _slopes(problem: Problem) -> dict[str, int]:
-    by_side = problem.prices._asdict()
-    return {side: series.line[0] for side, series in by_side.items()}
-
-
 def _upper_hull(points: list[tuple[int, int]]) -> list[tuple[int, int]]:
     hull: list[tuple[int, int]] = []
     for x, y in sorted(points):
