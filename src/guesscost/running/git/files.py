@@ -102,6 +102,8 @@ def _is_real_folder(status: os.stat_result) -> bool:
 def remove_tree(top: str) -> None:
     """As far as it can. Windows will not delete a read-only file, as git's objects are."""
     shutil.rmtree(top, ignore_errors=True)
+    if not is_folder(Path(top)):  # A probe may have left a link to the user's files in its place.
+        return
     for path, status in walk(Path(top), "", lambda _: True):
         if stat.S_ISREG(status.st_mode) and Path(top, path).lstat().st_nlink == 1:
             with suppress(OSError):
