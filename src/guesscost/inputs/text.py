@@ -5,7 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, TypeAlias
 
 from guesscost.errors import InputError, LimitError
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
-MOST_BYTES = 2**27
+USUAL_BYTES, MOST_BYTES = 2**20, 2**27
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # The zip of .xlsx and .ods, and the old .xls.
 
@@ -45,11 +45,10 @@ def reading(path: object, encodings: list[str] | None = ENCODINGS) -> Iterator[s
 def _read(path: FilePath) -> bytes:
     """A file, or standard input for '-'."""
     try:
-        if path == "-":
-            data = sys.stdin.buffer.read(MOST_BYTES + 1)
-        else:
-            with open(path, "rb") as file:
-                data = file.read(MOST_BYTES + 1)
+        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
+            # A read sets aside all the memory that it may need, which Windows counts as used.
+            if len(data := file.read(USUAL_BYTES)) == USUAL_BYTES:
+                data += file.read(MOST_BYTES)
     except (OSError, ValueError) as error:
         raise InputError(f"{getattr(error, 'strerror', error)}; check the path") from None
     if len(data) > MOST_BYTES:
