@@ -123,6 +123,19 @@ def test_one_error_is_hunted_among_others():
     assert "check the pattern" in cli("run", "--fail-if", "KeyEror", *args[1:], code=4).stderr
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"fail_if": r"^size [5-9]$"},
+        {"fail_if": r"size [5-9]\r\n"},
+        {"match": r"size (\d)$", "below": 5},
+        {"match": r"(\d)\r$", "below": 5},
+    ],
+)
+def test_a_line_may_end_as_on_windows(options):
+    assert find_threshold(lambda x: f"size {x}\r\ndone\r\n", 9, **options).failed == 5
+
+
 @pytest.mark.parametrize("filler", ["x" * 7 + "\n", "x"])
 def test_an_error_is_found_wherever_it_lies_in_a_long_output(filler, monkeypatch):
     monkeypatch.setattr(output, "PART", 256)

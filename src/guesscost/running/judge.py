@@ -36,6 +36,7 @@ class Judge:
             name = option("measure" if self.measured else "match")
             raise InputError(f"{name} needs a limit; add {ways}")
         self.fail_if = None if options.fail_if is None else _pattern(options.fail_if)
+        self._match = options.match or ""
         self.takes_readings = bool(self.limit or self.requirements)
         self.reads_numbers = bool(self.requirements or (self.limit and not self.measured))
         self.reads_output = self.reads_numbers or bool(self.fail_if)
@@ -49,8 +50,10 @@ class Judge:
 
     def search(self, texts: Iterable[str]) -> Verdict | None:
         """The failure, if one of these parts of the output fits `fail_if`."""
-        for text in texts if self.fail_if else ():
-            if self.fail_if and (found := self.fail_if.search(text)):
+        if not self.fail_if:
+            return None
+        for part in texts:
+            if found := self.fail_if.search(text := _text_for(self.fail_if.pattern, part)):
                 line = (
                     text[found.start() : found.start() + LONGEST_SHOWN].strip().partition("\n")[0]
                 )
@@ -61,7 +64,7 @@ class Judge:
         """For a probe that ended well. `used` is what was measured."""
         main = self._measured(used)
         if self.limit and not self.measured:
-            main = self.limit.judge_output(output, errors)
+            main = self.limit.judge_output(*(_text_for(self._match, x) for x in (output, errors)))
         return self._joined(
             main, [x.judge_output(output, errors) for x in self.requirements.values()]
         )
@@ -154,6 +157,11 @@ def _pattern(given: str) -> re.Pattern[str]:
     if pattern.search("") and pattern.search("x"):
         raise InputError(f"{option('fail_if')} fits any output; give some text of the error")
     return pattern
+
+
+def _text_for(pattern: str, text: str) -> str:
+    r"""`$` does not fit before the \r\n of Windows and terminals. A pattern may ask for the \r."""
+    return text if "\r" in pattern or r"\r" in pattern else text.replace("\r\n", "\n")
 
 
 def _is_number(answer: object) -> bool:
