@@ -24,7 +24,7 @@ from guesscost.running.setup import Setup
 class IndexFinder:
     """It names values by their index. Call `resume` first if there is a journal or `known`."""
 
-    def __init__(self, setup: Setup, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, setup: Setup, clock: Callable[[], float] = time.perf_counter) -> None:
         self.setup, self._clock = setup, clock
         self.unfinished: dict[int, str] = {}  # Probes that never ended, and what becomes of each.
         self._stop: Ending | None = None

@@ -121,8 +121,8 @@ class InTurn:
 
     def wait(self) -> list[Finished]:
         assert self._trial
-        trial, self._trial, began = self._trial, None, time.monotonic()
-        return [Finished(0, self._carry_out(trial), time.monotonic() - began)]
+        trial, self._trial, began = self._trial, None, time.perf_counter()
+        return [Finished(0, self._carry_out(trial), time.perf_counter() - began)]
 
     def cancel(self, slot: int) -> None:
         pass

@@ -43,7 +43,7 @@ class Workers:
             except BrokenProcessPool as error:
                 future = futures.Future()
                 future.set_exception(error)
-        self._busy[trial.slot] = (trial, future, time.monotonic())
+        self._busy[trial.slot] = (trial, future, time.perf_counter())
 
     def wait(self) -> list[Finished]:
         """Verdicts come before an exception, which is raised by the next call."""
@@ -55,14 +55,14 @@ class Workers:
             if not future.done():
                 continue
             if future.cancelled():
-                finished.append(Finished(slot, Verdict("cancelled"), time.monotonic() - began))
+                finished.append(Finished(slot, Verdict("cancelled"), time.perf_counter() - began))
             elif not (fault := future.exception()):
                 finished.append(future.result())
             elif isinstance(fault, BrokenProcessPool) and slot not in self._pools:
                 self._note_breakage()
                 self.start(trial)
             elif isinstance(fault, BrokenProcessPool) or type(fault).__name__ == _KILLED_IN_DASK:
-                finished.append(Finished(slot, KILLED, time.monotonic() - began))
+                finished.append(Finished(slot, KILLED, time.perf_counter() - began))
                 if slot in self._pools:
                     self._pools.pop(slot).shutdown()
             else:
@@ -107,5 +107,5 @@ class Workers:
 
 def carry_out(function: Function, trial: Trial) -> Finished:
     """Timed where it runs, so that waiting in a queue does not count."""
-    began = time.monotonic()
-    return Finished(trial.slot, function(trial), time.monotonic() - began)
+    began = time.perf_counter()
+    return Finished(trial.slot, function(trial), time.perf_counter() - began)
