@@ -167,12 +167,23 @@ def test_a_setup_is_a_line_for_the_shell():
     assert document("run", 4, "--setup", 'echo {} > "a b"', "--", *args)["failed"] == 3
 
 
-@pytest.mark.skipif(WINE, reason="Wine does not count what a job uses")
+@windows_only
+def test_cmd_is_given_no_line_break():
+    Path("try.bat").write_text("@echo ran > ran")
+    for options in ["--setup", "try\nexit 1", "--", *probe("")], ["--", "try", "{}\n"]:
+        assert "line break" in cli("run", 4, *options, code=1).stderr
+    assert not Path("ran").exists()
+
+
 @pytest.mark.parametrize(("measure", "limit"), [("memory", "100MB"), ("cpu", "0.3s")])
 def test_measures(measure, limit):
     work = "x = b'x' * 150 * 10**6\n    while time.process_time() < 0.4: pass"
     args = probe(f"import sys, time\nif sys.argv[1] == '2':\n    {work}")
-    assert document("run", 2, "--measure", measure, "--below", limit, "--", *args)["failed"] == 2
+    options = ["run", 2, "--measure", measure, "--below", limit, "--", *args]
+    if WINE:  # It gives 0 for all that a job uses, which must not pass for a reading.
+        assert f"does not measure {measure}" in cli(*options, code=1).stderr
+    else:
+        assert document(*options)["failed"] == 2
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ assert sys.platform == "win32"
 import ctypes
 import os
 import queue
+import re
 import signal
 import subprocess
 import threading
@@ -28,6 +29,8 @@ from guesscost.running.executors.executor import TICK
 from guesscost.system import system
 
 LINE = "GUESSCOST_LINE"  # In the environment of a batch file.
+LONGEST_END = 30  # Seconds. A process that waits on a driver cannot be ended until that answers.
+_READ_BY_CMD = re.compile(r"\.(bat|cmd)$|\\cmd\.exe$", re.I)
 _DIE_ON_UNHANDLED_EXCEPTION, _KILL_ON_JOB_CLOSE = 0x400, 0x2000
 _PROCESS_TERMINATE, _PROCESS_SET_QUOTA, _CREATE_SUSPENDED = 0x1, 0x100, 0x4
 _SEM_FAILCRITICALERRORS = 0x1
@@ -101,8 +104,18 @@ class _Job:
         _checked(_kernel32.QueryInformationJobObject(self._handle, *arguments))
         return facts
 
+    def used(self) -> dict[str, float]:
+        """Nothing, where jobs are not counted, as under Wine."""
+        times, limits = self.ask(_Accounting()), self.ask(_Limits())
+        cpu = (times.user_time + times.kernel_time) / 1e7
+        memory = max(limits.peak_job_memory, limits.peak_process_memory)
+        return {"cpu": cpu, "memory": memory} if memory else {}
+
     def _end(self) -> None:
+        began = time.monotonic()
         while self.ask(_Accounting()).active_processes:
+            if time.monotonic() - began > LONGEST_END:
+                raise TimeoutError
             _checked(_kernel32.TerminateJobObject(self._handle, 1))
             time.sleep(0.005)
 
@@ -163,9 +176,9 @@ class Slots:
             if os.path.isfile(os.path.join(order["folder"], name)):
                 return _fault("unrunnable", system.TO_MAKE_RUNNABLE)
             return _fault("missing", "No such file or directory")
+        if _READ_BY_CMD.search(program) and re.search(r"[\r\n]", "".join(args)):
+            return _fault("refused", "cmd would drop all that follows a line break")
         line, variables = _command_line(program, args)
-        if "\n" in variables.get(LINE, "") or "\r" in variables.get(LINE, ""):
-            return _fault("unrunnable", "a batch file cannot take a line break")
         job, paths = _Job(stack), order["output"]
         files = {path: stack.enter_context(open(path, "ab")) for path in set(paths) if path}  # noqa: SIM115
         try:
@@ -193,15 +206,9 @@ class Slots:
                 return {"ending": "stopped" if is_stopped else "timeout", "seconds": seconds}
             with suppress(subprocess.TimeoutExpired):
                 process.wait(min(TICK, order["timeout"] - seconds))
-        seconds, used = time.perf_counter() - began, job.ask(_Accounting())
-        return {
-            "code": process.returncode,
-            "seconds": seconds,
-            "paused": 0.0,
-            "time": seconds,
-            "cpu": (used.user_time + used.kernel_time) / 1e7,
-            "memory": job.ask(_Limits()).peak_job_memory,
-        }
+        seconds = time.perf_counter() - began
+        report = {"code": process.returncode, "seconds": seconds, "paused": 0.0, "time": seconds}
+        return report | job.used()
 
     def _ask_to_end(self, process: "subprocess.Popen[bytes]", job: _Job) -> None:
         """By Ctrl-Break, which needs a console."""

@@ -209,6 +209,9 @@ class Processes:
                     "it asked for the terminal, as sudo and ssh do for a password",
                     "authorise it first, as with sudo -v or ssh-add",
                 )
+            case {"code": _} if self._measured and self._measured not in answer:
+                remedy = "have the probe print its own figure"
+                return Verdict("abort", f"this system does not measure {self._measured}", remedy)
         exit, detail = _exit(answer)
         see = f"see {slot.outputs[-1].path}, or " if self.logs else ""
         remedy = f"{see}give it a meaning with {option('on')}"
