@@ -4,6 +4,7 @@ import os
 import random
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,7 @@ from guesscost.render.check import check_document, check_lines
 from guesscost.running.checking.languages import LANGUAGES
 from guesscost.running.checking.outline import functions_in
 
-TOOLS = {".py": "sh", ".c": "gcc", ".cpp": "g++", ".java": "javac", ".js": "node"}
+TOOLS = {".py": sys.executable, ".c": "gcc", ".cpp": "g++", ".java": "javac", ".js": "node"}
 # The same in every language with braces. Its table must start out as zeros.
 TABLE = """
     for (int hi = 2; hi <= n; hi++) for (int lo = hi - 1; lo > 0; lo--) {
@@ -148,7 +149,7 @@ def test_of_several_functions_the_user_picks(name, text):
 def test_a_missing_compiler_is_named(name, remedy):
     Path(name).write_text(RIGHT[name])
     (line,) = cli("check", name, env=os.environ | {"PATH": "/nowhere"}, code=1).stderr.splitlines()
-    assert f"not found; install {remedy}" in line
+    assert "not found; install" in line and remedy in line
 
 
 def test_any_text_is_scanned_without_a_fault():

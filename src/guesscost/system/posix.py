@@ -4,6 +4,7 @@ import sys
 
 assert sys.platform != "win32"
 
+import errno
 import fcntl
 import os
 import shlex
@@ -19,6 +20,10 @@ MOVES_OPEN_FILES = True
 SHELL = ("sh", "-c")
 HIGHEST_EXIT_CODE = 255
 TO_MAKE_RUNNABLE = "use chmod +x, or name its interpreter"
+TO_GET_A_COMPILER = "install it, or Xcode's command line tools (xcode-select --install)"
+LINK_FLAGS = ("-lm",)
+CLOSED_PIPE = errno.EPIPE
+COUNTS_TIME_OF_CHILDREN = True  # In os.times.
 
 quote = shlex.quote
 

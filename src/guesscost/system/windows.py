@@ -21,6 +21,11 @@ MOVES_OPEN_FILES = False
 SHELL = ("cmd", "/c")
 HIGHEST_EXIT_CODE = 2**32 - 1
 TO_MAKE_RUNNABLE = "name its interpreter, as in python try.py"
+TO_GET_A_COMPILER = "install MinGW-w64, as from MSYS2, and put its bin folder on PATH"
+# Another program's older DLLs may be first on PATH. The stack is as large as on Linux.
+LINK_FLAGS = ("-static", "-Wl,--stack=8388608")
+CLOSED_PIPE = errno.EINVAL
+COUNTS_TIME_OF_CHILDREN = False
 
 _GENERIC_READ, _GENERIC_WRITE, _FILE_SHARE_READ = 0x80000000, 0x40000000, 1
 _OPEN_EXISTING, _OPEN_ALWAYS, _ERROR_SHARING_VIOLATION = 3, 4, 32

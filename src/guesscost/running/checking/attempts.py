@@ -40,7 +40,7 @@ Attempts = Generator[Attempt, None, None]
 
 def of_file(path: str, up_to: int, seconds: float, function: str | None = None) -> Attempts:
     """It is built once. Each slot then takes every so-manyth n."""
-    with TemporaryDirectory() as name:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as name:  # A virus scanner may hold it.
         folder, slots = Path(name), min(machine.cores(), MOST_AT_ONCE, up_to)
         try:
             harness = build(path, function, folder)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from guesscost.running.checking.outline import Function
+from guesscost.system import system
 
 NAMES = ["getMoneyAmount", "get_money_amount"]
 HARNESSES = Path(__file__).with_name("harnesses")
@@ -41,13 +42,15 @@ class Language(NamedTuple):
 def _python(job: Job) -> Recipe:
     facts = {"path": job.path, "text": job.text, "may_guess": not job.wanted}
     text = json.dumps(facts | {"names": [job.wanted] if job.wanted else NAMES})
-    return Recipe({"job.json": text}, [], [sys.executable, "-BP", str(HARNESSES / "python.py")])
+    # Without UTF-8 mode, printing a character that Windows' code page lacks would be a crash.
+    run = [sys.executable, "-BP", "-Xutf8", str(HARNESSES / "python.py")]
+    return Recipe({"job.json": text}, [], run)
 
 
 def _c(job: Job) -> Recipe:
     headers = "assert ctype float limits math stdbool stddef string"
     prelude = "".join(f"#include <{name}.h>\n" for name in headers.split())
-    return _native(job, "c", prelude, job.function.name, ["-lm"])
+    return _native(job, "c", prelude, job.function.name, [])
 
 
 def _cpp(job: Job) -> Recipe:
@@ -105,9 +108,8 @@ def _native(job: Job, suffix: str, prelude: str, call: str, flags: list[str]) ->
     source += f"{{ return {call}(guesscost_n); }}\n"
     name, program = f"solution.{suffix}", str(job.folder / "solution.exe")
     flags = ["-O1", "-fno-optimize-sibling-calls", "-iquote", str(Path(job.path).parent), *flags]
-    return Recipe(
-        {name: source}, [*job.tools, str(job.folder / name), "-o", program, *flags], [program]
-    )
+    build = [*job.tools, str(job.folder / name), "-o", program, *flags, *system.LINK_FLAGS]
+    return Recipe({name: source}, build, [program])
 
 
 def _java(job: Job) -> Recipe:
@@ -148,7 +150,6 @@ _UNTYPED = (
     rf"\bfunction (\w+) ?{_ONE}|\b(\w+) ?= ?(?:function ?\w* ?{_ONE}|(?:{_ONE}|\w+) ?=>)"
     rf"|^(?:static )?(?!(?:if|for|while|switch|catch|constructor|function)\b)(\w+) ?{_ONE} ?\{{$"
 )
-_COMPILER = "install g++ or Xcode's command line tools (xcode-select --install)"
 
 PYTHON = Language("Python", ".py", r"\bdef \w+\(|\blambda\b", [], "", None, _python)
 LANGUAGES = [
@@ -158,13 +159,11 @@ LANGUAGES = [
         ".cpp .cc .cxx .c++ .hpp .h",
         "public:|#include",
         ["g++ clang++"],
-        _COMPILER,
+        system.TO_GET_A_COMPILER,
         _TYPED,
         _cpp,
     ),
-    Language(
-        "C", ".c", r"\bmalloc\(", ["gcc clang cc"], _COMPILER.replace("g++", "gcc"), _TYPED, _c
-    ),
+    Language("C", ".c", r"\bmalloc\(", ["gcc clang cc"], system.TO_GET_A_COMPILER, _TYPED, _c),
     Language(
         "Java",
         ".java",
