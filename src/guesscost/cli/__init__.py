@@ -101,8 +101,12 @@ def main() -> NoReturn:
     except MemoryError:
         _fail("there is not enough memory; use fewer values, or a larger --step", 1)
     except OSError as error:
+        from guesscost.system import system
+
         # Python would try to write the rest once more on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        if error.errno == system.CLOSED_PIPE and not error.filename:  # As with `| more`.
+            sys.exit(1)
         _fail(f"cannot write the output: {error.strerror}; send it elsewhere", 1)
     sys.exit(code or 0)
 
