@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from guesscost.errors import GuesscostError, InputError, option
+from guesscost.inputs.notes import note
 from guesscost.inputs.run_options import GRACE
 from guesscost.running.events import Ended, Exit, Verdict
 from guesscost.running.executors.executor import Prepare, ProbeExecutor, Trial, UntestableError
@@ -141,6 +142,8 @@ class Runner(ExitStack):
             return self.processes
         probe.judge = settings.judge
         self.callback(probe.close)
+        if settings.judge.measured == "cpu" and not system.COUNTS_TIME_OF_CHILDREN:
+            note("here, cpu leaves out programs that the function starts; a Command counts them")
         if settings.jobs == 1 and not self.setup.options.executor:
             return InTurn(probe, prepare)
         from guesscost.running.executors.workers import Workers  # It loads multiprocessing.
