@@ -48,10 +48,9 @@ class CommitRunner(Runner):
                 "SIGCHLD is ignored, which hides git's failures; set it to SIG_DFL"
             )
         self._repository = repository = Repository.around(folder)
-        if not (system.MOVES_OPEN_FILES or options.in_worktrees or options.no_checkout):
-            # A file that an editor holds could be neither set aside nor put back.
-            note("on Windows, commits are tested in a temporary worktree, not in your checkout")
-            options = options._replace(worktree=True)
+        # A file that an editor holds could be neither set aside nor put back.
+        is_forced = not (system.MOVES_OPEN_FILES or options.in_worktrees or options.no_checkout)
+        options = options._replace(worktree=options.worktree or is_forced)
         in_place = not options.in_worktrees
         with ExitStack() as stack:
             self._checkouts = None  # Either way, a killed search is undone before HEAD is read.
@@ -60,6 +59,8 @@ class CommitRunner(Runner):
             else:
                 self._checkouts = stack.enter_context(closing(Checkouts(repository, folder)))
             with held():
+                if is_forced:
+                    note("on Windows, commits are tested in a temporary worktree, not in place")
                 old, new = ends_of(repository, good, bad)
                 skips = [range_of(repository, str(each), new.commit) for each in options.skip]
                 self.by_hashes = (
