@@ -191,6 +191,7 @@ def test_measures(measure, limit):
     [
         ("return [0, 0, 1, 2, 4][n]", "right", None),
         ("return n", "wrong", None),
+        (r"return print('\u2192') or n", "wrong", None),
         ("while True: pass", "error", "timeout"),
         ("return getMoneyAmount(n)", "error", "recursion"),
     ],
@@ -207,9 +208,10 @@ def test_check(body, status, cause):
 def test_bisect_leaves_the_checkout_as_it_was(monkeypatch):
     git("init", "-q", "-b", "main", "my work")
     monkeypatch.chdir("my work")
+    git("config", "core.autocrlf", "true")  # As Git for Windows sets it.
     Path("src").mkdir()
     for number in range(8):
-        Path("src/number").write_text(str(number))
+        Path("src/number").write_bytes(b"%d\r\n" % number)
         git("add", ".")
         git("commit", "-qm", f"number {number}")
     Path("notes").write_text("mine")
@@ -220,4 +222,19 @@ def test_bisect_leaves_the_checkout_as_it_was(monkeypatch):
             "rev-parse", "@~2"
         )
         assert (git("status", "--porcelain", "--branch"), git("worktree", "list")) == before
-    assert (Path("notes").read_text(), Path("src/number").read_text()) == ("mine", "7")
+    assert (Path("notes").read_text(), Path("src/number").read_text()) == ("mine", "7\n")
+
+
+@needs_git
+def test_a_script_as_powershell_saves_it_is_in_every_worktree():
+    git("init", "-q")
+    for number in range(3):
+        Path(str(number)).touch()
+        git("add", str(number))
+        git("commit", "-qm", str(number))
+    Path("try.ps1").write_text("2", encoding="utf-16")
+    args = probe(
+        "import os, sys; sys.exit(os.path.exists(open(sys.argv[1], encoding='u16').read()))"
+    )
+    result = document("bisect", "HEAD~2", "--worktree", "--", *args[:-1], "try.ps1")
+    assert result["culprit"] == git("rev-parse", "HEAD")

@@ -31,6 +31,7 @@ def test_a_function_gets_each_commit_in_its_folder(options):
     assert pickle.loads(pickle.dumps(result))._asdict()["culprit"] == result.failed
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("options", [{}, {"jobs": 2}])
 def test_from_another_folder_a_command_and_its_paths_start_in_the_repository(options, monkeypatch):
     sh("echo '! [ -e s2 ]' > try.sh; chmod +x try.sh; git clone -q . ../other")
@@ -106,6 +107,16 @@ def test_a_refusal_leaves_the_repository_free(args, options, message):
         assert find_commit(lacks_s2, "good", worktree=True).culprit
 
 
+@pytest.mark.posix
+def test_a_git_with_paths_of_its_own_is_refused(tmp_path, monkeypatch):
+    (tmp_path / "git").write_text("#!/bin/sh\necho /cygdrive/c/work/.git")
+    (tmp_path / "git").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(GuesscostError, match="use Git for Windows"):
+        find_commit(lacks_s2, "good")
+
+
+@pytest.mark.posix
 def test_it_refuses_to_run_git_blindly():
     before = signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     try:

@@ -75,6 +75,11 @@ class Repository:
         if found.code:
             raise InputError(f"the folder {quoted(folder)} is in no git repository; change to one")
         git_folder, top = Path(found.output), locate("--show-toplevel").output
+        if not git_folder.is_dir():  # The git of Cygwin or MSYS2 gives /c/work for C:\work.
+            raise GitError(
+                f"git puts the repository at {quoted(found.output)}, which is no folder here; "
+                "on Windows, use Git for Windows"
+            )
         if not top and git_folder.name == ".git" and locate("--is-bare-repository")[1] == "false":
             return cls(git_folder, git_folder.parent)
         return cls(git_folder, Path(top) if top else None)

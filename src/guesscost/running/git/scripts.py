@@ -61,7 +61,7 @@ class Scripts:
         def ask(*args: str) -> bool:
             return bool(self._repository.answer("--literal-pathspecs", *args, "--", str(name)))
 
-        if (name := self._name(file)) is None or not _is_text(file.path):
+        if (name := self._name(file)) is None or not _is_text(file):
             return None
         is_tracked = ask("ls-files", "--recurse-submodules")
         if is_tracked and overrides and ask("status", "--porcelain"):
@@ -104,7 +104,9 @@ def anchored(name: str, start: Path) -> str | None:
     return os.path.abspath(found) if found else None
 
 
-def _is_text(path: Path) -> bool:
+def _is_text(file: NamedFile) -> bool:
+    """A script may hold zero bytes: PowerShell saves in UTF-16."""
+    path = file.path
     if not os.path.isfile(path) or path.stat().st_size > LONGEST_SCRIPT:
         return False
-    return os.access(path, os.R_OK) and b"\0" not in path.read_bytes()
+    return os.access(path, os.R_OK) and (file.is_script or b"\0" not in path.read_bytes())

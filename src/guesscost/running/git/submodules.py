@@ -56,7 +56,7 @@ class Submodules:
 
     def layout(self, git_folder: Path, commit: str) -> Layout:
         home, top = self._repository.git_folder, self._repository.top
-        return self._below("", Version(git_folder, commit), [home], [str(top or home)])
+        return self._below("", Version(git_folder, commit), [home], [(top or home).as_posix()])
 
     def _below(self, prefix: str, version: Version, homes: list[Path], places: list[str]) -> Layout:
         """`homes` are this parent's repositories here, and `places` are where it comes from."""
