@@ -27,7 +27,7 @@ def printable(text: object) -> str:
 
 def _word(word: str) -> str:
     if word.isprintable():
-        return word if word == "{}" else system.quote(word)
+        return system.quote(word)
     return f"$'{''.join(map(_escaped, word))}'"
 
 

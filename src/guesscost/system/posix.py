@@ -25,7 +25,9 @@ LINK_FLAGS = ("-lm",)
 CLOSED_PIPE = errno.EPIPE
 COUNTS_TIME_OF_CHILDREN = True  # In os.times.
 
-quote = shlex.quote
+
+def quote(word: str) -> str:
+    return word if word == "{}" else shlex.quote(word)
 
 
 def open_locked(path: Path, create: bool = True) -> int:

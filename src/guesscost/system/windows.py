@@ -39,8 +39,11 @@ sync, close_locked = os.fsync, os.close
 
 
 def quote(word: str) -> str:
-    """One argument, for both cmd and the C library. cmd expands %NAME% even so."""
-    if re.fullmatch(r"[-\w./:\\]+", word):
+    """One argument, for both cmd and the C library. cmd expands %NAME% even so.
+
+    A backslash gets quotes for the sake of Git Bash, and {} for PowerShell.
+    """
+    if re.fullmatch(r"[-\w./:]+", word):
         return word
     doubled = re.sub(r'(\\+)(?="|\Z)', r"\1\1", word)
     return '"' + doubled.replace('"', '""') + '"'
