@@ -1,5 +1,6 @@
 import compileall
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -13,15 +14,16 @@ import pytest
 from guesscost.solvers import machine, native
 
 pytest.register_assert_rewrite("helpers", "snapshots")
-pytest_plugins = [] if sys.platform == "win32" else ["repositories"]
+pytest_plugins = ["repositories"]
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "guesscost"]
+POSIX = pytest.mark.posix
+KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # On Windows, that too ends a process at once.
 
-# These use sh, signals or terminals throughout. test_any_system.py stands in for them.
-POSIX_ONLY = "running/* git/test_* browser/* test_docs.py test_examples.py api/test_find*"
-POSIX_ONLY += " cli/test_coming_back.py cli/test_play.py cli/test_check* solvers/test_machine.py"
-POSIX_ONLY += " cli/test_cli.py render/test_trees.py"
+# These need signals, sh as the shell, or bisect in place. test_any_system.py stands in for them.
+POSIX_ONLY = "running/test_run.py running/test_jobs.py running/test_setup.py git/test_checkout.py"
+POSIX_ONLY += " git/test_at_random.py browser/* test_docs.py test_examples.py"
 collect_ignore_glob = POSIX_ONLY.split() if sys.platform == "win32" else []
 
 # A suite started in the background or under nohup would hand its deafness on to the commands.
@@ -48,6 +50,8 @@ def pytest_collection_modifyitems(config, items):
 def pytest_runtest_setup(item):
     if sys.platform == "win32" and item.get_closest_marker("posix"):
         pytest.skip("needs a POSIX system")
+    if item.get_closest_marker("sh") and not shutil.which("sh"):
+        pytest.skip("needs sh and its tools")
 
 
 def pytest_configure():

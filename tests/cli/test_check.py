@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import cli, document
+from conftest import POSIX, cli, document
 
 from guesscost import InputError, check, min_costs
 from guesscost.render.check import check_document, check_lines
@@ -133,7 +133,7 @@ def test_the_proof_of_each_answer_adds_up():
         ("def f(n):\n    print n", 1, "crash", "This is Python 2"),
         ("def f(n): return bytearray(10**15)", 1, "memory", "out of memory"),
         ("    def f(self, n):\n        return 1 / 0", 1, "crash", "line 2: ZeroDivisionError"),
-        ("import os\ndef f(n): os.abort()", 1, "crash", "SIGABRT"),
+        pytest.param("import os\ndef f(n): os.abort()", 1, "crash", "SIGABRT", marks=POSIX),
         ("def f(n): return n - 1 if n < 3 else f(n)", 3, "recursion", "recursion limit"),
         ("def f(n): sys.exit()", 1, "no_answer", "no answer"),
     ],
@@ -144,6 +144,7 @@ def test_failures_are_told_apart(text, n, cause, words):
     assert words in "\n".join(check_lines(found, 60, str))
 
 
+@pytest.mark.sh
 def test_a_time_out():
     done = cli(
         "check", "--timeout", "1s", "--", "sh", "-c", "[ {} = 1 ] || sleep 60; echo 0", code=1
@@ -157,6 +158,7 @@ def test_what_is_no_number_is_wrong(returned, got):
     assert (result["status"], result["got"]) == ("wrong", got)
 
 
+@pytest.mark.sh
 def test_a_program_prints_its_answer_last():
     script = (
         "print('n =', {}, 'costs', [0, 0, 1, 2.0, 4][{}]); import sys; print(7, file=sys.stderr)"

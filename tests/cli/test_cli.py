@@ -132,7 +132,7 @@ def test_importing_loads_the_standard_library_alone():
         "import sys; before = set(sys.modules); import guesscost; guesscost.min_cost(10);"
         "print({m.split('.')[0] for m in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
-    assert subprocess.check_output([sys.executable, "-c", script]) == b"{'guesscost'}\n"
+    assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"{'guesscost'}"
 
 
 def test_table():
@@ -158,6 +158,7 @@ def test_a_full_disk_gets_one_line():
     assert b"No space left" in done.stderr
 
 
+@pytest.mark.posix
 def test_long_work_shows_progress_and_ctrl_c_ends_it_quietly():
     args = [*COMMAND[1:], "replay", "1e60", "--secret", "1", "--json"]
     terminal = pexpect.spawn(COMMAND[0], args, env=os.environ | {"TERM": "xterm"})
@@ -168,6 +169,7 @@ def test_long_work_shows_progress_and_ctrl_c_ends_it_quietly():
     assert terminal.exitstatus == 130
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     "problem",
     [
@@ -193,6 +195,7 @@ def test_each_command_has_a_whole_line_of_help():
     assert all(line.endswith(".") and "..." not in line for line in lines)
 
 
+@pytest.mark.sh
 def test_the_first_line_of_a_run_is_its_result():
     output = cli("run", 9, "--", "test", "{}", "-le", 4).stdout
     assert output.splitlines()[0] == "Found: 4 passes and 5 fails."

@@ -22,6 +22,7 @@ from guesscost.cli.run import run
 from guesscost.render.commands import command_line
 from guesscost.render.stored import markdown
 
+pytestmark = pytest.mark.sh
 PROBE = ["--", "sh", "-c", "touch ran; test {} -le $(cat limit)"]
 
 
@@ -190,7 +191,7 @@ def test_any_damage_gives_printable_lines_or_a_refusal(stopped):
 def test_nothing_to_come_back_to():
     assert "No search yet" in cli("log").stdout
     assert "no search yet" in cli("show", code=2).stderr
-    assert "No such file" in cli("resume", "nothing", code=2).stderr
+    assert "cannot read the journal nothing" in cli("resume", "nothing", code=2).stderr
 
 
 def test_the_help_hides_only_what_means_nothing_in_a_search():
@@ -208,6 +209,7 @@ def test_completion(words, offered):
     assert cli(env=env).stdout == f"plain,{offered}\n"
 
 
+@pytest.mark.posix
 def test_a_stored_call_is_shown_and_goes_on():
     shutil.copy(ROOT / "tests" / "journals" / "version-3-call.jsonl", "j")
     said = cli("show", "j").stdout

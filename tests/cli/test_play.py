@@ -42,6 +42,7 @@ def test_the_opponent_holds_any_player_to_the_optimum():
         assert least == case.optimum("worst"), case
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("colour", [True, False])
 def test_following_the_hints_in_a_terminal(colour):
     game, screen = terminal("100", "--opponent", **{} if colour else {"NO_COLOR": "1"}), ""
@@ -58,6 +59,7 @@ def test_following_the_hints_in_a_terminal(colour):
     assert max(map(len, re.sub(r"\x1b\[\d*m", "", screen).splitlines())) <= 80
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(("key", "code"), [("c", 130), ("d", 0)])
 def test_leaving_by_a_control_key(key, code):
     game = terminal("1e18")
@@ -84,6 +86,7 @@ def test_the_end_of_input_leaves_the_game_unfinished():
     assert "Unfinished: 8..10 is left" in cli("play", 10, "--opponent", stdin="7\n").stdout
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("secret", range(1, 11))
 def test_the_program_guesses_within_its_promise(secret):
     game = terminal("10", "--think")

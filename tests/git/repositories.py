@@ -1,13 +1,12 @@
 """A small repository for the tests of `bisect`, and ways to search it."""
 
 import shutil
-import signal
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from conftest import COMMAND, cli, document, wait_until
+from conftest import COMMAND, KILL, cli, document, wait_until
 from snapshots import ENVIRONMENT, sh, snapshot
 
 # Each commit adds a file of its name. The branch is merged as m1, and d follows that.
@@ -22,8 +21,8 @@ HISTORY = """
 
 @pytest.fixture
 def repository(own_folders, monkeypatch, tmp_path):
-    if not shutil.which("git"):
-        pytest.skip("needs git")
+    if not (shutil.which("git") and shutil.which("sh")):
+        pytest.skip("needs git and sh")
     for name, value in (ENVIRONMENT | {"GIT_CEILING_DIRECTORIES": str(tmp_path.parent)}).items():
         monkeypatch.setenv(name, value)
     sh(ADD + HISTORY)
@@ -55,10 +54,10 @@ def finds(name, *args, **more):
     return done.stderr
 
 
-def killed(*options, first="true", number=signal.SIGKILL):
+def killed(*options, first="true", number=KILL):
     """A search that gets a signal during its first probe."""
     up = Path("../up").resolve()
-    args = ["bisect", *options, "--", "sh", "-c", f"{first}; touch {up}; sleep 600"]
+    args = ["bisect", *options, "--", "sh", "-c", f"{first}; touch {up.as_posix()}; sleep 600"]
     with subprocess.Popen([*COMMAND, *args], stderr=subprocess.DEVNULL) as process:
         wait_until(up.exists)
         process.send_signal(number)

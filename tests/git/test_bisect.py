@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import COMMAND, cli, document, wait_until
+from conftest import COMMAND, KILL, cli, document, wait_until
 from repositories import blamed, is_home
 from snapshots import sh
 
@@ -84,6 +84,7 @@ def test_by_hand():
     assert is_home()
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("options", [[], ["-j", 2]])
 @pytest.mark.parametrize("tracked", [False, True])
 def test_a_script_that_older_commits_lack_still_runs(options, tracked):
@@ -94,6 +95,7 @@ def test_a_script_that_older_commits_lack_still_runs(options, tracked):
     assert is_home() and Path("try").exists()
 
 
+@pytest.mark.posix
 def test_no_work_is_discarded():
     sh("git rm -q s1; echo s1 > .gitignore; git add .; git commit -qm Ignore; echo mine > s1")
     script = "echo edit {} >> root; [ -e d ] || echo built > d; ! [ -e s2 ]"
@@ -103,13 +105,15 @@ def test_no_work_is_discarded():
     assert sh("cat .git/guesscost-kept-*/*/d | sort -u") == "built"
 
 
+@pytest.mark.posix
 def test_a_commit_made_by_a_probe_is_kept():
     assert blamed("m1", "git commit -q --allow-empty -m Probe; ! [ -e d ]") == "d"
     assert "Probe" in sh("git log --all --format=%s")
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("options", [[], ["-j", "2"]])
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGINT, KILL])
 @pytest.mark.slow
 def test_the_user_gets_back_after_an_interrupt_or_a_crash(number, options, tmp_path):
     script = f"touch {tmp_path}/up; sleep 600"

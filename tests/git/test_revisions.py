@@ -72,6 +72,7 @@ def patch():
     return Path("fix.diff")
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("more", [[], ["-j", "2"]])
 def test_a_patch_is_on_every_commit_and_nowhere_afterwards(patch, more):
     with unharmed():

@@ -89,6 +89,7 @@ def test_they_are_restored_after_a_crash(meanwhile):
         finds("bump", "good", *PROBE)
 
 
+@pytest.mark.posix
 def test_after_a_crash_new_work_where_a_submodule_once_was_is_left_alone():
     sh("git rm -q lib; mkdir lib; echo l1 > lib/l1; git add lib; git commit -qm Vendor")
     killed("e", "bump")
@@ -97,6 +98,7 @@ def test_after_a_crash_new_work_where_a_submodule_once_was_is_left_alone():
     assert sh("git status -suno") == "M a" and not Path("lib/.git").exists()
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     "meanwhile",
     ["git -C lib commit -q --allow-empty -m Later", "git checkout -q -f good; rm -rf lib"],

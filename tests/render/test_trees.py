@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import resource
 import shutil
 import subprocess
 from itertools import combinations
@@ -134,8 +133,11 @@ def test_labels_never_overlap_and_the_costs_are_the_plans(n):
     assert max(bisection.get_ydata()) == plan.bisect.worst_cost
 
 
+@pytest.mark.posix
 def test_a_failed_write_leaves_the_old_file():
     def small_disk():
+        import resource
+
         resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 
     Path("t.json").write_text("old")

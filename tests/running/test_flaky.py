@@ -56,6 +56,7 @@ def test_two_values_that_fail_equally_often_are_seldom_told_apart():
     assert sum(result.status in ("found", "conflict") for result in results) <= 2
 
 
+@pytest.mark.sh
 def test_one_probe_proves_nothing():
     for values in 2, 99:
         assert find_threshold(lambda x: x < 2, values, flaky=True, max_probes=1).confidence == 0
@@ -134,6 +135,7 @@ def test_skips_a_tolerance_readings_and_a_budget():
     assert (poor.status, poor.spent) == ("budget", 6)
 
 
+@pytest.mark.sh
 def test_a_conflict_goes_on_as_flaky_with_every_verdict():
     script = "[ {} -le 41 ] || { [ {} = 50 ] && mkdir once; }"
     done = cli("run", 100, "--cost", 1, "--confirm", 1, "--", "sh", "-c", script, code=4)
@@ -144,6 +146,7 @@ def test_a_conflict_goes_on_as_flaky_with_every_verdict():
     assert result["confidence"] >= Decimal("0.95") and result["failing_side"]["rate"] < 1
 
 
+@pytest.mark.sh
 def test_what_is_shown():
     done = cli("run", 99, "--flaky", "--confidence", "99%", "--", "test", "{}", "-lt", 42)
     assert "(likeliest " in done.stderr and "% sure of " in done.stderr

@@ -1,11 +1,9 @@
 """Nothing recorded is lost, and nothing is invented."""
 
-import fcntl
 import json
 import multiprocessing
 import os
 import random
-import resource
 import subprocess
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -17,8 +15,6 @@ import pytest
 from conftest import COMMAND, ROOT, cli, document, wait_until
 
 from guesscost import GuesscostError, InputError, find_threshold
-
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="journals need a POSIX system")
 
 JOURNAL = Path("j")
 
@@ -55,6 +51,7 @@ def test_a_version_1_journal_opens_whole():
     ]
 
 
+@pytest.mark.sh
 def test_a_version_1_journal_of_labels_opens_whole():
     JOURNAL.write_bytes((ROOT / "tests" / "journals" / "version-1-labels.jsonl").read_bytes())
     args = ["--values", "a,b,é", "--passing", "high", "--journal", JOURNAL]
@@ -63,6 +60,7 @@ def test_a_version_1_journal_of_labels_opens_whole():
     assert not list(Path("j.logs").glob("*.log"))
 
 
+@pytest.mark.sh
 def test_a_version_2_journal_opens_whole():
     JOURNAL.write_bytes((ROOT / "tests" / "journals" / "version-2.jsonl").read_bytes())
     result = document("run", "1..", "--below", 50, "--journal", JOURNAL, "--", "echo", "{}")
@@ -90,6 +88,7 @@ def test_a_journal_cut_at_any_byte_resumes():
         assert done + calls == everything == ended(JOURNAL.read_bytes())
 
 
+@pytest.mark.posix
 def test_each_record_is_synced_before_the_work_goes_on(monkeypatch):
     events = []
     monkeypatch.setattr(os, "fsync", lambda _: events.append(JOURNAL.read_text().count("\n")))
@@ -159,6 +158,7 @@ def test_a_probe_that_never_ended(rule, outcome):
         assert [probe.outcome for probe in search([], 1, unfinished=rule).probes] == [outcome]
 
 
+@pytest.mark.sh
 def test_without_the_flag_nothing_stale_is_reused():
     first, second = (document("run", 1, "--", "mkdir", "once", code=3) for _ in range(2))
     assert (first["status"], second["status"]) == ("all_pass", "none_pass")
@@ -170,13 +170,17 @@ def test_the_library_keeps_no_journal_unless_asked():
     assert not os.listdir()
 
 
+@pytest.mark.sh
 def test_no_probe_runs_without_a_journal():
     done = cli("run", 9, "--journal", "no/folder", "--", "touch", "ran", code=1)
     assert "cannot write the journal" in done.stderr and not Path("ran").exists()
 
 
+@pytest.mark.posix
 def test_a_disk_that_fills_up_loses_no_verdict():
     def small_disk():
+        import resource
+
         resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 
     args = ["run", 1000, "--cost", 1, "--journal", JOURNAL, "--", "test", "{}", "-lt", 42]
@@ -227,6 +231,7 @@ def test_half_a_record_is_taken_back(monkeypatch, fault):
     assert search(calls)[:3] == ("found", 41, 42) and calls.count(calls[0]) == 1
 
 
+@pytest.mark.sh
 @pytest.mark.parametrize(
     "meddle",
     ["git stash -q -u; git stash pop -q", "git clean -qfdx", "rm -r out", ": > out/j"],
@@ -236,7 +241,7 @@ def test_the_journal_is_whole_after_a_probe_meddles_with_it(meddle, monkeypatch)
         monkeypatch.setenv(f"GIT_{role}_NAME", "test")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
     setup = "git init -q; git commit -q --allow-empty -m first; mkdir out"
-    subprocess.run(setup, shell=True, check=True)
+    subprocess.run(["sh", "-c", setup], check=True)
     args = ["run", 20, "--journal", "out/j", "--", "sh", "-c", f"{meddle}; [ {{}} -le 12 ]"]
     result = document(*args)
     assert (result["passed"], result["failed"]) == (12, 13)
@@ -244,6 +249,7 @@ def test_the_journal_is_whole_after_a_probe_meddles_with_it(meddle, monkeypatch)
     assert document(*args)["probes"] == result["probes"]
 
 
+@pytest.mark.posix
 def test_a_pool_that_outlives_the_search_does_not_hold_the_journal():
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
         find_threshold(lambda x: pool.submit(abs, x).result() < 42, 100, journal=JOURNAL)
@@ -258,20 +264,23 @@ def test_a_whole_last_line_with_a_typo_is_damage(ending):
         search([], 1)
 
 
+@pytest.mark.posix
 def test_the_drive_is_asked_to_flush_where_fsync_does_not(monkeypatch):
     asked = []
-    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
-    monkeypatch.setattr(fcntl, "fcntl", lambda _, request: asked.append(request))
+    monkeypatch.setattr("fcntl.F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr("fcntl.fcntl", lambda _, request: asked.append(request))
     search([], 1)
     assert asked == [51] * 3
 
 
+@pytest.mark.posix
 def test_every_new_state_folder_is_private(monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", os.path.abspath("local/state"))
     journal = Path(document("run", 1, "--", "true", code=3)["journal"])
     assert [folder.stat().st_mode & 0o777 for folder in journal.parents[:3]] == [0o700] * 3
 
 
+@pytest.mark.posix
 def test_a_version_3_journal_opens_whole_and_knows_its_script():
     JOURNAL.write_bytes((ROOT / "tests" / "journals" / "version-3.jsonl").read_bytes())
     Path("p.sh").write_text('echo "p99: $1 ms"\n')

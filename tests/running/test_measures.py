@@ -18,12 +18,14 @@ def reading(measure, *args):
     return probe.reading
 
 
+@pytest.mark.posix
 def test_memory_is_the_probes_own():
     assert reading("memory", "true") < 4 * MIB
     small, large = (reading("memory", sys.executable, "-c", HOLD, size, 0) for size in (0, 80))
     assert 78 * MIB < large - small < 82 * MIB
 
 
+@pytest.mark.posix
 def test_the_memory_of_children_counts_together_only_if_they_run_together():
     hold = f'"{sys.executable}" -c "{HOLD}" 60'
     assert 60 * MIB < reading("memory", "sh", "-c", f"{hold} 0; {hold} 0.3; true") < 100 * MIB
@@ -35,6 +37,7 @@ def test_the_memory_of_children_counts_together_only_if_they_run_together():
     )
 
 
+@pytest.mark.posix
 def test_a_probe_whose_memory_is_measured_is_otherwise_run_as_usual():
     script = "grep SigIgn /proc/self/status; ls /proc/self/fd; cat; echo $0 $GUESSCOST_PID"
     for name, options in ("plain", {}), ("small", {"measure": "memory", "below": "1GB"}):
@@ -47,12 +50,14 @@ def test_a_probe_whose_memory_is_measured_is_otherwise_run_as_usual():
     assert {each.value: each.outcome for each in result.probes} == {1: "pass", 2: "fail", 3: "fail"}
 
 
+@pytest.mark.posix
 def test_waiting_is_time_but_not_processor_time():
     spin = "import time\nwhile time.process_time() < 0.3: pass"
     assert reading("cpu", "sleep", 0.3) < 0.1 and reading("time", "sleep", 0.3) >= 0.3
     assert reading("cpu", "sh", "-c", f"'{sys.executable}' -c '{spin}'; true") >= 0.29
 
 
+@pytest.mark.posix
 def test_a_journal_keeps_each_measure_apart():
     args = ["--journal", "j", "--", "echo", "0s"]
     assert document("run", 1, "--below", "1ns", *args, code=3)["status"] == "all_pass"

@@ -104,6 +104,7 @@ def test_readings_in_changing_units_need_a_limit_with_one(texts, stops):
     assert ("abort" in [limit.judge_output(text, "").outcome for text in texts]) == stops
 
 
+@pytest.mark.sh
 def test_the_stop_names_both_units_even_across_calls():
     script = "[ {} -lt 5 ] && echo 1.00ms || echo 1.0s"
     args = ["--below", 900, "--cost", 1, "--journal", "j", "--", "sh", "-c", script]
@@ -127,6 +128,7 @@ def test_a_limit_that_makes_no_sense_is_refused(bounds):
         Limit(*bounds, None)
 
 
+@pytest.mark.sh
 def test_the_text_that_was_read_is_shown():
     bar = r"echo took 7; printf '10%%\r100%% \033[1m{} it/s'"
     done = cli("run", 99, "--below", 9, "--below", 42, "--cost", 1, "--", "sh", "-c", bar)
@@ -141,6 +143,7 @@ def test_free_passes_and_huge_readings_end():
     assert find_threshold(lambda x: 10**999, 9, below=5).status == "aborted"
 
 
+@pytest.mark.sh
 def test_a_command_with_a_limit():
     script = "echo $(({} * {})); echo warning 7 >&2; [ {} -lt 900 ]"
     result = document("run", 1000, "--below", 10_000, "--", "sh", "-c", script)
@@ -150,6 +153,7 @@ def test_a_command_with_a_limit():
     assert find_threshold(command, 99, above=7, match=r"rate (\d+)", passing="high").passed == 8
 
 
+@pytest.mark.sh
 def test_no_number_is_an_abort_that_shows_the_output():
     done = cli("run", 9, "--below", 5, "--", "echo", "all fine", code=1)
     assert "printed no number" in done.stderr and "| all fine" in done.stderr

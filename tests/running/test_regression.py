@@ -108,6 +108,7 @@ def test_the_paired_test_is_a_fair_bet_whatever_the_machine_does():
     assert total / 16 == pytest.approx(1)
 
 
+@pytest.mark.sh
 def test_two_steps_are_not_passed_off_as_one():
     script = "echo $((100 + 30 * ({} >= 20) + 30 * ({} >= 50)))"
     probe = ("--", "sh", "-c", script)
@@ -183,6 +184,7 @@ def test_expensive_builds_are_few():
         assert (finder.conclusion().failed, builds <= 9) == (3 * seed + 1, True)
 
 
+@pytest.mark.sh
 def test_the_report_and_its_chart():
     done = cli("run", "1..32", "--regression", *PRINTS)
     said = done.stderr + done.stdout
@@ -193,6 +195,7 @@ def test_the_report_and_its_chart():
     assert said.isascii() and "\x1b" not in said
 
 
+@pytest.mark.sh
 def test_the_json():
     shift = document("run", "1..32", "--regression", *PRINTS)["shift"]
     expected = {"before": 0.212, "after": 0.278, "ratio": 278 / 212, "share": 1}
@@ -200,6 +203,7 @@ def test_the_json():
     assert document("run", "1..4", "--", "test", "{}", "-lt", "3")["shift"] is None
 
 
+@pytest.mark.sh
 def test_jobs_work_with_a_warning():
     done = cli("run", "1..32", "--regression", "-j", "3", *PRINTS)
     assert "20 is 31% slower" in done.stdout

@@ -51,6 +51,7 @@ def test_any_text_gives_a_number_or_a_reason():
             assert printed is None or any(map(str.isdigit, text))
 
 
+@pytest.mark.sh
 @pytest.mark.parametrize(
     ("first", "passed", "broken"),
     [
@@ -68,6 +69,7 @@ def test_all_must_hold_and_the_result_names_the_one_that_gave_way(first, passed,
         assert probe["readings"]["lost"] == probe["value"] // 70
 
 
+@pytest.mark.sh
 def test_a_journal_is_judged_again_by_new_limits_but_not_by_new_texts():
     def search(*texts):
         Path("calls").write_text("")
@@ -80,12 +82,14 @@ def test_a_journal_is_judged_again_by_new_limits_but_not_by_new_texts():
     assert search("p(95) < 50ms", "avg < 1s")[1] >= 6
 
 
+@pytest.mark.sh
 def test_a_text_that_is_never_printed_is_no_verdict():
     for text, cause in ("p99 < 1s", "nothing with 'p99'"), ("of 9 < 1", "no number after 'of 9'"):
         done = cli("run", 9, "--json", *rules(text), "--", "sh", "-c", LOAD, code=1)
         assert cause in done.stderr and '"probes": []' in done.stdout
 
 
+@pytest.mark.sh
 def test_the_text_stays_text_in_json_and_a_function_may_return_text_or_numbers():
     result = document(
         "run", 9, *rules('"a\\b" > 4'), "--passing", "high", "--", "echo", '"a\\b" {}'
@@ -113,6 +117,7 @@ def test_bad_rules_are_refused_at_once(options, message):
         find_threshold(Command(["false"]), 9, **options)
 
 
+@pytest.mark.sh
 def test_one_error_is_hunted_among_others():
     script = """case {} in 3|5|8) echo Timeout; exit 1;;
         [7-9]) echo KeyError: {} >&2; exit $(({} % 2));; esac"""
@@ -142,6 +147,6 @@ def test_an_error_is_found_wherever_it_lies_in_a_long_output(filler, monkeypatch
     monkeypatch.setattr(output, "OVERLAP", 32)
     log = output.Output(Path("log"))
     for place in range(800 // len(filler)):
-        Path("log").write_text(filler * place + "one\ntwo\n" + filler * 99)
+        Path("log").write_text(filler * place + "one\ntwo\n" + filler * 99, newline="")
         assert any("one\ntwo" in part for part in log.parts())
     log.close()

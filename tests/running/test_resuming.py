@@ -55,6 +55,7 @@ def test_readings_are_judged_again_by_another_limit():
     assert len(set(probe.calls)) == len(probe.calls)
 
 
+@pytest.mark.sh
 def test_a_pass_without_a_reading_does_not_answer_for_a_limit():
     args = ["--journal", "j", "--", "echo", "{}"]
     assert document("run", 99, *args, code=3)["status"] == "all_pass"
@@ -62,6 +63,7 @@ def test_a_pass_without_a_reading_does_not_answer_for_a_limit():
     assert "another command" in cli("run", 99, *args, "again", code=2).stderr
 
 
+@pytest.mark.sh
 def test_known_verdicts_are_kept_marked_and_not_charged():
     args = ["--cost", 1, "--journal", "j", "--", "test", "{}", "-le", 41]
     done = cli("run", 100, "--known", "41=pass", "--known", "43=fail", *args)
@@ -71,6 +73,7 @@ def test_known_verdicts_are_kept_marked_and_not_charged():
         find_threshold(bool, ["a", "b"], known={"c": True})
 
 
+@pytest.mark.sh
 def test_after_a_conflict_the_message_gives_the_command_that_goes_on():
     script = "[ {} -le 41 ] && { [ {} != 50 ] || [ -e again ]; } || { [ {} = 50 ] && mkdir again; }"
     options = ["--cost", 1, "--confirm", 1, "--", "sh", "-c", script]
@@ -103,11 +106,13 @@ def test_a_margin(more, safe):
     assert pickle.loads(pickle.dumps(result)).safe == safe and len(result) == 8
 
 
+@pytest.mark.sh
 def test_a_margin_lies_on_the_passing_side_and_is_marked():
     done = cli("run", 99, "--passing", "high", "--margin", "10%", "--", "test", "{}", "-ge", 50)
     assert "Safe by the margin: 55 (not tested)." in done.stdout
 
 
+@pytest.mark.sh
 def test_limits_on_probes_and_time_give_the_bracket_reached():
     probe = Probe()
     for _ in range(2):
@@ -127,6 +132,7 @@ def test_a_callback_sees_each_probe_and_reprs_read_well():
     assert repr(result) == "<Result found: 1 passes and 2 fails; 2 probes cost 3>"
 
 
+@pytest.mark.sh
 def test_a_reading_that_was_taken_another_way_is_not_judged_again():
     args = ["--cost", 1, "--below", 50, "--journal", "j", "--", "echo", "{} of 1{}"]
     assert document("run", 99, *args)["passed"] == 9
@@ -141,6 +147,7 @@ def test_of_several_unfinished_probes_the_furthest_to_the_failing_side_is_blamed
     assert (probe.value, probe.outcome) == (blamed(asked), "fail")
 
 
+@pytest.mark.posix
 def test_a_resumed_search_waits_until_the_probe_of_a_killed_one_is_gone():
     slow = "trap 'sleep 1; rm busy; exit' TERM; touch once busy; sleep 600 & wait"
     script = f"[ -e once ] || {{ {slow}; }}; [ -e busy ] && exit 127; [ {{}} -lt 2 ]"

@@ -62,6 +62,7 @@ def test_refusals(skip, cause):
         find_threshold(bool, 9, skip=skip)
 
 
+@pytest.mark.sh
 def test_labels_and_units():
     assert document(
         "run", "--values", "a,b,c,d", "--skip", "b..c", "--", "test", "{}", "=", "a", code=4

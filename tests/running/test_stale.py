@@ -9,6 +9,8 @@ from snapshots import sh
 
 from guesscost import Command, find_threshold
 
+pytestmark = pytest.mark.sh
+
 
 def write(name, text):
     Path(name).write_text(text)
@@ -22,6 +24,7 @@ def search(*args, **more):
     return *result[1:3], len(list(Path().glob("j.logs/*.log"))) - before
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("args", "name", "text"),
     [
@@ -45,12 +48,14 @@ def test_an_edited_file_makes_old_verdicts_a_guide_only(args, name, text, monkey
     assert search(*args)[:2] == (700, 701)
 
 
+@pytest.mark.posix
 def test_a_script_that_is_edited_during_the_search():
     write("p.sh", "[ $1 != 312 ] || cp next p.sh; [ $1 -le 300 ]; exit")
     write("next", "[ $1 -le 700 ]")
     assert search("./p.sh", "{}")[:2] == (700, 701)
 
 
+@pytest.mark.posix
 def test_what_the_probes_write_themselves_is_no_edit(caplog):
     write("built", "")
     script = "echo {} >> log; echo '[ {} -le 300 ]' > built; ./built"
@@ -71,6 +76,7 @@ def test_time_outs_run_again_under_a_longer_limit_and_slow_passes_under_a_shorte
     assert sides(0.4) == (1, 2)
 
 
+@pytest.mark.posix
 def test_only_verdicts_that_the_exit_codes_now_judge_otherwise_are_stale():
     args = ["sh", "-c", "[ {} -le 300 ] || { [ {} -le 700 ] && exit 2; kill -KILL $$; }"]
     assert search(*args) == (300, 301, 10)

@@ -77,6 +77,7 @@ def test_planning_as_it_goes_finds_cheap_values_and_charges_exactly():
     assert expensive <= 3 and result.spent * 10 == len(result.probes) + 299 * expensive
 
 
+@pytest.mark.sh
 def test_a_search_that_can_have_a_plan_keeps_it():
     first = solve(Threshold(900, cost="x^2", prior="log")).first_guess
     assert values_of(find_threshold(lambda x: x < 9, 900, cost="x^2", prior="log"))[0] == first
@@ -114,6 +115,7 @@ def test_prices_are_learned_from_the_journal():
     assert 250 < next_probe("fail") < 265 and 297 < next_probe("pass") < 312
 
 
+@pytest.mark.sh
 def test_what_is_shown():
     done = cli("run", "1..", "--", "test", "{}", "-le", 6403)
     assert done.stdout.startswith("Found: 6403 passes and 6404 fails.")
@@ -126,6 +128,7 @@ def test_what_is_shown():
     assert "priced at its value (--cost auto" in said and " cost " not in said
 
 
+@pytest.mark.sh
 def test_a_forecast_heeds_the_tolerance():
     done = cli("run", 4095, "--cost", 1, "--tolerance", 64, "--", "test", "{}", "-le", 999)
     assert "6 probes cost" in done.stderr and "predicted about 6 on average" in done.stderr
