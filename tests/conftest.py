@@ -18,13 +18,13 @@ pytest_plugins = ["repositories"]
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "guesscost"]
-POSIX = pytest.mark.posix
+WINDOWS = sys.platform == "win32"
 KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # On Windows, that too ends a process at once.
 
 # These need signals, sh as the shell, or bisect in place. test_any_system.py stands in for them.
 POSIX_ONLY = "running/test_run.py running/test_jobs.py running/test_setup.py git/test_checkout.py"
 POSIX_ONLY += " git/test_at_random.py browser/* test_docs.py test_examples.py"
-collect_ignore_glob = POSIX_ONLY.split() if sys.platform == "win32" else []
+collect_ignore_glob = POSIX_ONLY.split() if WINDOWS else []
 
 # A suite started in the background or under nohup would hand its deafness on to the commands.
 for name in "SIGINT", "SIGHUP":
@@ -48,7 +48,7 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_runtest_setup(item):
-    if sys.platform == "win32" and item.get_closest_marker("posix"):
+    if WINDOWS and item.get_closest_marker("posix"):
         pytest.skip("needs a POSIX system")
     if item.get_closest_marker("sh") and not shutil.which("sh"):
         pytest.skip("needs sh and its tools")

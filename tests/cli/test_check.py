@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import POSIX, cli, document
+from conftest import WINDOWS, cli, document
 
 from guesscost import InputError, check, min_costs
 from guesscost.render.check import check_document, check_lines
@@ -133,7 +133,7 @@ def test_the_proof_of_each_answer_adds_up():
         ("def f(n):\n    print n", 1, "crash", "This is Python 2"),
         ("def f(n): return bytearray(10**15)", 1, "memory", "out of memory"),
         ("    def f(self, n):\n        return 1 / 0", 1, "crash", "line 2: ZeroDivisionError"),
-        pytest.param("import os\ndef f(n): os.abort()", 1, "crash", "SIGABRT", marks=POSIX),
+        ("import os\ndef f(n): os.abort()", 1, "crash", "exit " if WINDOWS else "SIGABRT"),
         ("def f(n): return n - 1 if n < 3 else f(n)", 3, "recursion", "recursion limit"),
         ("def f(n): sys.exit()", 1, "no_answer", "no answer"),
     ],

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import cli
+from conftest import WINDOWS, cli
 
 from guesscost import InputError
 from guesscost.api.checking import check_file
@@ -102,8 +102,8 @@ def faulty(suffix, fault):
         (".cpp", "if (n) return 1;", "compile", "return-type"),
         (".java", "return m;", "compile", "f.java:3: error"),
         (".js", "return n +;", "crash", "line 3: SyntaxError"),
-        (".c", "return *(volatile int *)0;", "crash", "SIGSEGV"),
-        (".cpp", "return vector<int>(n)[n];", "crash", "SIGABRT"),
+        (".c", "return *(volatile int *)0;", "crash", "0xC0000005" if WINDOWS else "SIGSEGV"),
+        (".cpp", "return vector<int>(n)[n];", "crash", "Assertion" if WINDOWS else "SIGABRT"),
         (".java", "return new ArrayList<Integer>().get(n);", "crash", "line 3: java.lang.Index"),
         (".js", "return [][n][n];", "crash", "line 3: TypeError"),
         *((x, "return f(n + 1);", "recursion", "shrink") for x in (".c", ".cpp", ".java", ".js")),

@@ -163,7 +163,7 @@ class Slots:
             with ExitStack() as stack:
                 self._answers.put((slot, self._run(slot, order, stack)))
                 has_answered = True
-        except (OSError, psutil.Error) as error:
+        except (OSError, subprocess.TimeoutExpired, psutil.Error) as error:
             if has_answered:
                 left = [str(self._roots[slot])]
             else:
@@ -194,7 +194,7 @@ class Slots:
             )
         except OSError as error:
             return _fault("unrunnable", str(error.strerror))
-        stack.callback(process.wait)
+        stack.callback(process.wait, LONGEST_END)
         stack.callback(process.kill)
         job.add(process.pid)
         self._roots[slot], began = process.pid, time.perf_counter()
