@@ -1,6 +1,7 @@
 """The probe's own files, which must be the user's whatever commit is checked out."""
 
 import os
+import sys
 from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
@@ -45,7 +46,9 @@ class Scripts:
             if script and (script.is_tracked or not in_place):
                 self._frozen.append(file.name)
         for script in [] if in_place else list(self.files.values()):
-            for file in named_files(["", os.fsdecode(script.text[:LONGEST_SCANNED])], start):
+            data = script.text[:LONGEST_SCANNED].replace(b"\0", b"")  # Enough for names in UTF-16.
+            text = data.decode(sys.getfilesystemencoding(), "surrogateescape")
+            for file in named_files(["", text], start):
                 self._add(file._replace(is_run=False), overrides=False)
 
     def fingerprints(self) -> Fingerprints:

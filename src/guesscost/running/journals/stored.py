@@ -68,7 +68,7 @@ def _journals() -> Iterator[str]:
             if entry.name.endswith(".jsonl"):
                 yield entry.path
             elif entry.name.endswith(POINTER) and entry.is_file():
-                with suppress(OSError):
+                with suppress(OSError, ValueError):
                     yield os.fsdecode(Path(entry.path).read_bytes())
 
 
