@@ -10,13 +10,12 @@ from pathlib import Path
 
 import psutil
 import pytest
-from conftest import COMMAND, cli, document, wait_until
+from conftest import COMMAND, WINDOWS, cli, document, wait_until
 
 from guesscost import Command, InputError, find_threshold
 from guesscost.running.executors.program import Program
 from guesscost.system import system
 
-WINDOWS = sys.platform == "win32"
 WINE = WINDOWS and hasattr(ctypes.CDLL("ntdll"), "wine_get_version")
 windows_only = pytest.mark.skipif(not WINDOWS, reason="needs Windows")
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
@@ -33,6 +32,13 @@ elif sys.argv[1] == "child":
 elif int(sys.argv[1]) > 2 and not os.path.exists("go"):
     subprocess.run([sys.executable, "-S", __file__, "child"])
     time.sleep(600)
+"""
+# As if typed at the console of that process.
+CTRL_C = """import ctypes, sys
+windows = ctypes.windll.kernel32
+windows.FreeConsole()
+assert windows.AttachConsole(int(sys.argv[1])) and windows.SetConsoleCtrlHandler(None, True)
+assert windows.GenerateConsoleCtrlEvent(0, 0)
 """
 
 
@@ -53,7 +59,7 @@ def survivors():
 
 def hanging_search():
     options = ["4", "--cost", "1", "--journal", "j", "--grace", "0.2", "--", *probe(HANGS)]
-    flags = subprocess.CREATE_NEW_PROCESS_GROUP if WINDOWS else 0
+    flags = subprocess.CREATE_NO_WINDOW if WINDOWS else 0  # A console of its own.
     search = subprocess.Popen([*COMMAND, "run", *options], creationflags=flags)
     wait_until(survivors)
     return search, options
@@ -76,10 +82,12 @@ def test_a_time_out_ends_the_whole_tree():
     assert result["failed"] == 3 and list(Path().glob("pid-*")) and not survivors()
 
 
-@pytest.mark.skipif(WINE, reason="Wine sends no Ctrl-Break without a terminal")
 def test_an_interrupt_ends_the_whole_tree():
     search, _ = hanging_search()
-    search.send_signal(signal.CTRL_BREAK_EVENT if WINDOWS else signal.SIGINT)
+    if WINDOWS:
+        subprocess.run([*PYTHON, "-c", CTRL_C, str(search.pid)], check=True)
+    else:
+        search.send_signal(signal.SIGINT)
     assert search.wait(60) == 130 and not survivors()
 
 
@@ -232,9 +240,31 @@ def test_a_script_as_powershell_saves_it_is_in_every_worktree():
         Path(str(number)).touch()
         git("add", str(number))
         git("commit", "-qm", str(number))
-    Path("try.ps1").write_text("2", encoding="utf-16")
+    Path("try.ps1").write_text("./2", encoding="utf-16")
     args = probe(
         "import os, sys; sys.exit(os.path.exists(open(sys.argv[1], encoding='u16').read()))"
     )
     result = document("bisect", "HEAD~2", "--worktree", "--", *args[:-1], "try.ps1")
     assert result["culprit"] == git("rev-parse", "HEAD")
+
+
+@needs_git
+@pytest.mark.parametrize("options", [[], ["--worktree"]])
+def test_a_path_that_leads_out_of_the_checkout_is_not_cleared(options, tmp_path, monkeypatch):
+    """On Linux, a program with a path of Windows in it makes a file of that whole name."""
+
+    def tree(*entry):
+        line = "{} {} {}\t{}\0".format(*entry).encode()
+        return subprocess.check_output(["git", "mktree", "-z"], input=line).decode().strip()
+
+    (mine := tmp_path / "mine").write_text("mine")
+    git("init", "-q", "work")
+    monkeypatch.chdir("work")
+    git("commit", "-q", "--allow-empty", "-m", "good")
+    top = tree(100644, "blob", git("hash-object", "-w", mine), mine if WINDOWS else "mine")
+    for name in [] if WINDOWS else reversed([".."] * 20 + [*tmp_path.parts[1:]]):
+        top = tree("040000", "tree", top, name)
+    odd = git("commit-tree", "-p", "HEAD", "-m", "odd", top)
+    before = mine.stat().st_ctime_ns
+    done = cli("bisect", "HEAD", odd, *options, "--", *PYTHON, "-c", "1", code=1)
+    assert "invalid path" in done.stderr and mine.stat().st_ctime_ns == before

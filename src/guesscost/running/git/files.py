@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 _JUNCTION = 0xA0000003  # IO_REPARSE_TAG_MOUNT_POINT.
+_ANY_TOP = "C:\\top" if os.name == "nt" else "/top"
 
 
 class Files:
@@ -60,6 +61,15 @@ class Files:
             if folder not in spared and not self.in_the_way(folder):
                 with suppress(OSError):
                     (self.top / folder).rmdir()
+
+
+def is_ordinary(path: str) -> bool:
+    r"""Whether this system takes a path of git's for those very names, none of which is .git.
+
+    A commit may hold any path: ../x, or C:\x, which is one name on Linux and a drive on Windows.
+    """
+    taken = os.path.abspath(os.path.join(_ANY_TOP, path)).split(os.sep)
+    return taken == _ANY_TOP.split(os.sep) + path.split("/") and ".git" not in map(str.lower, taken)
 
 
 def parents_of(path: str) -> list[str]:

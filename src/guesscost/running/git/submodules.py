@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from guesscost.inputs.notes import note
 from guesscost.running.executors.executor import UntestableError
-from guesscost.running.git.files import is_folder
+from guesscost.running.git.files import is_folder, is_ordinary
 from guesscost.running.git.repository import GitError, Repository, clone
 from guesscost.running.git.status import GITLINK, gitlinks_in_index
 from guesscost.running.git.tree import Layout, Version
@@ -66,7 +66,7 @@ class Submodules:
         declared = _declared(parent, version.commit) if gitlinks else {}
         for commit, path in gitlinks:
             inner, settings = f"{prefix}{path}/", declared.get(path, {})
-            if {"", ".", "..", ".git"}.intersection(path.lower().split("/")):
+            if not is_ordinary(path):
                 continue  # Git refuses such a path itself.
             name, urls = settings.get("name", path), _urls(parent, settings, places)
             sources = self._sources(inner, name, homes, urls)

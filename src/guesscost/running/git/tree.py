@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 
 from guesscost.inputs.notes import note
 from guesscost.running.executors.executor import UntestableError
-from guesscost.running.git.files import Files, is_file, is_folder
+from guesscost.running.git.files import Files, is_file, is_folder, is_ordinary
 from guesscost.running.git.repository import WAIT, GitError, Repository, has_terminal
 from guesscost.running.git.status import (
     FLAGS,
@@ -124,8 +124,10 @@ class WorkingTree:
         repository, (clean, changed) = self.repository(prefix), self._look(prefix, label)
         options = ("-z", "--raw", "--no-renames", "--ignore-submodules=dirty")
         differences = repository.items("diff-index", *options, commit, "--")
-        touched, wanted = set(changed), set()
+        touched, wanted = set(filter(is_ordinary, changed)), set()
         for facts, path in zip(differences[::2], differences[1::2], strict=True):
+            if not is_ordinary(path):
+                continue  # It may lead anywhere, and git will refuse it.
             mode, mode_now, blob = facts[1:].split()[:3]
             stays_a_folder = mode == GITLINK or (mode_now == GITLINK and not int(mode))
             if not (stays_a_folder and is_folder(self.files.top / prefix / path)):
