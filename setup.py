@@ -13,10 +13,14 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 
-class BuildSideBySide(build_ext):
-    """setuptools compiles the files of one extension in turn."""
+class BuildKernels(build_ext):
+    def get_libraries(self, extension):
+        """With MinGW, setuptools would link python311.dll, which later Pythons lack."""
+        is_for_all = sys.platform == "win32" and extension.py_limited_api
+        return ["python3"] if is_for_all else super().get_libraries(extension)
 
     def build_extension(self, extension):
+        """Side by side, where setuptools compiles the files of one extension in turn."""
         compile_all = self.compiler.compile
 
         def compile_one(source, extra_postargs, **options):
@@ -54,12 +58,12 @@ options = {"bdist_wheel": {"py_limited_api": "cp311"}} if stable_abi else {}
 if sys.platform == "win32" and shutil.which("gcc"):  # MSVC has no 128-bit integers.
     options["build_ext"] = {"compiler": "mingw32"}
     # There GCC spills vectors to a stack that it has not aligned (its bug 54412).
-    kernels.extra_compile_args += ["-DMS_WIN64", "-Wa,-muse-unaligned-vector-move"]
+    kernels.extra_compile_args += ["-DMS_WIN64=", "-Wa,-muse-unaligned-vector-move"]
     kernels.extra_link_args += ["-static"]
 setup(
     ext_modules=[kernels],
     options=options,
-    cmdclass={"build_ext": BuildSideBySide},
+    cmdclass={"build_ext": BuildKernels},
     long_description=description(),
     long_description_content_type="text/markdown",
 )
