@@ -16,7 +16,10 @@ from guesscost import Command, InputError, find_threshold
 from guesscost.running.executors.program import Program
 from guesscost.system import system
 
-WINE = WINDOWS and hasattr(ctypes.CDLL("ntdll"), "wine_get_version")
+WINE = 0  # Its version.
+if WINDOWS and (version := getattr(ctypes.CDLL("ntdll"), "wine_get_version", None)):
+    version.restype = ctypes.c_char_p
+    WINE = int(version().partition(b".")[0])
 windows_only = pytest.mark.skipif(not WINDOWS, reason="needs Windows")
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 pytestmark = [] if WINDOWS else [pytest.mark.slow]  # Elsewhere, other tests go further.
@@ -148,8 +151,8 @@ def test_what_the_exit_codes_of_windows_mean():
 @pytest.mark.parametrize("way", ["python", pytest.param("try it.CMD", marks=windows_only)])
 def test_a_value_stays_text(way):
     args = probe("import sys; print(ascii(sys.argv[1:]), file=open('seen', 'a'))")
-    # Wine's cmd expands a variable's value again, and does not read "" as cmd does.
-    labels = [x for x in LABELS if way == "python" or not WINE or not set(x) & set('%"')]
+    # Before Wine 10, its cmd expands a variable's value again, and does not read "" as cmd does.
+    labels = [x for x in LABELS if way == "python" or not 0 < WINE < 10 or not set(x) & set('%"')]
     if way != "python":
         Path(way).write_text(f'@"{sys.executable}" -S probe.py %*\n')
         args = ["try it", "{}"]
