@@ -50,6 +50,8 @@ def pytest_collection_modifyitems(config, items):
 def pytest_runtest_setup(item):
     if WINDOWS and item.get_closest_marker("posix"):
         pytest.skip("needs a POSIX system")
+    if sys.platform != "linux" and item.get_closest_marker("linux"):
+        pytest.skip("needs Linux")
     if item.get_closest_marker("sh") and not shutil.which("sh"):
         pytest.skip("needs sh and its tools")
 

@@ -32,6 +32,7 @@ def pages_with(language):
     return pytest.mark.parametrize("page", pages, ids=lambda path: path.name)
 
 
+@pytest.mark.linux
 @pages_with("console")
 def test_commands(page):
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}

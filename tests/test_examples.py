@@ -18,7 +18,7 @@ def run_its_line(name):
     return document(*(sys.executable if w == "python" else w for w in line.split()), cwd=ROOT)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+@pytest.mark.linux
 @pytest.mark.slow
 def test_numpy_memory():
     result = run_its_line("numpy_memory.py")

@@ -7,7 +7,6 @@ import random
 import runpy
 import signal
 import subprocess
-import sys
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -23,7 +22,7 @@ from guesscost.running.events import Verdict
 from guesscost.running.finder import IndexFinder
 from guesscost.running.setup import set_up
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the runner is tested on Linux")
+pytestmark = pytest.mark.linux
 
 
 def jittered(answer):

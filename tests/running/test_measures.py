@@ -18,14 +18,14 @@ def reading(measure, *args):
     return probe.reading
 
 
-@pytest.mark.posix
+@pytest.mark.linux
 def test_memory_is_the_probes_own():
     assert reading("memory", "true") < 4 * MIB
     small, large = (reading("memory", sys.executable, "-c", HOLD, size, 0) for size in (0, 80))
     assert 78 * MIB < large - small < 82 * MIB
 
 
-@pytest.mark.posix
+@pytest.mark.linux
 def test_the_memory_of_children_counts_together_only_if_they_run_together():
     hold = f'"{sys.executable}" -c "{HOLD}" 60'
     assert 60 * MIB < reading("memory", "sh", "-c", f"{hold} 0; {hold} 0.3; true") < 100 * MIB
@@ -37,7 +37,7 @@ def test_the_memory_of_children_counts_together_only_if_they_run_together():
     )
 
 
-@pytest.mark.posix
+@pytest.mark.linux
 def test_a_probe_whose_memory_is_measured_is_otherwise_run_as_usual():
     script = "grep SigIgn /proc/self/status; ls /proc/self/fd; cat; echo $0 $GUESSCOST_PID"
     for name, options in ("plain", {}), ("small", {"measure": "memory", "below": "1GB"}):

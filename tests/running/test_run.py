@@ -17,7 +17,7 @@ from conftest import COMMAND, cli, document, wait_until
 
 from guesscost import Command, GuesscostError, find_threshold
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the runner is tested on Linux")
+pytestmark = pytest.mark.linux
 
 # The inner shell ignores SIGTERM, and outlives the probe unless it is killed.
 STUBBORN = """sh -c 'trap "" TERM; echo $$ >> pids; exec sleep 600' & """
@@ -241,6 +241,17 @@ def test_a_process_that_we_may_not_signal_is_named(monkeypatch):
         find_threshold(command, 9, journal="j")
     os.kill(int(Path("pids").read_text()), signal.SIGKILL)
     assert "timed out" in Path("j").read_text()
+
+
+def test_without_what_only_linux_has_the_group_is_still_ended(monkeypatch):
+    """As on macOS: no /proc, no adopting of orphans, and no signal from a closed pipe."""
+    lacking = "import sys, fcntl; sys.platform = 'darwin'; sys.modules['ctypes'] = None"
+    supervisor_with(monkeypatch, f"{lacking}; del fcntl.F_SETSIG")
+    script = f"rm -f pids; {STUBBORN} cat pids >> all; [ {{}} = 1 ] || wait"
+    command = Command(["sh", "-c", script], timeout=2, grace=0.1)
+    assert find_threshold(command, 2, cost=1).failed == 2
+    Path("all").replace("pids")
+    wait_until(lambda: not survivors())
 
 
 @pytest.mark.parametrize("escape", ["timeout 20", "setsid -w"])
