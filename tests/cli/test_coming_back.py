@@ -148,6 +148,7 @@ def test_a_report_keeps_text_as_text():
     assert "report.md" in cli("show", "-o", "notes.txt", code=2).stderr
 
 
+@pytest.mark.posix
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
 def test_a_shown_command_reads_back_as_it_was():
     words = ["{}", "a b", "it's\n\\1", "\x1b1\u202e", "$(x)", "\udcff", ""]
