@@ -40,3 +40,4 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: .ci/run
+      - run: .venv/bin/pytest -q -n auto -m slow # All of their cases.
