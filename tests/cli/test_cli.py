@@ -132,7 +132,7 @@ def test_importing_loads_the_standard_library_alone():
         "import sys; before = set(sys.modules); import guesscost; guesscost.min_cost(10);"
         "print({m.split('.')[0] for m in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
-    assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"{'guesscost'}"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "{'guesscost'}\n"
 
 
 def test_table():

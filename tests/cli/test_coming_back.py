@@ -1,5 +1,6 @@
 """`log`, `show` and `resume`, and the command with which a stopped search goes on."""
 
+import ctypes
 import json
 import os
 import random
@@ -11,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from conftest import COMMAND, ROOT, cli, document, wait_until
+from conftest import COMMAND, ROOT, WINDOWS, cli, document, wait_until
 from repositories import ADD
 from snapshots import sh
 
@@ -192,7 +193,8 @@ def test_any_damage_gives_printable_lines_or_a_refusal(stopped):
 def test_nothing_to_come_back_to():
     assert "No search yet" in cli("log").stdout
     assert "no search yet" in cli("show", code=2).stderr
-    assert "cannot read the journal nothing" in cli("resume", "nothing", code=2).stderr
+    cause = ctypes.FormatError(2).rstrip(".") if WINDOWS else "No such file"
+    assert cause in cli("resume", "nothing", code=2).stderr
 
 
 def test_the_help_hides_only_what_means_nothing_in_a_search():
