@@ -145,11 +145,13 @@ def test_of_several_functions_the_user_picks(name, text):
     assert checked(name, text, up_to=1, function="two")[0]["got"] == 2
 
 
-@pytest.mark.parametrize(("name", "remedy"), [("paste.cpp", "g++"), ("method.java", "a JDK")])
+@pytest.mark.parametrize(
+    ("name", "remedy"), [("paste.cpp", "MinGW" if WINDOWS else "g++"), ("method.java", "a JDK")]
+)
 def test_a_missing_compiler_is_named(name, remedy):
     Path(name).write_text(RIGHT[name])
     (line,) = cli("check", name, env=os.environ | {"PATH": "/nowhere"}, code=1).stderr.splitlines()
-    assert "not found; install" in line and remedy in line
+    assert f"not found; install {remedy}" in line
 
 
 def test_any_text_is_scanned_without_a_fault():

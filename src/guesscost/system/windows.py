@@ -21,7 +21,7 @@ MOVES_OPEN_FILES = False
 SHELL = ("cmd", "/c")
 HIGHEST_EXIT_CODE = 2**32 - 1
 TO_MAKE_RUNNABLE = "name its interpreter, as in python try.py"
-TO_GET_A_COMPILER = "install MinGW-w64, as from MSYS2, and put its bin folder on PATH"
+TO_GET_A_COMPILER = "install MinGW-w64, as from MSYS2, and put its {} on PATH"
 # Another program's older DLLs may be first on PATH. The stack is as large as on Linux.
 LINK_FLAGS = ("-static", "-Wl,--stack=8388608")
 CLOSED_PIPE = errno.EINVAL
