@@ -177,7 +177,7 @@ class Slots:
                 return _fault("unrunnable", system.TO_MAKE_RUNNABLE)
             return _fault("missing", "No such file or directory")
         if _READ_BY_CMD.search(program) and re.search(r"[\r\n]", "".join(args)):
-            return _fault("refused", "cmd would drop all that follows a line break")
+            return _fault("refused", "cmd drops all after a line break; keep to one line")
         line, variables = _command_line(program, args)
         job, paths = _Job(stack), order["output"]
         files = {path: stack.enter_context(open(path, "ab")) for path in set(paths) if path}  # noqa: SIM115
