@@ -93,7 +93,9 @@ class WorkingTree:
         self._make_top(prefix, label)
         clean, changed = self._look(prefix, label)
         pointer = [] if is_folder(self.files.top / prefix / ".git") else [".git"]
-        self._clear(prefix, {*clean, *changed, *pointer}, {*clean, *pointer}, label)
+        self._clear(
+            prefix, {*filter(is_ordinary, clean | changed), *pointer}, {*clean, *pointer}, label
+        )
         self.files.prune(self.cleared, self._users_folder())
         del self.attached[prefix]
         self._record(self.attached)
