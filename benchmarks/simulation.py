@@ -7,9 +7,9 @@ from typing import NamedTuple
 from guesscost.api.results import result_of
 from guesscost.inputs.run_options import Options
 from guesscost.render.conclusions import Wording
-from guesscost.running.events import Verdict
 from guesscost.running.finder import IndexFinder
 from guesscost.running.setup import set_up
+from guesscost.verdicts.events import Verdict
 
 
 class Trial(NamedTuple):

@@ -7,10 +7,10 @@ import pytest
 from guesscost.api.results import result_of
 from guesscost.inputs.run_options import Options
 from guesscost.render.conclusions import Wording
-from guesscost.running.events import Verdict
 from guesscost.running.finder import IndexFinder
 from guesscost.running.graph import OLDER, Graph
 from guesscost.running.setup import set_up
+from guesscost.verdicts.events import Verdict
 
 
 def tangled(rng, count):

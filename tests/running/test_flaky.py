@@ -10,10 +10,10 @@ from conftest import cli, document
 
 from guesscost import InputError, find_threshold
 from guesscost.inputs.run_options import Options
-from guesscost.running.events import Verdict
 from guesscost.running.finder import IndexFinder
 from guesscost.running.policies.posterior import Posterior
 from guesscost.running.setup import set_up
+from guesscost.verdicts.events import Verdict
 
 
 def noisy(seed, rate):

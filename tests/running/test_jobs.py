@@ -18,9 +18,9 @@ from conftest import COMMAND, ROOT, document, wait_until
 
 from guesscost import InputError, find_threshold
 from guesscost.inputs.run_options import Options
-from guesscost.running.events import Verdict
 from guesscost.running.finder import IndexFinder
 from guesscost.running.setup import set_up
+from guesscost.verdicts.events import Verdict
 
 pytestmark = pytest.mark.linux
 

@@ -10,11 +10,11 @@ from conftest import cli, document
 
 from guesscost import Finder, InputError, find_threshold
 from guesscost.inputs.run_options import Options
-from guesscost.running.events import Verdict
 from guesscost.running.finder import IndexFinder
 from guesscost.running.policies.pairs import PairedTest
 from guesscost.running.policies.scale import Scale
 from guesscost.running.setup import set_up
+from guesscost.verdicts.events import Verdict
 
 PRINTS = ("--", "sh", "-c", "echo $((212 + 66 * ({} >= 20))) ms")
 

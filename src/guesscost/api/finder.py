@@ -15,12 +15,12 @@ from guesscost.inputs.ranges import ValuesLike
 from guesscost.render.conclusions import Wording, position
 from guesscost.render.hints import hints
 from guesscost.render.notebook import search_html
-from guesscost.running.events import Verdict
 from guesscost.running.finder import IndexFinder
 from guesscost.running.journals.history import History
 from guesscost.running.journals.identity import identity
 from guesscost.running.journals.journal import Journal
 from guesscost.running.setup import set_up
+from guesscost.verdicts.events import Verdict
 
 
 class Finder(Generic[Value]):

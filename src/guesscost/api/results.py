@@ -5,8 +5,8 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
 from guesscost.core.amounts import Amount, Exact, counted, show
 from guesscost.render.conclusions import Wording
 from guesscost.running.conclusions import Seen, Status
-from guesscost.running.events import Ended
 from guesscost.running.finder import IndexFinder
+from guesscost.verdicts.events import Ended
 
 Value = TypeVar("Value")
 

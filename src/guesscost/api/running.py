@@ -16,12 +16,12 @@ from guesscost.inputs.run_options import GRACE, Options
 from guesscost.inputs.text import FilePath
 from guesscost.render.conclusions import Wording
 from guesscost.render.hints import hints
-from guesscost.running.events import Ended
 from guesscost.running.executors.executor import Trial
 from guesscost.running.executors.functions import Function
 from guesscost.running.executors.program import Program
 from guesscost.running.runner import Observer, Runner
 from guesscost.running.setup import set_up
+from guesscost.verdicts.events import Ended
 
 
 class Command:

@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 
 from guesscost.errors import on_command_line, option
-from guesscost.running.events import Ended
 from guesscost.running.finder import IndexFinder
 from guesscost.running.setup import Setup
+from guesscost.verdicts.events import Ended
 
 PYTEST_FAULTS = {2, 3, 4, 5}  # Its exit 1 alone means a failed test.
 

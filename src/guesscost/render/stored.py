@@ -9,11 +9,11 @@ from guesscost.core.amounts import counted
 from guesscost.inputs.values import number_in
 from guesscost.render.commands import command_line, printable
 from guesscost.render.text import columns, duration
-from guesscost.running.events import OUTCOMES
 from guesscost.running.executors.output import stored_tail
 from guesscost.running.journals.journal import logs_of
 from guesscost.running.journals.records import Record, is_verdict, standing
 from guesscost.running.journals.stored import Stored
+from guesscost.verdicts.events import OUTCOMES
 
 LONGEST_IN_LOG = 200
 

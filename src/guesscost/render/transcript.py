@@ -10,10 +10,10 @@ from guesscost.render.conclusions import Wording, position, reading_kind
 from guesscost.render.run import money_words, opening_lines, prediction_line
 from guesscost.render.text import amount, duration
 from guesscost.reports.summary import summary_of
-from guesscost.running.events import Ended, Verdict
 from guesscost.running.executors.executor import Trial
 from guesscost.running.finder import IndexFinder
 from guesscost.running.runner import Observer, Runner
+from guesscost.verdicts.events import Ended, Verdict
 
 _COLOURS = {"pass": "green", "fail": "red", "skip": "yellow"}
 _WORDS = {"good": "pass", "yes": "pass", "y": "pass", "bad": "fail", "no": "fail", "n": "fail"}

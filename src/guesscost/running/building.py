@@ -4,11 +4,11 @@ from collections.abc import Callable, Hashable
 from contextlib import closing
 
 from guesscost.errors import GuesscostError, quoted
-from guesscost.running.events import Verdict
 from guesscost.running.executors.executor import Finished, Prepare, ProbeExecutor, Trial
 from guesscost.running.executors.named_files import NamedFile
 from guesscost.running.executors.processes import Processes
 from guesscost.running.journals.fingerprints import Fingerprints
+from guesscost.verdicts.events import Verdict
 
 
 class Building:

@@ -12,13 +12,13 @@ from collections.abc import Callable
 from guesscost.core.amounts import counted
 from guesscost.inputs.notes import note
 from guesscost.running.conclusions import Conclusion, Ending
-from guesscost.running.events import OUTCOMES, Elsewhere, Ended, Event, Running, Verdict
 from guesscost.running.journals.history import History
 from guesscost.running.observations import Observations
 from guesscost.running.policies.choice import policy_for
 from guesscost.running.policies.ends import EndChecks
 from guesscost.running.policies.policy import Policy
 from guesscost.running.setup import Setup
+from guesscost.verdicts.events import OUTCOMES, Elsewhere, Ended, Event, Running, Verdict
 
 
 class IndexFinder:

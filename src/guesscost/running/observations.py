@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from guesscost.core.amounts import Amount, Exact
 from guesscost.core.ledger import Ledger
 from guesscost.running.costs.builds import Builds
-from guesscost.running.events import OUTCOMES, Elsewhere, Ended, Event, Known, Running
 from guesscost.running.setup import Setup
+from guesscost.verdicts.events import OUTCOMES, Elsewhere, Ended, Event, Known, Running
 
 
 class Observations:

@@ -7,7 +7,6 @@ from pathlib import Path
 from guesscost.errors import GuesscostError, InputError, option
 from guesscost.inputs.notes import note
 from guesscost.inputs.run_options import GRACE
-from guesscost.running.events import Ended, Exit, Verdict
 from guesscost.running.executors.executor import Prepare, ProbeExecutor, Trial, UntestableError
 from guesscost.running.executors.functions import Function, InTurn
 from guesscost.running.executors.named_files import NamedFile, named_files
@@ -21,6 +20,7 @@ from guesscost.running.journals.journal import Journal, new_journal_path
 from guesscost.running.journals.stored import remember
 from guesscost.running.setup import Setup
 from guesscost.system import system
+from guesscost.verdicts.events import Ended, Exit, Verdict
 
 SETUP_LOGS = "setup"  # A folder among the logs of the probes.
 

@@ -12,7 +12,7 @@ from guesscost.inputs.run_options import CONFIDENCE, MIN_SHIFT, REAL_TOLERANCE, 
 from guesscost.inputs.stretches import Stretches, skipped_values
 from guesscost.inputs.values import Values
 from guesscost.inputs.widths import Width
-from guesscost.running.judge import Judge
+from guesscost.verdicts.judge import Judge
 
 MOST_JOBS = 128
 BASE_PROBES, PROBES_A_BIT = 200, 50

@@ -18,12 +18,12 @@ from guesscost.errors import InputError
 from guesscost.inputs.numbers import try_number
 from guesscost.reports.check import Attempt, Failure
 from guesscost.running.checking.solutions import CompileError, build, require_a_function
-from guesscost.running.events import Verdict
 from guesscost.running.executors.executor import TICK, Trial
 from guesscost.running.executors.output import Output
 from guesscost.running.executors.processes import Processes, require_program
 from guesscost.running.executors.program import Program
 from guesscost.solvers import machine
+from guesscost.verdicts.events import Verdict
 
 MOST_AT_ONCE, TAIL_LINES, LONGEST_ANSWER = 4, 4, 60
 MOST_PRINTED, MOST_MEMORY = 2**26, 2**30

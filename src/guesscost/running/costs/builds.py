@@ -1,6 +1,6 @@
 """Which values are still built, and how a build compares with a run. It goes by the clock."""
 
-from guesscost.running.events import Ended
+from guesscost.verdicts.events import Ended
 
 KEPT_BUILDS = 4
 HIGHEST_PRICE = (

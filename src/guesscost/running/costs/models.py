@@ -11,8 +11,8 @@ from guesscost.inputs.options import Terms
 from guesscost.inputs.statement import Statement
 from guesscost.inputs.values import Selection
 from guesscost.running.costs.runtime import RuntimeModel
-from guesscost.running.events import Elsewhere, Ended, Event
 from guesscost.running.priors import Sizes
+from guesscost.verdicts.events import Elsewhere, Ended, Event
 
 
 class Quote(NamedTuple):

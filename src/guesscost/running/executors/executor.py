@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from guesscost.errors import GuesscostError
-from guesscost.running.events import Verdict
+from guesscost.verdicts.events import Verdict
 
 TICK = 0.2  # The longest that an executor waits before it lets the runner show progress.
 

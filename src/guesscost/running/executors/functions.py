@@ -11,9 +11,9 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from guesscost.errors import InputError, quoted
-from guesscost.running.events import Verdict
 from guesscost.running.executors.executor import Cancelled, Finished, Prepare, Trial
-from guesscost.running.judge import Judge
+from guesscost.verdicts.events import Verdict
+from guesscost.verdicts.judge import Judge
 
 if TYPE_CHECKING:
     from guesscost.running.executors.awaiting import Loop

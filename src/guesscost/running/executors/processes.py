@@ -13,12 +13,12 @@ from typing import Any
 from guesscost.errors import GuesscostError, option, quoted
 from guesscost.files import wait_for_lock
 from guesscost.inputs.notes import note
-from guesscost.running.events import Exit, Verdict
 from guesscost.running.executors.executor import TICK, Finished, Place, Prepare, Trial
 from guesscost.running.executors.output import Output, log_name
 from guesscost.running.executors.program import NOT_FOUND, NOT_RUNNABLE, Program
-from guesscost.running.judge import Judge
 from guesscost.system import system
+from guesscost.verdicts.events import Exit, Verdict
+from guesscost.verdicts.judge import Judge
 
 if sys.platform == "win32":
     from guesscost.running.executors.job_objects import Slots

@@ -11,8 +11,8 @@ from guesscost.core.amounts import Number
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.durations import read_seconds
 from guesscost.inputs.values import Values
-from guesscost.running.events import Exit
 from guesscost.system import system
+from guesscost.verdicts.events import Exit
 
 ACTIONS = ("pass", "fail", "skip", "abort")
 _INTERRUPTS = {128 + number for number in (1, 2, 3, 15)}  # SIGHUP, SIGINT, SIGQUIT and SIGTERM.

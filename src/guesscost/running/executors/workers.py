@@ -7,9 +7,9 @@ from contextvars import copy_context
 
 from guesscost.errors import GuesscostError
 from guesscost.inputs.notes import note
-from guesscost.running.events import Verdict
 from guesscost.running.executors.executor import TICK, Finished, Prepare, Trial
 from guesscost.running.executors.functions import Function
+from guesscost.verdicts.events import Verdict
 
 KILLED = Verdict("fail", "its worker was killed")
 _KILLED_IN_DASK = "KilledWorker"

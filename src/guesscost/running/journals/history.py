@@ -11,7 +11,6 @@ from typing import NamedTuple
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.notes import note
 from guesscost.inputs.values import Values
-from guesscost.running.events import OUTCOMES, Elsewhere, Ended, Event, Exit, Known
 from guesscost.running.executors.program import Program
 from guesscost.running.journals.fingerprints import Fingerprints
 from guesscost.running.journals.journal import Journal
@@ -26,7 +25,8 @@ from guesscost.running.journals.records import (
     standing,
     start_record,
 )
-from guesscost.running.judge import Judge
+from guesscost.verdicts.events import OUTCOMES, Elsewhere, Ended, Event, Exit, Known
+from guesscost.verdicts.judge import Judge
 
 
 class Earlier(NamedTuple):

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from guesscost.running.events import OUTCOMES, Ended, Exit, Required, Source
 from guesscost.running.executors.program import NOT_FOUND, NOT_RUNNABLE
+from guesscost.verdicts.events import OUTCOMES, Ended, Exit, Required, Source
 
 Record: TypeAlias = dict[str, Any]
 # Of an end's optional fields.

@@ -8,7 +8,6 @@ from itertools import islice, pairwise
 import numpy as np
 
 from guesscost.running.conclusions import Conclusion, Ending, Estimate, Progress, Seen, Status
-from guesscost.running.events import Running
 from guesscost.running.lookahead import LOPSIDED, Lookahead
 from guesscost.running.observations import Observations
 from guesscost.running.policies.policy import Policy
@@ -21,6 +20,7 @@ from guesscost.running.policies.posterior import (
     information,
 )
 from guesscost.running.setup import Setup
+from guesscost.verdicts.events import Running
 
 CAUTION = 2.5  # Doubt counts this many times over, since the true rates may be ones we think rare.
 FINE_PARTS = 24  # The likely places of the boundary are cut into about this many cells.

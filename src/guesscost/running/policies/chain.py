@@ -13,13 +13,13 @@ from guesscost.inputs.stretches import Stretches
 from guesscost.inputs.values import Stepped
 from guesscost.running.conclusions import Ending, Estimate, Step
 from guesscost.running.costs.models import CostModel, Quote
-from guesscost.running.events import Ended, Known, Running
 from guesscost.running.graph import Line
 from guesscost.running.observations import Observations
 from guesscost.running.policies.choice import policy_for
 from guesscost.running.priors import Prior
 from guesscost.running.settings import Settings
 from guesscost.running.setup import Setup
+from guesscost.verdicts.events import Ended, Known, Running
 
 SUSPECT = 1000  # The weight of one suspect, where a wrong end weighs 1.
 

@@ -7,12 +7,12 @@ import math
 from collections.abc import Sequence
 
 from guesscost.running.conclusions import MOST_CANDIDATES, Conclusion, Ending, Progress, Status
-from guesscost.running.events import Known, Running
 from guesscost.running.graph import Suspects
 from guesscost.running.observations import Observations
 from guesscost.running.policies.chain import Chain, options_for_line
 from guesscost.running.policies.policy import Policy
 from guesscost.running.setup import Setup
+from guesscost.verdicts.events import Known, Running
 
 _EVERYWHERE: dict[str, Status] = {"pass": "all_pass", "fail": "none_pass"}
 

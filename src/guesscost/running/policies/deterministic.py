@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from guesscost.running.conclusions import MOST_CANDIDATES, Conclusion, Ending, Progress, Status
-from guesscost.running.events import Running
 from guesscost.running.observations import Observations
 from guesscost.running.policies.chooser import Chooser
 from guesscost.running.policies.policy import Policy
 from guesscost.running.setup import Setup
+from guesscost.verdicts.events import Running
 
 
 class Deterministic(Policy):

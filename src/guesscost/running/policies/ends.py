@@ -9,9 +9,9 @@ from collections.abc import Sequence
 
 from guesscost.inputs.run_options import MAX_SKIPS
 from guesscost.running.conclusions import Ending
-from guesscost.running.events import Running
 from guesscost.running.observations import Observations
 from guesscost.running.setup import Setup
+from guesscost.verdicts.events import Running
 
 MOST_ALIKE = 6
 

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from guesscost.running.conclusions import Conclusion, Ending, Progress
-from guesscost.running.events import Running
 from guesscost.running.observations import Observations
 from guesscost.running.setup import Setup
+from guesscost.verdicts.events import Running
 
 
 class Policy(ABC):

@@ -14,13 +14,13 @@ from statistics import median
 import numpy as np
 
 from guesscost.running.conclusions import MOST_CANDIDATES, Conclusion, Ending, Progress, Step
-from guesscost.running.events import Ended, Running
 from guesscost.running.observations import Observations
 from guesscost.running.policies.kalman import CELLS, CREEP, KNOWN, SHIFT, Chances, Filters
 from guesscost.running.policies.pairs import PairedTest
 from guesscost.running.policies.policy import Policy
 from guesscost.running.policies.readings import Readings
 from guesscost.running.setup import Setup
+from guesscost.verdicts.events import Ended, Running
 
 PRIORS = (0.2, 0.03, 0.77)  # Of no shift, a creep and a step.
 PRIORS_OF_ANOTHER = (0.7, 0.06, 0.24)  # The same, for what is left once a step is proven.

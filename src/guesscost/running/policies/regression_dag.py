@@ -9,12 +9,12 @@ import math
 from collections.abc import Sequence
 
 from guesscost.running.conclusions import Conclusion, Ending, Progress, Step
-from guesscost.running.events import Known, Running
 from guesscost.running.graph import Line
 from guesscost.running.observations import Observations
 from guesscost.running.policies.chain import Chain, options_for_line
 from guesscost.running.policies.policy import Policy
 from guesscost.running.setup import Setup
+from guesscost.verdicts.events import Known, Running
 
 
 class RegressionDag(Policy):

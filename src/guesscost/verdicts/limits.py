@@ -12,8 +12,8 @@ from guesscost.inputs.notes import note
 from guesscost.inputs.numbers import read_amount, try_number
 from guesscost.inputs.run_options import MEASURES
 from guesscost.inputs.units import PLAIN, Unit, differ, unit_named
-from guesscost.running.events import Source, Verdict
-from guesscost.running.printed import Printed, UnreadableError, last_number, number_after
+from guesscost.verdicts.events import Source, Verdict
+from guesscost.verdicts.printed import Printed, UnreadableError, last_number, number_after
 
 LARGEST = 1e100  # Of readings that are compared with each other, so that no ratio overflows.
 _SYMBOLS = {"number": "", "seconds": " s", "bytes": " bytes", "percent": "%"}

@@ -8,7 +8,7 @@ from conftest import cli, document
 
 from guesscost import Command, Finder, InputError, find_threshold
 from guesscost.running.executors import output
-from guesscost.running.printed import UnreadableError, number_after
+from guesscost.verdicts.printed import UnreadableError, number_after
 
 LOAD = """echo 'warm-up p(95)=9s'; echo 'avg=1ms p(95)={}ms'
     echo "lost...: $(({} / 70)).00% of 9" >&2"""

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.run_options import MEASURES, Options
-from guesscost.running.events import OUTCOMES, Ended, Required, Verdict
+from guesscost.verdicts.events import OUTCOMES, Ended, Required, Verdict
 
 if TYPE_CHECKING:
-    from guesscost.running.readings import Limit
+    from guesscost.verdicts.limits import Limit
 
 LONGEST_SHOWN = 80
 _RULE = re.compile(r"(.*?\S)\s*([<>])(=?)\s*([^<>=\s][^<>=]*)", re.S)
@@ -28,7 +28,7 @@ class Judge:
         if self.measured and options.match is not None:
             raise InputError(f"{option('measure')} reads no output; leave out {option('match')}")
         if options.below is not None or options.above is not None or options.regression:
-            from guesscost.running.readings import Limit  # Its patterns are slow to compile.
+            from guesscost.verdicts.limits import Limit  # Its patterns are slow to compile.
 
             self.limit = Limit(options.below, options.above, options.match, measured=self.measured)
         elif self.measured or options.match is not None:
@@ -138,7 +138,7 @@ class Judge:
 
 
 def _required(rule: str) -> "Limit":
-    from guesscost.running.readings import Limit
+    from guesscost.verdicts.limits import Limit
 
     if not (isinstance(rule, str) and (parts := _RULE.fullmatch(rule.strip()))):
         raise InputError(

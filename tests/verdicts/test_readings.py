@@ -7,7 +7,7 @@ import pytest
 from conftest import cli, document
 
 from guesscost import Command, InputError, find_threshold
-from guesscost.running.readings import Limit
+from guesscost.verdicts.limits import Limit
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""From what a probe printed, to named metrics, to a verdict."""
