@@ -1,6 +1,6 @@
 """Fuzz targets for the parsers. test_fuzz.py runs them briefly; for a coverage-guided run:
 
-pip install atheris && python tests/fuzz.py formula|table|values|range -max_total_time=60
+pip install atheris && python tests/fuzz.py formula|table|values|range|output -max_total_time=60
 """
 
 import sys
@@ -13,8 +13,15 @@ with atheris.instrument_imports(include=["guesscost"]) if __name__ == "__main__"
     from guesscost import Game, InputError, Threshold, solve
     from guesscost.inputs import evaluation, text  # noqa: F401
     from guesscost.inputs.tables import cost_table, roles, value_list
+    from guesscost.verdicts import picking, reader, suggestions
 
 SEEDS = {
+    "output": [
+        "Run 1: a 2\n  Time (mean ± sd): 2.5 ms ± 3 ms [User: 1 ms]\n  (a … b): 1 … 2".encode(),
+        b"Name (in us)   Min   Max\n  x   y   z\nsum 1    1,200.5 (1.0)  3\n\n    4   5  k=6/s\n",
+        b"|a|50%|99%|\n|-|-|-|\n|b|1k|[1 s 2 s 3 s]|\nc,d\n0x1F,1m30s\nmin/max = 1/2 ms\n12,5 ms",
+        b'{\n"a": [{"name": "b", "c": 1e3, "unit": "ns", "params": {"d": "5ms"}}, {"e": NaN}]}',
+    ],
     "formula": [b"5 + 0.01*x^2", b"1 if x % 5 == 0 else max(30, x//2)", b"log(x+3, 2)/sqrt(2)"],
     "table": [
         b'Title\n\nvalue,pass_cost,fail_cost,weight\n1,"$1,200.5",3,1\n2,4,5e1,2\n',
@@ -45,8 +52,19 @@ def problem_from(kind, data):
     return Game("-1..2", step="0.5", cost=typed) if kind == "formula" else Game(typed, cost=1)
 
 
+def has_metrics(text):
+    """Every metric can be shown, and picked by its whole name."""
+    printed = reader.read(text)
+    for metric in printed.output:
+        assert metric.line.isprintable() and len(metric.line) < 300 and len(metric.name) < 1000
+        assert not metric.name or picking.fitting(printed, metric.name, "any") == [metric]
+    return len(suggestions.choices(printed, None, "any", "1")) > 4
+
+
 def accepts(kind, data):
     """Any input is solved or refused in one line. Other exceptions are faults."""
+    if kind == "output":
+        return has_metrics(data.decode(errors="replace"))
     try:
         plan = solve(problem_from(kind, data))
     except InputError as error:

@@ -149,7 +149,7 @@ def test_a_probe_is_timed_from_when_it_was_asked_for():
         ({}, 5, True, -1, "seconds"),
         ({}, 5, True, math.nan, "seconds"),
         ({"below": 3}, 5, True, None, "is no reading"),
-        ({"below": 3}, 5, math.nan, None, "is no reading"),
+        ({"below": 3}, 5, "1 of 2", None, "is no reading"),
         ({"below": "3s"}, 5, "4 MB", None, "is no reading"),
     ],
 )

@@ -41,7 +41,7 @@ def test_a_version_1_journal_opens_whole():
     records = JOURNAL.read_bytes().partition(b"\n")[2]
     result = document("run", *options, "--journal", JOURNAL)
     header, _, kept = JOURNAL.read_bytes().partition(b"\n")
-    assert json.loads(header)["guesscost_journal"] == 3 and kept.startswith(records)
+    assert json.loads(header)["guesscost_journal"] == 4 and kept.startswith(records)
     assert [json.loads(x)["event"] for x in kept[len(records) :].splitlines()] == ["call", "stop"]
     assert (result["status"], str(result["spent"])) == ("found", "16.204")
     assert [(str(probe["value"]), probe["outcome"]) for probe in result["probes"]] == [
@@ -101,7 +101,7 @@ def test_each_record_is_synced_before_the_work_goes_on(monkeypatch):
     [
         (lambda data: data.replace(b'"command": null', b'"command": ["a"]'), {}, "another command"),
         (lambda data: data.replace(b".probe", b".other"), {"values": 101}, "another function"),
-        (lambda data: data.replace(b'journal": 3', b'journal": 4'), {}, "newer version"),
+        (lambda data: data.replace(b'journal": 4', b'journal": 5'), {}, "newer version"),
         (lambda data: data.replace(b'"end"', b'"e', 1), {}, "damaged at line 3"),
         (lambda data: b"my notes", {}, "other kind of file"),
         (lambda data: b'{"a": 1}\n', {}, "other kind of file"),
@@ -298,6 +298,6 @@ def test_a_version_3_journal_opens_whole_and_knows_its_script():
         "./p.sh",
         "{}",
     ]
-    assert "At 4, 0.004 s was read from: p99: 4 ms" in cli(*args).stderr
+    assert "At 4, 'p99' was read from: p99: 4 ms" in cli(*args).stderr
     Path("p.sh").write_text("echo 1ms")
     assert document(*args, code=4)["probes"] == []

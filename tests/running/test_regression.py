@@ -41,7 +41,7 @@ def test_every_boundary_of_readings_without_noise(size):
     for boundary in range(2, size + 1):
         result = hunt(stepping(boundary), size)
         assert (result.status, result.passed, result.failed) == ("found", boundary - 1, boundary)
-        assert tuple(result.shift) == (100, 130, 1.3, 1)
+        assert tuple(result.shift) == (100, 130, 1.3, 1, None)
         assert len(result.probes) <= (size - 2).bit_length() + 2 + 7  # The ends, and the proof.
 
 
@@ -198,6 +198,7 @@ def test_the_report_and_its_chart():
 @pytest.mark.sh
 def test_the_json():
     shift = document("run", "1..32", "--regression", *PRINTS)["shift"]
+    assert shift.pop("metric") is None
     expected = {"before": 0.212, "after": 0.278, "ratio": 278 / 212, "share": 1}
     assert {key: float(value) for key, value in shift.items()} == pytest.approx(expected, rel=1e-4)
     assert document("run", "1..4", "--", "test", "{}", "-lt", "3")["shift"] is None

@@ -135,7 +135,7 @@ def test_a_callback_sees_each_probe_and_reprs_read_well():
 @pytest.mark.sh
 def test_a_reading_that_was_taken_another_way_is_not_judged_again():
     args = ["--cost", 1, "--below", 50, "--journal", "j", "--", "echo", "{} of 1{}"]
-    assert document("run", 99, *args)["passed"] == 9
+    assert document("run", 99, "--metric", "of", *args)["passed"] == 9
     assert document("run", 99, "--match", r"^(\d+)", *args)["passed"] == 49
 
 

@@ -1,6 +1,5 @@
 """Several limits at once, and hunting one error among others."""
 
-import random
 from pathlib import Path
 
 import pytest
@@ -8,7 +7,6 @@ from conftest import cli, document
 
 from guesscost import Command, Finder, InputError, find_threshold
 from guesscost.running.executors import output
-from guesscost.verdicts.printed import UnreadableError, number_after
 
 LOAD = """echo 'warm-up p(95)=9s'; echo 'avg=1ms p(95)={}ms'
     echo "lost...: $(({} / 70)).00% of 9" >&2"""
@@ -18,50 +16,17 @@ def rules(*texts):
     return [word for text in texts for word in ("--require", text)]
 
 
-@pytest.mark.parametrize(
-    ("text", "label", "number", "unit"),
-    [
-        ("p(90)=1.1s p(95)=1.25s", "p(95)", "1.25", "s"),
-        ("failed.........: 0.00%  \u2713 0", "failed", "0", "%"),
-        ("  50%   3\n  95%   17\n 100%   40", "95%", "17", ""),
-        ("Time (mean \u00b1 sd):   12.3 ms \u00b1 0.4 ms", "Time (mean \u00b1 sd)", "12.3", "ms"),
-        ("Requests/sec:  41,234.5\nTransfer/sec: 3MB", "Requests/sec", "41234.5", ""),
-        ("p95,12,500,ok", "p95", "12", ""),
-        ("size64", "size", "64", ""),
-        ("p95-12ms", "p95", "12", "ms"),
-        ("gain -3 of 9", "gain", "-3", "of"),
-        ("took on v1.2.3: 1m30s", "took", "90", ""),
-        ("a.c 1\nabc 2", "a.c", "1", ""),
-    ],
-)
-def test_the_first_number_after_the_text(text, label, number, unit):
-    printed = number_after(text, label)
-    assert (float(printed.number), printed.unit) == (float(number), unit)
-
-
-def test_any_text_gives_a_number_or_a_reason():
-    rng, pieces = random.Random(1), [*"0159.,-e:% \nsm", "ms", "p95", "0x", "nan", "^"]
-    for _ in range(3000):
-        text = "".join(rng.choices(pieces, k=rng.randrange(12)))
-        try:
-            printed = number_after(f"p95{text}", "p95")
-        except UnreadableError as error:
-            assert len(error.args) == 2
-        else:
-            assert printed is None or any(map(str.isdigit, text))
-
-
 @pytest.mark.sh
 @pytest.mark.parametrize(
     ("first", "passed", "broken"),
     [
-        ("p(95) < 0.05s", 49, "'p(95) < 0.05s' gave way"),
-        ("p(95)=<=50ms", 50, "'p(95)=<=50ms' gave way"),
-        ("p(95) < 1s", 69, "'lost <= 0%' gave way"),
-        ("p(95) < 70ms", 69, "'p(95) < 70ms' and 'lost <= 0%' gave way"),
+        ("p(95) < 0.05s", 49, "'p(95) < 0.05s' was not met"),
+        ("p(95)=<=50ms", 50, "'p(95)=<=50ms' was not met"),
+        ("p(95) < 1s", 69, "'lost <= 0%' was not met"),
+        ("p(95) < 70ms", 69, "'p(95) < 70ms' and 'lost <= 0%' were not met"),
     ],
 )
-def test_all_must_hold_and_the_result_names_the_one_that_gave_way(first, passed, broken):
+def test_all_must_hold_and_the_result_names_the_one_that_did_not(first, passed, broken):
     result = document("run", 99, *rules(first, "lost <= 0%"), "--", "sh", "-c", LOAD)
     assert result["passed"] == passed and broken in result["reason"]
     for probe in result["probes"]:
@@ -70,7 +35,7 @@ def test_all_must_hold_and_the_result_names_the_one_that_gave_way(first, passed,
 
 
 @pytest.mark.sh
-def test_a_journal_is_judged_again_by_new_limits_but_not_by_new_texts():
+def test_a_journal_is_judged_again_by_new_limits_and_by_new_words():
     def search(*texts):
         Path("calls").write_text("")
         command = Command(["sh", "-c", f"{LOAD}; echo >> calls"])
@@ -79,14 +44,13 @@ def test_a_journal_is_judged_again_by_new_limits_but_not_by_new_texts():
 
     assert search("p(95) < 50ms", "lost < 1%")[0] == 49
     assert search("p(95) <= 49ms") == (49, 0)
-    assert search("p(95) < 50ms", "avg < 1s")[1] >= 6
+    assert search("p(95) < 50ms", "avg < 1s") == (49, 0)
 
 
 @pytest.mark.sh
 def test_a_text_that_is_never_printed_is_no_verdict():
-    for text, cause in ("p99 < 1s", "nothing with 'p99'"), ("of 9 < 1", "no number after 'of 9'"):
-        done = cli("run", 9, "--json", *rules(text), "--", "sh", "-c", LOAD, code=1)
-        assert cause in done.stderr and '"probes": []' in done.stdout
+    done = cli("run", 9, "--json", *rules("p99 < 1s"), "--", "sh", "-c", LOAD, code=1)
+    assert "none of its metrics fit 'p99'" in done.stderr and '"probes": []' in done.stdout
 
 
 @pytest.mark.sh

@@ -14,6 +14,7 @@ from guesscost.inputs.notes import note, once
 from guesscost.inputs.ranges import ValuesLike
 from guesscost.render.conclusions import Wording, position
 from guesscost.render.hints import hints
+from guesscost.render.metrics import how_to_choose
 from guesscost.render.notebook import search_html
 from guesscost.running.finder import IndexFinder
 from guesscost.running.journals.history import History
@@ -74,7 +75,8 @@ class Finder(Generic[Value]):
     def tell(self, value: Value | str | None, outcome: object, seconds: Number = None) -> None:
         """Record how a value did, whether or not it was asked for.
 
-        `outcome` is True, False, "pass", "fail" or "skip"; with `below` or `above`, a number.
+        `outcome` is True, False, "pass", "fail" or "skip"; with `below` or `above`, a number,
+        or text or a mapping from which `metric` picks one.
         `seconds` is how long the probe took. By default that is the time since `ask` gave the
         value. A call that is refused records nothing.
         """
@@ -83,7 +85,8 @@ class Finder(Generic[Value]):
             raise InputError(
                 f"None is no value; ask gives None when there is nothing to try, as {why}"
             )
-        index, verdict = self._values.index(value), self._verdict(outcome)
+        index = self._values.index(value)
+        verdict = self._verdict(index, outcome)
         took = None if seconds is None else read_seconds(seconds, "seconds")
         with self._recording():
             self._finder.tell(index, verdict, took)
@@ -103,7 +106,8 @@ class Finder(Generic[Value]):
         wording = Wording(self._finder)
         with once(self._told):
             if self.done:
-                for line in *wording.age(), *hints(self._finder, wording.ending.status):
+                said = [*wording.assumptions(), *wording.age()]
+                for line in said + hints(self._finder, wording.ending.status):
                     note(line)
         return result_of(wording)
 
@@ -126,14 +130,16 @@ class Finder(Generic[Value]):
         needed = [at for at, _ in self._finder.running if not self._finder.policy.is_unneeded(at)]
         return ", ".join(map(self._values.text, needed))
 
-    def _verdict(self, outcome: object) -> Verdict:
+    def _verdict(self, index: int, outcome: object) -> Verdict:
         verdict = self._judge.of_answer(outcome)
         if verdict is None:
             remedy = "give True, False or 'skip', or set below or above for numbers"
             raise InputError(f"{quoted(outcome)} is no outcome; {remedy}")
         if verdict.outcome == "abort":
-            remedy = "give a finite number in the limit's unit, 'fail' or 'skip'"
-            raise InputError(f"{quoted(outcome)} is no reading; {remedy}")
+            ending = self._finder.ending_for(index, verdict)
+            is_a_question = ending.cause == "question"
+            remedy = how_to_choose(*ending.facts[1:]) if is_a_question else verdict.remedy
+            raise InputError(f"{quoted(outcome)} is no reading ({verdict.detail}); {remedy}")
         return verdict
 
     @contextmanager

@@ -35,6 +35,7 @@ class _Shared(TypedDict, total=False):
     max_skips: int
     below: Number
     above: Number
+    metric: str | None
     match: str | None
     require: str | Iterable[str]
     fail_if: str | None

@@ -10,6 +10,7 @@ from guesscost.inputs.run_options import Options
 from guesscost.render.closing import answer_lines, evidence_lines, tail_lines
 from guesscost.render.conclusions import Wording
 from guesscost.render.hints import hints
+from guesscost.render.metrics import choice_lines
 from guesscost.render.resuming import options_to_go_on
 from guesscost.render.run import plan_document
 from guesscost.render.transcript import Screen, Transcript
@@ -33,6 +34,8 @@ class Report(NamedTuple):
     advice: list[str]
     go_on: list[str] | None  # The options for `resume`, if the search can go on.
     rest: list[tuple[str, str]]  # The stretches that hold a further shift.
+    choices: list[str]  # The metrics to choose from, if that is why it stopped.
+    unclear_rule: str | None  # The `--require` that such a choice replaces.
 
 
 class NarratedSearch:
@@ -98,10 +101,15 @@ class NarratedSearch:
         evidence = evidence_lines(wording, transcript.prediction) if has_news else []
         go_on, shown = options_to_go_on(wording), _most_telling(wording)
         tail, value = [], None if shown is None else finder.setup.statement.values.text(shown)
+        choices, rule = [], None
+        if wording.ending.cause == "question":
+            _, limit, offered = wording.ending.facts
+            choices, rule = choice_lines(limit, offered), limit.rule
         if journal:
             stop = {"event": "stop", "status": result.status, "cause": wording.ending.cause}
-            lines = {"answer": answer or [f"Aborted: {result.reason}."], "evidence": evidence}
-            journal.append_last(stop | lines | {"output": value, "go_on": go_on})
+            said = [*(answer or [f"Aborted: {result.reason}."]), *choices]
+            lines = {"answer": said, "evidence": evidence}
+            journal.append_last(stop | lines | {"output": value, "go_on": go_on, "rule": rule})
         if journal and value and shown is not None:
             tail = tail_lines(name(shown), stored_tail(journal.logs, value))
         return Report(
@@ -112,10 +120,12 @@ class NarratedSearch:
             document,
             evidence + tail,
             answer,
-            wording.age(),
+            [*wording.assumptions(), *wording.age()],
             hints(finder, result.status, program.args if program else ()),
             go_on,
             [(name(a), name(b)) for a, b in (conclusion.step.rest if conclusion.step else ())],
+            choices,
+            rule,
         )
 
 

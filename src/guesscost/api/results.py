@@ -1,5 +1,6 @@
 """How a probe went, and how a search ended."""
 
+import math
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
 
 from guesscost.core.amounts import Amount, Exact, counted, show
@@ -47,7 +48,7 @@ class _Probe(NamedTuple, Generic[Value]):
 class Probe(_MoreFields, _Probe[Value]):
     MORE = ("reading", "readings")
     reading: float | None = None
-    readings: dict[str, float] | None = None  # By the text of each requirement.
+    readings: dict[str, float] | None = None  # By the words of each requirement, if finite.
 
     def __repr__(self) -> str:
         reading = "" if self.reading is None else f", reading {self.reading}"
@@ -61,6 +62,14 @@ class Shift(NamedTuple):
     after: float
     ratio: float | None  # None if `before` is zero.
     share: float | None  # Of the change between the ends. None if those read the same.
+    metric: str | None = None  # Its name. None for a lone number, or for what we measured.
+
+
+class ReadFrom(NamedTuple):
+    """A metric that was judged, and one line that it was read from."""
+
+    metric: str | None  # None for a lone number.
+    line: str
 
 
 class _Result(NamedTuple, Generic[Value]):
@@ -86,6 +95,7 @@ class Result(_MoreFields, _Result[Value]):
         "failing_side",
         "interval",
         "shift",
+        "read_from",
     )
     passed_text: str | None = None
     failed_text: str | None = None
@@ -95,10 +105,13 @@ class Result(_MoreFields, _Result[Value]):
     passing_side: Seen | None = None
     failing_side: Seen | None = None
     shift: Shift | None = None
+    read_from: list[ReadFrom] | None = None  # One for each limit on what a probe printed.
 
     def __repr__(self) -> str:
         probes = counted(len(self.probes), "probe")
-        return f"<Result {self.status}: {self.reason}; {probes} cost {show(self.spent)}>"
+        names = [repr(each.metric) for each in self.read_from or () if each.metric]
+        by = f", by {' and '.join(names)}" if names else ""
+        return f"<Result {self.status}: {self.reason}{by}; {probes} cost {show(self.spent)}>"
 
     def _repr_html_(self) -> str:
         from guesscost.render.notebook import search_html
@@ -106,6 +119,7 @@ class Result(_MoreFields, _Result[Value]):
         rows = [(*each, each.reading) for each in self.probes]
         culprit = getattr(self, "culprit", None)
         lines = [f"The first commit with the change is {culprit}."] if culprit else []
+        lines += [f"{x.metric or 'It'} was read from: {x.line}" for x in self.read_from or ()]
         return search_html(self.status, self.reason, lines, rows)
 
 
@@ -120,7 +134,9 @@ def probe_of(finder: IndexFinder, ended: Ended, cost: Exact) -> Probe[Any]:
     value, money = finder.setup.statement.values[ended.at], finder.observations.cost_model.money
     probe: Probe[Any] = Probe(value, ended.outcome, money(cost), ended.seconds)
     probe.reading = ended.reading
-    probe.readings = {each.text: each.reading for each in ended.required} or None
+    probe.readings = {
+        x.words: x.reading for x in ended.required if math.isfinite(x.reading)
+    } or None
     return probe
 
 
@@ -143,9 +159,13 @@ def result_of(wording: Wording) -> Result[Any]:
     result.confidence = found.confidence
     result.interval = found.interval and (values[found.interval[0]], values[found.interval[1]])
     result.passing_side, result.failing_side = found.sides or (None, None)
+    shown = wording.shown_probe
+    sources = [metric for _, metric in setup.settings.judge.sources(shown)] if shown else []
+    result.read_from = [ReadFrom(each.name or None, each.line) for each in sources] or None
     if step := found.step:
         ratio = step.after / step.before if step.before else None
-        result.shift = Shift(step.before, step.after, ratio, step.share)
+        metric = result.read_from[0].metric if result.read_from else None
+        result.shift = Shift(step.before, step.after, ratio, step.share, metric)
     if found.passed is not None and status != "conflict":
         result.safe = value_at(setup.settings.safe(found.passed))
     if isinstance(result, CommitResult):

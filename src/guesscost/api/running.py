@@ -78,7 +78,8 @@ def find_threshold(
     search and are raised. An `async` function is awaited.
 
     `values` may be open, as in "1..", and `cost` may be "auto". With `below` or `above`, the
-    function returns a number. `callback` is given each probe as it ends.
+    function returns a number; or text or a mapping, from which `metric` picks one. `callback`
+    is given each probe as it ends.
 
     >>> result = find_threshold(lambda x: x <= 3000, 4096, pass_cost=10, fail_cost=0.2)
     >>> result.status, result.passed, result.failed
@@ -151,7 +152,7 @@ def _carry_out(runner: Runner, caller: str) -> Result[Any]:
         *_, lines = processes.output_tail.values()
         note("\n  | ".join(["the last probe's output ends:", *lines]))
     command = runner.program.args if runner.program else ()
-    for lines in wording.age(), hints(finder, status, command):
+    for lines in wording.assumptions(), wording.age(), hints(finder, status, command):
         if lines:
             note(" ".join(lines))
     return result_of(wording)

@@ -17,6 +17,7 @@ class Resumable(NamedTuple):
     args: list[str]
     is_own: bool
     cause: str | None  # Of the last call's end.
+    unclear_rule: str | None  # The `--require` whose metric that call asked for.
 
 
 def log_entries(most: int | None) -> Iterator[list[str]]:
@@ -44,5 +45,7 @@ def resumable(journal: str | None) -> Resumable:
             f"the journal {file_name(stored.path)} holds no arguments, as Python or an earlier "
             "release made it; repeat that call with this journal"
         )
-    cause = stored.stop["cause"] if stored.stop else None
-    return Resumable(stored.path, Path(call["folder"]), call["args"], stored.is_own, cause)
+    stop, folder = stored.stop or {}, Path(call["folder"])
+    return Resumable(
+        stored.path, folder, call["args"], stored.is_own, stop.get("cause"), stop.get("rule")
+    )

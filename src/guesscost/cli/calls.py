@@ -43,6 +43,11 @@ class Call(NamedTuple):
         words = [word for value in values for word in (f"--{name}", value)]
         return self._replace(options=self.options | {name: words})
 
+    def without_rule(self, rule: str | None) -> Self:
+        """Leave out this `--require`."""
+        rules = [each for each in self.options.get("require", [])[1::2] if each != rule]
+        return self.with_option("require", *rules)
+
     def lasting(self) -> Self:
         return self.without(*_PASSING)
 

@@ -19,6 +19,7 @@ _LIMITS = {
     "time limit": ("max_probes", "time_limit"),
     "budget": ("max_probes", "time_limit", "budget"),
 }
+_REPLACES = {"flaky": "confirm", "metric": "match", "match": "metric"}
 
 
 def _options() -> list[click.Parameter]:
@@ -51,7 +52,10 @@ def resume(context: click.Context, /, journal: str | None, **_: Any) -> None:
     if (command := _SEARCHES.get(stored.args[0])) is None:
         raise InputError(f"the journal {printable(stored.journal)} holds no search; give another")
     call = Call.of(command.make_context(stored.args[0], stored.args[1:], context.parent)).lasting()
-    call = _extended(call.without(*_LIMITS.get(stored.cause or "", ())), Call.of(context))
+    more = Call.of(context)
+    if "require" in more.options:
+        call = call.without_rule(stored.unclear_rule)
+    call = _extended(call.without(*_LIMITS.get(stored.cause or "", ())), more)
     call = call.with_option("journal", str(stored.journal))
     line = command_line(["guesscost", *call.words()])
     if call.reads_a_pipe:
@@ -73,8 +77,8 @@ def resume(context: click.Context, /, journal: str | None, **_: Any) -> None:
 
 
 def _extended(call: Call, more: Call) -> Call:
-    """A flaky search re-tests by itself, so --flaky takes the place of --confirm."""
-    options = dict(call.without(*["confirm"] * ("flaky" in more.options)).options)
+    """Add the new options to a call. Each takes the place of any that it cannot go with."""
+    options = dict(call.without(*(_REPLACES.get(name, "") for name in more.options)).options)
     for name, words in more.options.items():
         options[name] = options.get(name, []) + words if words[0] in REPEATED else words
     return call._replace(options=options)

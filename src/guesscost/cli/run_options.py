@@ -25,9 +25,10 @@ _OPTIONS = {
     "--journal": ("FILE", "Record the search here, or resume from here."),
     "--start": ("V", "The first value to probe."),
     "--skip": ("V|A..B", "Never probe these; they are known to be untestable."),
-    "--below": ("L", "Pass if the last number printed is less than L: 0.5, 200ms, 100MB, 1%."),
+    "--below": ("L", "Pass if the reading is less than L: 0.5, 200ms, 100MB, 1%."),
     "--above": ("L", "Pass if it is more than L."),
-    "--match": ("REGEX", "Pick that number: the first group of the last match."),
+    "--metric": ("WORDS", "Read the printed number whose name has these words: 'test_io median'."),
+    "--match": ("REGEX", "Read the number in the first group of the last match."),
     "--regression": ("", "No limit is known: find where the reading shifts, up or down."),
     "--min-shift": ("P", f"A smaller shift counts as none. Default: {MIN_SHIFT}."),
     "--measure": (
@@ -35,8 +36,8 @@ _OPTIONS = {
         "The reading is the probe's own time, CPU time or peak memory.",
     ),
     "--require": (
-        "'TEXT OP L'",
-        "Pass only if the number after TEXT keeps a limit: 'p95 < 300ms'.",
+        "'WORDS OP L'",
+        "Pass only if this metric keeps a limit: 'p95 < 300ms'.",
     ),
     "--fail-if": ("REGEX", "Fail if the output matches. Any other failure is a skip."),
     "--flaky": ("", "Verdicts may be wrong; go on until the boundary is certain enough."),
@@ -69,7 +70,7 @@ _OPTIONS = {
 }
 _GROUPS = {
     "What to search": "step values values-from labels start skip fix first-parent path",
-    "Judging a probe": "below above match require fail-if measure on",
+    "Judging a probe": "below above metric match require fail-if measure on",
     "Noisy probes": "regression min-shift confidence",
     "Running probes": "setup apply no-checkout grace retries max-skips",
     "When to stop": "tolerance margin check-ends confirm time-limit max-probes budget",
@@ -83,9 +84,9 @@ _HELP = {
     "objective": "What a plan keeps low. Default: mean.",
 }
 REPEATED = ("--on", "--skip", "--require", "--known", "--forget", "--path", "--apply")
-_LAST_COUNTS = ("--below", "--above", "--match")
+_LAST_COUNTS = ("--below", "--above", "--metric", "--match")
 _NEED_A_COMMAND = ["timeout", "grace", "on", "show_output", "jobs", "below", "above", "match"]
-_NEED_A_COMMAND += ["regression", "measure", "require", "fail_if", "quiet"]
+_NEED_A_COMMAND += ["metric", "regression", "measure", "require", "fail_if", "quiet"]
 
 
 class ProbeCommand(RangeCommand):

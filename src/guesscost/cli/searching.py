@@ -38,7 +38,7 @@ def carry_out(search: NarratedSearch, board: Board, context: click.Context) -> i
     elif report.answer:
         say(strong(report.answer[0]), *report.answer[1:])
     board.note(*report.advice)
-    board.warn(*_ways_on(report, call, context))
+    board.warn(*report.choices, *_ways_on(report, call, context))
     return INTERRUPTED if report.was_interrupted else EXIT_CODES.get(report.status, UNRESOLVED)
 
 
@@ -54,10 +54,13 @@ def _ways_on(report: Report, call: Call, context: click.Context) -> list[str]:
 
     if report.journal and report.go_on is not None:
         if call.reads_a_pipe:
-            again = call.without("max_probes", "time_limit", "budget")
+            again = call.without("max_probes", "time_limit", "budget").without_rule(
+                report.unclear_rule
+            )
             more = "--journal", str(report.journal), *report.go_on
             return ["To go on, give the same input to:", line(again, *more)]
-        return ["To go on:", resume_line(report.journal, report.go_on)]
+        title = "To go on with the first:" if report.choices else "To go on:"
+        return [title, resume_line(report.journal, report.go_on)]
     if call.name == "bisect" and report.status in ("all_pass", "none_pass"):
         return ["Once that is put right, search afresh:", line(call)]
     lines = []

@@ -49,6 +49,7 @@ class Options(NamedTuple):
     # How to judge a probe.
     below: Number = None
     above: Number = None
+    metric: str | None = None
     match: str | None = None
     measure: str | None = None
     require: Sequence[str] = ()

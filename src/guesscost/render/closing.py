@@ -30,7 +30,7 @@ def answer_lines(wording: Wording, describe: Callable[[int], list[str]]) -> list
         safe = setup.settings.safe(conclusion.passed)
         name = "outside the range" if safe is None else setup.name(safe)
         lines.append(f"Safe by the margin: {name} (not tested).")
-    lines += [*wording.remarks(), *wording.age()]
+    lines += [*wording.metrics(), *wording.assumptions(), *wording.remarks(), *wording.age()]
     if candidates := list(map(setup.name, conclusion.candidates or ())):
         side = "shift" if setup.options.regression else "failing side"
         lines.append(f"The {side} may begin at: {listed(candidates)}.")
@@ -63,4 +63,4 @@ def _chart(wording: Wording) -> list[str]:
     step_at = max((at for at in conclusion[:2] if at is not None), default=None)
     if len(readings) < 2:
         return []
-    return [*chart(readings, step_at, setup.name, reading_kind(setup)), ""]
+    return [*chart(readings, step_at, setup.name, reading_kind(wording.finder)), ""]

@@ -4,12 +4,14 @@ import math
 from collections.abc import Sequence
 
 from guesscost.core.amounts import counted, show
-from guesscost.errors import option, quoted
+from guesscost.errors import option
+from guesscost.render.metrics import assumption_lines, how_to_choose, source_lines
 from guesscost.render.shifts import change, part_of_the_change, share_words
-from guesscost.render.text import amount, duration
+from guesscost.render.text import duration
 from guesscost.running.conclusions import Conclusion, Ending, Estimate
 from guesscost.running.finder import IndexFinder
-from guesscost.running.setup import Setup
+from guesscost.verdicts.events import Ended
+from guesscost.verdicts.metrics import PLAIN, Dimension
 
 _VERBS = {"pass": "passes", "fail": "fails"}
 
@@ -83,7 +85,7 @@ class Wording:
                 skips = "" if self.ending.status == "no_change" else "; skips hide what lies beyond"
                 return f"there is no shift of {least} from {names[0]} to {names[1]}{skips}"
             case "creep":
-                how = change(names, facts[0], facts[1], reading_kind(self._setup))
+                how = change(names, facts[0], facts[1], reading_kind(self.finder))
                 step = f"no one step of {share_words(facts[2])} or more was seen"
                 return f"{how}, but that comes gradually: {step}"
             case "unsure":
@@ -100,6 +102,8 @@ class Wording:
                 return "; ".join(
                     filter(None, [f"{names[0]} got no verdict ({facts[0]})", facts[1]])
                 )
+            case "question":
+                return f"{names[0]} got no verdict ({facts[0]}); {how_to_choose(*facts[1:])}"
             case "error":
                 return str(facts[0])
         return self.bracket()
@@ -141,21 +145,34 @@ class Wording:
             ]
         return lines
 
+    @property
+    def shown_probe(self) -> Ended | None:
+        """The probe whose metrics the answer names: on the failing side, if there is one."""
+        probes = [
+            each for each, _ in self.finder.observations.probes if each.source or each.required
+        ]
+        for at in self.conclusion.failed, self.conclusion.passed:
+            if on_it := [each for each in probes if each.at == at]:
+                return on_it[-1]
+        return probes[-1] if probes else None
+
+    def metrics(self) -> list[str]:
+        """Name each metric that the answer rests on, with a line that it was read from."""
+        probe, judge = self.shown_probe, self._setup.settings.judge
+        return source_lines(judge, probe, self._name(probe.at)) if probe else []
+
+    def assumptions(self) -> list[str]:
+        probe = self.shown_probe
+        return assumption_lines(self._setup.settings.judge, probe) if probe else []
+
     def readings(self) -> list[str]:
-        """The text that the deciding readings came from, and the last probe that was not run."""
-        conclusion, limit, lines = self.conclusion, self._setup.settings.judge.limit, []
+        """The lines that the other deciding readings came from, and the last probe not run."""
+        conclusion, shown, lines = self.conclusion, self.shown_probe, []
         probes = [each for each, _ in self.finder.observations.probes]
         latest = {each.at: each for each in probes if each.source or each.required}
         for at in sorted(latest.keys() & {*conclusion[:2], *conclusion.witnesses}):
-            probe, start = latest[at], f"At {self._name(at)},"
-            if limit and probe.source and probe.reading is not None:
-                lines.append(
-                    f"{start} {limit.show(probe.reading)} was read from: {probe.source.text}"
-                )
-            for each in probe.required:
-                read = f"{start} {quoted(each.text)} is {amount(each.reading, each.kind)}"
-                lines.append(f"{read}, read from: {each.line}" if each.line else f"{read}.")
-        lines = ["".join(filter(str.isprintable, line)) for line in lines]
+            if latest[at] is not shown:
+                lines += source_lines(self._setup.settings.judge, latest[at], self._name(at))
         not_run = [each for each in probes if not each.was_run]
         return lines + [f"{self._name(each.at)} was {each.detail}." for each in not_run[-1:]]
 
@@ -170,7 +187,7 @@ class Wording:
             return "no shift is proven"
         names = list(map(self._name, sorted([passed, failed])))
         sure = f"with {percent(self.conclusion.confidence or 0)} confidence"
-        how = change(names, step.before, step.after, reading_kind(self._setup))
+        how = change(names, step.before, step.after, reading_kind(self.finder))
         return f"{how}, {sure}; {part_of_the_change(step, self._name)}"
 
     def _broken_requirements(self) -> str:
@@ -179,7 +196,8 @@ class Wording:
             each for each, _ in probes if each.at == self.conclusion.failed and each.required
         ]
         rules = judge.broken(failures[-1]) if failures else []
-        return f" ({' and '.join(map(repr, rules))} gave way)" if rules else ""
+        verb = "was" if len(rules) == 1 else "were"
+        return f" ({' and '.join(map(repr, rules))} {verb} not met)" if rules else ""
 
     def _estimated(self, estimate: Estimate | None) -> str:
         assert estimate
@@ -229,10 +247,13 @@ def position(finder: IndexFinder) -> str:
     return f"{likeliest}, {percent(estimate.sure)} sure of {span_words}"
 
 
-def reading_kind(setup: Setup) -> str:
-    """Of the readings' unit."""
-    limit = setup.settings.judge.limit
-    return limit.kind_read if limit else "number"
+def reading_kind(finder: IndexFinder) -> Dimension:
+    """Return what the readings of a regression search measure. Zero may come without a unit."""
+    for probe, _ in finder.observations.probes:
+        if probe.source and probe.reading:
+            return probe.source.dimension
+    limit = finder.setup.settings.judge.limit
+    return Dimension(limit.kind, 1, "") if limit and limit.kind != "any" else PLAIN
 
 
 def span_of(finder: IndexFinder, first: int, last: int) -> str:

@@ -1,12 +1,16 @@
 """The options with which `resume` gets past whatever stopped a search."""
 
 from guesscost.render.conclusions import Wording
+from guesscost.render.metrics import flags_for
 
 
 def options_to_go_on(wording: Wording) -> list[str] | None:
     """None if the search has its answer, or if no further probe could help."""
     setup, observations = wording.finder.setup, wording.finder.observations
     ending, settings = wording.ending, setup.settings
+    if ending.cause == "question":
+        _, limit, offered = ending.facts
+        return flags_for(limit, offered[0])
     if ending.status in ("aborted", "budget"):
         return []
     if disputed := wording.conclusion.disputed:

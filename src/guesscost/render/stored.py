@@ -95,7 +95,7 @@ def _answer(stored: Stored) -> list[str]:
                 word, pick = ("highest", max) if outcome == low else ("lowest", min)
                 parts.append(f"{word} {outcome} {printable(numbers[pick(known)]['value'])}")
     elif verdicts:
-        parts.append(f"the last {_name(verdicts[-1])}: {verdicts[-1]['outcome']}")
+        parts.append(f"the last {_name(verdicts[-1])}: {_outcome(verdicts[-1])}")
     return [f"{state}: {', '.join(parts)}."]
 
 
@@ -106,13 +106,19 @@ def _table(verdicts: list[Record]) -> list[str]:
         by_value.setdefault(str(record["value"]), []).append(record)
     rows = [("value", "verdict", "time", "last detail")]
     for records in by_value.values():
-        counts, last = Counter(each["outcome"] for each in records), records[-1]
-        said = [f"{counts[each]} {each}" for each in OUTCOMES if counts[each]]
+        counts, last = Counter(map(_outcome, records)), records[-1]
+        said = [f"{counts[each]} {each}" for each in (*OUTCOMES, "read") if counts[each]]
         seconds = sum(each["seconds"] for each in records if each["event"] == "end")
         detail = "given" if last["event"] == "known" else printable(last.get("detail", ""))
-        verdict = last["outcome"] if len(records) == 1 else ", ".join(said)
+        verdict = _outcome(last) if len(records) == 1 else ", ".join(said)
         rows.append((_name(last), verdict, duration(seconds), detail))
     return columns(rows, "<<><") if verdicts else ["No verdicts."]
+
+
+def _outcome(record: Record) -> str:
+    """A probe that only gave a reading, or whose metric was chosen later, is just "read"."""
+    has_no_limit = str(record.get("measure")).startswith("any")
+    return "read" if record["outcome"] == "abort" or has_no_limit else str(record["outcome"])
 
 
 def _name(record: Record) -> str:

@@ -7,12 +7,6 @@ from guesscost.core.amounts import show
 from guesscost.reports.paths import Path, Turn
 
 Emphasis: TypeAlias = Callable[[str], str]  # How the caller makes a line stand out.
-_UNITS: dict[str, list[tuple[float, str]]] = {
-    "seconds": [(1, " s"), (1e-3, " ms"), (1e-6, " us"), (1e-9, " ns")],
-    "bytes": [(2**30, " GiB"), (2**20, " MiB"), (2**10, " KiB"), (1, " bytes")],
-    "percent": [(1, "%")],
-    "number": [(1, "")],
-}
 
 
 def plain(text: str) -> str:
@@ -24,17 +18,6 @@ def duration(seconds: float) -> str:
         return f"{seconds:.2f} s" if seconds < 1 else f"{seconds:.1f} s"
     minutes, rest = divmod(round(seconds), 60)
     return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
-
-
-def amount(reading: float, kind: str) -> str:
-    """A reading to about four digits, in a unit that suits its size.
-
-    >>> amount(0.21234, "seconds"), amount(3 * 2**20, "bytes"), amount(123456, "number")
-    ('212.3 ms', '3 MiB', '123456')
-    """
-    size, unit = next((x for x in _UNITS[kind] if abs(reading) >= x[0]), _UNITS[kind][-1])
-    number = reading / size
-    return (f"{number:.0f}" if 1000 <= abs(number) < 1e15 else f"{number:.4g}") + unit
 
 
 def columns(rows: Sequence[Sequence[str]], align: str) -> list[str]:

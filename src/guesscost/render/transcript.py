@@ -6,9 +6,12 @@ from typing import Protocol
 from guesscost.core.amounts import counted, show
 from guesscost.errors import quoted
 from guesscost.render.closing import tail_lines
+from guesscost.render.commands import printable
 from guesscost.render.conclusions import Wording, position, reading_kind
+from guesscost.render.metrics import assumption_lines
 from guesscost.render.run import money_words, opening_lines, prediction_line
-from guesscost.render.text import amount, duration
+from guesscost.render.shifts import amount
+from guesscost.render.text import duration
 from guesscost.reports.summary import summary_of
 from guesscost.running.executors.executor import Trial
 from guesscost.running.finder import IndexFinder
@@ -88,6 +91,8 @@ class Transcript(Observer):
         if self._show_output:
             self._copy_output(trial)
         if ended.outcome == "abort":
+            if ended.printed and ended.printed.output and self._asks_a_question():
+                return  # The metrics will be listed.
             tails = self._runner.processes.output_tail if self._runner.processes else {}
             self._screen.note(*tail_lines(self._name(trial.at), tails.get(trial.at, [])))
             return
@@ -95,16 +100,18 @@ class Transcript(Observer):
         outcome = self._screen.strong(ended.outcome, _COLOURS.get(ended.outcome))
         detail = f" ({ended.detail})" if ended.detail else ""
         if self._setup.options.regression and ended.reading is not None:
-            outcome, detail = amount(ended.reading, reading_kind(self._setup)), ","
+            outcome, detail = amount(ended.reading, reading_kind(self._finder)), ","
         paid = observations.cost_model.money(observations.probes[-1][1])
         cost = f", cost {show(paid)}" if self._setup.shows_costs else ""
         which = f"{self._name(trial.at)}: " if self._setup.settings.jobs > 1 else ""
         if ended.setup_seconds:
             cost += f", after {duration(ended.setup_seconds)} of setup"
         self._screen.note(f"  {which}{outcome}{detail} in {duration(ended.seconds)}{cost}")
-        if ended.source and not self._has_shown_a_reading:
+        judge = self._setup.settings.judge
+        if judge.sources(ended) and not self._has_shown_a_reading:
             self._has_shown_a_reading = True
-            self._screen.note(f"  read from: {ended.source.text}")
+            lines = [f"read from: {printable(x.line)}" for _, x in judge.sources(ended)]
+            self._screen.note(*(f"  {x}" for x in lines + assumption_lines(judge, ended)))
 
     def ask(self, trial: Trial) -> Verdict:
         screen = self._screen
@@ -122,6 +129,9 @@ class Transcript(Observer):
             else:
                 return Verdict(word, "by hand")
         return Verdict("abort", "stopped by hand")
+
+    def _asks_a_question(self) -> bool:
+        return self._finder.ending is not None and self._finder.ending.cause == "question"
 
     def _position(self) -> str:
         finder, timed = self._finder, self._setup.timed

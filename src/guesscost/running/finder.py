@@ -19,6 +19,7 @@ from guesscost.running.policies.ends import EndChecks
 from guesscost.running.policies.policy import Policy
 from guesscost.running.setup import Setup
 from guesscost.verdicts.events import OUTCOMES, Elsewhere, Ended, Event, Running, Verdict
+from guesscost.verdicts.suggestions import choices
 
 
 class IndexFinder:
@@ -48,6 +49,8 @@ class IndexFinder:
         for value, outcome in options.known:
             history.know(value, outcome)
         self.replay(history)
+        if not self.policy.ending and (unanswered := history.unanswered()):
+            self.stop(self.ending_for(*unanswered))
         self._began = self._clock()
 
     def replay(self, history: History) -> None:
@@ -60,9 +63,6 @@ class IndexFinder:
         for event in history.events():
             if isinstance(event, Elsewhere) or event.at not in self.setup.settings.skipped:
                 self._observe(event)
-        if limit := self.setup.settings.judge.limit:
-            sources = [each.source for each, _ in self.observations.probes if each.source]
-            limit.units = {each.unit for each in sources if each.unit is not None}
         told, self._stale = self._stale, history.stale()
         for why, count in Counter(why for at, why in self._stale.items() if at not in told).items():
             note(f"{why}, so the result will not rest on {counted(count, 'earlier verdict')}")
@@ -86,17 +86,25 @@ class IndexFinder:
             self._running.remove(start)
         if seconds is None:
             seconds = self._clock() - start[1] if start else 0.0
-        facts = verdict._asdict()
-        facts["outcome"] = self.setup.settings.judge.counted(verdict.outcome)
-        remedy = facts.pop("remedy")
+        verdict = self._in_context(index, verdict)
+        facts = {name: getattr(verdict, name) for name in Ended._fields if name in Verdict._fields}
         ended = Ended(index, seconds=round(seconds, 6), **facts)
         if ended.outcome == "abort" and not self._stop:
-            self.stop(Ending("aborted", "no verdict", (index,), (ended.detail, remedy)))
+            self.stop(self.ending_for(index, verdict))
         try:
             self.history.ended(ended)
         finally:  # If the disk is full, the verdict is at least reported.
             self._observe(ended)
         return ended
+
+    def ending_for(self, index: int, abort: Verdict) -> Ending:
+        """Return how the search ends on an abort: with a question, if a metric is to be chosen."""
+        if abort.unclear is not None and abort.printed:
+            limit = self.setup.settings.judge.limits[abort.unclear]
+            value = self.setup.statement.values.text(index)
+            if offered := choices(abort.printed, limit.words, limit.kind, value):
+                return Ending("aborted", "question", (index,), (abort.detail, limit, offered))
+        return Ending("aborted", "no verdict", (index,), (abort.detail, abort.remedy))
 
     def undo(self) -> None:
         self.history.undo()
@@ -139,6 +147,14 @@ class IndexFinder:
         """A search that was stopped blames nobody."""
         conclusion = self.policy.conclusion()
         return conclusion._replace(culprit=None, candidates=None) if self._stop else conclusion
+
+    def _in_context(self, index: int, verdict: Verdict) -> Verdict:
+        """Return the verdict as it counts after the probes so far."""
+        judge, observations = self.setup.settings.judge, self.observations
+        verdict = judge.checked(verdict, (each for each, _ in reversed(observations.probes)))
+        if verdict.may_retry and observations.skips[index] < self.setup.settings.retries:
+            return verdict._replace(outcome="skip")
+        return verdict._replace(outcome=judge.counted(verdict.outcome))
 
     def _observe(self, event: Event) -> None:
         """The policy sees the state before each probe's end, whether or not anyone asked then."""

@@ -3,15 +3,9 @@
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
+from guesscost.verdicts.metrics import Metric, Printed
+
 OUTCOMES = ("pass", "fail", "skip")  # "abort" and "cancelled" say nothing of the value.
-
-
-class Source(NamedTuple):
-    """Where a reading was found."""
-
-    text: str
-    unit: str | None = None  # The word after the number; None if that is zero.
-    ending: str = "exit 0"  # How the program that printed it ended.
 
 
 class Exit(NamedTuple):
@@ -24,10 +18,10 @@ class Exit(NamedTuple):
 class Required(NamedTuple):
     """The reading for one requirement."""
 
-    text: str
+    words: str
     kind: str  # Of its limit's unit.
     reading: float
-    line: str
+    metric: Metric
 
 
 class Verdict(NamedTuple):
@@ -36,23 +30,54 @@ class Verdict(NamedTuple):
     outcome: str
     detail: str = ""
     remedy: str = ""  # For an abort: what the user can do.
-    reading: float | None = None
-    source: Source | None = None
+    reading: float | None = None  # The main one, if it is finite.
+    source: Metric | None = None  # What that was read from.
     exit: Exit | None = None
     required: tuple[Required, ...] = ()
     setup_seconds: float = 0.0
+    printed: Printed | None = None  # If its output was read.
+    ending: str = "exit 0"  # How the program that printed this ended.
+    may_retry: bool = False  # For an abort: whether the reading is just missing.
+    unclear: int | None = None  # For an abort: the place of the limit whose metric is in doubt.
+
+
+class UnreadableError(Exception):
+    """A probe's output gives no reading."""
+
+    def __init__(
+        self, cause: str, remedy: str, may_retry: bool = False, is_unclear: bool = False
+    ) -> None:
+        super().__init__(cause, remedy)
+        self.may_retry, self.is_unclear = may_retry, is_unclear
+
+    def verdict(self) -> Verdict:
+        return Verdict("abort", self.args[0], self.args[1], may_retry=self.may_retry)
 
 
 class Ended(NamedTuple):
+    """A probe that has ended, with what its verdict says of it."""
+
     at: int
     outcome: str
     seconds: float
     detail: str = ""
     reading: float | None = None
-    source: Source | None = None
+    source: Metric | None = None
     exit: Exit | None = None
     required: tuple[Required, ...] = ()
     setup_seconds: float = 0.0
+    printed: Printed | None = None
+    ending: str = "exit 0"
+
+    def judged(self, verdict: Verdict) -> "Ended":
+        """Return the same probe with this outcome and these readings."""
+        return self._replace(
+            outcome=verdict.outcome,
+            detail=verdict.detail,
+            reading=verdict.reading,
+            source=verdict.source,
+            required=verdict.required,
+        )
 
     @property
     def total_seconds(self) -> float:
@@ -60,7 +85,7 @@ class Ended(NamedTuple):
 
     @property
     def was_read(self) -> bool:
-        return self.reading is not None or bool(self.required)
+        return self.reading is not None or bool(self.required or self.printed)
 
     @property
     def was_run(self) -> bool:

@@ -1,175 +1,239 @@
 """How a probe is judged, beyond its exit code: by a limit, by requirements, or by a pattern."""
 
-import re
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from guesscost.errors import InputError, option, quoted
-from guesscost.inputs.run_options import MEASURES, Options
-from guesscost.verdicts.events import OUTCOMES, Ended, Required, Verdict
-
-if TYPE_CHECKING:
-    from guesscost.verdicts.limits import Limit
+from guesscost.inputs.run_options import Options
+from guesscost.verdicts.events import OUTCOMES, Ended, Required, UnreadableError, Verdict
+from guesscost.verdicts.limits import Limit, main_limit, required_limit
+from guesscost.verdicts.matching import matched
+from guesscost.verdicts.metrics import Metric, Printed
+from guesscost.verdicts.patterns import Pattern
+from guesscost.verdicts.picking import words_of
+from guesscost.verdicts.reader import read
+from guesscost.verdicts.reader.documents import is_boolean, mapping_metrics, number_from
+from guesscost.verdicts.suggestions import thinned
 
 LONGEST_SHOWN = 80
-_RULE = re.compile(r"(.*?\S)\s*([<>])(=?)\s*([^<>=\s][^<>=]*)", re.S)
+_SYMBOLS = {"seconds": " s", "bytes": " bytes", "percent": "%"}
 
 
 class Judge:
-    """`limit` takes the one main reading, if there is one. All limits must hold for a pass."""
+    """`limit` takes the one main reading, if there is one. All limits must hold for a pass.
+
+    It keeps nothing from probe to probe, so a copy in another process judges alike.
+    """
 
     def __init__(self, options: Options) -> None:
-        self.limit, self.requirements = None, {rule: _required(rule) for rule in options.require}
-        self.measured = options.measure
-        if self.measured not in (None, *MEASURES):
-            raise InputError(
-                f"{quoted(self.measured)} cannot be measured; use {', '.join(MEASURES)}"
-            )
-        if self.measured and options.match is not None:
-            raise InputError(f"{option('measure')} reads no output; leave out {option('match')}")
-        if options.below is not None or options.above is not None or options.regression:
-            from guesscost.verdicts.limits import Limit  # Its patterns are slow to compile.
-
-            self.limit = Limit(options.below, options.above, options.match, measured=self.measured)
-        elif self.measured or options.match is not None:
-            ways = f"{option('below')}, {option('above')} or {option('regression')}"
-            name = option("measure" if self.measured else "match")
-            raise InputError(f"{name} needs a limit; add {ways}")
-        self.fail_if = None if options.fail_if is None else _pattern(options.fail_if)
-        self._match = options.match or ""
-        self.takes_readings = bool(self.limit or self.requirements)
+        self.limit, self.measured = main_limit(options), options.measure
+        self.requirements = list(map(required_limit, dict.fromkeys(options.require)))
+        self._match = None if options.match is None else Pattern(options.match, "match")
+        self.fail_if = None if options.fail_if is None else Pattern(options.fail_if, "fail_if")
+        if self.fail_if and all(any(self.fail_if.matches(text)) for text in ("", "x")):
+            raise InputError(f"{option('fail_if')} fits any output; give some text of the error")
+        self.limits = [each for each in (self.limit, *self.requirements) if each]
+        self.takes_readings = bool(self.limits)
         self.reads_numbers = bool(self.requirements or (self.limit and not self.measured))
         self.reads_output = self.reads_numbers or bool(self.fail_if)
         # What a crash or a failing exit means.
         self.failure = "skip" if self.fail_if or options.regression else "fail"
         self._failing = "skip" if options.regression else "fail"
 
+    @property
+    def measure(self) -> str | None:
+        """How the main reading is taken, but for its words, as a journal records that."""
+        pattern = self._match.text if self._match else ""
+        return self.measured or f"{self.limit.kind} {pattern}".strip() if self.limit else None
+
+    @property
+    def sought(self) -> list[str]:
+        """The words of each limit that has some."""
+        return [each.words for each in self.limits if each.words]
+
     def counted(self, outcome: str) -> str:
         """In a regression search, nothing fails: a probe gives a reading or is a skip."""
         return self._failing if outcome == "fail" else outcome
 
     def search(self, texts: Iterable[str]) -> Verdict | None:
-        """The failure, if one of these parts of the output fits `fail_if`."""
+        """Return the failure, if one of these parts of the output fits `fail_if`."""
         if not self.fail_if:
             return None
-        for part in texts:
-            if found := self.fail_if.search(text := _text_for(self.fail_if.pattern, part)):
-                line = (
-                    text[found.start() : found.start() + LONGEST_SHOWN].strip().partition("\n")[0]
-                )
-                return Verdict("fail", f"it printed: {''.join(filter(str.isprintable, line))}")
-        return None
+        try:
+            found = next((x for text in texts for x in self.fail_if.matches(text)), None)
+        except UnreadableError as error:
+            return error.verdict()
+        if not found:
+            return None
+        line = found.string[found.start() :][:LONGEST_SHOWN].strip().partition("\n")[0]
+        return Verdict("fail", f"it printed: {''.join(filter(str.isprintable, line))}")
 
     def of_output(self, output: str, errors: str = "", used: float = 0) -> Verdict:
-        """For a probe that ended well. `used` is what was measured."""
-        main = self._measured(used)
-        if self.limit and not self.measured:
-            main = self.limit.judge_output(*(_text_for(self._match, x) for x in (output, errors)))
-        return self._joined(
-            main, [x.judge_output(output, errors) for x in self.requirements.values()]
-        )
+        """Judge a probe that ended well. `used` is what was measured."""
+        if not self.reads_numbers:
+            return self._of_metrics(None, round(used, 6))
+        printed = read(output, errors, list(map(words_of, self.sought)))
+        if not self._match:
+            return self._of_metrics(printed, round(used, 6) if self.measured else None)
+        try:
+            metric = matched(self._match, output, printed.output)
+            metric = metric or matched(self._match, errors, printed.errors)
+        except UnreadableError as error:
+            return error.verdict()
+        if not metric:
+            cause = f"nothing that it printed fits {option('match')}"
+            return Verdict("abort", cause, "fix that", may_retry=True)
+        return self._of_metrics(printed, metric)
 
     def of_answer(self, answer: Any, used: float = 0) -> Verdict | None:
-        """For what a function returned. None if that should have been a verdict, and is not."""
+        """Judge what a function returned. None if that should have been a verdict, and is not."""
+        measured = round(used, 6) if self.measured else None
         if isinstance(answer, str) and answer in ("fail", "skip"):
             return Verdict(answer)
         if isinstance(answer, str) and self.reads_output:
             return self.search([answer]) or self.of_output(answer, "", used)
         if self.measured and not self.requirements:
-            return Verdict("fail") if _is_boolean(answer) and not answer else self._measured(used)
+            is_false = is_boolean(answer) and not answer
+            return Verdict("fail") if is_false else self._of_metrics(None, measured)
         if not self.takes_readings:
-            if _is_boolean(answer):
+            if is_boolean(answer):
                 return Verdict("pass" if answer else "fail")
             return Verdict(answer) if isinstance(answer, str) and answer in OUTCOMES else None
-        if self.limit and not self.requirements and _is_number(answer):
-            return self.limit.judge(answer)
-        if isinstance(answer, Mapping) and (self.measured or not self.limit):
-            numbers = [(each, answer.get(each.label)) for each in self.requirements.values()]
-            if all(_is_number(number) for _, number in numbers):
-                return self._joined(
-                    self._measured(used), [x.judge(answer[x.label]) for x, _ in numbers]
-                )
-        wanted = "text, or a number by each text" if self.requirements else "a number"
-        return Verdict(
-            "abort", f"it returned {quoted(answer)}", f"return {wanted}, 'fail' or 'skip'"
-        )
+        if not self.requirements and (number := number_from(answer)) is not None:
+            if not self.sought:
+                return self._of_metrics(None, number)
+            answer = {self.sought[0]: number}
+        if isinstance(answer, Mapping) and not self._match:
+            return self._of_metrics(Printed(tuple(mapping_metrics(answer))), measured)
+        wanted = "text or a mapping" if self.requirements else "a number, text or a mapping"
+        remedy = f"return {wanted}, 'fail' or 'skip'"
+        return Verdict("abort", f"it returned {quoted(answer)}", remedy)
 
-    def again(self, ended: Ended, measure: object) -> str | None:
-        """A stored probe's outcome by the present limits. None if it cannot answer for them."""
+    def again(self, ended: Ended, measure: object) -> Verdict | None:
+        """Judge a stored probe by the present limits. None if too little of it was stored.
+
+        `measure` says how its main reading was taken.
+        """
         if not ended.was_read:
-            return (
-                None
-                if self.takes_readings and ended.outcome == "pass"
-                else self.counted(ended.outcome)
-            )
-        outcomes = [
-            None if each is None else x.outcome(each.reading) for x, each in self._readings(ended)
-        ]
-        if self.limit:
-            is_alike = ended.reading is not None and self.limit.measure == measure
-            outcomes.append(self.limit.outcome(ended.reading or 0) if is_alike else None)
-        return (
-            None if None in outcomes or not outcomes else "fail" if "fail" in outcomes else "pass"
-        )
+            is_unread = self.takes_readings and ended.outcome == "pass"
+            return None if is_unread else Verdict(self.counted(ended.outcome), ended.detail)
+        if not self.takes_readings:
+            return None
+        main: Metric | float | None = None
+        if self.limit and (self.measured or self._match or ended.printed is None):
+            main = self._stored_main(self.limit, ended) if measure == self.measure else None
+            if main is None:
+                return None
+        if ended.printed is not None:
+            return self._of_metrics(ended.printed, main)
+        # Before version 4, a journal kept just the reading of each requirement.
+        stored = {(each.words, each.kind): each for each in ended.required}
+        required = [stored.get((str(each.words), each.kind)) for each in self.requirements]
+        try:
+            return None if None in required else self._judged(main, list(filter(None, required)))
+        except UnreadableError:
+            return None
+
+    def checked(self, verdict: Verdict, earlier: Iterable[Ended]) -> Verdict:
+        """Return the verdict, or an abort if it read another metric or unit than the probes before.
+
+        `earlier` has the latest first.
+        """
+        waiting = [each for each in self.sources(verdict) if each[1].number]
+        try:
+            for probe in earlier if waiting else ():
+                theirs = {limit: metric for limit, metric in self.sources(probe) if metric.number}
+                for limit, metric in waiting:
+                    if limit in theirs:
+                        _require_one_metric((theirs[limit], probe), (metric, verdict))
+                        limit.require_one_unit(theirs[limit], metric)
+                if not (waiting := [each for each in waiting if each[0] not in theirs]):
+                    break
+        except UnreadableError as error:
+            return error.verdict()._replace(printed=verdict.printed, ending=verdict.ending)
+        return verdict
+
+    def sources(self, probe: Verdict | Ended) -> list[tuple[Limit, Metric]]:
+        """Return each limit with the metric that it took from this probe."""
+        main = [(self.limit, probe.source)] if self.limit and probe.source else []
+        metrics = [each.metric for each in probe.required]
+        return main + list(zip(self.requirements, metrics, strict=False))
 
     def broken(self, ended: Ended) -> list[str]:
-        """The requirements that a probe did not meet."""
-        pairs = zip(self.requirements, self._readings(ended), strict=True)
-        return [rule for rule, (x, each) in pairs if each and x.outcome(each.reading) == "fail"]
+        """Return the requirements that a probe did not meet."""
+        pairs = zip(self.requirements, ended.required, strict=False)
+        return [str(limit.rule) for limit, each in pairs if limit.outcome(each.reading) == "fail"]
 
-    def _measured(self, used: float) -> Verdict:
-        return self.limit.judge(round(used, 6)) if self.limit and self.measured else Verdict("pass")
+    def _stored_main(self, limit: Limit, ended: Ended) -> Metric | float | None:
+        """Return the main reading of a probe whose metrics cannot give it."""
+        if ended.source and ended.printed is not None:  # A pattern picked it.
+            return ended.source
+        # Before version 4 it was the last number printed. Its line may show which metric that is.
+        if ended.source and not (self._match or self.requirements):
+            again = self.of_output(ended.source.line)
+            if again.source and ended.reading in (again.reading, again.source.number):
+                return again.source
+        if limit.words:
+            return None
+        # Under a bare limit it is as printed, so later readings must have its unit.
+        return ended.source if ended.source and limit.kind == "number" else ended.reading
 
-    def _readings(self, ended: Ended) -> list[tuple["Limit", Required | None]]:
-        stored = {(each.text, each.kind): each for each in ended.required}
-        return [(x, stored.get((str(x.label), x.kind))) for x in self.requirements.values()]
+    def _of_metrics(self, printed: Printed | None, main: Metric | float | None) -> Verdict:
+        """Judge by these metrics. The `main` reading is picked from them, if it is None."""
+        chosen, required = [], []
+        limit = self.limit  # The one at work.
+        try:
+            if limit and main is None and printed is not None:
+                chosen.append(main := limit.pick(printed))
+            if limit and isinstance(main, Metric):
+                limit.reading_of(main)
+            for limit in self.requirements:
+                assert printed is not None
+                chosen.append(metric := limit.pick(printed))
+                reading = _plain(limit.reading_of(metric))
+                required.append(Required(str(limit.words), limit.kind, reading, metric))
+            verdict = self._judged(main, required)
+        except UnreadableError as error:
+            verdict = error.verdict()
+            if limit and error.is_unclear and not (self._match and limit is self.limit):
+                verdict = verdict._replace(unclear=self.limits.index(limit))
+        kind = self.limit.kind if self.limit else "any"
+        return verdict._replace(printed=printed and thinned(printed, chosen, kind))
 
-    def _joined(self, main: Verdict, others: list[Verdict]) -> Verdict:
-        if abort := next((each for each in (main, *others) if each.outcome == "abort"), None):
-            return abort
-        details, required = [main.detail] if main.detail else [], []
-        for limit, each in zip(self.requirements.values(), others, strict=True):
-            assert limit.label and each.reading is not None
-            line = each.source.text if each.source else ""
-            required.append(Required(limit.label, limit.kind, each.reading, line))
-            details.append(f"{limit.label} {limit.show(each.reading)}")
-        outcome = "fail" if any(each.outcome == "fail" for each in (main, *others)) else "pass"
-        return main._replace(outcome=outcome, detail="; ".join(details), required=tuple(required))
-
-
-def _required(rule: str) -> "Limit":
-    from guesscost.verdicts.limits import Limit
-
-    if not (isinstance(rule, str) and (parts := _RULE.fullmatch(rule.strip()))):
-        raise InputError(
-            f"{option('require')}: {quoted(rule)} is no rule; write one like 'p95 < 300ms'"
-        )
-    label, sign, equals, bound = parts.groups()
-    below, above = (bound, None) if sign == "<" else (None, bound)
-    return Limit(below, above, None, label, inclusive=bool(equals))
-
-
-def _pattern(given: str) -> re.Pattern[str]:
-    try:
-        pattern = re.compile(given, re.M)
-    except (re.error, TypeError, OverflowError, RecursionError) as error:
-        raise InputError(f"{option('fail_if')} is no regular expression: {error}; fix it") from None
-    if pattern.search("") and pattern.search("x"):
-        raise InputError(f"{option('fail_if')} fits any output; give some text of the error")
-    return pattern
-
-
-def _text_for(pattern: str, text: str) -> str:
-    r"""`$` does not fit before the \r\n of Windows and terminals. A pattern may ask for the \r."""
-    return text if "\r" in pattern or r"\r" in pattern else text.replace("\r\n", "\n")
+    def _judged(self, main: Metric | float | None, required: Sequence[Required]) -> Verdict:
+        outcomes = [x.outcome(y.reading) for x, y in zip(self.requirements, required, strict=True)]
+        details = [f"{each.words} {each.metric.amount}" for each in required]
+        verdict = Verdict("pass", required=tuple(required))
+        if self.limit and main is not None:
+            source = main if isinstance(main, Metric) else None
+            reading = _plain(self.limit.reading_of(main) if isinstance(main, Metric) else main)
+            outcomes.append(self.limit.outcome(reading))
+            shown = source.amount if source else f"{reading}{_SYMBOLS.get(self.limit.kind, '')}"
+            details.insert(0, f"reading {shown}")
+            verdict = verdict._replace(source=source)
+            if math.isfinite(reading):
+                verdict = verdict._replace(reading=reading)
+        outcome = "fail" if "fail" in outcomes else "pass"
+        return verdict._replace(outcome=outcome, detail="; ".join(details))
 
 
-def _is_number(answer: object) -> bool:
-    is_array = bool(getattr(answer, "ndim", 0))
-    return hasattr(answer, "__float__") and not (is_array or _is_boolean(answer))
+def _require_one_metric(
+    earlier: tuple[Metric, Ended | Verdict], later: tuple[Metric, Ended | Verdict]
+) -> None:
+    """Refuse two readings whose metrics stood side by side in an output, and so are not the same.
+
+    Other differences of name say nothing, since a name may hold the value or a word such as "ok".
+    """
+    for (own, probe), (other, _) in (earlier, later), (later, earlier):
+        beside = (*probe.printed.output, *probe.printed.errors) if probe.printed else ()
+        differ = own.name and other.name and own.name != other.name
+        if differ and any(each.name == other.name for each in beside):
+            names = f"{later[0].name!r} here, but {earlier[0].name!r} before"
+            remedy = "search only values that print the one you mean"
+            raise UnreadableError(f"the metric that fits is {names}", remedy)
 
 
-def _is_boolean(answer: object) -> bool:
-    """Python's, NumPy's or PyTorch's."""
-    kind = str(getattr(answer, "dtype", type(answer).__name__))
-    return kind.split(".")[-1] == "bool" and not getattr(answer, "ndim", 0)
+def _plain(reading: float) -> float:
+    """Return a whole number as an int, so that it is shown without a point."""
+    return int(reading) if float(reading).is_integer() and abs(reading) < 2**53 else reading

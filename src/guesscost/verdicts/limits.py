@@ -1,178 +1,159 @@
-"""Verdicts from a number that a probe prints or returns, such as a latency or a rate."""
+"""A limit on one metric: which metric it takes, and whether a reading keeps it."""
 
 import math
 import re
 from datetime import timedelta
-from typing import SupportsFloat
+from fractions import Fraction
 
-from guesscost.core.amounts import Number, show
+from guesscost.core.amounts import Number
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.durations import read_seconds, try_duration
-from guesscost.inputs.notes import note
 from guesscost.inputs.numbers import read_amount, try_number
-from guesscost.inputs.run_options import MEASURES
-from guesscost.inputs.units import PLAIN, Unit, differ, unit_named
-from guesscost.verdicts.events import Source, Verdict
-from guesscost.verdicts.printed import Printed, UnreadableError, last_number, number_after
+from guesscost.inputs.run_options import MEASURES, Options
+from guesscost.inputs.units import differ, unit_named
+from guesscost.verdicts.events import UnreadableError
+from guesscost.verdicts.metrics import Metric, Printed
+from guesscost.verdicts.picking import fitting
 
 LARGEST = 1e100  # Of readings that are compared with each other, so that no ratio overflows.
-_SYMBOLS = {"number": "", "seconds": " s", "bytes": " bytes", "percent": "%"}
-_NOUNS = {"seconds": "time", "bytes": "size", "percent": "percentage"}
+NOUNS = {"seconds": "time", "bytes": "size", "percent": "percentage"}
+_RULE = re.compile(r"(.*?\S)\s*([<>])(=?)\s*([^<>=\s][^<>=]*)", re.S)
 
 
 class Limit:
-    """A reading passes if it is less than `below` and more than `above`; or equal, if `inclusive`.
+    """A reading passes if it is less than `below` and more than `above`. A rule may allow equal.
 
-    It is the last number printed, or the one that `match` picks, or the first after `label`.
-    Or we measure it, and `measured` says what. Without bounds, any reading passes, in any one kind
-    of unit.
+    `kind` is "seconds", "bytes" or "percent" if the limit has such a unit, and readings are then
+    converted. It is "number" for a bare limit, which takes them as printed. With no bounds at all
+    it is "any": every reading passes, and those with a unit are converted.
     """
 
     def __init__(
-        self,
-        below: Number,
-        above: Number,
-        match: str | None,
-        label: str | None = None,
-        inclusive: bool = False,
-        measured: str | None = None,
+        self, bounds: dict[str, Number], words: str | None, rule: str | None = None
     ) -> None:
-        self.label, self._inclusive = label, inclusive
-        given = {name: at for name, at in (("below", below), ("above", above)) if at is not None}
-        bounds = {name: _bound(at, "require" if label else name) for name, at in given.items()}
-        self.kind, *others = {kind for _, kind in bounds.values()} - {"number"} or {"number"}
-        if others:
+        """`rule` is the text of a `--require`, if this limit comes from one."""
+        self.words, self.rule = words, rule
+        self.is_inclusive = False
+        read = {name: _bound(at, "require" if rule else name) for name, at in bounds.items()}
+        self.bounds = {name: number for name, (number, _) in read.items()}
+        kinds = {kind for _, kind in read.values()} - {"number"}
+        if len(kinds) > 1:
             raise InputError(f"{option('below')} and {option('above')} need one kind of unit")
-        if measured and self.kind not in ("number", MEASURES[measured]):
-            example = "200MiB" if measured == "memory" else "200ms"
-            noun = _NOUNS[MEASURES[measured]]
-            raise InputError(
-                f"{option('measure', measured)} gives a {noun}; give a limit like {example}"
-            )
-        self.kind = MEASURES[measured] if measured else self.kind if bounds else "any"
-        self._bounds = {name: number for name, (number, _) in bounds.items()}
-        if self._bounds.get("above", -math.inf) >= self._bounds.get("below", math.inf):
+        self.kind = kinds.pop() if kinds else "number" if bounds else "any"
+        if self.bounds.get("above", -math.inf) >= self.bounds.get("below", math.inf):
             raise InputError(
                 f"no reading can pass; set {option('below')} higher than {option('above')}"
             )
-        try:
-            self._match = None if match is None else re.compile(match, re.M)
-        except (re.error, TypeError) as error:
-            raise InputError(
-                f"{option('match')} is no regular expression: {error}; fix it"
-            ) from None
-        # Readings can be judged again by another limit only if they were taken in the same way.
-        self.measure = measured or f"{self.kind} {match or ''}".strip()
-        self.units: set[str] = set()  # Those of the readings so far, under a limit that has none.
-        self._doubted = False
 
     @property
     def target(self) -> float | None:
         """The reading at the boundary, unless there are two."""
-        return next(iter(self._bounds.values())) if len(self._bounds) == 1 else None
+        return next(iter(self.bounds.values())) if len(self.bounds) == 1 else None
 
     def outcome(self, reading: float) -> str:
-        above, below = self._bounds.get("above", -math.inf), self._bounds.get("below", math.inf)
-        is_on_it = self._inclusive and reading in (above, below)
-        return "pass" if above < reading < below or is_on_it else "fail"
+        """Return "pass" or "fail". A reading that is not a number keeps no limit."""
+        if not self.bounds and reading and not 1 / LARGEST <= abs(reading) <= LARGEST:
+            remedy = "scale it to nearer 1" if math.isfinite(reading) else "have the probe fail"
+            raise UnreadableError(f"its reading is {reading:g}", remedy)
+        for name, bound in self.bounds.items():
+            is_within = reading < bound if name == "below" else reading > bound
+            if not (is_within or (self.is_inclusive and reading == bound)):
+                return "fail"
+        return "pass"
 
-    def judge(self, number: SupportsFloat) -> Verdict:
-        """A bare number is in seconds, bytes or per cent, as the limit is."""
-        try:
-            reading = float(number)
+    def pick(self, printed: Printed) -> Metric:
+        """Return the metric that this limit is on, if that is certain."""
+        fits = fitting(printed, self.words, self.kind)
+        if len(fits) == 1:
+            return fits[0]
+        if not (printed.output or printed.errors):
+            raise UnreadableError("it printed no number", "print one", may_retry=True)
+        if self.words is None:
+            cause = (
+                "it printed several numbers" if printed.output else "only its errors hold numbers"
+            )
+        else:
+            cause = f"{len(fits) or 'none'} of its metrics fit {quoted(self.words)}"
+        raise UnreadableError(cause, "say which one to read", may_retry=not fits, is_unclear=True)
+
+    def reading_of(self, metric: Metric) -> float:
+        """Return the metric's number in the unit that the limit is compared in."""
+        dimension, number = metric.dimension, metric.number
+        if metric.unit is None or self.kind == "number" or not math.isfinite(number):
+            return number
+        if self.kind not in ("any", dimension.kind) and (number or dimension.base):
+            cause = f"its reading {quoted(metric.amount)} is no {NOUNS[self.kind]}"
+            remedy = "give the limit in its unit, or without one"
+            raise UnreadableError(cause, remedy, is_unclear=bool(metric.name))
+        try:  # By way of its digits, so that 199 ms is exactly the 0.199 of a limit.
+            return float(Fraction(repr(number)) * dimension.scale)
         except OverflowError:
-            reading = math.inf
-        if not math.isfinite(reading):
-            return Verdict("abort", f"its reading is {reading}", "have the probe fail instead")
-        if not self._bounds and reading and not 1 / LARGEST <= abs(reading) <= LARGEST:
-            return Verdict("abort", f"its reading is {reading:g}", "scale it to nearer 1")
-        reading = int(reading) if reading.is_integer() and abs(reading) < 2**53 else reading
-        return Verdict(self.outcome(reading), f"reading {self.show(reading)}", reading=reading)
+            return math.copysign(math.inf, number)
 
-    def show(self, reading: float) -> str:
-        return f"{reading}{_SYMBOLS[self.kind_read]}"
+    def require_one_unit(self, earlier: Metric, later: Metric) -> None:
+        """Refuse two readings that cannot be compared. Zero is the same in any unit."""
+        if earlier.unit is None or later.unit is None or self._are_alike(earlier, later):
+            return
+        first, second = (quoted(x.unit) if x.unit else "no unit" for x in (earlier, later))
+        remedy = "print them in one unit"
+        if self.kind == "number" and earlier.dimension.kind == later.dimension.kind != "number":
+            remedy = f"give the limit a unit, as in 200{earlier.unit.partition('/')[0]}"
+        raise UnreadableError(f"its readings come in both {first} and {second}", remedy)
 
-    @property
-    def kind_read(self) -> str:
-        """Of the readings' unit."""
-        kinds = [(unit_named(word) or PLAIN).kind for word in self.units]
-        return self.kind if self.kind != "any" else max(kinds, default="number")
-
-    def judge_output(self, output: str, errors: str) -> Verdict:
-        """Only a pattern or a label looks among the errors, where warnings would mislead."""
-        try:
-            for text in (output, errors) if self._match or self.label else (output,):
-                printed = (
-                    number_after(text, self.label) if self.label else last_number(text, self._match)
-                )
-                if printed:
-                    return self._judge_printed(printed)
-        except UnreadableError as error:
-            return Verdict("abort", *error.args)
-        if self.label:
-            what = "no number after" if self.label in output + errors else "nothing with"
-            remedy = f"copy the text for {option('require')} from its output"
-            return Verdict("abort", f"it printed {what} {quoted(self.label)}", remedy)
-        if self._match:
-            return Verdict("abort", f"nothing that it printed fits {option('match')}", "fix that")
-        remedy = f"print one, or pick one from its errors with {option('match')}"
-        return Verdict("abort", "it printed no number", remedy)
-
-    def _judge_printed(self, printed: Printed) -> Verdict:
-        unit = Unit("seconds", 1) if printed.is_time else unit_named(printed.unit) or PLAIN
-        shown, word = quoted(printed.spelling), printed.unit if printed.number else None
-        if self.kind == "any":
-            word = "s" if printed.is_time else word
-            if word is not None:
-                self._require_one_kind(word)
-        elif self.kind == "number":
-            if printed.is_time:
-                raise UnreadableError(f"its reading {shown} is a time", _give_a_unit("200ms"))
-            if word is not None:  # Zero is the same in any unit.
-                self._require_one_unit(word)
-            unit = unit if unit.kind == "number" else PLAIN
-        elif unit.kind != self.kind and (printed.number or unit != PLAIN):
-            raise UnreadableError(
-                f"its reading {shown} is no {_NOUNS[self.kind]}",
-                "give the limit in its unit, or without one",
-            )
-        if printed.in_doubt and not self._doubted:
-            self._doubted = True
-            note(
-                f"read {show(printed.number)} from {quoted(printed.line)}; "
-                f"{option('match')} picks another number"
-            )
-        verdict = self.judge(printed.number * unit.scale)
-        return verdict._replace(source=Source(printed.line, word))
-
-    def _require_one_kind(self, word: str) -> None:
-        kind = (unit_named(word) or PLAIN).kind
-        if self.units and kind != self.kind_read:
-            units = " and ".join(quoted(x) if x else "no unit" for x in (min(self.units), word))
-            raise UnreadableError(f"its readings come in both {units}", "print one kind of unit")
-        if kind == "number":
-            self._require_one_unit(word)
-        self.units.add(word)
-
-    def _require_one_unit(self, word: str) -> None:
-        if other := [each for each in sorted(self.units) if differ(each, word)]:
-            first, second = (quoted(each) if each else "no unit" for each in (other[0], word))
-            known = [
-                each for each in (other[0], word) if (unit_named(each) or PLAIN)[0] != "number"
-            ]
-            raise UnreadableError(
-                f"its readings come in both {first} and {second}",
-                _give_a_unit(f"200{known[0]}") if known else "print them in one unit",
-            )
-        self.units.add(word)
+    def _are_alike(self, earlier: Metric, later: Metric) -> bool:
+        one, other = earlier.dimension, later.dimension
+        if one.kind != other.kind or (
+            "/" in one.base and "/" in other.base and one.base != other.base
+        ):
+            return False
+        if self.kind != "number" and one.base and other.base:
+            return True  # They are converted.
+        words = [(each.unit or "").partition("/")[0] for each in (earlier, later)]
+        return one.scale == other.scale and not differ(*words)
 
 
-def _give_a_unit(example: str) -> str:
-    return f"give the limit a unit, as in {example}"
+def main_limit(options: Options) -> Limit | None:
+    """Return the limit of `--below` and `--above`, or the boundless one of `--regression`."""
+    ways = [name for name in ("metric", "match", "measure") if getattr(options, name) is not None]
+    if len(ways) > 1:
+        why = "reads no output" if ways[-1] == "measure" else "picks the number by itself"
+        raise InputError(f"{option(ways[-1])} {why}; leave out {option(ways[0])}")
+    if options.measure not in (None, *MEASURES):
+        raise InputError(f"{quoted(options.measure)} cannot be measured; use {', '.join(MEASURES)}")
+    if not (options.metric is None or (isinstance(options.metric, str) and options.metric.strip())):
+        raise InputError(f"{option('metric')} takes words from a metric's name, such as 'p95'")
+    bounds = {"below": options.below, "above": options.above}
+    bounds = {name: at for name, at in bounds.items() if at is not None}
+    if not (bounds or options.regression):
+        if ways:
+            limits = f"{option('below')}, {option('above')} or {option('regression')}"
+            raise InputError(f"{option(ways[0])} needs a limit; add {limits}")
+        return None
+    limit = Limit(bounds, options.metric)
+    if options.measure:
+        kind = MEASURES[options.measure]
+        if limit.kind not in ("any", "number", kind):
+            example = "200MiB" if kind == "bytes" else "200ms"
+            gives = f"{option('measure', options.measure)} gives a {NOUNS[kind]}"
+            raise InputError(f"{gives}; give a limit like {example}")
+        limit.kind = kind
+    return limit
+
+
+def required_limit(rule: str) -> Limit:
+    """Return the limit of one `--require`."""
+    if not (isinstance(rule, str) and (parts := _RULE.fullmatch(rule.strip()))):
+        raise InputError(
+            f"{option('require')}: {quoted(rule)} is no rule; write one like 'p95 < 300ms'"
+        )
+    words, sign, equals, bound = parts.groups()
+    limit = Limit({"below" if sign == "<" else "above": bound}, words, rule)
+    limit.is_inclusive = bool(equals)
+    return limit
 
 
 def _bound(given: Number, name: str) -> tuple[float, str]:
-    """The limit in seconds, bytes or per cent, and which of those."""
+    """Return the limit in seconds, bytes or per cent, and which of those."""
     if not isinstance(given, str | timedelta) or try_number(str(given)) is not None:
         return float(read_amount(given, name)), "number"
     if isinstance(given, timedelta) or try_duration(given):

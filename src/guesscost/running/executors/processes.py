@@ -25,7 +25,7 @@ if sys.platform == "win32":
 else:
     from guesscost.running.executors.supervisors import Slots
 
-MOST_READ = 2**20  # A reading is looked for in the last megabyte.
+MOST_READ = 2**24  # Metrics are looked for in the last 16 MB. JSON with its samples may need that.
 
 
 def require_program(program: Program, folder: Path = Path()) -> None:
@@ -71,7 +71,7 @@ class Processes:
         self.program, self.logs, self._judge, self.slots = program, logs, judge, slots
         self.output_tail: dict[int, list[str]] = {}  # Of each value that failed or aborted.
         self._prepare = prepare
-        # A reading is taken from standard output alone.
+        # A metric on standard output goes before one among the errors.
         self.streams_apart = bool(judge and judge.reads_numbers)
         self._measured = judge.measured if judge else None
         self._trouble = ""
@@ -222,8 +222,7 @@ class Processes:
         elif judge and judge.takes_readings and verdict.outcome == "pass":
             texts = [each.end(MOST_READ) for each in slot.outputs] if judge.reads_numbers else [""]
             verdict = judge.of_output(texts[0], texts[-1], answer.get(self._measured or "", 0))
-            if verdict.source:
-                verdict = verdict._replace(source=verdict.source._replace(ending=detail))
+            verdict = verdict._replace(ending=detail)
         if verdict.outcome in ("fail", "abort") and slot.outputs and slot.trial:
             if slot.outputs[0].disk_is_full():
                 return Verdict("abort", f"{detail}, but the disk of its log is full", "make room")

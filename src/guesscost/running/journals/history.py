@@ -1,7 +1,7 @@
 """What a journal's records mean for the search at hand, whatever range they were made on."""
 
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from datetime import datetime
 from fractions import Fraction
@@ -24,8 +24,9 @@ from guesscost.running.journals.records import (
     is_verdict,
     standing,
     start_record,
+    was_read,
 )
-from guesscost.verdicts.events import OUTCOMES, Elsewhere, Ended, Event, Exit, Known
+from guesscost.verdicts.events import OUTCOMES, Elsewhere, Ended, Event, Exit, Known, Verdict
 from guesscost.verdicts.judge import Judge
 
 
@@ -56,7 +57,7 @@ class History:
         self._values, self._judge, self.journal = values, judge, journal
         self._program, self._fingerprints = program, fingerprints or Fingerprints()
         self._conditions = dict.fromkeys(("setup", "apply"), None) | dict(conditions or {})
-        self._conditions["fail_if"] = judge.fail_if.pattern if judge.fail_if else None
+        self._conditions["fail_if"] = judge.fail_if.text if judge.fail_if else None
         self._records = list(journal.records) if journal else []
         self._earlier = _start_times(self._records)
         self._digests: dict[int, dict[str, str]] = {}  # At the start of each running probe.
@@ -86,8 +87,9 @@ class History:
         self._digests[index] = dict(self._fingerprints.digests)
 
     def ended(self, ended: Ended) -> None:
-        measure = self._judge.limit.measure if self._judge.limit else None
-        record = end_record(self._values.text(ended.at), ended, measure)
+        record = end_record(self._values.text(ended.at), ended, self._judge.measure)
+        if ended.printed and ended.outcome == "abort":
+            record["sought"] = self._judge.sought
         record |= {name: value for name, value in self._conditions.items() if value is not None}
         if digests := self._digests.get(ended.at, self._fingerprints.digests):
             record["files"] = dict(digests)
@@ -100,7 +102,7 @@ class History:
         if not (self._earlier or self._fingerprints.digests):
             return {}
         outputs = self._fingerprints.outputs([x for x in self._records if x["event"] == "end"])
-        ends = [x for x in self._standing() if x["event"] == "end" and x["outcome"] in OUTCOMES]
+        ends = [x for x in self._standing() if x["event"] == "end" and is_verdict(x)]
         return {id(each): why for each in ends if (why := self._why_stale(each, outputs))}
 
     def earlier(self, indexes: Collection[int]) -> Earlier:
@@ -129,8 +131,7 @@ class History:
                 return f"{option(name)} has changed"
         if (exit := exit_of(record)) == Exit("not run"):
             return "a probe that could not be set up may run now"
-        was_read = record.keys() & {"reading", "required"}  # Only a pass is read.
-        then = "pass" if was_read else record["outcome"]
+        then = "pass" if was_read(record) else record["outcome"]
         if (
             not (self._program and exit)
             or self._program.would_now_be(exit, record["seconds"]) == then
@@ -161,14 +162,32 @@ class History:
             self._add(record)
 
     def events(self) -> list[Event]:
-        stale, events = self.stale(), []
+        stale, events, probes = self.stale(), [], list[Ended]()
         for record in self._standing():
-            event = self._event(record)
+            event = self._event(record, reversed(probes))
+            if isinstance(event, Ended) and event.was_read and id(record) not in stale:
+                probes.append(event)
             if id(record) in stale and isinstance(event, Ended):
                 event = Elsewhere(self._values.number(event.at), event.outcome, event.seconds)
             if event:
                 events.append(event)
         return events
+
+    def unanswered(self) -> tuple[int, Verdict] | None:
+        """Return the last probe and its verdict, if its metric is unclear by new words as well.
+
+        With the words that it was run for, it runs again, since its output may have been mended.
+        """
+        ends = [x for x in self._standing() if x["event"] == "end" and is_verdict(x)]
+        if not ends or ends[-1].get("sought", self._judge.sought) == self._judge.sought:
+            return None
+        index = self._values.find(ends[-1]["value"])
+        if index is None or id(ends[-1]) in self.stale():
+            return None
+        verdict = self._judge.again(ended_of(ends[-1], index), ends[-1].get("measure"))
+        if verdict and verdict.unclear is not None and verdict.printed and verdict.printed.is_whole:
+            return index, verdict
+        return None
 
     def unfinished(self) -> list[int]:
         """The probes that were running when the last call died."""
@@ -201,15 +220,22 @@ class History:
             return str(value)
         raise InputError(f"{option(name)}: {quoted(value)} is not among the values; fix it")
 
-    def _event(self, record: Record) -> Event | None:
-        """None if the record says nothing about this search."""
+    def _event(self, record: Record, earlier: Iterable[Ended] = ()) -> Event | None:
+        """Return what a record says about this search, if anything.
+
+        Its readings must be comparable with those of the `earlier` probes, the latest first.
+        """
         index = self._values.find(record["value"])
         event: Known | Ended = Known(index or 0, record["outcome"])
         if record["event"] == "end":
             event = ended_of(record, index or 0)
-            if not (outcome := self._judge.again(event, record.get("measure"))):
+            verdict = self._judge.again(event, record.get("measure"))
+            if verdict and event.was_read:
+                verdict = self._judge.checked(verdict, earlier)
+            if verdict and (verdict.outcome != "abort" or not event.was_read):
+                event = event.judged(verdict)
+            elif event.outcome != "skip":  # A skip with metrics is one that was to be retried.
                 return None
-            event = event._replace(outcome=outcome)
         if index is not None:
             return event
         number = self._values.read(record["value"])

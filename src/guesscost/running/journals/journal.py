@@ -17,7 +17,7 @@ from guesscost.running.journals.durable import DurableFile
 from guesscost.running.journals.identity import other_probe
 from guesscost.running.journals.records import Record, is_record, is_verdict
 
-VERSION = 3
+VERSION = 4
 _OPENING = b'{"guesscost_journal": '
 
 
@@ -121,11 +121,9 @@ class Journal:
             elif torn:
                 break
             elif line.strip():
-                if is_verdict(record):
-                    verdicts += 1
-                elif is_record(record) and record["event"] == "undo":
-                    verdicts -= 1
-                if not is_record(record) or verdicts < 0:
+                if is_whole := is_record(record):
+                    verdicts += is_verdict(record) - (record["event"] == "undo")
+                if not is_whole or verdicts < 0:
                     raise self._refusal(f"is damaged at line {number}", "fix or delete that line")
                 self.records.append(record)
             kept += len(line)

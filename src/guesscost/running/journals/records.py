@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from guesscost.running.executors.program import NOT_FOUND, NOT_RUNNABLE
-from guesscost.verdicts.events import OUTCOMES, Ended, Exit, Required, Source
+from guesscost.running.journals.metrics import are_metrics, metrics_of, metrics_record
+from guesscost.verdicts.events import OUTCOMES, Ended, Exit, Required
+from guesscost.verdicts.metrics import Metric
 
 Record: TypeAlias = dict[str, Any]
 # Of an end's optional fields.
@@ -32,20 +34,24 @@ def end_record(value: str, ended: Ended, measure: str | None) -> Record:
     record: Record = {"event": "end", "value": value, "outcome": ended.outcome}
     record |= {"seconds": ended.seconds, "detail": ended.detail}
     if ended.reading is not None:
-        record |= {"reading": ended.reading, "measure": measure}
-    if ended.source:
-        record |= ended.source._asdict()
-    if ended.required:
-        record["required"] = list(map(list, ended.required))
+        record["reading"] = ended.reading
+    if measure and (ended.reading is not None or ended.source):
+        record["measure"] = measure
+    if ended.printed:
+        record |= {"metrics": metrics_record(ended.printed, ended.source), "ending": ended.ending}
     if ended.setup_seconds:
         record["setup_seconds"] = ended.setup_seconds
     return record
 
 
 def ended_of(record: Record, index: int) -> Ended:
-    source = None
-    if "text" in record:
-        source = Source(record["text"], record.get("unit"), record.get("ending", ""))
+    printed, source = metrics_of(record["metrics"]) if "metrics" in record else (None, None)
+    if "text" in record:  # This and "required" are of versions before 4.
+        source = Metric("", "", "", record.get("reading", 0), record.get("unit"), record["text"])
+    required = [
+        Required(words, kind, reading, Metric("", words, "", reading, None, line))
+        for words, kind, reading, line in record.get("required", ())
+    ]
     return Ended(
         index,
         record["outcome"],
@@ -54,15 +60,21 @@ def ended_of(record: Record, index: int) -> Ended:
         record.get("reading"),
         source,
         exit_of(record),
-        tuple(Required(*each) for each in record.get("required", ())),
+        tuple(required),
         float(record.get("setup_seconds", 0)),
+        printed,
+        record.get("ending", "exit 0"),
     )
+
+
+def was_read(record: Record) -> bool:
+    """Whether an end's probe ended well, and was then judged by its readings."""
+    return not record.keys().isdisjoint(("reading", "required", "metrics"))
 
 
 def exit_of(record: Record) -> Exit | None:
     """How an end's program ended. The format stores that in one of these fixed forms."""
-    was_read = record.keys() & {"reading", "required"}
-    text = str(record.get("ending", "exit 0") if was_read else record.get("detail"))
+    text = str(record.get("ending", "exit 0") if was_read(record) else record.get("detail"))
     if text == "timed out":
         return Exit("timeout")
     if text.startswith("not run: "):
@@ -102,6 +114,7 @@ def is_record(record: Any) -> bool:
             typed = all(isinstance(record.get(key, kind()), kind) for key, kind in _TYPES.items())
             named = typed and all(isinstance(name, str) for name in record.get("changed", ()))
             read = read and typed and all(map(_is_required, record.get("required", ())))
+            read = read and ("metrics" not in record or are_metrics(record["metrics"]))
             named = named and isinstance(record.get("unit"), str | None)
             return timed and read and named and outcome in (*OUTCOMES, "abort", "cancelled")
     return False
@@ -118,10 +131,10 @@ def _is_required(item: Any) -> bool:
     return False
 
 
-def is_verdict(record: Any) -> bool:
-    return (
-        is_record(record) and record["event"] in ("end", "known") and record["outcome"] in OUTCOMES
-    )
+def is_verdict(record: Record) -> bool:
+    """Whether this is a pass, a failure or a skip; or metrics that may yet be judged as one."""
+    is_an_outcome = record["event"] in ("end", "known")
+    return is_an_outcome and (record["outcome"] in OUTCOMES or "metrics" in record)
 
 
 def standing(records: Iterable[Record], key: Callable[[object], object]) -> list[Record]:

@@ -1,0 +1,94 @@
+"""A number that a probe printed, with its name and unit; and what that unit measures."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from guesscost.core.amounts import Exact
+from guesscost.inputs.units import unit_named
+
+_PREFIXES = {"": 1, "k": 10**3, "K": 10**3, "M": 10**6, "G": 10**9, "T": 10**12}
+# Things that tools count in thousands or millions, as the figure grows.
+_COUNTED = re.compile(r"([kKMGT]?)(?i:(op|bit|elem|item|req|flop|hz|bps)s?)")
+
+
+class Metric(NamedTuple):
+    """One named number. Its name has three parts, any of which may be empty.
+
+    `heading` is what its line stands under, and `label` says what the line is about. `key` tells
+    the numbers of one line apart: a column's heading, or the words beside the number. The key of
+    an aside, such as a count in brackets, is itself in brackets.
+    """
+
+    heading: str
+    label: str
+    key: str
+    number: float  # As printed, but with a factor such as the k of 1.5k multiplied in.
+    unit: str | None  # As printed. None for a number from Python, which is in its limit's unit.
+    line: str  # Enough of it to see a misreading.
+
+    @property
+    def name(self) -> str:
+        own = " ".join(filter(None, (self.label, self.key)))
+        return ": ".join(filter(None, (self.heading, own)))
+
+    @property
+    def amount(self) -> str:
+        """The number with its unit, for a message."""
+        space = "" if not self.unit or self.unit[0] in "%/" else " "
+        return f"{self.number:.10g}{space}{self.unit or ''}"
+
+    @property
+    def is_aside(self) -> bool:
+        return self.key.startswith("(")
+
+    @property
+    def dimension(self) -> "Dimension":
+        return dimension_of(self.unit or "") or PLAIN
+
+
+class Printed(NamedTuple):
+    """The metrics of one probe. Only a number alone on the last line has no name."""
+
+    output: tuple[Metric, ...]
+    errors: tuple[Metric, ...] = ()
+    is_whole: bool = True  # False if some were left out, because there were so many.
+
+
+class Dimension(NamedTuple):
+    """What a unit measures. For kB/s that is bytes, in thousands, per second."""
+
+    kind: str  # "seconds", "bytes", "percent", or "number" for anything else.
+    scale: Exact
+    base: str  # The same for all units that differ only in scale.
+    is_rate: bool = False
+
+
+PLAIN = Dimension("number", 1, "")
+
+
+@lru_cache(maxsize=1024)
+def dimension_of(unit: str) -> Dimension | None:
+    """Return what a unit measures, or None for a word that is not known as a unit.
+
+    >>> [dimension_of(unit).base for unit in ("us/op", "KiB/sec", "Mops/s", "%")]
+    ['time/op', 'bytes/s', 'ops/s', 'percent']
+    """
+    top, slash, bottom = unit.partition("/")
+    if slash and not bottom.isalpha():
+        return None
+    scale: Exact
+    if (known := unit_named(top)) and known.kind != "number":
+        kind, scale, base = known.kind, known.scale, known.kind.replace("seconds", "time")
+    elif counted := _COUNTED.fullmatch(top):
+        kind, scale, base = "number", _PREFIXES[counted[1]], counted[2].lower().rstrip("s") + "s"
+    elif slash:
+        kind, scale, base = "number", 1, top
+    else:
+        return None
+    if not slash:
+        return Dimension(kind, scale, base, is_rate=base == "bps")
+    period = unit_named(bottom)
+    if period and period.kind == "seconds":
+        return Dimension(kind, scale, f"{base}/{'s' if period.scale == 1 else bottom}", True)
+    return Dimension(kind, scale, f"{base}/{bottom}")
