@@ -38,12 +38,13 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
-    """A test of what happens to a user's checkout keeps all of its cases."""
+    """The tests of a user's checkout, and those with real tools, keep all of their cases."""
     if most := config.getoption("most_cases"):
         tests = [list(cases) for _, cases in groupby(items, lambda x: x.nodeid.partition("[")[0])]
         items.clear()
         for cases in tests:
-            kept = len(cases) if "test_checkout" in cases[0].nodeid else min(most, len(cases))
+            is_whole = any(name in cases[0].nodeid for name in ("test_checkout", "test_recipes"))
+            kept = len(cases) if is_whole else min(most, len(cases))
             items += [cases[len(cases) * at // kept] for at in range(kept)]
 
 
