@@ -21,7 +21,7 @@ from guesscost.api.stored import account, log_entries, resumable
 from guesscost.cli.bisect import bisect
 from guesscost.cli.run import run
 from guesscost.render.commands import command_line
-from guesscost.render.stored import markdown
+from guesscost.render.stored import markdown, without_secrets
 
 pytestmark = pytest.mark.sh
 PROBE = ["--", "sh", "-c", "touch ran; test {} -le $(cat limit)"]
@@ -134,7 +134,7 @@ def test_a_bisect_goes_on_between_the_same_commits(ends):
 def test_a_report_keeps_text_as_text():
     label = "```<b>@all#1"
     cli("run", "--values", f"{label},z", "--", "sh", "-c", "echo '````'\nfalse # \x1b[2J", code=3)
-    report = markdown(account(None)[0])
+    report = markdown(*without_secrets(account(None)[0]))
     inside, fence = [], None
     for line in report.splitlines():
         if fence is None and line.startswith("```"):
@@ -165,7 +165,7 @@ def test_old_and_damaged_journals_are_listed_with_the_rest(stopped):
     (stopped.parent / "folder.jsonl").mkdir()
     (stopped.parent / "hurt.jsonl").write_bytes(stopped.read_bytes().replace(b'"end"', b"?", 1))
     listing = cli("log", "--all").stdout
-    assert listing.count("Unreadable") == 2 and listing.count("(damaged)") == 1
+    assert listing.count("Not listed") == 2 and listing.count("(damaged)") == 1
     assert listing.count("No result stored") == 4 and str(stopped) in listing
     old = stopped.with_name("version-2.jsonl")
     assert "highest pass" in cli("show", old).stdout
@@ -186,7 +186,7 @@ def test_any_damage_gives_printable_lines_or_a_refusal(stopped):
         stopped.write_text("".join(f"{json.dumps(x)}\n" for x in copies[: rng.choice([-1, 99])]))
         assert all(line.isprintable() for entry in log_entries(5) for line in entry)
         with suppress(InputError):
-            assert markdown(account(None)[0]).replace("\n", "").isprintable()
+            assert markdown(*without_secrets(account(None)[0])).replace("\n", "").isprintable()
             assert resumable(None).args
 
 

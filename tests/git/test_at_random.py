@@ -179,6 +179,7 @@ class Case:
         self.options = rng.choice([[], [], [], [], ["--worktree"], ["-j", "2"]])
         steps = ["git reset -q --hard; mkdir ../outside .git/hooks; echo safe > ../outside/x"]
         steps += [f"echo {n} >> keep; git stash -q -- keep" for n in range(rng.randrange(3))]
+        steps.append("git config protocol.file.allow always")
         steps.append("git -c protocol.file.allow=always submodule -q update --init --recursive")
         steps.append("echo secret > .env; echo notes > notes; mkdir -m 700 private")
         optional = [

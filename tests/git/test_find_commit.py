@@ -50,12 +50,13 @@ def test_an_exception_leaves_the_checkout_as_it_was_and_the_journal_goes_on():
 
     def probe(commit, folder):
         calls.append(commit)
-        (folder / "a").write_text("changed")
+        if len(calls) == 2:
+            (folder / "a").write_text("changed")
         return 1 / (len(calls) - 2) and lacks_s2(commit, folder)
 
     with unharmed(), pytest.raises(ZeroDivisionError, match="find_commit so far"):
         find_commit(probe, "good", journal="../j")
-    assert find_commit(probe, "good", journal="../j").culprit == sh("git rev-parse s2")
+    assert find_commit(probe, "good", journal="../j", confirm=0).culprit == sh("git rev-parse s2")
     assert len(calls) == len(set(calls)) + 1
 
 

@@ -21,6 +21,7 @@ SET_UP = """
 """
 SCRIPT = "[ ! -e lib/l1 -o -e lib/inner/one ] || exit 127; [ ! -e lib/inner/bug ]"
 PROBE = ("--", "sh", "-c", SCRIPT)
+ALLOW = "git config protocol.file.allow always"
 MODES = pytest.mark.parametrize("options", [[], ["-j", 2]])
 
 
@@ -52,7 +53,7 @@ def test_a_probe_may_still_update_them_itself(options):
     "change",
     [
         "git mv lib moved; git commit -qm Move",
-        "git rm -q lib; git commit -qm Remove; rm -rf .git/modules",
+        "git rm -q lib; git commit -qm Remove; rm -rf .git/modules; " + ALLOW,
         "git submodule -q deinit lib; rm -rf ../lib ../inner",
         "rm -rf lib; git clone -q ../lib; git -C lib reset -q --hard l1 --",  # .git is a folder.
     ],

@@ -139,15 +139,14 @@ def test_a_signal_ends_the_probe_with_no_verdict(number):
 
 
 @pytest.mark.slow
-def test_a_gigabyte_of_output_takes_no_memory():
+def test_a_gigabyte_of_output_takes_no_memory_and_only_its_end_is_kept():
     def small_memory():
         resource.setrlimit(resource.RLIMIT_AS, (2**28, 2**28))
 
     result = run("1 --journal j", "head -c 1000000000 /dev/zero", code=3, preexec_fn=small_memory)
     (log,) = Path("j.logs").glob("*.log")
-    size = log.stat().st_size
-    log.unlink()
-    assert (outcomes(result), size) == (["pass"], 10**9)
+    first_line, _, kept = log.read_bytes().partition(b"\n")
+    assert (outcomes(result), len(kept)) == (["pass"], 2**24) and b"dropped" in first_line
 
 
 def test_show_output_keeps_json_clean():

@@ -79,6 +79,7 @@ class CommitKeywords(_Shared, _Running, total=False):
     path: FilePath | Iterable[FilePath]
     apply: FilePath | Iterable[FilePath]
     worktree: bool
+    share: FilePath | Iterable[FilePath]
     no_checkout: bool
 
 
@@ -129,6 +130,7 @@ def options_of(
         forget=_one_or_several(options.forget),
         require=_one_or_several(options.require),
         apply=list(map(fspath, _one_or_several(options.apply))),
+        share=list(map(fspath, _one_or_several(options.share))),
         path=list(map(fspath, _one_or_several(options.path))),
     )
 

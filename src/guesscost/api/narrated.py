@@ -10,6 +10,7 @@ from guesscost.inputs.run_options import Options
 from guesscost.render.closing import answer_lines, evidence_lines, tail_lines
 from guesscost.render.conclusions import Wording
 from guesscost.render.hints import hints
+from guesscost.render.masking import digests_of_secrets
 from guesscost.render.metrics import choice_lines
 from guesscost.render.resuming import options_to_go_on
 from guesscost.render.run import plan_document
@@ -82,9 +83,9 @@ class NarratedSearch:
             raise
         except GuesscostError as error:
             finder.stop(Ending("aborted", "error", facts=(error,)))
-        return self._report(Wording(finder), was_interrupted)
+        return self._report(Wording(finder), was_interrupted, args)
 
-    def _report(self, wording: Wording, was_interrupted: bool) -> Report:
+    def _report(self, wording: Wording, was_interrupted: bool, args: list[str]) -> Report:
         finder, transcript, program = self._runner.finder, self._transcript, self._runner.program
         result, conclusion, name = result_of(wording), wording.conclusion, finder.setup.name
         journal = finder.history.journal
@@ -105,13 +106,15 @@ class NarratedSearch:
         if wording.ending.cause == "question":
             _, limit, offered = wording.ending.facts
             choices, rule = choice_lines(limit, offered), limit.rule
+        if journal and value and shown is not None:
+            tail = tail_lines(name(shown), stored_tail(journal.logs, value))
         if journal:
             stop = {"event": "stop", "status": result.status, "cause": wording.ending.cause}
             said = [*(answer or [f"Aborted: {result.reason}."]), *choices]
-            lines = {"answer": said, "evidence": evidence}
+            details = [each.detail for each, _ in finder.observations.probes]
+            secrets = digests_of_secrets([*args, *said, *evidence, *tail, *details])
+            lines = {"answer": said, "evidence": evidence, "secrets": secrets}
             journal.append_last(stop | lines | {"output": value, "go_on": go_on, "rule": rule})
-        if journal and value and shown is not None:
-            tail = tail_lines(name(shown), stored_tail(journal.logs, value))
         return Report(
             result.status,
             result.reason,

@@ -10,6 +10,8 @@ from guesscost.render.commands import printable
 from guesscost.render.stored import Account, account_of, log_entry
 from guesscost.running.journals.stored import read_stored, recent
 
+MOST_LISTED_BYTES = 2**24  # One huge journal must not hold up the list of all.
+
 
 class Resumable(NamedTuple):
     journal: Path
@@ -24,9 +26,9 @@ def log_entries(most: int | None) -> Iterator[list[str]]:
     paths = recent()
     for path in paths[:most]:
         try:
-            yield log_entry(read_stored(path))
+            yield log_entry(read_stored(path, MOST_LISTED_BYTES))
         except InputError as error:
-            yield [f"Unreadable: {printable(error).rpartition(';')[0]}."]
+            yield [f"Not listed: {printable(error).rpartition(';')[0]}.", f"  {printable(path)}"]
     if most is not None and len(paths) > most:
         yield [f"{len(paths) - most} more; --all lists them."]
 

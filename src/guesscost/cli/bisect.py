@@ -23,6 +23,7 @@ def _shared_options(function: Function) -> Function:
 @click.option("--path", multiple=True, metavar="P", help="Try commits that touch P first.")
 @click.option("--apply", multiple=True, metavar="PATCH", help="Put this patch on each commit.")
 @click.option("--worktree", is_flag=True, help="Probe in a worktree; your checkout is not touched.")
+@click.option("--share", multiple=True, metavar="PATH", help="Link this into each worktree.")
 @click.option("--no-checkout", is_flag=True, help="Leave the files alone; {} is the commit.")
 @click.option("--costs", metavar="FILE", help="A table of cached builds: a hash and a cost a row.")
 @click.option("--cost", metavar="C", help="The cost of any other commit. Default: its time.")

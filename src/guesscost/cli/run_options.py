@@ -72,7 +72,7 @@ _GROUPS = {
     "What to search": "step values values-from labels start skip fix first-parent path",
     "Judging a probe": "below above metric match require fail-if measure on",
     "Noisy probes": "regression min-shift confidence",
-    "Running probes": "setup apply no-checkout grace retries max-skips",
+    "Running probes": "setup apply share no-checkout grace retries max-skips",
     "When to stop": "tolerance margin check-ends confirm time-limit max-probes budget",
     "Prices": "cost pass-cost fail-cost costs value-column cost-column prior objective",
     "The journal": "journal known forget undo unfinished",
@@ -83,7 +83,7 @@ _HELP = {
     "budget": "Start no probe that could take the cost past B.",
     "objective": "What a plan keeps low. Default: mean.",
 }
-REPEATED = ("--on", "--skip", "--require", "--known", "--forget", "--path", "--apply")
+REPEATED = ("--on", "--skip", "--require", "--known", "--forget", "--path", "--apply", "--share")
 _LAST_COUNTS = ("--below", "--above", "--metric", "--match")
 _NEED_A_COMMAND = ["timeout", "grace", "on", "show_output", "jobs", "below", "above", "match"]
 _NEED_A_COMMAND += ["metric", "regression", "measure", "require", "fail_if", "quiet"]

@@ -4,10 +4,11 @@ import click
 
 from guesscost.api.stored import account
 from guesscost.cli.terminal import say, strong
+from guesscost.core.amounts import counted
 from guesscost.errors import InputError, quoted
 from guesscost.render.commands import resume_line
 from guesscost.render.files import writing
-from guesscost.render.stored import markdown
+from guesscost.render.stored import markdown, without_secrets
 
 
 @click.command()
@@ -27,9 +28,11 @@ def show(journal: str | None, output: str | None) -> None:
     if output is not None:
         if not output.lower().endswith(".md") or os.path.realpath(output) == str(path):
             raise InputError(f"the report cannot go to {quoted(output)}; name one like report.md")
+        found, secrets = without_secrets(found)
         with writing(output) as file:
-            file.write(markdown(found).encode())
-        say(f"Wrote {output}", err=True)
+            file.write(markdown(found, secrets).encode())
+        hidden = f", with {counted(secrets, 'likely credential')} masked" if secrets else ""
+        say(f"Wrote {output}{hidden}", err=True)
         return
     lines = [found.command, ""] if found.command else []
     lines += found.evidence

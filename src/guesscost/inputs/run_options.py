@@ -76,6 +76,7 @@ class Options(NamedTuple):
     path: Sequence[str] = ()
     apply: Sequence[str] = ()
     worktree: bool = False
+    share: Sequence[str] = ()
     no_checkout: bool = False
 
     @property

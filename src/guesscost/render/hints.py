@@ -81,7 +81,8 @@ def _for_commits(status: str, setup: Setup, probes: list[Ended]) -> list[str]:
     in_worktrees = options.in_worktrees
     if in_worktrees and status in ("none_pass", "ambiguous") and has_failures:
         lines.append(
-            "A worktree has only the untracked files that the command or its script names."
+            "A worktree has only the untracked files that the command or its script names; "
+            f"{option('share')} links others."
         )
     if options.path and not options.regression and status == "ambiguous":
         lines.append("Commits that touch none of the paths may not have been considered.")

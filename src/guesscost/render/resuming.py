@@ -11,6 +11,8 @@ def options_to_go_on(wording: Wording) -> list[str] | None:
     if ending.cause == "question":
         _, limit, offered = ending.facts
         return flags_for(limit, offered[0])
+    if ending.cause == "no verdict":
+        return list(ending.facts[2])
     if ending.status in ("aborted", "budget"):
         return []
     if disputed := wording.conclusion.disputed:

@@ -18,9 +18,13 @@ def opening_lines(setup: Setup, summary: Summary | None) -> list[str]:
     """One line, and a second if the budget is too low."""
     if graph := setup.likely or setup.graph:
         commits, oldest = counted(sum(map(bool, graph.parents)), "commit"), graph.names[0]
+        where = ""
+        if setup.options.in_worktrees:
+            several = setup.settings.jobs > 1 or setup.options.setup
+            where = ", in temporary worktrees" if several else ", in a temporary worktree"
         if not graph.has_good:
-            return [f"Searching back from {graph.names[-1]}, through up to {commits}."]
-        return [f"Searching {commits} after {oldest}, up to {graph.names[-1]}."]
+            return [f"Searching back from {graph.names[-1]}, through up to {commits}{where}."]
+        return [f"Searching {commits} after {oldest}, up to {graph.names[-1]}{where}."]
     lines = [f"Searching {_range_words(setup)}{_price_words(setup, summary)}."]
     if setup.least_budget:
         warning = f"The budget cannot guarantee an answer; that takes {setup.least_budget}."

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from guesscost.core.amounts import counted
 from guesscost.inputs.values import number_in
 from guesscost.render.commands import command_line, printable
+from guesscost.render.masking import MASK, masked, secrets_in
 from guesscost.render.text import columns, duration
 from guesscost.running.executors.output import stored_tail
 from guesscost.running.journals.journal import logs_of
@@ -25,6 +26,7 @@ class Account(NamedTuple):
     evidence: list[str]
     output: list[str]
     command: str | None  # That repeats the search.
+    digests: list[str]  # Of secrets among these lines.
 
 
 def log_entry(stored: Stored) -> list[str]:
@@ -45,16 +47,29 @@ def account_of(stored: Stored) -> Account:
     if stored.damaged:
         lines = counted(len(stored.damaged), "damaged line")
         evidence += ["", f"Passed over {lines} of the journal, first line {stored.damaged[0]}."]
-    return Account(_answer(stored), evidence, output, _command(stored))
+    return Account(
+        _answer(stored), evidence, output, _command(stored), stop.get("secrets", []) if stop else []
+    )
 
 
-def markdown(account: Account) -> str:
-    """All that a user or a probe wrote stands in code blocks."""
+def without_secrets(account: Account) -> tuple[Account, int]:
+    """Return the account with all that looks like a credential masked, and how many there were."""
+    command = [account.command] if account.command else []
+    parts = account.answer, account.evidence, account.output, command
+    secrets = secrets_in([line for part in parts for line in part], account.digests)
+    answer, evidence, output, command = ([masked(x, secrets) for x in part] for part in parts)
+    return Account(answer, evidence, output, next(iter(command), None), []), len(secrets)
+
+
+def markdown(account: Account, secrets: int) -> str:
+    """Write the report. All that a user or a probe wrote stands in code blocks."""
     parts = ["## Result", _block(account.answer), "## Evidence", _block(account.evidence)]
     if account.output:
         parts += ["## The end of its output", _block(account.output)]
     if account.command:
         parts += ["## To repeat the search", _block([account.command], "sh")]
+    if secrets:
+        parts.append(f"`{MASK}` stands for what looked like a credential.")
     return "\n\n".join(parts) + "\n"
 
 

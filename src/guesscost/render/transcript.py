@@ -59,6 +59,8 @@ class Transcript(Observer):
         finder = self._finder
         first, *lines = opening_lines(self._setup, self.summary)
         lines.insert(0, self._screen.strong(first))
+        if self._runner.redirects_python:
+            lines.append("Python is set to import from your checkout, so it is pointed at each.")
         if probes := len(finder.observations.probes):
             lines.append(f"Resuming after {counted(probes, 'probe')}: {Wording(finder).bracket()}.")
         for index, rule in finder.unfinished.items():

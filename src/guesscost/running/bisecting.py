@@ -14,18 +14,24 @@ from guesscost.running.costs.builds import KEPT_BUILDS
 from guesscost.running.executors.executor import Place, Trial
 from guesscost.running.executors.functions import Function
 from guesscost.running.executors.program import Program
-from guesscost.running.git.checkouts import Checkouts, recover
+from guesscost.running.git.checkouts import Checkouts, Extras, recover
 from guesscost.running.git.commits import commits_between, touching
+from guesscost.running.git.installs import Installs
 from guesscost.running.git.patches import Patches
 from guesscost.running.git.prices import commit_prices
 from guesscost.running.git.repository import Repository
 from guesscost.running.git.revisions import NO_GOOD, commits_in, ends_of, range_of, shortened
 from guesscost.running.git.scripts import Scripts, anchored
+from guesscost.running.git.sharing import Sharing
 from guesscost.running.graph import Graph
 from guesscost.running.journals.fingerprints import Fingerprints
 from guesscost.running.runner import Runner
 from guesscost.running.setup import set_up
 from guesscost.system import system
+from guesscost.verdicts.events import OUTCOMES, Verdict
+
+MOST_SPOILT = 3  # So many probes in a row are repeated because tracked files changed under them.
+MOST_SCANNED = 2**16  # Of a failing probe's output, for a path that it lacks.
 
 
 class CommitRunner(Runner):
@@ -48,6 +54,8 @@ class CommitRunner(Runner):
                 "SIGCHLD is ignored, which hides git's failures; set it to SIG_DFL"
             )
         self._repository = repository = Repository.around(folder)
+        self._places: dict[int, Place] = {}  # Of each running probe, by slot.
+        self._spoilt = 0  # The probes in a row under which tracked files changed.
         # A file that an editor holds could be neither set aside nor put back.
         is_forced = not (system.MOVES_OPEN_FILES or options.in_worktrees or options.no_checkout)
         options = options._replace(worktree=options.worktree or is_forced)
@@ -77,10 +85,9 @@ class CommitRunner(Runner):
                 self.folder, self._patches = folder, Patches(repository, options.apply)
                 self.conditions["apply"] = self._patches.digest
                 if self._checkouts:
-                    files = self.named_files(self.builder, self.program)
-                    self._scripts = Scripts(repository, files, folder, in_place)
+                    extras = self._extras(in_place)
                     spare = KEPT_BUILDS - 1 if self.builder else 0
-                    self._checkouts.prepare(self._scripts, in_place, options.jobs, spare)
+                    self._checkouts.prepare(extras, in_place, options.jobs, spare)
                     self.locks = self._checkouts.held
             self.enter_context(stack.pop_all())
         if self.program:
@@ -89,8 +96,42 @@ class CommitRunner(Runner):
     def prepare(self, trial: Trial) -> Trial:
         place = Place(self.folder)
         if self._checkouts:
-            place = self._checkouts.check_out(trial.slot, self._patches.onto(trial.text))
+            commit = self._patches.onto(trial.text)
+            place = self._checkouts.check_out(trial.slot, commit, trial.is_afresh)
+        self._places[trial.slot] = place
         return trial._replace(place=place)
+
+    def vetted(self, trial: Trial, verdict: Verdict) -> Verdict:
+        """Take away a verdict that may not be the commit's own."""
+        place = self._places.pop(trial.slot, None)
+        if not (self._checkouts and place and self.probe and verdict.outcome in OUTCOMES):
+            return verdict
+        if changed := self._checkouts.changed_under_the_probe():
+            self._spoilt += 1
+            outcome = "cancelled" if self._spoilt <= MOST_SPOILT else "skip"
+            return Verdict(outcome, f"not used: {quoted(changed[0])} changed under the probe")
+        self._spoilt, output = 0, []
+        if self.processes and verdict.outcome != "pass" and verdict.exit:
+            texts = [each.end(MOST_SCANNED) for each in self.processes.outputs(trial)]
+            output = "\n".join(texts).splitlines()
+        if path := self._checkouts.missed_path(trial.slot, place, output):
+            cause = f"it needs {quoted(path)}, which only your checkout has"
+            remedy = f"give {option('share', system.quote(path))} to link it into each worktree"
+            return Verdict("abort", cause, remedy, go_on=("--share", path))
+        return verdict
+
+    def _extras(self, in_place: bool) -> Extras:
+        repository, options = self._repository, self.setup.options
+        named = self.named_files(self.builder, self.program)
+        self._scripts = Scripts(repository, named, self.folder, in_place)
+        if in_place:
+            return Extras(self._scripts, None, None)
+        installs = None
+        if repository.top and self.program:
+            installs = Installs(repository, self._scripts.named, has_setup=bool(self.builder))
+            self._scripts.add_generated(installs.generated)
+            self.redirects_python = bool(installs.folders)
+        return Extras(self._scripts, Sharing(repository, options.share, self.folder), installs)
 
     def fingerprints(self) -> Fingerprints:
         return self._scripts.fingerprints() if self._checkouts else super().fingerprints()

@@ -104,7 +104,7 @@ class IndexFinder:
             value = self.setup.statement.values.text(index)
             if offered := choices(abort.printed, limit.words, limit.kind, value):
                 return Ending("aborted", "question", (index,), (abort.detail, limit, offered))
-        return Ending("aborted", "no verdict", (index,), (abort.detail, abort.remedy))
+        return Ending("aborted", "no verdict", (index,), (abort.detail, abort.remedy, abort.go_on))
 
     def undo(self) -> None:
         self.history.undo()

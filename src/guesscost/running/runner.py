@@ -50,9 +50,10 @@ class Runner(ExitStack):
 
     def __init__(self, setup: Setup, probe: Program | Function | None) -> None:
         super().__init__()
-        self.setup, self.finder, self._probe = setup, IndexFinder(setup), probe
+        self.setup, self.finder, self.probe = setup, IndexFinder(setup), probe
         self.program = probe if isinstance(probe, Program) else None
         self.processes: Processes | None = None
+        self.redirects_python = False  # Whether an install of the checkout is pointed at worktrees.
         self.folder = Path()  # The command's paths start here.
         self.locks: tuple[int, ...] = ()  # Held for as long as anything of a probe runs.
         self.conditions = {"setup": setup.options.setup}  # As for `History`.
@@ -66,6 +67,10 @@ class Runner(ExitStack):
     def prepare(self, trial: Trial) -> Trial:
         """Called before each probe. It may give the trial a place, or raise UntestableError."""
         return trial
+
+    def vetted(self, trial: Trial, verdict: Verdict) -> Verdict:
+        """Called after each probe. It may put another verdict in place of one that is in doubt."""
+        return verdict
 
     def fingerprints(self) -> Fingerprints:
         return Fingerprints(self.named_files(self.builder, self.program))
@@ -103,7 +108,7 @@ class Runner(ExitStack):
         statement, path, journal = self.setup.statement, self.setup.options.journal, None
         if path is not None or always_journal:
             command = self.program.args if self.program else None
-            function = self._probe.name if isinstance(self._probe, Function) else None
+            function = self.probe.name if isinstance(self.probe, Function) else None
             path = new_journal_path() if path is None else path
             journal = Journal(path, identity(statement, command, function))
             self.callback(journal.close)
@@ -131,7 +136,7 @@ class Runner(ExitStack):
         return trial.at if self._builds_by_value else trial.slot
 
     def _prober(self, observer: Observer, prepare: Prepare) -> ProbeExecutor:
-        settings, probe, journal = self.setup.settings, self._probe, self.finder.history.journal
+        settings, probe, journal = self.setup.settings, self.probe, self.finder.history.journal
         if probe is None:
             return InTurn(observer.ask, prepare)
         if isinstance(probe, Program):
@@ -182,7 +187,8 @@ class Runner(ExitStack):
         if verdict.outcome == "undo":
             self.finder.undo()
         else:
-            observer.ended(trial, self.finder.tell(trial.at, verdict, seconds))
+            ended = self.finder.tell(trial.at, self.vetted(trial, verdict), seconds)
+            observer.ended(trial, ended)
 
 
 def _shell(setup: Setup) -> Program:

@@ -39,6 +39,7 @@ class Verdict(NamedTuple):
     ending: str = "exit 0"  # How the program that printed this ended.
     may_retry: bool = False  # For an abort: whether the reading is just missing.
     unclear: int | None = None  # For an abort: the place of the limit whose metric is in doubt.
+    go_on: tuple[str, ...] = ()  # For an abort: the flags that carry out the remedy.
 
 
 class UnreadableError(Exception):

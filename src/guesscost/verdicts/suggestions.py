@@ -68,7 +68,7 @@ def _ranked(metrics: list[Metric], words: str | None, kind: str) -> list[Metric]
         points += 3 * (dimension.kind == "seconds" or dimension.is_rate)
         points += 2 * ("/" in dimension.base or metric.key.startswith("per "))
         points += 3 * (dimension.kind == kind != "number")
-        points -= 5 * (metric.is_aside or metric.label.endswith("#"))
+        points -= 5 * metric.is_aside + 20 * metric.label.endswith("#")
         if wanted:
             points += 10 * len(wanted & syllables_of(metric.name))
         return points

@@ -35,6 +35,7 @@ class Trial(NamedTuple):
     value: Any
     text: str
     place: Place | None = None
+    is_afresh: bool = False  # Whether nothing that was built for another value may be used.
 
 
 Prepare: TypeAlias = Callable[[Trial], Trial]

@@ -63,6 +63,16 @@ class Output:
             return disk.total > 0 and disk.free < FULL_DISK
         return False
 
+    def trim(self, most: int) -> int:
+        """Keep only the last `most` bytes, and return the size that is left."""
+        size = os.fstat(self._file.fileno()).st_size
+        if size > most and self._file.writable():
+            end = self._bytes(size - most, most)
+            self._file.truncate(0)
+            self._file.seek(0)
+            self._file.write(b"[guesscost dropped the first %d bytes]\n%b" % (size - most, end))
+        return min(size, most)
+
     def close(self) -> None:
         self._file.close()
 

@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -26,6 +26,8 @@ else:
     from guesscost.running.executors.supervisors import Slots
 
 MOST_READ = 2**24  # Metrics are looked for in the last 16 MB. JSON with its samples may need that.
+# What is kept of the output, once a probe has ended. Past the total, only the end of each is.
+MOST_IN_A_LOG, MOST_IN_ALL_LOGS, LEAST_IN_A_LOG = 2**24, 2**27, 2**16
 
 
 def require_program(program: Program, folder: Path = Path()) -> None:
@@ -50,10 +52,6 @@ class _Slot:
         self.outputs: list[Output] = []  # One for both streams, or one for each.
         self.again = False  # Whether to run the trial once more.
 
-    def close_outputs(self) -> None:
-        while self.outputs:
-            self.outputs.pop().close()
-
 
 class Processes:
     """Output goes straight to a file in `logs`, or else to standard error; never through us."""
@@ -75,6 +73,7 @@ class Processes:
         self.streams_apart = bool(judge and judge.reads_numbers)
         self._measured = judge.measured if judge else None
         self._trouble = ""
+        self._logged = 0  # The bytes in the logs of this call.
         self._scratch = TemporaryDirectory() if judge and judge.reads_output and not logs else None
         self._slots = [_Slot() for _ in range(slots)]
         try:
@@ -120,7 +119,7 @@ class Processes:
             raise GuesscostError(trouble)
         slot = self._slots[trial.slot]
         try:
-            slot.close_outputs()
+            self._close_outputs(slot)
             place = self._prepare(trial).place or Place(Path.cwd())
             slot.outputs = list(map(Output, self._paths(trial)))
         except OSError as error:
@@ -167,10 +166,16 @@ class Processes:
             if self._scratch:
                 stack.enter_context(self._scratch)
             for slot in self._slots:
-                stack.callback(slot.close_outputs)
+                stack.callback(self._close_outputs, slot)
             self._running.close()
         if self._trouble:
             note(self._trouble)
+
+    def _close_outputs(self, slot: _Slot) -> None:
+        while slot.outputs:
+            with closing(slot.outputs.pop()) as output, suppress(OSError):
+                is_full = self._logged >= MOST_IN_ALL_LOGS
+                self._logged += output.trim(LEAST_IN_A_LOG if is_full else MOST_IN_A_LOG)
 
     def _paths(self, trial: Trial) -> list[Path]:
         folder = self.logs or (self._scratch and Path(self._scratch.name))

@@ -8,6 +8,7 @@ kept for the user to look at.
 
 import json
 import os
+import re
 import shutil
 import stat
 from collections.abc import Collection, Iterable
@@ -21,12 +22,12 @@ from guesscost.running.git.files import (
     Files,
     is_file,
     is_folder,
-    move,
     parents_of,
     same_contents,
     walk,
 )
 from guesscost.running.git.status import is_blob
+from guesscost.running.git.transfers import DRAFT, copy, move
 
 MOST_COPIES, MOST_COPIED_BYTES = 2000, 2**26
 EARLIER, IN_THE_WAY = "before", "in-the-way"  # Folders of kept files, beside one for each commit.
@@ -47,6 +48,8 @@ class Stamp(NamedTuple):
 
 class Backup(Files):
     """`folder` holds the manifest and the saved files. What is kept goes under `kept`."""
+
+    is_the_users = True
 
     def __init__(self, top: Path, folder: Path, kept: Path) -> None:
         super().__init__(top)
@@ -120,7 +123,7 @@ class Backup(Files):
         place, saved = self.top / path, self._saved(path)
         if path.endswith("/.git") and path in self._units:
             raise UntestableError(f"it has a file in place of your repository {path}")
-        if self._is_in_place(path):
+        if self.is_in_place(path):
             move(place, Path(self._moved(path)))
             self._shown.update([] if path in self.blobs else [path])
         elif in_git or (saved and same_contents(place, saved)):
@@ -140,7 +143,11 @@ class Backup(Files):
         """Give the next probe the user's untracked files, wherever its commit has none."""
         for path in sorted(self._shown):
             if (saved := self._saved(path)) and self._make_room(path, tracked):
-                (move if self._was_moved(path) else _copy)(saved, self.top / path)
+                if self._was_moved(path):
+                    move(saved, self.top / path)
+                else:
+                    copy(saved, self.top / path)
+                    self.returned.append(path)
         for folder in _folders_of(cleared) & self._stamps.keys() - self._tracked_folders:
             if stat.S_ISDIR(self._stamps[folder].mode):  # Git removes a folder with its last file.
                 self._make_folder(folder)
@@ -149,14 +156,15 @@ class Backup(Files):
         """In place of git's version. It gets the present time, so that a build notices."""
         if (saved := self._saved(path)) and not same_contents(saved, self.top / path):
             self.clear([path], [path], IN_THE_WAY)
-            shutil.copy(saved, self.top / path, follow_symlinks=False)
+            copy(saved, self.top / path)
+            os.utime(self.top / path, follow_symlinks=False)
 
     def explains(self, path: str) -> bool:
         """Whether a path holds the user's file as it began, or is empty because we moved that."""
         if not os.path.lexists(self.top / path):
             return path not in self._stamps or self._was_moved(path)
         saved = self._saved(path)
-        return self._is_in_place(path) or bool(saved and same_contents(saved, self.top / path))
+        return self.is_in_place(path) or bool(saved and same_contents(saved, self.top / path))
 
     def return_repositories(self) -> None:
         for path in self._repositories():
@@ -164,39 +172,61 @@ class Backup(Files):
                 self._make_folder(os.path.dirname(path))
                 shutil.copytree(self._copies / path, self.top / path, True, copy_function=_link)
 
-    def restore(self, tracked: Collection[str], replaceable: Collection[str]) -> None:
-        """Of the paths now `tracked`, the `replaceable` hold at most git's copy of the original."""
+    def restore(
+        self, tracked: Collection[str], replaceable: Collection[str], in_git: Collection[str]
+    ) -> None:
+        """Put the user's files back. Among `tracked` paths, take only those that are `replaceable`.
+
+        What stands there is deleted if it is `in_git`, and is otherwise kept.
+        """
         absent = [path for path in replaceable if path not in self._stamps]
-        self.clear(
-            [path for path in absent if not is_folder(self.top / path)], replaceable, IN_THE_WAY
-        )
+        self.clear([at for at in absent if not is_folder(self.top / at)], in_git, IN_THE_WAY)
         self.prune(absent, self._stamps)
         for path, stamp in self._stamps.items():
             if path in self._units and not (self._saved(path) or is_folder(self.top / path)):
                 self.lost += [] if path.endswith("__pycache__") else [path]
             elif not stat.S_ISDIR(stamp.mode) or (path in self._units and self._saved(path)):
-                if not self._is_in_place(path):
-                    self._restore_file(path, tracked, path in replaceable)
+                if not self.is_in_place(path):
+                    self._restore_file(path, tracked, path in replaceable, in_git)
             elif path not in self._tracked_folders:
                 self._make_folder(path)
         for path, stamp in self._stamps.items():
             if stat.S_ISDIR(stamp.mode) and is_folder(self.top / path):
                 self._restore_mode(path)
 
-    def _restore_file(self, path: str, tracked: Collection[str], replaceable: bool) -> None:
+    def new_paths(self) -> list[str]:
+        """Return what has appeared in the listed folders, but for caches."""
+        new = []
+        folders = [path for path, stamp in self._stamps.items() if stat.S_ISDIR(stamp.mode)]
+        for prefix in "", *(f"{folder}/" for folder in folders if folder not in self._units):
+            with suppress(OSError):
+                names = [x for x in os.listdir(self.top / prefix) if x not in (".git", *_CACHES)]
+                new += [prefix + name for name in names if prefix + name not in self._stamps]
+        return [path for path in new if not os.path.exists(self.top / path / "CACHEDIR.TAG")]
+
+    def remove_drafts(self) -> None:
+        """Remove the copy that was under way, if a crash has left one in the checkout."""
+        for path in self.new_paths():
+            if re.fullmatch(rf"{DRAFT}|\.guesscost-[0-9a-f]{{12}}", os.path.basename(path)):
+                Files(self.top).clear([path], (), "")
+
+    def _restore_file(
+        self, path: str, tracked: Collection[str], replaceable: bool, in_git: Collection[str]
+    ) -> None:
         place, saved, stamp = self.top / path, self._saved(path), self._stamps[path]
         was_moved = self._was_moved(path)
         if not saved:
             if replaceable:
                 self._restore_mode(path)
+                self.lost += [] if path in in_git else [path]
             elif path not in self.blobs and _has_contents(stamp):
-                self._lose(path)
+                self.lost.append(path)
         elif not was_moved and same_contents(saved, place):
             if _are_linked(saved, place) and Stamp.of(saved.lstat())[1:] != stamp[1:]:
-                self._lose(path)
+                self.lost.append(path)
             self._restore_mode(path)
         elif replaceable:
-            self.clear([path], [path], IN_THE_WAY)
+            self.clear([path], in_git, IN_THE_WAY)
             self._make_folder(os.path.dirname(path))
             move(saved, place)
             os.utime(place, follow_symlinks=False)  # Or a build of another commit would look fresh.
@@ -205,21 +235,16 @@ class Backup(Files):
         elif path not in self.blobs and self._make_room(path, tracked):
             move(saved, place)
             self.returned += [] if was_moved else [path]
-        elif self._is_worth_keeping(path, saved):
+        elif not self._was_added_to(path, saved):
             move(saved, self.keeping_folder(EARLIER, [path]) / path)
 
-    def _is_worth_keeping(self, path: str, saved: Path) -> bool:
-        """Not if the file was only added to, or if it is one of a build's many or large outputs."""
-        place, size = self.top / path, self._stamps[path].size
-        if is_file(saved) and is_file(place) and size <= MOST_COPIED_BYTES:
-            with place.open("rb") as file:
-                if file.read(size) == saved.read_bytes():
-                    return False
-        return path not in self._ignored or path in self._shown or self._was_moved(path)
-
-    def _lose(self, path: str) -> None:
-        if path not in self._ignored or not os.path.lexists(self.top / path):
-            self.lost.append(path)
+    def _was_added_to(self, path: str, saved: Path) -> bool:
+        """Whether the file in place begins with all that the saved one holds."""
+        place = self.top / path
+        if not (is_file(saved) and is_file(place)) or saved.stat().st_size > MOST_COPIED_BYTES:
+            return False
+        with place.open("rb") as file:
+            return file.read(len(whole := saved.read_bytes())) == whole
 
     def _enters(self, folder: str) -> bool:
         """Not caches, environments or other repositories; nor all that a home folder holds."""
@@ -246,24 +271,28 @@ class Backup(Files):
         """The saved folders mirror the manifest, so a listed path can only mean its own file."""
         if path not in self._stamps or not os.path.lexists(self._moved(path)):
             return False
-        return is_folder(Path(self._moved(path))) == (path in self._units)
+        moved = Path(self._moved(path))
+        # On a full disk, release 0.2.0 could leave the start of a copy beside the whole file.
+        is_torn = moved.lstat().st_size < self._stamps[path].size and self._has_its_stamp(path)
+        return is_folder(moved) == (path in self._units) and (path in self._units or not is_torn)
 
     def _saved(self, path: str) -> Path | None:
         if self._was_moved(path):
             return Path(self._moved(path))
-        copy = self._copies / path
-        return (
-            copy if path in self._stamps and os.path.lexists(copy) and not is_folder(copy) else None
-        )
+        saved = self._copies / path
+        is_there = path in self._stamps and os.path.lexists(saved) and not is_folder(saved)
+        return saved if is_there else None
 
-    def _is_in_place(self, path: str) -> bool:
+    def is_in_place(self, path: str) -> bool:
         """Whether the user's own file is there, and unchanged."""
+        return self._has_its_stamp(path) and not self._was_moved(path)
+
+    def _has_its_stamp(self, path: str) -> bool:
         try:
             stamp = Stamp.of(os.lstat(f"{self.top}/{path}"))
         except OSError:
             return False
-        same = stat.S_ISDIR(stamp.mode) if path in self._units else stamp == self._stamps.get(path)
-        return same and not self._was_moved(path)
+        return stat.S_ISDIR(stamp.mode) if path in self._units else stamp == self._stamps.get(path)
 
     def _make_room(self, path: str, tracked: Collection[str]) -> bool:
         """Only a file that we moved may push aside what a probe has left above or below it."""
@@ -312,6 +341,7 @@ def _are_linked(one: Path, other: Path) -> bool:
 
 
 def _copy(source: Path, target: Path) -> None:
+    """Copy without a draft. These copies count only once the manifest is written."""
     target.parent.mkdir(parents=True, exist_ok=True)
     shutil.copy2(source, target, follow_symlinks=False)
 

@@ -8,20 +8,38 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FrameType
+from typing import NamedTuple
 
 from guesscost.errors import GuesscostError, InputError, option
 from guesscost.inputs.notes import note, once
 from guesscost.running.executors.executor import Place
-from guesscost.running.git.files import Files, is_folder, move, walk
+from guesscost.running.git.files import Files, is_folder, walk
 from guesscost.running.git.in_place import InPlace
+from guesscost.running.git.installs import Installs
 from guesscost.running.git.repository import WAIT, Repository, clean_environment
 from guesscost.running.git.scripts import Scripts
+from guesscost.running.git.sharing import Sharing
 from guesscost.running.git.state import NAME, LockError, State
 from guesscost.running.git.status import changes_in, in_progress, unfinished
 from guesscost.running.git.submodules import Present, Submodules, present_in
+from guesscost.running.git.transfers import move
 from guesscost.running.git.tree import WorkingTree
-from guesscost.running.git.worktrees import add_worktree, remove_worktrees, tidy_after_probe
+from guesscost.running.git.watch import Watch
+from guesscost.running.git.worktrees import (
+    add_worktree,
+    remove_builds,
+    remove_worktrees,
+    tidy_after_probe,
+)
 from guesscost.system import system
+
+
+class Extras(NamedTuple):
+    """What a probe gets besides its commit's files. The last two are for worktrees."""
+
+    scripts: Scripts
+    sharing: Sharing | None
+    installs: Installs | None
 
 
 class Checkouts:
@@ -36,6 +54,8 @@ class Checkouts:
         self._trees: dict[int, tuple[WorkingTree, Submodules]] = {}
         self._in_use: dict[int, int] = {}  # The tree of each slot's latest probe.
         self._kept: dict[int, tuple[str, Place]] = {}  # By tree, the longest unused first.
+        self._commits: dict[int, set[str]] = {}  # Those that may have left files in a worktree.
+        self._watch = Watch()
         self._count = 0
         self._told: set[str] = set()
         try:
@@ -46,10 +66,10 @@ class Checkouts:
             self._state.close()
             raise
 
-    def prepare(self, scripts: Scripts, in_place: bool, jobs: int, spare: int) -> None:
+    def prepare(self, extras: Extras, in_place: bool, jobs: int, spare: int) -> None:
         """Nothing is changed yet. With `spare` worktrees, commits stay checked out a while."""
-        self._jobs, self._spare = jobs, spare
-        self._scripts, self._is_in_place, repository = scripts, in_place, self._repository
+        self._jobs, self._spare, self._extras = jobs, spare, extras
+        self._scripts, self._is_in_place, repository = extras.scripts, in_place, self._repository
         self._present = present_in(repository)
         if not in_place:
             return
@@ -66,18 +86,37 @@ class Checkouts:
                 f"commit or stash them, or use {option('worktree', True)}"
             )
 
-    def check_out(self, slot: int, commit: str) -> Place:
-        if not self._spare:
-            return self._place(slot, commit)
-        self._in_use.pop(slot, None)
-        unused = [at for at in range(self._jobs + self._spare) if at not in self._kept]
-        free = [at for at in (*unused, *self._kept) if at not in self._in_use.values()]
-        same = [at for at in free if at in self._kept and self._kept[at][0] == commit]
-        number = self._in_use[slot] = (same or free)[0]
+    def check_out(self, slot: int, commit: str, afresh: bool) -> Place:
+        """Return the place for a probe. `afresh` clears a worktree of what other commits built."""
+        number = slot
+        if self._spare:
+            self._in_use.pop(slot, None)
+            unused = [at for at in range(self._jobs + self._spare) if at not in self._kept]
+            free = [at for at in (*unused, *self._kept) if at not in self._in_use.values()]
+            same = [at for at in free if at in self._kept and self._kept[at][0] == commit]
+            number = (same or free)[0]
+        self._in_use[slot] = number
         kept = self._kept.pop(number, None)
-        place = kept[1] if kept and same else self._place(number, commit)
-        self._kept[number] = commit, place
+        is_mixed = self._commits.get(number, {commit}) != {commit}
+        if kept and kept[0] == commit and not (afresh and is_mixed):
+            place = kept[1]
+        else:
+            place = self._place(number, commit, clean=afresh and is_mixed)
+        if self._spare:
+            self._kept[number] = commit, place
         return place
+
+    def changed_under_the_probe(self) -> list[str]:
+        """Return the tracked files that something else may have changed since the last checkout."""
+        return self._watch.changes()
+
+    def missed_path(self, slot: int, place: Place, output: list[str]) -> str | None:
+        """Return a path that only the user's checkout has, if a probe says that it needs that."""
+        if not (sharing := self._extras.sharing):
+            return None
+        top = self._trees[self._in_use[slot]][0].files.top
+        sharing.note_what_is_in(top)
+        return sharing.missed_in(output, top, place.folder)
 
     def close(self) -> None:
         try:
@@ -86,10 +125,10 @@ class Checkouts:
         finally:
             self._state.close()
 
-    def _place(self, number: int, commit: str) -> Place:
+    def _place(self, number: int, commit: str, clean: bool) -> Place:
         try:
             with once(self._told):
-                tree = self._switch(number, commit)
+                tree = self._switch(number, commit, clean)
         except OSError as error:
             raise GuesscostError(f"cannot check out {commit[:12]}: {error}") from None
         top, users = tree.files.top, self._repository.top
@@ -97,6 +136,8 @@ class Checkouts:
         environment = clean_environment()
         if not os.path.lexists(top / ".git"):  # Git would not find the repository by itself.
             environment |= {"GIT_DIR": str(tree.attached[""]), "GIT_WORK_TREE": str(top)}
+        if self._extras.installs:
+            environment |= self._extras.installs.variables(top)
         self._count += 1
         return Place(folder if is_folder(folder) else top, environment, self._count)
 
@@ -104,7 +145,7 @@ class Checkouts:
         in_git_folder = self._start.is_relative_to(self._repository.git_folder)
         return self._start.is_relative_to(top) and not in_git_folder
 
-    def _switch(self, number: int, commit: str) -> WorkingTree:
+    def _switch(self, number: int, commit: str, clean: bool) -> WorkingTree:
         repository, state = self._repository, self._state
         if number not in self._trees and self._is_in_place:
             self._in_place = InPlace.begin(repository, self._present, state)
@@ -117,15 +158,22 @@ class Checkouts:
             tracked = self._in_place.check_out(commit, submodules)
         else:
             tidy_after_probe(tree)
+            if clean:
+                remove_builds(tree)
+            self._commits[number] = {commit, *(() if clean else self._commits.get(number, ()))}
             tree.switch(submodules.layout(tree.attached[""], commit), "")
             tracked = tree.blobs() if self._scripts.files else {}
+        if self._extras.sharing:
+            self._extras.sharing.link(tree.files)
         self._scripts.lend(tree.files, tracked)
+        if self._in_place:  # Nothing but its probe works in a worktree.
+            self._watch.begin(tree.files.top, tracked)
         return tree
 
     def _tidy(self, crashed: bool) -> None:
         in_place, state = self._in_place, self._state
         with _patiently():
-            remove_worktrees(self._repository, state, crashed)
+            remove_worktrees(self._repository, state)
             if "home" in state.facts:
                 _recover_from_version_1(self._repository, state)
             if "start" in state.facts:

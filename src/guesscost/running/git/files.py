@@ -15,6 +15,8 @@ _ANY_TOP = "C:\\top" if os.name == "nt" else "/top"
 class Files:
     """A working tree in which nothing is the user's, so whatever is in the way is deleted."""
 
+    is_the_users = False
+
     def __init__(self, top: Path) -> None:
         self.top = top
 
@@ -36,6 +38,10 @@ class Files:
     def keeping_folder(self, label: str, paths: list[str]) -> Path | None:
         """A folder in which these paths are free, unless nothing is worth keeping."""
         return None
+
+    def is_in_place(self, path: str) -> bool:
+        """Whether the user's own file is there, and unchanged."""
+        return False
 
     def is_unit(self, folder: str) -> bool:
         """Whether a folder is only ever moved as a whole."""
@@ -130,10 +136,3 @@ def same_contents(one: Path, other: Path) -> bool:
         return os.readlink(one) == os.readlink(other)
     filecmp.clear_cache()  # It trusts sizes and times.
     return is_file(one) and is_file(other) and filecmp.cmp(one, other, shallow=False)
-
-
-def move(source: Path, target: Path) -> None:
-    """Whatever is at `target` must be safe to lose, and no folder."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    target.unlink(missing_ok=True)  # Between disks a move is a copy, which would follow a link.
-    shutil.move(source, target)

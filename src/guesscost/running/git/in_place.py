@@ -9,13 +9,13 @@ import shutil
 from pathlib import Path
 from typing import Self
 
-from guesscost.core.amounts import counted
 from guesscost.errors import InputError
 from guesscost.files import replacing
 from guesscost.inputs.notes import note
 from guesscost.running.git.backup import EARLIER, Backup
-from guesscost.running.git.files import is_file, is_folder, move, walk
+from guesscost.running.git.files import is_file, is_folder, is_ordinary, walk
 from guesscost.running.git.home import Home
+from guesscost.running.git.remains import report
 from guesscost.running.git.repository import GitError, Repository
 from guesscost.running.git.stashes import check_stashes
 from guesscost.running.git.state import State
@@ -25,15 +25,16 @@ from guesscost.running.git.status import (
     in_progress,
     index_of,
     is_blob,
+    is_start_of,
     unfinished,
     within,
     write_staged,
 )
 from guesscost.running.git.submodules import Present, Submodules
+from guesscost.running.git.transfers import move
 from guesscost.running.git.tree import HOLDER, Layout, Version, WorkingTree
 
 SAVED = "guesscost-saved"
-MOST_NAMED = 3
 
 
 class InPlace:
@@ -107,12 +108,15 @@ class InPlace:
             holder = self.top / self._state.facts["start"]["folder"] / HOLDER
             if is_file(holder):
                 holder.unlink()
+            if crashed:
+                self._backup.remove_drafts()
+            self._remove_half_a_checkout()
             self._keep_work_in_clones()
             has_moved_on = crashed and not self._is_as_left("")
-            self._go_back(self._repositories_to_restore() if crashed else list(self._homes))
+            new = self._go_back(self._repositories_to_restore() if crashed else list(self._homes))
             for prefix, each in self._own.items():
                 check_stashes(each, self._homes[prefix].stashes, not has_moved_on, prefix)
-            self._report()
+            report(self._backup, new)
         self._backup.discard()
 
     def whereabouts(self) -> str:
@@ -172,8 +176,28 @@ class InPlace:
                 _keep_commit(each, head, prefix)
             if prefix in layout:
                 heads[prefix] = [*([head] if head else []), layout[prefix].commit]
-        self._state.write(heads=heads)
+        self._state.write(heads=heads, is_writing=True)
         self.tree.switch(layout, label, hooks)
+        self._state.write(is_writing=False)
+
+    def _remove_half_a_checkout(self) -> None:
+        """Remove the files that a checkout had begun to write when it failed or was killed.
+
+        They would pass for the user's new work. Each holds the start of its commit's bytes.
+        """
+        for prefix in self.tree.attached if self._state.facts.get("is_writing") else ():
+            repository, heads = self.tree.repository(prefix), self._state.facts["heads"].get(prefix)
+            if not heads or not repository.git_folder.is_dir():
+                continue
+            if not (head := repository.resolve("HEAD")) or head not in heads:
+                continue  # The user has moved on.
+            options = "-r", "-z", "--name-only", "--no-renames", "--diff-filter=d"
+            paths = repository.items("diff-tree", *options, head, heads[-1], "--")
+            for path in filter(is_ordinary, {*paths, *changes_in(repository).paths}):
+                is_there = self._backup.in_the_way(prefix + path) == [prefix + path]
+                may_be_ours = is_there and not self._backup.is_in_place(prefix + path)
+                if may_be_ours and is_start_of(repository, heads[-1], path):
+                    (self.top / prefix / path).unlink()
 
     def _repositories_to_restore(self) -> list[str]:
         """After a crash: those that are still as we left them. The user has the others."""
@@ -201,17 +225,22 @@ class InPlace:
         changed = changes_in(self._own[prefix]).paths
         return {path for path in changed if not self._backup.explains(prefix + path)}
 
-    def _go_back(self, chosen: list[str]) -> None:
-        """The others stay as they are, and only get back the user's files where there is room."""
+    def _go_back(self, chosen: list[str]) -> list[str]:
+        """Take these repositories back to where they began, and return the paths that are new.
+
+        The others stay as they are, and only get back the user's files where there is room.
+        """
         self._let_go(chosen)
         layout = {at: Version(self._own[at].git_folder, self._homes[at].commit) for at in chosen}
         self._switch(layout)
         self._switch(layout, hooks=False)  # A hook may have changed files.
         tracked, replaceable = set(), {f"{prefix}.git" for prefix in chosen if prefix}
+        in_git = set(replaceable)
         for prefix, each in self._own.items():
             in_use = not prefix or os.path.lexists(self.top / prefix / ".git")
             index = index_of(each) if in_use else {}
             tracked |= {prefix + path for path in index}
+            in_git |= {prefix + path for path in self.tree.written_by_git(prefix, index, each)}
             if prefix in chosen:
                 self._return_index(prefix)
                 replaceable |= {prefix + at for at in (*index, *index_of(each))}
@@ -221,10 +250,13 @@ class InPlace:
                 replaceable |= {prefix + at for at in same if at not in changed}
                 self._homes[prefix].leave(each, same)
                 self._keep_staged(prefix)
-        self._backup.restore(tracked, replaceable)
+        self._backup.restore(tracked, replaceable, in_git)
+        self.tree.times.settle({at: self._backup.blobs.get(at, "") for at in replaceable})
+        new = self._backup.new_paths() if "" in chosen else []
         for prefix in chosen:
             self._own[prefix].attempt("update-index", "-q", "--ignore-submodules", "--refresh")
             self._homes[prefix].return_to_branch(self._own[prefix])
+        return new
 
     def _let_go(self, chosen: list[str]) -> None:
         """Have the switch pass by the submodules whose folders the user has taken over."""
@@ -259,29 +291,9 @@ class InPlace:
                 name = f"{prefix[:-1]}.git"
                 shutil.copytree(folder, self._backup.keeping_folder("submodules", [name]) / name)
 
-    def _report(self) -> None:
-        backup, kept = self._backup, self._backup.kept
-        if backup.returned:
-            note(f"put back what was removed during the search: {_some(backup.returned)}")
-        if backup.lost:
-            note(f"changed or removed during the search, and not backed up: {_some(backup.lost)}")
-        found = [at for at, _ in walk(kept, "", lambda _: True) if not is_folder(kept / at)]
-        parts = [path.split("/", 1) for path in found]
-        if earlier := [name for label, name in parts if label.startswith(EARLIER)]:
-            where = " and ".join(map(str, sorted(kept.glob(f"{EARLIER}*"))))
-            note(f"{_some(earlier)} changed during the search; what you had is in {where}")
-        if others := [name for label, name in parts if not label.startswith(EARLIER)]:
-            note(f"what was written to {_some(others)} during the search is kept in {kept}")
-
 
 def _keep_commit(repository: Repository, commit: str, prefix: str) -> None:
     if not repository.run("for-each-ref", "--count=1", "--contains", commit):
         name = f"refs/guesscost/{commit[:12]}"
         repository.run("update-ref", name, commit)
         note(f"a commit was made{within(prefix)} during the search; it is kept as {name}")
-
-
-def _some(paths: list[str]) -> str:
-    names = [name if name.isprintable() else repr(name) for name in sorted(set(paths))]
-    more = len(names) - MOST_NAMED
-    return ", ".join(names[:MOST_NAMED]) + (f" and {counted(more, 'other')}" if more > 0 else "")

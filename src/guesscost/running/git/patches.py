@@ -9,11 +9,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from guesscost.errors import InputError, option
+from guesscost.errors import InputError, LimitError, option
 from guesscost.inputs.text import FilePath, file_name
 from guesscost.running.executors.executor import UntestableError
 from guesscost.running.git.repository import GitError, Repository
 
+MOST_BYTES = 2**26
 _APPLY = ("apply", "--cached", "--whitespace=nowarn")
 
 
@@ -52,11 +53,14 @@ class Patches:
     def _read(self, path: FilePath) -> bytes:
         name = f"{option('apply')} {file_name(path)}"
         try:
-            patch = Path(path).read_bytes()
+            with open(path, "rb") as file:
+                patch = file.read(MOST_BYTES + 1)
         except (OSError, ValueError) as error:
             raise InputError(
                 f"{name}: {getattr(error, 'strerror', error)}; check the path"
             ) from None
+        if len(patch) > MOST_BYTES:
+            raise LimitError(f"{name} is past the limit of {MOST_BYTES >> 20} MB; give a patch")
         if patch.count(b"\n") == patch.count(b"\r\n"):  # Its headers too: an editor did that.
             patch = patch.replace(b"\r\n", b"\n")
         patch = patch.removeprefix(b"\xef\xbb\xbf")

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from guesscost.files import replacing
 from guesscost.inputs.notes import note
 from guesscost.running.executors.named_files import NamedFile, named_files
 from guesscost.running.git.files import Files, is_file
@@ -45,11 +46,20 @@ class Scripts:
                 self._known.append(file)
             if script and (script.is_tracked or not in_place):
                 self._frozen.append(file.name)
+        self.named = list(named)  # Also by the scripts.
         for script in [] if in_place else list(self.files.values()):
             data = script.text[:LONGEST_SCANNED].replace(b"\0", b"")  # Enough for names in UTF-16.
             text = data.decode(sys.getfilesystemencoding(), "surrogateescape")
             for file in named_files(["", text], start):
                 self._add(file._replace(is_run=False), overrides=False)
+                self.named.append(file)
+
+    def add_generated(self, names: list[str]) -> None:
+        """Lend these ignored files too, to each commit that has none of its own."""
+        assert self._repository.top
+        for name in names:
+            path = self._repository.top / name
+            self._add(NamedFile(name, path, is_run=True), overrides=False)
 
     def fingerprints(self) -> Fingerprints:
         return Fingerprints(self._known, self._frozen)
@@ -87,7 +97,8 @@ class Scripts:
                 lent.append(name)
                 path = files.top / name
                 path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(script.text)
+                with replacing(path) as draft:
+                    draft.write(script.text)
                 path.chmod(script.status.st_mode)
                 os.utime(path, ns=(script.status.st_atime_ns, script.status.st_mtime_ns))
 

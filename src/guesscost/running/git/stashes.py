@@ -25,6 +25,6 @@ def check_stashes(
         note(f"put back {counted(len(gone), 'stash')}{where}, dropped during the search")
     elif gone:
         hashes = " ".join(commit[:12] for commit, _, _ in gone)
-        note(f"stashes dropped{where} since that search began: {hashes}; git stash store adds one")
+        note(f"stashes dropped{where} since the search began: {hashes}; git stash store adds one")
     if added := len(commits - earlier):
         note(f"{counted(added, 'stash')} made{where} since the search began: see git stash list")

@@ -1,13 +1,14 @@
 """What a working tree and its index hold."""
 
-import filecmp
 import hashlib
 import os
 import re
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from guesscost.running.git.files import same_contents
 from guesscost.running.git.repository import Repository
 
 GITLINK = "160000"  # The mode of a submodule.
@@ -88,12 +89,18 @@ def changes_in(repository: Repository) -> Changes:
             changes.paths.add(path)
             if states[0] in "MAT" and states[1] != "." and mode != GITLINK:
                 changes.staged_only.append(path)
-    if doubtful:
-        with TemporaryDirectory(prefix="guesscost-") as folder:
-            write_staged(repository, doubtful, Path(folder))
-            same, _, _ = filecmp.cmpfiles(repository.top, folder, doubtful, shallow=False)
-        changes.paths.update(set(doubtful) - set(same))
+    changes.paths.update(set(doubtful) - as_checked_out(repository, doubtful))
     return changes
+
+
+def as_checked_out(repository: Repository, paths: list[str]) -> set[str]:
+    """Return the paths whose files hold the very bytes that git would write from the index."""
+    if not paths:
+        return set()
+    assert repository.top
+    with TemporaryDirectory(prefix="guesscost-") as folder:
+        write_staged(repository, paths, Path(folder))
+        return {at for at in paths if same_contents(repository.top / at, Path(folder, at))}
 
 
 def write_staged(repository: Repository, paths: list[str], folder: Path) -> None:
@@ -112,6 +119,19 @@ def is_blob(path: Path, blob: str) -> bool:
         with path.open("rb") as file:
             hashlib.file_digest(file, lambda: digest)
     return digest.hexdigest() == blob
+
+
+def is_start_of(repository: Repository, commit: str, path: str) -> bool:
+    """Whether the file or link holds all or the start of what this commit puts there."""
+    assert repository.top
+    file = repository.top / path
+    form = "blob" if file.is_symlink() else "--filters"
+    reply = repository.attempt("cat-file", form, f"{commit}:{path}")
+    if reply.code or not (file.is_symlink() or file.is_file()):
+        return False
+    data = os.fsencode(os.readlink(file)) if file.is_symlink() else file.read_bytes()
+    whole = reply.output.encode(sys.getfilesystemencoding(), "surrogateescape")
+    return whole.startswith(data.removesuffix(b"\n"))  # A reply lacks its last line break.
 
 
 def set_flag(repository: Repository, flag: str, paths: list[str]) -> None:

@@ -53,6 +53,9 @@ class Submodules:
         self._repository, self._present, self._own, self._folder = repository, present, own, folder
         self._clones: dict[tuple[str, str], Path] = {}
         self._failures: dict[tuple[str, str], str] = {}
+        self._users_commits = {at: self._bare(x).commit("HEAD") for at, x in present.filled.items()}
+        # Git's default since 2.38.1: a commit must not make us read a repository of its choosing.
+        self._allows_local_urls = repository.answer("config", "protocol.file.allow") == "always"
 
     def layout(self, git_folder: Path, commit: str) -> Layout:
         home, top = self._repository.git_folder, self._repository.top
@@ -70,8 +73,11 @@ class Submodules:
                 continue  # Git refuses such a path itself.
             name, urls = settings.get("name", path), _urls(parent, settings, places)
             sources = self._sources(inner, name, homes, urls)
-            unwanted = inner in self._present.empty or settings.get("update") == "none" or not urls
-            if unwanted and not sources:
+            update = parent.answer("config", f"submodule.{name}.update") or settings.get("update")
+            is_frozen = update == "none"
+            if is_frozen and inner in self._users_commits:
+                commit = self._users_commits[inner]
+            elif is_frozen or (not sources and (inner in self._present.empty or not urls)):
                 note(
                     f"the submodule {inner[:-1]} is not set up here, so it stays empty; "
                     "if it matters, run git submodule update --init --recursive"
@@ -86,7 +92,7 @@ class Submodules:
         folders = [self._present.filled[prefix]] if prefix in self._present.filled else []
         for home in homes:
             folders += [at / "modules" / name for at in (home, self._bare(home).common_folder())]
-        for url in urls:
+        for url in urls if self._allows_local_urls else ():
             if (path := Path(url.removeprefix("file://"))).is_absolute():
                 folders += [path / ".git", path]
         return [each for each in dict.fromkeys(folders) if os.path.isfile(each / "HEAD")]
@@ -97,10 +103,14 @@ class Submodules:
         """A git folder that has this commit."""
         if (prefix, commit) not in self._failures:
             try:
-                folder = self._own.get(prefix) or self._clone(prefix, name, sources, urls)
                 # A submodule that was renamed has its objects under the new name.
                 others = [at for at in self._present.filled.values() if self._has(at, commit)]
-                self._fetch(self._bare(folder), commit, [*map(str, others + sources), *urls])
+                allowed = [url for url in urls if self._allows_local_urls or not _is_local(url)]
+                if not (sources or others or allowed):
+                    raise GitError("its URL is a local path; set protocol.file.allow to always")
+                folder = self._own.get(prefix)
+                folder = folder or self._clone(prefix, name, sources or others, allowed)
+                self._fetch(self._bare(folder), commit, [*map(str, others + sources), *allowed])
                 return folder
             except GitError as error:
                 self._failures[prefix, commit] = str(error)
@@ -150,10 +160,21 @@ def _urls(parent: Repository, settings: dict[str, str], places: list[str]) -> li
         return []
     urls = [settings["url"]]
     if urls[0].startswith(("./", "../")):
-        bases = filter(None, [parent.answer("config", "remote.origin.url"), *places])
-        urls = [_joined(base, settings["url"]) for base in bases]
+        urls = [_joined(base, settings["url"]) for base in (*_remotes(parent), *places)]
     configured = parent.answer("config", f"submodule.{settings['name']}.url")
     return list(dict.fromkeys(filter(None, [configured, *urls])))
+
+
+def _remotes(repository: Repository) -> list[str]:
+    """Return the URL of each remote, that of origin first."""
+    listing = repository.answer("config", "-z", "--get-regexp", r"^remote\..*\.url$") or ""
+    remotes = [item.partition("\n") for item in listing.split("\0") if item]
+    return [url for key, _, url in sorted(remotes, key=lambda x: x[0] != "remote.origin.url")]
+
+
+def _is_local(url: str) -> bool:
+    """Whether git takes a URL for a path. It does unless a colon comes before the first slash."""
+    return url.startswith("file://") or os.path.isabs(url) or ":" not in url.partition("/")[0]
 
 
 def _joined(base: str, relative: str) -> str:

@@ -18,12 +18,15 @@ from guesscost.running.git.repository import WAIT, GitError, Repository, has_ter
 from guesscost.running.git.status import (
     FLAGS,
     GITLINK,
+    as_checked_out,
     changes_in,
     index_of,
     is_blob,
+    is_start_of,
     set_flag,
     write_staged,
 )
+from guesscost.running.git.times import FileTimes
 
 HOLDER = ".guesscost-holder"
 
@@ -49,6 +52,7 @@ class WorkingTree:
     ) -> None:
         self.files, self.attached, self._held, self._record = files, attached, held, record
         self.cleared: list[str] = []  # By the last switch.
+        self.times = FileTimes(files.top)
         self._hook_failed = False
 
     def repository(self, prefix: str, git_folder: Path | None = None) -> Repository:
@@ -78,6 +82,24 @@ class WorkingTree:
                     raise
                 raise UntestableError(f"in the submodule {prefix[:-1]}, {error}") from None
 
+    def written_by_git(self, prefix: str, paths: Iterable[str], repository: Repository) -> set[str]:
+        """Return those of these clean paths whose files can be deleted without loss.
+
+        To be clean is not enough: a filter may hide from git what a notebook has computed.
+        """
+        if not self.files.is_the_users:
+            return set(paths)
+        top, ours, unknown = self.files.top / prefix, set(), []
+        for path in paths:
+            if self.times.is_as_written(prefix + path):
+                ours.add(path)
+            elif os.path.lexists(top / path) and not self.files.is_in_place(prefix + path):
+                unknown.append(path)
+        index = index_of(repository) if unknown else {}
+        ours |= {at for at in unknown if at in index and is_blob(top / at, index[at].blob)}
+        filtered = [at for at in unknown if at in index and at not in ours]
+        return ours | as_checked_out(repository, filtered)
+
     def _attach(self, prefix: str, git_folder: Path, label: str) -> None:
         if self.attached.get(prefix) != git_folder:
             self.attached[prefix] = git_folder
@@ -93,9 +115,9 @@ class WorkingTree:
         self._make_top(prefix, label)
         clean, changed = self._look(prefix, label)
         pointer = [] if is_folder(self.files.top / prefix / ".git") else [".git"]
-        self._clear(
-            prefix, {*filter(is_ordinary, clean | changed), *pointer}, {*clean, *pointer}, label
-        )
+        paths = {*filter(is_ordinary, clean | changed), *pointer}
+        in_git = self.written_by_git(prefix, clean, self.repository(prefix))
+        self._clear(prefix, paths, {*in_git, *pointer}, label)
         self.files.prune(self.cleared, self._users_folder())
         del self.attached[prefix]
         self._record(self.attached)
@@ -126,7 +148,7 @@ class WorkingTree:
         repository, (clean, changed) = self.repository(prefix), self._look(prefix, label)
         options = ("-z", "--raw", "--no-renames", "--ignore-submodules=dirty")
         differences = repository.items("diff-index", *options, commit, "--")
-        touched, wanted = set(filter(is_ordinary, changed)), set()
+        touched, wanted, same = set(filter(is_ordinary, changed)), {}, set()
         for facts, path in zip(differences[::2], differences[1::2], strict=True):
             if not is_ordinary(path):
                 continue  # It may lead anywhere, and git will refuse it.
@@ -135,10 +157,11 @@ class WorkingTree:
             if not (stays_a_folder and is_folder(self.files.top / prefix / path)):
                 touched.add(path)
             if int(mode):
-                wanted.add(path)
+                wanted[path] = blob
             if path not in clean and is_blob(self.files.top / prefix / path, blob):
-                clean.add(path)  # It already is what the checkout will write.
-        self._clear(prefix, touched, clean, label)
+                same.add(path)  # It already is what the checkout will write.
+        in_git = same | self.written_by_git(prefix, clean & touched, repository)
+        self._clear(prefix, touched, in_git, label)
         # Git would remove the folder that the user's shell is in, once that is empty.
         holders = [self.files.top / each / HOLDER for each in self._users_folder()[:1]]
         try:
@@ -149,17 +172,21 @@ class WorkingTree:
         finally:
             for holder in filter(is_file, holders):
                 holder.unlink()
+        if self.times.date({prefix + path: blob for path, blob in wanted.items()}):
+            repository.attempt("update-index", "-q", "--ignore-submodules", "--refresh")
 
-    def _force(self, repository: Repository, commit: str, wanted: set[str], hooks: bool) -> None:
+    def _force(
+        self, repository: Repository, commit: str, wanted: Collection[str], hooks: bool
+    ) -> None:
+        """Check out the commit, or raise GitError unless the `wanted` paths then hold its files."""
         args = ["checkout", "--quiet", "--force", "--detach", commit, "--"]
         args[:0] = [] if hooks else ["-c", f"core.hooksPath={os.devnull}"]
         for terminal in (False, True) if has_terminal() else (False,):
             reply = repository.attempt(*args, terminal=terminal)
-            # Its exit code is the hook's, and some versions end with 0 though a file is missing.
-            if not (reply.code or reply.errors) or (
-                repository.resolve("HEAD") == commit
-                and wanted.isdisjoint(repository.items("ls-files", "-z", "--deleted"))
-            ):
+            if not (reply.code or reply.errors):
+                return
+            # Its exit code may be the hook's. Some versions end with 0 though a file is missing.
+            if repository.resolve("HEAD") == commit and _is_whole(repository, commit, wanted):
                 if reply.code and not self._hook_failed:
                     self._hook_failed = True
                     said = reply.reason() or f"exit {reply.code}"
@@ -170,6 +197,7 @@ class WorkingTree:
     def _clear(self, prefix: str, paths: Iterable[str], clean: Collection[str], label: str) -> None:
         names = [prefix + path for path in paths]
         self.cleared += names
+        self.times.note_outgoing(names)
         self.files.clear(names, {prefix + path for path in clean}, label)
 
     def _users_folder(self) -> list[str]:
@@ -180,3 +208,12 @@ class WorkingTree:
             return []
         inside = folder.parts and ".git" not in folder.parts
         return [str(each) for each in (folder, *folder.parents[:-1])] if inside else []
+
+
+def _is_whole(repository: Repository, commit: str, wanted: Collection[str]) -> bool:
+    """Whether none of these files is missing or cut short. Other changes are a hook's doing."""
+    assert repository.top
+    return not any(
+        not os.path.lexists(repository.top / path) or is_start_of(repository, commit, path)
+        for path in changes_in(repository).paths.intersection(wanted)
+    )

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from guesscost.running.git.files import Files, remove_tree
+from guesscost.running.git.files import Files, is_folder, remove_tree
 from guesscost.running.git.repository import Repository
 from guesscost.running.git.stashes import check_stashes, stashes_of
 from guesscost.running.git.state import State
@@ -34,12 +34,19 @@ def tidy_after_probe(tree: WorkingTree) -> None:
             (git_folder / name).unlink(missing_ok=True)
 
 
-def remove_worktrees(repository: Repository, state: State, crashed: bool) -> None:
+def remove_builds(tree: WorkingTree) -> None:
+    """Remove all that is untracked from a worktree. Git follows no link to a shared path."""
+    for prefix in tree.attached:
+        if is_folder(tree.files.top / prefix):
+            tree.repository(prefix).run("clean", "-ffdxq")
+
+
+def remove_worktrees(repository: Repository, state: State) -> None:
     if folder := state.facts.get("worktrees"):
         for slot in range(state.facts["slots"]):
             # Git refuses a worktree that a probe has damaged, but not one that is gone.
             remove_tree(f"{folder}/{slot}")
             repository.attempt("worktree", "remove", "--force", "--force", f"{folder}/{slot}")
         remove_tree(folder)
-    if "stashes" in state.facts:  # All worktrees share them.
-        check_stashes(repository, state.facts["stashes"], put_back=not crashed)
+    if "stashes" in state.facts:  # All worktrees share them, and the user may be at work.
+        check_stashes(repository, state.facts["stashes"], put_back=False)

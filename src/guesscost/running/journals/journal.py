@@ -19,6 +19,7 @@ from guesscost.running.journals.records import Record, is_record, is_verdict
 
 VERSION = 4
 _OPENING = b'{"guesscost_journal": '
+_SLACK = 200  # For the rest of a first line, and for that of a search with another range.
 
 
 def state_folder(create: bool = False) -> Path:
@@ -115,7 +116,13 @@ class Journal:
                 record = None
             torn = record is None and number == len(lines) and _may_be_torn(line, number)
             if number == 1:
-                if torn and _OPENING.startswith(line.rstrip(b"\0\r\n")[: len(_OPENING)]):
+                # Zeros stand for a first line that was lost only if they are about as many.
+                is_short = len(line) <= len(json.dumps(search)) + _SLACK
+                if (
+                    torn
+                    and is_short
+                    and _OPENING.startswith(line.rstrip(b"\0\r\n")[: len(_OPENING)])
+                ):
                     break
                 self._check_header(record, search)
             elif torn:

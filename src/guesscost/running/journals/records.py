@@ -96,12 +96,10 @@ def is_record(record: Any) -> bool:
         case {"event": "call", "journal": str(), "folder": str(folder), "args": [_, *_] as args}:
             return _are_texts(args) and "\0" not in "".join([folder, *args])
         case {"event": "stop", "cause": str(), "output": str() | None, "go_on": go_on}:
-            return all(
-                map(
-                    _are_texts,
-                    (record.get("answer"), record.get("evidence"), [] if go_on is None else go_on),
-                )
-            )
+            lists = record.get("answer"), record.get("evidence"), [] if go_on is None else go_on
+            digests = record.get("secrets", [])
+            is_whole = all(map(_are_texts, (*lists, digests)))
+            return is_whole and all(re.fullmatch(r"[1-9][0-9]{0,8} \w+", x) for x in digests)
         case {"event": "start" | "forget", "value": str() | int() | float()}:
             return True
         case {"event": "known", "value": str(), "outcome": outcome}:

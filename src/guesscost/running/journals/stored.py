@@ -72,15 +72,17 @@ def _journals() -> Iterator[str]:
                     yield os.fsdecode(Path(entry.path).read_bytes())
 
 
-def read_stored(given: FilePath | None) -> Stored:
+def read_stored(given: FilePath | None, most_bytes: int = MOST_BYTES) -> Stored:
     """The latest by default. It writes nothing, and does not wait for a search that has it."""
     if given is None and not (given := next(iter(recent()), None)):
         raise InputError("there is no search yet; start one with guesscost run or guesscost bisect")
     path, name = Path(os.path.realpath(given)), f"the journal {file_name(given)}"
     try:
         status = path.stat()
-        if not path.is_file() or status.st_size > MOST_BYTES:
-            raise OSError(0, "it is no plain file, or far too large")
+        if not path.is_file():
+            raise OSError(0, "it is no plain file")
+        if status.st_size > most_bytes:
+            raise OSError(0, f"it is past the limit of {most_bytes >> 20} MB")
         lines = path.read_bytes().splitlines(keepends=True)
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror}; see guesscost log") from None

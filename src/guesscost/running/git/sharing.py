@@ -1,0 +1,74 @@
+"""The untracked and ignored paths of the user's checkout, which a worktree lacks unless shared."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from guesscost.errors import InputError, option, quoted
+from guesscost.running.git.files import Files, is_ordinary, parents_of
+from guesscost.running.git.repository import Repository
+
+_SAYS_MISSING = re.compile(
+    r"(?i)no such|not ?found|n[o']t exist|missing|ENOENT|exists\(|is_?(?:file|dir)\("
+    r"|(?:can ?not|can't|could ?n[o']t|unable to|failed to) (?:open|find|access|stat|read|load)"
+)
+_PATH = re.compile(r"""[^\s'"`:,;()\[\]<>=\u2018\u2019]+""")
+_QUOTED = re.compile(r"""['"`\u2018]([^'"`\u2019]+)['"`\u2019]""")
+
+
+class Sharing:
+    """`shared` are the paths of `--share`, as given in the folder `start`."""
+
+    def __init__(self, repository: Repository, shared: Sequence[str], start: Path) -> None:
+        self._repository, self._start = repository, start
+        self._links = [name for path in shared for name in self._untracked_in(path)]
+        self._users_only = set(self._untracked())
+
+    def link(self, files: Files) -> None:
+        """Link the shared paths into a worktree, wherever its commit leaves room."""
+        for name in self._links:
+            if self._repository.top and not files.is_taken(name):
+                (files.top / name).parent.mkdir(parents=True, exist_ok=True)
+                source = self._repository.top / name
+                (files.top / name).symlink_to(source, target_is_directory=source.is_dir())
+
+    def note_what_is_in(self, worktree: Path) -> None:
+        """What a commit tracks or a probe makes is not only the user's."""
+        self._users_only = {x for x in self._users_only if not os.path.lexists(worktree / x)}
+
+    def missed_in(self, output: Iterable[str], worktree: Path, folder: Path) -> str | None:
+        """Return the path to share, if a probe in `folder` says it lacks one that the user has."""
+        top = self._repository.top
+        for line in filter(_SAYS_MISSING.search, output):
+            for word in *_QUOTED.findall(line), *_PATH.findall(line):
+                for base in folder, worktree:
+                    path = Path(os.path.normpath(base / word))
+                    if not (top and path.is_relative_to(worktree)):
+                        continue
+                    name = path.relative_to(worktree).as_posix()
+                    holders = self._users_only.intersection([name, *parents_of(name)])
+                    if holders and os.path.lexists(top / name):
+                        return os.path.relpath(top / holders.pop(), self._start)
+        return None
+
+    def _untracked(self, *within: str) -> list[str]:
+        """List the untracked and ignored paths. A folder stands for all that it holds."""
+        if not self._repository.top:
+            return []
+        args = "--literal-pathspecs", "ls-files", "-z", "--others", "--directory", "--", *within
+        return [name.rstrip("/") for name in self._repository.items(*args)]
+
+    def _untracked_in(self, given: str) -> list[str]:
+        """Return the path from the top; or its untracked parts, if some of it is tracked."""
+        top, path = self._repository.top, Path(os.path.abspath(self._start / given))
+        name = path.relative_to(top).as_posix() if top and path.is_relative_to(top) else ""
+        if not (is_ordinary(name) and os.path.lexists(path)):
+            cause = f"{option('share')} {quoted(given)} is no path inside your checkout"
+            raise InputError(f"{cause}; give an untracked or ignored file or folder")
+        if not self._repository.run("--literal-pathspecs", "ls-files", "--", name):
+            return [name]
+        if not (parts := self._untracked(name)):
+            cause = f"{option('share')} {quoted(given)} is tracked, so each commit has its own"
+            raise InputError(f"{cause}; leave it out")
+        return parts

@@ -1,0 +1,81 @@
+"""Give each version of a file a time by which any cache can tell it from the others.
+
+Python takes its bytecode to be fresh if the source has the same size and the same whole second, and
+other caches do likewise. Quick probes meet several versions of one size within a second. A time in
+the past would hide the change from make, so such a version is dated a few seconds ahead.
+"""
+
+import os
+import stat
+import time
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+
+class FileTimes:
+    """It knows which version of each path has had which size and second, and what we wrote last."""
+
+    def __init__(self, top: Path) -> None:
+        self._top = top
+        # By path and size, the blob for each second. It is None for a file that we did not write.
+        self._taken: dict[tuple[str, int], dict[int, str | None]] = {}
+        self._written: dict[str, tuple[int, int, int]] = {}
+
+    def note_outgoing(self, paths: Iterable[str]) -> None:
+        """Note the files that are about to be replaced."""
+        for path in paths:
+            if status := self._status(path):
+                self._seconds(path, status).setdefault(int(status.st_mtime), None)
+
+    def date(self, blobs: Mapping[str, str]) -> bool:
+        """Date the files that were just written. Return whether any got another time."""
+        has_changed = False
+        for path, blob in blobs.items():
+            if not (status := self._status(path)):
+                continue
+            seconds, now = self._seconds(path, status), int(status.st_mtime)
+            # Only even seconds are taken ahead, so that `settle` never has long to wait.
+            second = now
+            while seconds.get(second, blob) != blob:
+                second += 2 - second % 2
+            seconds[second] = blob
+            if second != now:
+                os.utime(self._top / path, (status.st_atime, second))
+                status, has_changed = os.lstat(self._top / path), True
+            self._written[path] = _identity(status)
+        return has_changed
+
+    def is_as_written(self, path: str) -> bool:
+        """Whether this is still the file that the last checkout wrote there."""
+        status = self._status(path)
+        return status is not None and _identity(status) == self._written.get(path)
+
+    def settle(self, blobs: Mapping[str, str]) -> None:
+        """Leave no file with a time ahead, or with that of another version, once it is back."""
+        waiting = {}
+        for path in {path for path, _ in self._taken} & blobs.keys():
+            if status := self._status(path):
+                owner = self._seconds(path, status).get(int(status.st_mtime), blobs[path])
+                is_ahead = self.is_as_written(path) and status.st_mtime > time.time()
+                if is_ahead or owner != blobs[path]:
+                    waiting[path] = self._seconds(path, status)
+        while waiting:
+            time.sleep(1.02 - time.time() % 1)  # A disk's clock may lag by a tick.
+            for path, seconds in list(waiting.items()):
+                if seconds.get(int(time.time()), blobs[path]) == blobs[path]:
+                    os.utime(self._top / path)
+                    del waiting[path]
+
+    def _seconds(self, path: str, status: os.stat_result) -> dict[int, str | None]:
+        return self._taken.setdefault((path, status.st_size), {})
+
+    def _status(self, path: str) -> os.stat_result | None:
+        with suppress(OSError):
+            status = os.lstat(f"{self._top}/{path}")
+            return status if stat.S_ISREG(status.st_mode) else None
+        return None
+
+
+def _identity(status: os.stat_result) -> tuple[int, int, int]:
+    return status.st_ino, status.st_size, status.st_mtime_ns
