@@ -23,7 +23,7 @@ from guesscost.running.git.repository import Repository
 from guesscost.running.git.revisions import ends_of
 from guesscost.running.setup import set_up
 
-GUESSCOST = [sys.executable, "-m", "guesscost", "bisect", "--json"]
+GUESSCOST = [sys.executable, "-m", "guesscost", "bisect", "--json", "--confirm", "0"]
 MANY = 100_000
 
 

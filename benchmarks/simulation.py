@@ -19,8 +19,9 @@ class Trial(NamedTuple):
     reading: float | None = None
 
 
-def setting(values, costs, **options):
-    return set_up(Options(values, **costs, **options))
+def setting(values, costs, confirm=0, **options):
+    """By default the answer is not tested again, as no rival does that."""
+    return set_up(Options(values, confirm=confirm, **costs, **options))
 
 
 def play(setup, probe, jobs=1):

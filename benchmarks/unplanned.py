@@ -114,7 +114,7 @@ def sleeps():
                 sleep(x, x < boundary)
                 return x < boundary
 
-            ours += find_threshold(probe, 1000, cost="auto").spent
+            ours += find_threshold(probe, 1000, cost="auto", confirm=0).spent
             theirs += bisection(sleep, boundary, 1, 1000)
         return [name, ours / theirs]
 

@@ -129,7 +129,7 @@ def test_an_old_journal_is_upgraded():
     find_threshold(lambda x: x < 7, 9, journal="j")
     Path("j").write_bytes(Path("j").read_bytes().replace(b'journal": 3', b'journal": 2', 1))
     assert find_threshold(lambda x: x < 7, 9, journal="j").failed == 7
-    assert json.loads(Path("j").read_text().splitlines()[0])["guesscost_journal"] == 3
+    assert json.loads(Path("j").read_text().splitlines()[0])["guesscost_journal"] == 4
 
 
 def test_a_crash_is_a_failure():
@@ -157,7 +157,7 @@ def test_a_value_stays_text(way):
         Path(way).write_text(f'@"{sys.executable}" -S probe.py %*\n')
         args = ["try it", "{}"]
     for label in labels:
-        assert find_threshold(Command(args), [label]).status == "all_pass"
+        assert find_threshold(Command(args), [label], confirm=0).status == "all_pass"
     assert Path("seen").read_text().splitlines() == [ascii([label]) for label in labels]
 
 

@@ -62,7 +62,7 @@ def test_endless_skips_stop():
 
 def test_retries_try_a_skip_again():
     answers = iter(["skip", "skip", "pass"])
-    result = find_threshold(lambda x: next(answers), [7], retries=2)
+    result = find_threshold(lambda x: next(answers), [7], retries=2, confirm=0)
     assert (*result[:4], result.skipped) == ("all_pass", 7, None, 21, [])
 
 

@@ -173,7 +173,7 @@ def test_a_conflict_is_a_status_and_can_be_taken_back():
 
 
 def test_two_finders_on_one_journal_see_each_others_verdicts(monkeypatch, tmp_path):
-    first, second = Finder(100, journal="j"), Finder(100, journal="j")
+    first, second = (Finder(100, journal="j", confirm=0) for _ in range(2))
     monkeypatch.chdir("/")
     first.tell(41, True), second.tell(42, False)
     assert second.result[:3] == ("found", 41, 42) and first.ask() is None and first.done
@@ -185,7 +185,7 @@ def test_a_journal_that_was_removed_is_written_again():
     finder.tell(41, True)
     Path("j").unlink()
     finder.tell(42, False)
-    assert Finder(100, journal="j").result[:3] == ("found", 41, 42)
+    assert Finder(100, journal="j", confirm=0).result[:3] == ("found", 41, 42)
 
 
 def test_a_script_that_dies_in_its_probe_can_count_that_as_a_failure(caplog):

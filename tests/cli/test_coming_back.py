@@ -45,7 +45,7 @@ def go_on(done, **more):
 
 def test_resume_takes_the_latest_from_any_folder_without_its_limit(stopped):
     assert "Stopped: --max-probes is reached." in cli("log").stdout
-    result = document("resume", cwd="/")
+    result = document("resume", "--confirm", 0, cwd="/")
     assert (result["passed"], result["journal"]) == (30, str(stopped))
     assert len({probe["value"] for probe in result["probes"]}) == len(result["probes"])
     done = cli("resume", "-q")

@@ -6,6 +6,7 @@ For a long run: python tests/git/test_at_random.py FIRST_SEED COUNT
 import json
 import os
 import random
+import resource
 import shlex
 import shutil
 import subprocess
@@ -49,6 +50,14 @@ MISDEEDS = [
     "[ -e lib/.git ] && git -C lib commit --allow-empty -m probe",
     "git submodule update --init --recursive",
 ]
+# What the user does while a probe runs, once. "results" is hidden from git by a filter.
+MEANWHILE = [
+    "echo new results >> book; git add book",
+    "echo new results >> book",
+    "mv loose renamed",
+]
+PADDING = "a line that makes the file too long for a disk that is nearly full\n" * 1000
+OTHER_DISK = "/dev/shm"
 HOOKS = ["exit 1", "echo hooked >> keep", "echo built > out", "git submodule -q update"]
 # The command, which signals itself at the so-manieth time that it changes a file or starts git.
 DYING = """
@@ -101,7 +110,8 @@ def declare(tree, url):
 
 
 class Case:
-    def __init__(self, seed, folder):
+    def __init__(self, seed, folder, other_disk):
+        self.other_disk = other_disk
         self.rng, self.folder, self.top = random.Random(seed), folder, folder / "repo"
         self.modules = {}  # The tree of each commit of a submodule.
         self.make_history(self.make_submodules() if self.rng.random() < 0.5 else [])
@@ -127,6 +137,7 @@ class Case:
         first = {
             "keep": (FILE, "keep\n"),
             "hidden": (FILE, "h"),
+            "book": (FILE, "cells\n"),
             ".gitignore": (FILE, ".env\nbuild"),
         }
         self.trees, parents = [], []
@@ -139,6 +150,10 @@ class Case:
             tree = dict(self.trees[older[0]] if older else first)
             for _ in range(rng.randint(2, 6)):
                 self.change(tree, at, versions)
+            if rng.random() < 0.5:
+                tree["long"] = FILE, f"{at}\n{PADDING}"
+            if rng.random() < 0.2:
+                tree["book"] = FILE, f"cells {at}\n"
             declare(tree, self.folder / "lib")
             self.trees.append(tree)
             parents.append(older)
@@ -181,11 +196,14 @@ class Case:
         steps += [f"echo {n} >> keep; git stash -q -- keep" for n in range(rng.randrange(3))]
         steps.append("git config protocol.file.allow always")
         steps.append("git -c protocol.file.allow=always submodule -q update --init --recursive")
-        steps.append("echo secret > .env; echo notes > notes; mkdir -m 700 private")
+        steps.append("echo secret > .env; echo notes > notes; echo x > loose; mkdir -m 700 private")
+        steps.append("mkdir -p .git/info; echo 'book filter=strip' > .git/info/attributes")
+        steps.append("git config filter.strip.clean 'sed /results/d'")
         optional = [
             "echo key > private/key; chmod 400 private/key",
             "mkdir build; echo object > build/o; mkdir -m 711 build/empty",
             "chmod 600 keep .env",
+            "echo old results >> book; git add book",
             "for p in a b; do [ -L $p ] || [ ! -e $p ] || chmod o= $p; done",
             rng.choice(["echo mine > mine", "ln -s ../outside mine", "mkdir -m 700 mine; >mine/z"]),
             f"git update-index --{rng.choice(['assume-unchanged', 'skip-worktree'])} hidden; "
@@ -206,6 +224,12 @@ class Case:
             hook = self.top / ".git/hooks/post-checkout"
             hook.write_text(f"#!/bin/sh\n{rng.choice(HOOKS)}\n")
             hook.chmod(0o755)
+        self.git_folder = self.top / ".git"
+        # The submodules' relative paths to their git folders would not hold.
+        if self.other_disk and not self.modules and rng.random() < 0.5:
+            self.git_folder = self.other_disk / "git"
+            shutil.move(self.top / ".git", self.git_folder)
+            (self.top / ".git").write_text(f"gitdir: {self.git_folder}\n")
 
     def files_of(self, tree, prefix=""):
         for path, (mode, text) in tree.items():
@@ -227,6 +251,8 @@ class Case:
                     checks.append(f"[ -L {name} ]")
                 elif mode and path.endswith(("version", "a", "/x")) and "\n" not in text:
                     checks.append(f"{{ read x < {name}; [ \"$x\" = '{text}' ]; }}")
+                elif mode and path == "long":
+                    checks.append(f"[ $(wc -c < long) -ge {len(text)} ]")
                 elif mode:
                     checks.append(f"[ -f {name} ]")
                 elif path.endswith(("bug", "/version", "/c", "/y", "ace")):
@@ -238,15 +264,30 @@ class Case:
         script += "esac\n[ ! -e bug ]; code=$?\n"
         self.misdeeds = self.rng.sample(MISDEEDS, self.rng.randrange(4))
         script += "".join(f"( {each} )\n" for each in self.misdeeds)
+        # A probe that resets the files would itself destroy what the user has just saved.
+        self.meanwhile = "" if self.misdeeds or self.options else self.rng.choice(MEANWHILE)
+        script += f"mkdir $log.meanwhile && {{ {self.meanwhile or ':'}; }}\n"
         text = f"log={self.folder}/wrong\nprobe() {{\n{script}exit $code\n}}\nprobe $1\n"
         (self.top / "t.sh").write_text(self.rng.choice(["#!/bin/sh\n", ""]) + text)
         (self.top / "t.sh").chmod(0o700)
 
-    def call(self, steps=0, number="SIGINT", seconds=None):
-        args = [self.hashes[0], self.hashes[-1], "--json", *self.options, "--", "./t.sh", "{}"]
+    def call(self, steps=0, number="SIGINT", seconds=None, room=None):
+        """With `room`, writing past so many bytes of a file fails, as on a full disk."""
+
+        def fill_the_disk():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+        options = [*self.options, *self.rng.choice([[], *[["--confirm", "0"]] * 3])]
+        args = [self.hashes[0], self.hashes[-1], "--json", *options, "--", "./t.sh", "{}"]
         command = [sys.executable, "-c", DYING, str(steps), number, "bisect", *args]
         with tempfile.TemporaryFile("w+") as errors:
-            process = subprocess.Popen(command, cwd=self.top, stdout=subprocess.PIPE, stderr=errors)
+            process = subprocess.Popen(
+                command,
+                cwd=self.top,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                preexec_fn=room and fill_the_disk,
+            )
             if seconds:
                 time.sleep(seconds)
                 process.kill()
@@ -265,15 +306,17 @@ class Case:
 
     def check(self):
         rng, self.said, before = self.rng, "", snapshot(self.top)
-        ending = rng.choice(["success", "SIGINT", "SIGKILL", "SIGKILL", "timer"])
+        ending = rng.choice(["success", "SIGINT", "SIGKILL", "SIGKILL", "timer", "full"])
         steps = int(rng.expovariate(1 / (250 if self.modules else 100))) + 1
         if ending == "success":
             code = self.call()
+        elif ending == "full":
+            code = self.call(room=rng.choice([8_000, 30_000]))
         elif ending == "timer":
             code = self.call(seconds=0.2 + steps / 300)
         else:
             code = self.call(steps, ending)
-        if code == -9:
+        if code == -9 or (code, ending) == (1, "full"):
             self.recover()
             if "is in progress" in self.said:  # As far as anyone can tell, that is the user's.
                 sh("git cherry-pick --quit", self.top)
@@ -286,7 +329,7 @@ class Case:
         assert os.listdir(self.folder / "outside") in (["x"], ["x", "out"], ["out", "x"])
         assert (self.folder / "outside/x").read_text() == "safe\n"
         self.compare(before, snapshot(self.top), code == -9)
-        assert not [*self.folder.glob("tmp/*/0"), *self.top.glob(".git/guesscost-saved")]
+        assert not [*self.folder.glob("tmp/*/0"), *self.git_folder.glob("guesscost-saved")]
         return f"{ending} {code}"
 
     def compare(self, before, after, killed):
@@ -298,13 +341,15 @@ class Case:
         changed -= {str(at) for key in built for at in (key, *Path(key).parents)} - {*before}
         kept = {
             path.read_bytes()
-            for path in self.top.glob(".git/guesscost-kept-*/*/**/*")
+            for path in self.git_folder.glob("guesscost-kept-*/*/**/*")
             if path.is_file()
         }
         if "echo gone > notes" in self.misdeeds and "notes" in changed:
             assert b"notes\n" in kept and "guesscost-kept-" in self.said
             changed.remove("notes")
-        if killed and "stashes dropped since" in self.said:
+        if self.meanwhile and (self.folder / "wrong.meanwhile").exists():
+            self.compare_the_users_work(after, changed, kept, killed)
+        if (killed or self.options) and "stashes dropped since" in self.said:
             gone = set(before[".", "stashes"].split("\n")) - set(after[".", "stashes"].split("\n"))
             assert all(stash[:12] in self.said for stash in gone)
             changed.remove((".", "stashes"))
@@ -322,10 +367,24 @@ class Case:
         differences = {key: (before.get(key), after.get(key)) for key in changed}
         assert not differences, f"{differences}\n{self.misdeeds}\n{self.said}"
 
+    def compare_the_users_work(self, after, changed, kept, killed):
+        """What the user did meanwhile is still there, and is named. A kill may have come first."""
+        if "book" in self.meanwhile:
+            is_kept = any(b"new results" in each for each in (*kept, after["book"][1]))
+            assert (is_kept and "book" in self.said) or killed or "nterrupted" in self.said, (
+                self.said
+            )
+        else:
+            assert killed or "renamed" not in after or "renamed" in self.said, self.said
+            changed.discard("renamed")
+
 
 def try_seed(seed, folder):
     (folder / "tmp").mkdir()
-    return Case(seed, folder).check()
+    with tempfile.TemporaryDirectory(
+        dir=OTHER_DISK if os.path.isdir(OTHER_DISK) else None
+    ) as other:
+        return Case(seed, folder, Path(other)).check()
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")

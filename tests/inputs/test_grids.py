@@ -76,7 +76,7 @@ def test_neighbours_lie_within_the_tolerance():
 @pytest.mark.parametrize("seconds", [(1, 1), (600, 1), (1, 600)])
 def test_a_learning_rate_takes_at_most_14_probes_whatever_the_clock_says(seconds):
     for limit in 1.005e-7, 3.3e-4, 0.0777, 9.99:
-        finder = Finder("1e-7..10")
+        finder = Finder("1e-7..10", confirm=0)
         while not finder.done:
             rate = finder.ask()
             assert type(rate) is float and float(f"{rate:.3g}") == rate

@@ -11,7 +11,7 @@ from conftest import cli, document
 from guesscost import InputError, find_threshold
 from guesscost.inputs.run_options import Options
 from guesscost.running.finder import IndexFinder
-from guesscost.running.policies.posterior import Posterior
+from guesscost.running.policies.posterior import Posterior, Streaks
 from guesscost.running.setup import set_up
 from guesscost.verdicts.events import Verdict
 
@@ -173,7 +173,7 @@ def test_the_confidence_allows_for_rates_that_the_priors_think_rare():
     while (at := finder.ask()) is not None:
         finder.tell(at, Verdict("pass" if probe(at + 1) else "fail"))
     counts, conclusion = finder.observations.counts, finder.conclusion()
-    cells = Posterior(list(range(64)), np.ones(63), counts, True, 0).cells
+    cells = Posterior(list(range(64)), np.ones(63), counts, True, 0, Streaks([])).cells
     first, last = conclusion.interval
     assert 0.05 >= 1 - conclusion.confidence > 2 * (1 - cells[first - 1 : last].sum())
 

@@ -40,7 +40,8 @@ def jittered(answer):
 )
 def test_every_boundary(jobs, more):
     for boundary in range(21):
-        result = find_threshold(jittered(lambda x, b=boundary: x <= b), 20, jobs=jobs, **more)
+        options = {"jobs": jobs, "confirm": 0} | more
+        result = find_threshold(jittered(lambda x, b=boundary: x <= b), 20, **options)
         assert (result.passed or 0, result.failed or 21) == (boundary, boundary + 1)
         assert "confirm" in more or len({probe.value for probe in result.probes}) == len(
             result.probes
@@ -80,7 +81,7 @@ def test_with_one_job_the_function_runs_in_the_callers_thread():
 
 def test_threads_really_overlap():
     together = threading.Barrier(3, timeout=30)
-    assert find_threshold(lambda x: together.wait() < 9 and x < 2, 3, jobs=3).passed == 1
+    assert find_threshold(lambda x: together.wait() < 9 and x < 2, 3, jobs=3, confirm=0).passed == 1
 
 
 def test_unneeded_tasks_are_cancelled_and_may_tidy_up():

@@ -54,7 +54,7 @@ def test_a_version_1_journal_opens_whole():
 @pytest.mark.sh
 def test_a_version_1_journal_of_labels_opens_whole():
     JOURNAL.write_bytes((ROOT / "tests" / "journals" / "version-1-labels.jsonl").read_bytes())
-    args = ["--values", "a,b,é", "--passing", "high", "--journal", JOURNAL]
+    args = ["--values", "a,b,é", "--passing", "high", "--confirm", 0, "--journal", JOURNAL]
     result = document("run", *args, "--", "test", "{}", "=", "é")
     assert (result["passed"], result["failed"]) == ("é", "b")
     assert not list(Path("j.logs").glob("*.log"))
@@ -63,7 +63,9 @@ def test_a_version_1_journal_of_labels_opens_whole():
 @pytest.mark.sh
 def test_a_version_2_journal_opens_whole():
     JOURNAL.write_bytes((ROOT / "tests" / "journals" / "version-2.jsonl").read_bytes())
-    result = document("run", "1..", "--below", 50, "--journal", JOURNAL, "--", "echo", "{}")
+    result = document(
+        "run", "1..", "--below", 50, "--confirm", 0, "--journal", JOURNAL, "--", "echo", "{}"
+    )
     assert [(each["value"], each["outcome"], each["reading"]) for each in result["probes"]] == [
         (1, "pass", 1),
         (16, "pass", 16),
@@ -155,12 +157,16 @@ def test_a_probe_that_never_ended(rule, outcome):
     search([], 1)
     JOURNAL.write_bytes(b"".join(JOURNAL.read_bytes().splitlines(keepends=True)[:2]))
     for _ in range(2):
-        assert [probe.outcome for probe in search([], 1, unfinished=rule).probes] == [outcome]
+        assert [probe.outcome for probe in search([], 1, unfinished=rule, confirm=0).probes] == [
+            outcome
+        ]
 
 
 @pytest.mark.sh
 def test_without_the_flag_nothing_stale_is_reused():
-    first, second = (document("run", 1, "--", "mkdir", "once", code=3) for _ in range(2))
+    first, second = (
+        document("run", 1, "--confirm", 0, "--", "mkdir", "once", code=3) for _ in range(2)
+    )
     assert (first["status"], second["status"]) == ("all_pass", "none_pass")
     assert Path(first["journal"]).parent == Path("state/guesscost").resolve()
 
@@ -269,7 +275,7 @@ def test_the_drive_is_asked_to_flush_where_fsync_does_not(monkeypatch):
     asked = []
     monkeypatch.setattr("fcntl.F_FULLFSYNC", 51, raising=False)
     monkeypatch.setattr("fcntl.fcntl", lambda _, request: asked.append(request))
-    search([], 1)
+    search([], 1, confirm=0)
     assert asked == [51] * 3
 
 
@@ -290,6 +296,8 @@ def test_a_version_3_journal_opens_whole_and_knows_its_script():
         9,
         "--below",
         "5ms",
+        "--confirm",
+        0,
         "--max-probes",
         0,
         "--journal",

@@ -14,7 +14,7 @@ HOLD = "import sys, time; held = b'x' * (int(sys.argv[1]) << 20); time.sleep(flo
 
 
 def reading(measure, *args):
-    (probe,) = find_threshold(Command(args), 1, measure=measure, above=-1).probes
+    (probe,) = find_threshold(Command(args), 1, measure=measure, above=-1, confirm=0).probes
     return probe.reading
 
 
@@ -59,7 +59,7 @@ def test_waiting_is_time_but_not_processor_time():
 
 @pytest.mark.posix
 def test_a_journal_keeps_each_measure_apart():
-    args = ["--journal", "j", "--", "echo", "0s"]
+    args = ["--confirm", 0, "--journal", "j", "--", "echo", "0s"]
     assert document("run", 1, "--below", "1ns", *args, code=3)["status"] == "all_pass"
     for measure, limit in ("time", "1ns"), ("memory", "1kB"):
         result = document("run", 1, "--measure", measure, "--below", limit, *args, code=3)
@@ -71,7 +71,7 @@ def test_a_function_is_timed_whatever_it_returns():
         time.sleep(0.02)
         return {1: None, 2: "skip", 3: False}[x]
 
-    result = find_threshold(probe, 3, measure="time", above="15ms", check_ends=True)
+    result = find_threshold(probe, 3, measure="time", above="15ms", check_ends=True, confirm=0)
     assert [each.outcome for each in result.probes] == ["pass", "fail", "skip"]
     assert (
         find_threshold(lambda _: time.sleep(0.2), 1, measure="cpu", below=0.1).status == "all_pass"

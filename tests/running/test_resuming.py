@@ -22,7 +22,7 @@ class Probe:
     def search(self, values, **more):
         """The result, and how many probes it added."""
         before = len(self.calls)
-        result = find_threshold(self, values, journal="j", **more)
+        result = find_threshold(self, values, journal="j", **{"confirm": 0} | more)
         return result, len(self.calls) - before
 
 
@@ -127,7 +127,7 @@ def test_limits_on_probes_and_time_give_the_bracket_reached():
 
 def test_a_callback_sees_each_probe_and_reprs_read_well():
     seen = []
-    result = find_threshold(lambda x: x, 3, below=2, callback=seen.append)
+    result = find_threshold(lambda x: x, 3, below=2, confirm=0, callback=seen.append)
     assert seen == result.probes and repr(seen[0]).startswith("<Probe of ")
     assert repr(result) == "<Result found: 1 passes and 2 fails; 2 probes cost 3>"
 

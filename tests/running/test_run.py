@@ -25,7 +25,7 @@ STUBBORN += "until [ -s pids ]; do sleep 0.01; done; "
 
 
 def run(options, script, **more):
-    return document("run", *options.split(), "--", "sh", "-c", script, **more)
+    return document("run", "--confirm", 0, *options.split(), "--", "sh", "-c", script, **more)
 
 
 def outcomes(result):

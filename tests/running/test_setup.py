@@ -53,7 +53,9 @@ def test_the_setup_may_make_the_program_and_that_is_no_edit():
 
 def test_the_setup_is_outside_the_reading_and_the_time_out():
     options = ("--measure", "time", "--below", "0.3s", "--timeout", "0.4", "--journal", "j")
-    done = cli("run", "1..1", *options, "--setup", "sleep 0.5", "--", "true", code=3)
+    done = cli(
+        "run", "1..1", "--confirm", 0, *options, "--setup", "sleep 0.5", "--", "true", code=3
+    )
     assert "1 setup took" in done.stderr
     (end,) = [x for x in map(json.loads, Path("j").read_text().splitlines()) if "reading" in x]
     assert (end["outcome"], end["setup_seconds"] >= 0.5) == ("pass", True)

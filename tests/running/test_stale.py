@@ -86,14 +86,14 @@ def test_only_verdicts_that_the_exit_codes_now_judge_otherwise_are_stale():
 
 
 def test_a_result_that_rests_on_an_earlier_call_says_so_with_its_age(caplog):
-    args = ["run", 9, "--journal", "j", "--", "test", "{}", "-le", 4]
+    args = ["run", 9, "--cost", 1, "--journal", "j", "--", "test", "{}", "-le", 4]
     assert "earlier call" not in cli(*args).stdout
     said = r"rests on 2 verdicts on 4 and 5 from an earlier call, up to \d+ s ago"
     assert re.search(said, cli(*args).stdout) and re.search(
         said, cli("run", "--json", *args[1:]).stderr
     )
     Path("j").write_text(re.sub(r'"time": "\d{4}', '"time": "2001', Path("j").read_text()))
-    find_threshold(Command(args[5:]), 9, journal="j", forget=4)
+    find_threshold(Command(args[7:]), 9, cost=1, journal="j", forget=4)
     assert re.search(r"1 verdict on 5 from an earlier call, \d{4,} days ago", caplog.text)
 
 

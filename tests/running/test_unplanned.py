@@ -24,7 +24,11 @@ def values_of(result):
 def test_an_open_range_finds_any_boundary_and_never_leaps(more, passing):
     for boundary in [*range(1, 12), 6403, 10**9 + 7]:
         result = find_threshold(
-            lambda x, b=boundary: (x <= b) == (passing == "low"), "1..", passing=passing, **more
+            lambda x, b=boundary: (x <= b) == (passing == "low"),
+            "1..",
+            passing=passing,
+            confirm=0,
+            **more,
         )
         assert sorted(result[1:3]) == [boundary, boundary + 1]
         tried, highest = values_of(result), 0
@@ -123,7 +127,7 @@ def test_what_is_shown():
         done.stderr.startswith("Searching 1.., priced by the clock.\n\n")
         and ", an estimated " in done.stderr
     )
-    assert done.stdout.count("\n") == 1 and done.stderr.endswith(".jsonl\n\n")
+    assert done.stdout.count("\n") == 2 and done.stderr.endswith(".jsonl\n\n")
     said = cli("run", 9, "--", "test", "{}", "-le", 4).stderr
     assert "priced at its value (--cost auto" in said and " cost " not in said
 

@@ -43,7 +43,7 @@ def pasted(done):
     ],
 )
 def test_the_command_that_is_offered_goes_on_and_runs_nothing_again(options, text):
-    asked = cli("run", 99, "-q", *options, *probe(text), code=1)
+    asked = cli("run", 99, "-q", "--cost", 1, *options, *probe(text), code=1)
     assert "The likeliest metrics:" in asked.stderr and len(calls()) == 1
     assert "The likeliest metrics:" in cli("show").stdout
     answer = cli(*pasted(asked), "-q").stdout

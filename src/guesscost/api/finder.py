@@ -106,7 +106,7 @@ class Finder(Generic[Value]):
         wording = Wording(self._finder)
         with once(self._told):
             if self.done:
-                said = [*wording.assumptions(), *wording.age()]
+                said = wording.caveats()
                 for line in said + hints(self._finder, wording.ending.status):
                     note(line)
         return result_of(wording)
@@ -127,7 +127,7 @@ class Finder(Generic[Value]):
         return search_html(result.status, result.reason, lines, rows)
 
     def _waiting(self) -> str:
-        needed = [at for at, _ in self._finder.running if not self._finder.policy.is_unneeded(at)]
+        needed = [at for at, _ in self._finder.running if not self._finder.is_unneeded(at)]
         return ", ".join(map(self._values.text, needed))
 
     def _verdict(self, index: int, outcome: object) -> Verdict:

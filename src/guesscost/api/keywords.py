@@ -30,7 +30,7 @@ class _Shared(TypedDict, total=False):
     max_probes: int | None
     skip: Any
     check_ends: bool
-    confirm: int
+    confirm: int | None
     retries: int
     max_skips: int
     below: Number

@@ -123,7 +123,7 @@ class NarratedSearch:
             document,
             evidence + tail,
             answer,
-            [*wording.assumptions(), *wording.age()],
+            wording.caveats(),
             hints(finder, result.status, program.args if program else ()),
             go_on,
             [(name(a), name(b)) for a, b in (conclusion.step.rest if conclusion.step else ())],

@@ -152,7 +152,7 @@ def _carry_out(runner: Runner, caller: str) -> Result[Any]:
         *_, lines = processes.output_tail.values()
         note("\n  | ".join(["the last probe's output ends:", *lines]))
     command = runner.program.args if runner.program else ()
-    for lines in wording.assumptions(), wording.age(), hints(finder, status, command):
+    for lines in wording.caveats(), hints(finder, status, command):
         if lines:
             note(" ".join(lines))
     return result_of(wording)
@@ -164,4 +164,5 @@ class _Callback(Observer):
 
     def ended(self, trial: Trial, ended: Ended) -> None:
         if self._callback and ended.outcome != "abort":
-            self._callback(probe_of(self._finder, *self._finder.observations.probes[-1]))
+            cost = self._finder.observations.probes[-1][1]
+            self._callback(probe_of(self._finder, ended, cost))

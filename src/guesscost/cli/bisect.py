@@ -45,10 +45,7 @@ def bisect(context: click.Context, /, good: str | None, bad: str, **flags: Any) 
     """
     if hasattr(signal, "SIGCHLD"):  # If it were ignored, git would always seem to succeed.
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    command, options, board = (
-        command_from(context.args, flags),
-        options_from(flags),
-        Board(flags["quiet"]),
-    )
+    command, board = command_from(context.args, flags), Board(flags["quiet"])
+    options = options_from(flags, by_hand=command is None)
     search = NarratedSearch.of_commits(command, (good, bad), options, board, flags["show_output"])
     context.exit(carry_out(search, board, context))

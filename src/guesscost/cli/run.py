@@ -36,6 +36,6 @@ def run(context: click.Context, /, **flags: Any) -> None:
     with working(), held():
         _, source, _, _ = problem_parts(flags | {"threshold": True})
         read = {"values": source.values, "costs": source.table, "value_column": source.value_column}
-        options = options_from(flags | read)
+        options = options_from(flags | read, by_hand=command is None)
         search = NarratedSearch.of_values(command, options, board, flags["show_output"])
     context.exit(carry_out(search, board, context))

@@ -53,7 +53,7 @@ _OPTIONS = {
     "--retries": ("N", "Try a skipped value N more times."),
     "--max-skips": ("N", f"Stop once N values in a row are skipped. Default: {MAX_SKIPS}."),
     "--check-ends": ("", "Test both ends first."),
-    "--confirm": ("N", "Re-test both sides of the result N times."),
+    "--confirm": ("N", "Re-test both sides N times. Default: 1 to 5, or 0 with a price."),
     "--tolerance": ("W", "Stop once the bracket is this narrow: 16, or 5%."),
     "--margin": ("W", "Also give a safe value, this far inside the passing side: 10%."),
     "--time-limit": ("T", "Stop after T, with the bracket reached."),
@@ -154,11 +154,13 @@ def _last(_: click.Context, parameter: click.Parameter, given: tuple[str, ...]) 
     return given[-1] if given else None
 
 
-def options_from(flags: dict[str, Any]) -> Options:
+def options_from(flags: dict[str, Any], by_hand: bool) -> Options:
     for name in "undo", "forget":
         if flags[name] and flags["journal"] is None:
             raise InputError(f"{option(name)} needs a search to go back in; give its --journal")
     given = {name: flags[name] for name in Options._fields if flags.get(name) is not None}
+    if by_hand:  # A person is not asked about the same value twice.
+        given.setdefault("confirm", 0)
     given["known"] = _pairs(flags["known"], "known", "64=pass")
     return Options(**given)
 

@@ -38,7 +38,7 @@ class Options(NamedTuple):
     start: Any = None
     skip: Iterable[Any] = ()
     check_ends: bool = False
-    confirm: int = 0
+    confirm: int | None = None
     retries: int = 0
     max_skips: int = MAX_SKIPS
     tolerance: Number = None
@@ -86,6 +86,12 @@ class Options(NamedTuple):
     @property
     def has_prices(self) -> bool:
         return any(each is not None for each in (self.costs, *self.prices.values()))
+
+    @property
+    def promises_a_cost(self) -> bool:
+        """Whether a price or a budget is declared. Prices that are learned promise nothing."""
+        is_learned = isinstance(self.cost, str) and self.cost == "auto"
+        return (self.has_prices and not is_learned) or self.budget is not None
 
     @property
     def prices(self) -> dict[str, Cost | None]:

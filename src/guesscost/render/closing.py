@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from guesscost.core.amounts import counted, show
 from guesscost.render.conclusions import Wording, reading_kind
+from guesscost.render.retests import times_tested
 from guesscost.render.run import listed
 from guesscost.render.shifts import chart
 from guesscost.render.text import duration
@@ -23,6 +24,7 @@ def answer_lines(wording: Wording, describe: Callable[[int], list[str]]) -> list
         if setup.likely and not setup.likely.includes(conclusion.culprit):
             lines.append("It is not among the commits for --path, so the others were searched.")
     has_more_to_say = conclusion.step or not setup.options.regression
+    has_more_to_say = has_more_to_say and wording.ending.cause != "out of patience"
     if status in ("conflict", "budget", "ambiguous") and has_more_to_say:
         title = "Tested" if conclusion.confidence is None else "So far"
         lines.append(f"{title}: {wording.bracket()}.")
@@ -30,7 +32,10 @@ def answer_lines(wording: Wording, describe: Callable[[int], list[str]]) -> list
         safe = setup.settings.safe(conclusion.passed)
         name = "outside the range" if safe is None else setup.name(safe)
         lines.append(f"Safe by the margin: {name} (not tested).")
-    lines += [*wording.metrics(), *wording.assumptions(), *wording.remarks(), *wording.age()]
+    lines += wording.remarks()
+    if status not in ("aborted", "budget"):
+        lines += times_tested(wording.finder, conclusion)
+    lines += [*wording.metrics(), *wording.caveats()]
     if candidates := list(map(setup.name, conclusion.candidates or ())):
         side = "shift" if setup.options.regression else "failing side"
         lines.append(f"The {side} may begin at: {listed(candidates)}.")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from guesscost.core.amounts import counted, show
 from guesscost.errors import option
 from guesscost.render.metrics import assumption_lines, how_to_choose, source_lines
+from guesscost.render.retests import doubt_line
 from guesscost.render.shifts import change, part_of_the_change, share_words
 from guesscost.render.text import duration
 from guesscost.running.conclusions import Conclusion, Ending, Estimate
@@ -92,6 +93,8 @@ class Wording:
                 noise = f"two runs in a row differ by about {share_words(facts[1])}"
                 hunch = f", though one seems to lie from {names[0]} to {names[1]}" if names else ""
                 return f"after {facts[0]} runs, no shift is proven or ruled out{hunch}; {noise}"
+            case "out of patience":
+                return f"the verdicts disagree, and {self._likeliest(estimate)}"
             case "most probes":
                 return f"the limit of {facts[0]} probes is reached"
             case "max probes" | "time limit":
@@ -161,9 +164,13 @@ class Wording:
         probe, judge = self.shown_probe, self._setup.settings.judge
         return source_lines(judge, probe, self._name(probe.at)) if probe else []
 
-    def assumptions(self) -> list[str]:
+    def caveats(self) -> list[str]:
+        """What was assumed or came into doubt, and how old the verdicts are."""
         probe = self.shown_probe
-        return assumption_lines(self._setup.settings.judge, probe) if probe else []
+        lines = assumption_lines(self._setup.settings.judge, probe) if probe else []
+        lines += [doubt_line(self.finder, doubt) for doubt in self.finder.doubts]
+        indexes, age = self.finder.history.earlier(self.conclusion.rests_on)
+        return lines + ([_earlier(list(map(self._name, indexes)), age)] if indexes else [])
 
     def readings(self) -> list[str]:
         """The lines that the other deciding readings came from, and the last probe not run."""
@@ -175,11 +182,6 @@ class Wording:
                 lines += source_lines(self._setup.settings.judge, latest[at], self._name(at))
         not_run = [each for each in probes if not each.was_run]
         return lines + [f"{self._name(each.at)} was {each.detail}." for each in not_run[-1:]]
-
-    def age(self) -> list[str]:
-        """A line, if the result rests on verdicts that an earlier call made."""
-        indexes, age = self.finder.history.earlier(self.conclusion.rests_on)
-        return [_earlier(list(map(self._name, indexes)), age)] if indexes else []
 
     def _shift(self) -> str:
         passed, failed, step = self.conclusion.passed, self.conclusion.failed, self.conclusion.step
@@ -209,6 +211,13 @@ class Wording:
         span = span_of(self.finder, estimate.first, estimate.last)
         return f"failing begins {place} {span}, with {percent(estimate.sure)} confidence"
 
+    def _likeliest(self, estimate: Estimate | None) -> str:
+        if not estimate or estimate.chance < 0.5:
+            return "no boundary shows yet"
+        span = span_of(self.finder, estimate.first, estimate.last)
+        likeliest = f"the likeliest place is {self._name(estimate.likeliest)}"
+        return f"failing probably begins within {span}; {likeliest}"
+
     def _on_the_parents(self, culprit: int, witnesses: list[int]) -> list[str]:
         assert self._setup.graph
         parents, names = (
@@ -231,6 +240,8 @@ class Wording:
 
 def position(finder: IndexFinder) -> str:
     """What is still in question, in a few words."""
+    if any(finder.is_retest(each.at) for each in finder.running):
+        return "testing the answer again"
     span, suspects, estimate, comparing = finder.policy.progress()
     if comparing:
         return f"comparing {' with '.join(map(finder.setup.name, comparing))}"

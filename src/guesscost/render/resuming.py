@@ -15,6 +15,12 @@ def options_to_go_on(wording: Wording) -> list[str] | None:
         return list(ending.facts[2])
     if ending.status in ("aborted", "budget"):
         return []
+    if ending.cause == "out of patience":
+        return ["--flaky"]
+    is_outdated = any(doubt.cause == "earlier call" for doubt in wording.finder.doubts)
+    if is_outdated and ending.status in ("all_pass", "none_pass"):
+        # Once the change is put right, this verdict is the first that no longer holds.
+        return [x for at in wording.conclusion.rests_on[:1] for x in ("--forget", setup.name(at))]
     if disputed := wording.conclusion.disputed:
         return [word for at in disputed for word in ("--forget", setup.name(at))]
     if ending.cause == "reversed" and not setup.graph:

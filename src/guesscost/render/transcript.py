@@ -9,6 +9,7 @@ from guesscost.render.closing import tail_lines
 from guesscost.render.commands import printable
 from guesscost.render.conclusions import Wording, position, reading_kind
 from guesscost.render.metrics import assumption_lines
+from guesscost.render.retests import doubt_line
 from guesscost.render.run import money_words, opening_lines, prediction_line
 from guesscost.render.shifts import amount
 from guesscost.render.text import duration
@@ -46,6 +47,7 @@ class Transcript(Observer):
         self.summary = summary_of(self._setup.solved) if self._setup.solved else None
         self._watched: dict[int, tuple[Trial, float]] = {}
         self._has_shown_a_reading = False
+        self._doubts_told = 0
 
     @property
     def prediction(self) -> list[str]:
@@ -67,6 +69,7 @@ class Transcript(Observer):
             fate = "runs again (see --unfinished)" if rule == "retry" else f"counts as '{rule}'"
             lines.append(f"The probe of {self._name(index)} never ended, and {fate}.")
         self._screen.note(*lines, "")
+        self._tell_doubts()
 
     def started(self, trial: Trial) -> None:
         if self._runner.program:
@@ -86,6 +89,15 @@ class Transcript(Observer):
         )
 
     def ended(self, trial: Trial, ended: Ended) -> None:
+        self._tell_outcome(trial, ended)
+        self._tell_doubts()
+
+    def _tell_doubts(self) -> None:
+        for doubt in self._finder.doubts[self._doubts_told :]:
+            self._screen.note(doubt_line(self._finder, doubt))
+        self._doubts_told = len(self._finder.doubts)
+
+    def _tell_outcome(self, trial: Trial, ended: Ended) -> None:
         if self._watched.pop(trial.slot, None) is None:
             if not ended.was_run:
                 self._screen.note(f"Skipped {self._name(trial.at)} ({ended.detail})")
@@ -139,7 +151,7 @@ class Transcript(Observer):
         finder, timed = self._finder, self._setup.timed
         if not (finder.observations.probes if timed else self._setup.shows_costs):
             return position(finder)
-        forecast = None if self.summary else finder.policy.forecast()
+        forecast = None if self.summary or finder.policy.ending else finder.policy.forecast()
         if forecast and timed:
             forecast /= self._setup.settings.jobs
         return f"{position(finder)}, {money_words(finder.observations.spent, forecast, timed)}"

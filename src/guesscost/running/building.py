@@ -1,9 +1,10 @@
 """An executor that runs the setup for a value, where needed, before it hands the probe on."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from contextlib import closing
 
 from guesscost.errors import GuesscostError, quoted
+from guesscost.running.build_places import BuildPlaces
 from guesscost.running.executors.executor import Finished, Prepare, ProbeExecutor, Trial
 from guesscost.running.executors.named_files import NamedFile
 from guesscost.running.executors.processes import Processes
@@ -12,7 +13,7 @@ from guesscost.verdicts.events import Verdict
 
 
 class Building:
-    """`target` says where a trial's build goes; another build there replaces it.
+    """`places` says where a trial's build goes; another build there replaces it.
 
     So does any build that changes one of the `shared` files, which every probe uses.
     """
@@ -22,11 +23,11 @@ class Building:
         builder: Processes,
         probes: ProbeExecutor,
         prepare: Prepare,
-        target: Callable[[Trial], Hashable],
+        places: BuildPlaces,
         shared: list[NamedFile],
     ) -> None:
         self._builder, self._probes, self.slots = builder, probes, probes.slots
-        self._prepare, self._target = prepare, target
+        self._prepare, self._places, self._target = prepare, places, places.place_of
         self._shared = Fingerprints(shared)
         self._programs = {file.name for file in shared if file.is_program}
         self._built: dict[Hashable, int] = {}  # The value's index, by target.
@@ -34,6 +35,7 @@ class Building:
         self._waiting: dict[int, Trial] = {}
         self._seconds: dict[int, float] = {}
         self._cancelled: list[Finished] = []
+        self._last_afresh: int | None = None  # The value of the last trial, if it was built afresh.
 
     def idle(self) -> list[int]:
         free = set(self._builder.idle()).difference(self._waiting)
@@ -42,6 +44,9 @@ class Building:
 
     def start(self, trial: Trial) -> None:
         self._waiting[trial.slot] = self._prepare(trial)
+        if trial.is_retest or (trial.is_afresh and trial.at != self._last_afresh):
+            self._built.clear()
+        self._last_afresh = trial.at if trial.is_afresh else None
         self._advance()
 
     def wait(self) -> list[Finished]:
@@ -84,6 +89,7 @@ class Building:
             else:
                 self._built.pop(target, None)
                 self._shared.update()
+                self._places.before_a_build(trial)
                 self._building[slot] = trial
                 self._builder.start(trial)
 
@@ -92,14 +98,16 @@ class Building:
         trial, verdict = self._building.pop(build.slot), build.verdict
         self._seconds[trial.slot] = round(build.seconds, 6)
         changed = self._shared.update()
-        if self.slots > 1 and (programs := self._programs.intersection(changed)):
+        may_overlap = self.slots > 1 and self._places.may_overlap
+        if may_overlap and (programs := self._programs.intersection(changed)):
             raise GuesscostError(
                 f"each setup overwrites {quoted(min(programs))}, which other jobs may be running; "
                 "put {} in its name"
             )
-        if changed and self.slots == 1:
+        if changed and not may_overlap:
             self._built.clear()
         if verdict.outcome == "pass":
+            self._places.after_a_build(trial)
             self._built[self._target(trial)], self._waiting[trial.slot] = trial.at, trial
             return None
         if verdict.exit:

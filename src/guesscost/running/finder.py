@@ -17,16 +17,29 @@ from guesscost.running.observations import Observations
 from guesscost.running.policies.choice import policy_for
 from guesscost.running.policies.ends import EndChecks
 from guesscost.running.policies.policy import Policy
+from guesscost.running.retests import Retests
 from guesscost.running.setup import Setup
-from guesscost.verdicts.events import OUTCOMES, Elsewhere, Ended, Event, Running, Verdict
+from guesscost.verdicts.events import (
+    NEVER_ENDED,
+    OUTCOMES,
+    Elsewhere,
+    Ended,
+    Event,
+    Running,
+    Verdict,
+)
 from guesscost.verdicts.suggestions import choices
+
+# After a contradiction, a search goes on for so many seconds of probes, or so many times as long as
+# it has taken, whichever is longer.
+LEAST_PATIENCE, TIMES_AS_LONG = 60, 2
 
 
 class IndexFinder:
     """It names values by their index. Call `resume` first if there is a journal or `known`."""
 
     def __init__(self, setup: Setup, clock: Callable[[], float] = time.perf_counter) -> None:
-        self.setup, self._clock = setup, clock
+        self.given_setup, self._clock = setup, clock  # A doubt may put another in `setup`.
         self.unfinished: dict[int, str] = {}  # Probes that never ended, and what becomes of each.
         self._stop: Ending | None = None
         self._stale: dict[int, str] = {}
@@ -41,7 +54,7 @@ class IndexFinder:
             # Of several, only the one furthest to the failing side is sure to be at fault.
             suspect = (max if self.setup.settings.low_passes else min)(self.unfinished)
             self.unfinished[suspect] = options.unfinished
-            history.ended(Ended(suspect, options.unfinished, 0.0, "never ended"))
+            history.ended(Ended(suspect, options.unfinished, 0.0, NEVER_ENDED))
         if options.undo:
             history.undo()
         for value in options.forget:
@@ -49,13 +62,24 @@ class IndexFinder:
         for value, outcome in options.known:
             history.know(value, outcome)
         self.replay(history)
+        self._heed_doubts()
         if not self.policy.ending and (unanswered := history.unanswered()):
             self.stop(self.ending_for(*unanswered))
         self._began = self._clock()
 
     def replay(self, history: History) -> None:
         """Make everything anew from this history. No probe counts as running afterwards."""
+        self.doubts, self.setup = history.doubts(), self.given_setup
+        if isolating := [each for each in self.doubts if each.isolates]:
+            # With --confirm or a price, a contradiction ends the search, as it does the first time.
+            may_go_on = self.setup.settings.tests_again
+            as_flaky = may_go_on and any(each.cause == "contradiction" for each in isolating)
+            self.setup = self.setup.isolated(as_flaky)
         self.history, self.observations = history, Observations(self.setup)
+        self._retests = Retests(self.setup, self.observations)
+        self._retest: int | None = None  # The value that is to be tested again next.
+        self._retesting: int | None = None  # The one that is running as a retest.
+        self._abandoned: set[int] = set()  # Those that began before a doubt.
         self._policy, self._is_updated = policy_for(self.setup, self.observations), False
         self._checks = EndChecks(self.setup, self.observations)
         self._running: list[tuple[int, float]] = []  # Each with the time of its start.
@@ -63,6 +87,7 @@ class IndexFinder:
         for event in history.events():
             if isinstance(event, Elsewhere) or event.at not in self.setup.settings.skipped:
                 self._observe(event)
+        self._seconds_before = self.observations.seconds
         told, self._stale = self._stale, history.stale()
         for why, count in Counter(why for at, why in self._stale.items() if at not in told).items():
             note(f"{why}, so the result will not rest on {counted(count, 'earlier verdict')}")
@@ -74,6 +99,7 @@ class IndexFinder:
         if not self._may_start():
             return None
         index, *others = self._wanted()
+        self._retesting = index if index == self._retest else None
         self.history.started(index, beside=len(self._running))
         self._running.append((index, self._clock()))
         self._proposals, self._asked = others or None, self._asked + 1
@@ -82,19 +108,23 @@ class IndexFinder:
     def tell(self, index: int, verdict: Verdict, seconds: float | None = None) -> Ended:
         """Without `seconds`, it took the time since it was asked for; or 0, which is unknown."""
         start = next((each for each in self._running if each[0] == index), None)
+        is_retest = self.is_retest(index) if start else index == self._next_retest()
+        self._abandoned.discard(index)
         if start:
             self._running.remove(start)
         if seconds is None:
             seconds = self._clock() - start[1] if start else 0.0
         verdict = self._in_context(index, verdict)
         facts = {name: getattr(verdict, name) for name in Ended._fields if name in Verdict._fields}
-        ended = Ended(index, seconds=round(seconds, 6), **facts)
+        ended = Ended(index, seconds=round(seconds, 6), is_retest=is_retest, **facts)
         if ended.outcome == "abort" and not self._stop:
             self.stop(self.ending_for(index, verdict))
         try:
             self.history.ended(ended)
         finally:  # If the disk is full, the verdict is at least reported.
             self._observe(ended)
+        if start or is_retest:  # One that was not asked for is more likely a slip, to be undone.
+            self._heed_doubts()
         return ended
 
     def ending_for(self, index: int, abort: Verdict) -> Ending:
@@ -117,6 +147,15 @@ class IndexFinder:
         """Whether a running probe may as well be cancelled."""
         return bool(self._stop) or self._is_late() or not self._needs(index)
 
+    def is_retest(self, index: int) -> bool:
+        """Whether this running probe tests an answer again."""
+        return index == self._retesting
+
+    @property
+    def needs_quiet(self) -> bool:
+        """Whether the next probe must wait until nothing else is running."""
+        return self.setup.settings.isolates or self._next_retest() is not None
+
     @property
     def running(self) -> list[Running]:
         return [Running(index, self._clock() - began) for index, began in self._running]
@@ -135,6 +174,10 @@ class IndexFinder:
         if any(self._needs(index) for index, _ in self._running):
             return None
         ending = self._checks.ending() or self.policy.ending
+        if self._next_retest() is not None:
+            ending = None
+        if not ending and self._is_out_of_patience():
+            return Ending("ambiguous", "out of patience")
         if ending or self._running or self._may_start():
             return ending
         if self._wanted():
@@ -144,9 +187,32 @@ class IndexFinder:
         return Ending("ambiguous", "all skipped")
 
     def conclusion(self) -> Conclusion:
-        """A search that was stopped blames nobody."""
+        """A search that was stopped, or whose answer is yet to be tested again, blames nobody."""
         conclusion = self.policy.conclusion()
-        return conclusion._replace(culprit=None, candidates=None) if self._stop else conclusion
+        if self._stop or self._next_retest() is not None:
+            return conclusion._replace(culprit=None, candidates=None)
+        return conclusion
+
+    def _next_retest(self) -> int | None:
+        self._update()
+        return self._retest
+
+    def _heed_doubts(self) -> None:
+        """Record what speaks against the search so far, and go on from what is left of it."""
+        while self.setup.settings.tests_again and (ending := self.policy.ending):
+            doubt = self._retests.doubt(ending, self.policy.conclusion(), self.history)
+            if not doubt or doubt in self.doubts[-1:]:
+                return
+            self.history.doubted(doubt)
+            running = self._running
+            self.replay(self.history)
+            self._running, self._abandoned = running, {index for index, _ in running}
+
+    def _is_out_of_patience(self) -> bool:
+        """Whether a search that turned flaky by itself has had its time."""
+        allowed = max(LEAST_PATIENCE, TIMES_AS_LONG * self._seconds_before)
+        has_turned = self.setup.options.flaky and not self.given_setup.options.flaky
+        return has_turned and self.observations.seconds - self._seconds_before >= allowed
 
     def _in_context(self, index: int, verdict: Verdict) -> Verdict:
         """Return the verdict as it counts after the probes so far."""
@@ -167,9 +233,15 @@ class IndexFinder:
     def _update(self) -> None:
         if not self._is_updated:
             self._policy.update()
-            self._is_updated = True
+            self._is_updated, self._retest = True, None
+            if self.setup.settings.tests_again and (ending := self._policy.ending):
+                self._retest = self._retests.next_probe(ending, self._policy.conclusion())
 
     def _wanted(self) -> list[int]:
+        if self.needs_quiet and any(self._needs(index) for index, _ in self._running):
+            return []
+        if (retest := self._next_retest()) is not None:
+            return [retest]
         if self._proposals is None:
             running, ended = self.running, self.policy.ending or self._checks.ending()
             wanted = [] if ended else self._checks.next_probes(running)
@@ -179,6 +251,10 @@ class IndexFinder:
         return self._proposals
 
     def _needs(self, index: int) -> bool:
+        if index in self._abandoned:
+            return False
+        if index == self._retesting == self._next_retest():
+            return True
         is_a_check = not self.policy.ending and index in (self._checks.next_probes([]) or ())
         return is_a_check or not self.policy.is_unneeded(index)
 
@@ -187,4 +263,5 @@ class IndexFinder:
 
     def _may_start(self) -> bool:
         at_a_limit = self._is_late() or self._asked >= self.setup.settings.max_probes
+        at_a_limit |= self._is_out_of_patience()
         return not (self._stop or at_a_limit) and bool(self._wanted())

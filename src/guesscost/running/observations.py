@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from guesscost.core.amounts import Amount, Exact
 from guesscost.core.ledger import Ledger
-from guesscost.running.costs.builds import Builds
+from guesscost.running.costs.builds import KEPT_BUILDS, Builds
 from guesscost.running.setup import Setup
 from guesscost.verdicts.events import OUTCOMES, Elsewhere, Ended, Event, Known, Running
 
@@ -14,7 +14,7 @@ class Observations:
     def __init__(self, setup: Setup) -> None:
         self._statement, self._budget = setup.statement, setup.settings.budget
         self.cost_model = setup.new_cost_model()
-        self.builds = Builds()
+        self.builds = Builds(1 if setup.settings.isolates else KEPT_BUILDS)
         self.probes: list[tuple[Ended, Exact]] = []  # All but the aborted, each with its cost.
         self.verdicts: list[Ended | Known] = []  # Passes, failures and skips.
         self.ledger = Ledger(setup.statement.problem)  # What those leave open, if all are true.
@@ -24,18 +24,24 @@ class Observations:
         self.readings: dict[int, float] = {}  # The latest, by index.
         self.given: list[Known] = []  # The passes and failures that were not tested.
         self.hinted = (0, setup.statement.values.count)  # The range that `Elsewhere` events leave.
+        self.seconds = 0.0  # Of the probes and their setups.
         self._paid: Exact = 0
+        # The retests of a noisy search check its builds, and must not draw it out.
+        self._heeds_retests = not (setup.settings.confidence and setup.settings.tests_again)
 
     def add(self, event: Event) -> None:
         if isinstance(event, Ended) and event.outcome != "abort":
             self.probes.append((event, cost := self.cost_model.charge(event)))
             self._paid += cost
+            self.seconds += event.total_seconds
             self.builds.add(event)
         self.cost_model.tell(event)
         if isinstance(event, Elsewhere):
             self._add_hint(event)
         elif event.outcome in OUTCOMES:
-            self._add_verdict(event)
+            is_a_retest = isinstance(event, Ended) and event.is_retest
+            if self._heeds_retests or not is_a_retest:
+                self._add_verdict(event)
 
     @property
     def spent(self) -> Amount:

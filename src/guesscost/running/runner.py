@@ -1,12 +1,12 @@
 """The loop that carries out a search: ask the finder, run the probe, tell the finder."""
 
-from collections.abc import Hashable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from guesscost.errors import GuesscostError, InputError, option
 from guesscost.inputs.notes import note
 from guesscost.inputs.run_options import GRACE
+from guesscost.running.build_places import BuildPlaces
 from guesscost.running.executors.executor import Prepare, ProbeExecutor, Trial, UntestableError
 from guesscost.running.executors.functions import Function, InTurn
 from guesscost.running.executors.named_files import NamedFile, named_files
@@ -62,7 +62,7 @@ class Runner(ExitStack):
             self.program.check(setup.statement.values)
             self.program.failure = setup.settings.judge.failure
         self.builder = None if setup.options.setup is None else _shell(setup)
-        self._builds_by_value = self.builder and _builds_by_value(setup, self.program)
+        self._builds = BuildPlaces(setup, self.program)
 
     def prepare(self, trial: Trial) -> Trial:
         """Called before each probe. It may give the trial a place, or raise UntestableError."""
@@ -127,13 +127,7 @@ class Runner(ExitStack):
             builder = Processes(self.builder, logs, None, jobs, self.locks)
             stack.pop_all()
         shared = self.named_files(self.program)
-        return Building(builder, probes, self.prepare, self._target, shared)
-
-    def _target(self, trial: Trial) -> Hashable:
-        """A checkout keeps its build. So does a value, if the probe picks a build by it."""
-        if trial.place and trial.place.checkout is not None:
-            return trial.place.checkout
-        return trial.at if self._builds_by_value else trial.slot
+        return Building(builder, probes, self.prepare, self._builds, shared)
 
     def _prober(self, observer: Observer, prepare: Prepare) -> ProbeExecutor:
         settings, probe, journal = self.setup.settings, self.probe, self.finder.history.journal
@@ -162,13 +156,19 @@ class Runner(ExitStack):
                 if self.finder.is_unneeded(trial.at):
                     executor.cancel(slot)
             idle = executor.idle()
-            if not idle or (index := self.finder.ask()) is None:
-                return len(idle) < executor.slots
+            is_busy = len(idle) < executor.slots
+            is_one_at_a_time = self.finder.needs_quiet or not self._builds.may_overlap
+            if not idle or (is_busy and is_one_at_a_time) or (index := self.finder.ask()) is None:
+                return is_busy
             values, slot = self.setup.statement.values, idle[0]
             trial = Trial(
                 self.finder.history.starts, slot, index, values[index], values.text(index)
             )
-            self._start(trial, executor, observer)
+            is_retest = self.finder.is_retest(index)
+            is_afresh = is_retest or self.finder.setup.settings.isolates
+            self._start(
+                trial._replace(is_afresh=is_afresh, is_retest=is_retest), executor, observer
+            )
 
     def _start(self, trial: Trial, executor: ProbeExecutor, observer: Observer) -> None:
         self._trials[trial.slot] = trial
@@ -198,18 +198,3 @@ def _shell(setup: Setup) -> Program:
     program = Program([*system.SHELL, script], None, {}, GRACE)
     program.check(setup.statement.values)
     return program
-
-
-def _builds_by_value(setup: Setup, program: Program | None) -> bool:
-    """If not, each build replaces the last in its slot. Several jobs must not share one."""
-    options = setup.options
-    if not program or (setup.graph and options.in_worktrees):
-        return options.jobs > 1
-    if any("{}" in arg or "GUESSCOST_VALUE" in arg for arg in program.args):
-        return True
-    if options.jobs > 1 and "GUESSCOST_SLOT" not in str(options.setup):
-        raise InputError(
-            "several jobs would overwrite each other's setup; "
-            "build into a path with {} in it, and name that in the command"
-        )
-    return False

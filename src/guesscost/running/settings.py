@@ -36,13 +36,17 @@ class Settings:
                 raise InputError(
                     f"{option('budget')} is below zero; give the most that may be spent"
                 )
-        self.confirm = _count(options.confirm, "confirm", 0)
+        self.confirm = _count(options.confirm or 0, "confirm", 0)
         self.retries = _count(options.retries, "retries", 0)
         self.max_skips = _count(options.max_skips, "max_skips", 1)
         self.jobs = _count(options.jobs, "jobs", 1)
         if self.jobs > MOST_JOBS:
             raise LimitError(f"{option('jobs')} is past the limit; give at most {MOST_JOBS}")
         self.confidence = _confidence(options)  # None if every verdict is trusted.
+        # A noisy search repeats its probes by itself, so only its builds are left to test again.
+        is_left_open = options.confirm is None and not options.promises_a_cost
+        self.tests_again = is_left_open and (not self.confidence or bool(options.setup))
+        self.isolates = False  # Whether each probe runs alone, and on a build of its own.
         if self.confidence and values.count < 2:
             raise InputError("this search compares values with each other; give at least two")
         self.most_probes = BASE_PROBES + PROBES_A_BIT * (values.count - 1).bit_length()  # If noisy.

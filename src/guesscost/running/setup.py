@@ -1,6 +1,7 @@
 """From the options of a real search to what its policy starts from."""
 
 from collections.abc import Callable
+from copy import copy
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from guesscost.inputs.notes import held, note
 from guesscost.inputs.options import Source, Terms, threshold_answers
 from guesscost.inputs.quantities import split_unit
 from guesscost.inputs.ranges import grid_ends
-from guesscost.inputs.run_options import REAL_TOLERANCE, Options
+from guesscost.inputs.run_options import CONFIDENCE, REAL_TOLERANCE, Options
 from guesscost.inputs.statement import Statement
 from guesscost.running.costs.models import CostModel, Priced, Sampled, Timed
 from guesscost.running.graph import Graph
@@ -44,6 +45,15 @@ class Setup(NamedTuple):
     def shows_costs(self) -> bool:
         """Whether there are prices that mean something to the user, besides times."""
         return not self.timed and (self.options.has_prices or self.settings.budget is not None)
+
+    def isolated(self, as_flaky: bool) -> "Setup":
+        """Return the same search with one probe at a time, and no build kept for later."""
+        options, settings = self.options, copy(self.settings)
+        options = options._replace(jobs=1, worktree=options.in_worktrees)
+        settings.jobs, settings.isolates, settings.tests_again = 1, True, False
+        if as_flaky and not settings.confidence:
+            options, settings.confidence = options._replace(flaky=True), CONFIDENCE
+        return self._replace(options=options, settings=settings)
 
     def name(self, index: int) -> str:
         return self.graph.names[index] if self.graph else self.statement.values.text(index)

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from guesscost.verdicts.metrics import Metric, Printed
 
 OUTCOMES = ("pass", "fail", "skip")  # "abort" and "cancelled" say nothing of the value.
+NEVER_ENDED = "never ended"  # The detail of a verdict that `--unfinished` gave.
 
 
 class Exit(NamedTuple):
@@ -69,6 +70,7 @@ class Ended(NamedTuple):
     setup_seconds: float = 0.0
     printed: Printed | None = None
     ending: str = "exit 0"
+    is_retest: bool = False  # Whether it tested an answer again: alone, and after a fresh setup.
 
     def judged(self, verdict: Verdict) -> "Ended":
         """Return the same probe with this outcome and these readings."""

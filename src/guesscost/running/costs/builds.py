@@ -11,7 +11,8 @@ HIGHEST_PRICE = (
 class Builds:
     """It takes the latest few values to be built. If they were not, runs just seem slower."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_kept: int = KEPT_BUILDS) -> None:
+        self._most_kept = most_kept
         self._kept: list[int] = []  # The latest is last.
         self._runs_since = 0  # Since the last build.
         self._builds = self._runs = 0
@@ -28,7 +29,7 @@ class Builds:
             self._builds += 1
             self._build_seconds += ended.setup_seconds
             self._runs_since = 0
-        self._kept = [*self._kept, ended.at][-KEPT_BUILDS:]
+        self._kept = [*self._kept, ended.at][-self._most_kept :]
 
     def markup(self, index: int) -> float:
         """How many runs a run at this index counts as.

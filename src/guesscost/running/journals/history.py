@@ -11,6 +11,7 @@ from typing import NamedTuple
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.notes import note
 from guesscost.inputs.values import Values
+from guesscost.running.doubts import Doubt
 from guesscost.running.executors.program import Program
 from guesscost.running.journals.fingerprints import Fingerprints
 from guesscost.running.journals.journal import Journal
@@ -18,6 +19,8 @@ from guesscost.running.journals.records import (
     TIME_FORMAT,
     Record,
     call_record,
+    doubt_of,
+    doubt_record,
     end_record,
     ended_of,
     exit_of,
@@ -62,6 +65,7 @@ class History:
         self._earlier = _start_times(self._records)
         self._digests: dict[int, dict[str, str]] = {}  # At the start of each running probe.
         self._changed: set[str] = set()  # Since the last probe ended.
+        self._call = 1 + max((x.get("call", 0) for x in self._ends()), default=0)
         self.starts = sum(record["event"] == "start" for record in self._records)
 
     def go_on_in(self, journal: Journal) -> bool:
@@ -88,6 +92,7 @@ class History:
 
     def ended(self, ended: Ended) -> None:
         record = end_record(self._values.text(ended.at), ended, self._judge.measure)
+        record["call"] = self._call
         if ended.printed and ended.outcome == "abort":
             record["sought"] = self._judge.sought
         record |= {name: value for name, value in self._conditions.items() if value is not None}
@@ -97,28 +102,46 @@ class History:
             record["changed"], self._changed = sorted(changed), set()
         self._add(record)
 
+    def doubted(self, doubt: Doubt) -> None:
+        self._add(doubt_record(doubt))
+
+    def doubts(self) -> list[Doubt]:
+        return [doubt for _, doubt in self._doubts()]
+
+    def call_of(self, value: str, outcome: str) -> int:
+        """Return the number of the latest call in which this value had this outcome."""
+        ends = [x for x in self._standing() if x["event"] == "end" and self._is_of(x, value)]
+        events = [(each, self._event(each)) for each in ends]
+        return max((x.get("call", 0) for x, y in events if y and y.outcome == outcome), default=0)
+
     def stale(self) -> dict[int, str]:
         """Why each stale record is so, by its identity."""
+        calls = {doubt.call for _, doubt in self._doubts()} - {None}
+        if not calls:
+            return self._outdated()
+        ends = [x for x in self._standing() if x["event"] == "end" and is_verdict(x)]
+        why = "a verdict of an earlier call does not hold now"
+        return {id(x): why for x in ends if x.get("call", 0) in calls} | self._outdated()
+
+    def _outdated(self) -> dict[int, str]:
+        """Return the same for the records whose probes would now be run or judged otherwise."""
         if not (self._earlier or self._fingerprints.digests):
             return {}
-        outputs = self._fingerprints.outputs([x for x in self._records if x["event"] == "end"])
+        outputs = self._fingerprints.outputs(self._ends())
         ends = [x for x in self._standing() if x["event"] == "end" and is_verdict(x)]
         return {id(each): why for each in ends if (why := self._why_stale(each, outputs))}
 
     def earlier(self, indexes: Collection[int]) -> Earlier:
-        """Those on these values that still count."""
-        stale, found, times = self.stale(), [], []
+        """Return those on these values that still count, unless this call has judged the value."""
+        left_out, verdicts = {*self.stale(), *self._set_aside()}, []
         for record in self._standing() if self._earlier else ():
-            event = id(record) in self._earlier and id(record) not in stale and self._event(record)
-            if (
-                isinstance(event, Ended)
-                and event.at in indexes
-                and event.outcome in ("pass", "fail")
-            ):
-                found.append(event.at)
-                times.append(self._earlier[id(record)])
-        oldest = min(filter(None, times), default=None)
-        return Earlier(found, oldest and max(time.time() - oldest, 0))
+            event = id(record) not in left_out and self._event(record)
+            if isinstance(event, Ended) and event.outcome in ("pass", "fail"):
+                verdicts.append((event.at, id(record)))
+        wanted = set(indexes) - {at for at, record in verdicts if record not in self._earlier}
+        found = [(at, self._earlier[record]) for at, record in verdicts if at in wanted]
+        oldest = min((began for _, began in found if began), default=None)
+        return Earlier([at for at, _ in found], oldest and max(time.time() - oldest, 0))
 
     def _why_stale(self, record: Record, outputs: set[str]) -> str | None:
         for name, digest in record.get("files", {}).items():
@@ -146,7 +169,7 @@ class History:
 
     def forget(self, value: object) -> None:
         text = self._text(value, "forget")
-        if any(self._key(each["value"]) == self._key(text) for each in self._standing()):
+        if any(self._is_of(each, text) for each in self._standing()):
             self._add({"event": "forget", "value": text})
         else:
             note(f"there is no verdict on {quoted(value)} to forget")
@@ -163,8 +186,11 @@ class History:
 
     def events(self) -> list[Event]:
         stale, events, probes = self.stale(), [], list[Ended]()
+        set_aside = self._set_aside()
         for record in self._standing():
             event = self._event(record, reversed(probes))
+            if isinstance(event, Ended) and id(record) in set_aside:  # It still took its time.
+                event = event.judged(Verdict("cancelled", "set aside"))._replace(printed=None)
             if isinstance(event, Ended) and event.was_read and id(record) not in stale:
                 probes.append(event)
             if id(record) in stale and isinstance(event, Ended):
@@ -200,6 +226,36 @@ class History:
             elif record["event"] == "end" and record["value"] in running:
                 running.remove(record["value"])
         return sorted({at for at in map(self._values.find, running) if at is not None})
+
+    def _doubts(self) -> list[tuple[int, Doubt]]:
+        """Return each doubt with its place. It lasts as long as the verdict that raised it."""
+        if not any(each["event"] == "doubt" for each in self._records):
+            return []
+        lasting = set(map(id, self._standing())).difference(self._outdated())
+        doubts, last_end = [], None
+        for place, record in enumerate(self._records):
+            if record["event"] == "end":
+                last_end = record
+            elif record["event"] == "doubt" and id(last_end) in lasting:
+                doubts.append((place, doubt_of(record)))
+        return doubts
+
+    def _set_aside(self) -> set[int]:
+        """Return the identities of the ends that a later doubt has taken out of the search."""
+        found = set()
+        for place, doubt in self._doubts():
+            for record in (x for x in self._records[:place] if x["event"] == "end"):
+                is_mended = record["outcome"] == "fail" and record["value"] in doubt.failures
+                is_swept = doubt.is_sweeping and not record.get("retest")
+                if (is_mended or is_swept) and record["outcome"] != "skip":
+                    found.add(id(record))
+        return found
+
+    def _ends(self) -> list[Record]:
+        return [record for record in self._records if record["event"] == "end"]
+
+    def _is_of(self, record: Record, value: str) -> bool:
+        return self._key(record["value"]) == self._key(value)
 
     def _add(self, record: Record) -> None:
         if self.journal:

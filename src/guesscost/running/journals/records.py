@@ -6,8 +6,9 @@ import signal
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, get_args
 
+from guesscost.running.doubts import Cause, Doubt
 from guesscost.running.executors.program import NOT_FOUND, NOT_RUNNABLE
 from guesscost.running.journals.metrics import are_metrics, metrics_of, metrics_record
 from guesscost.verdicts.events import OUTCOMES, Ended, Exit, Required
@@ -15,7 +16,7 @@ from guesscost.verdicts.metrics import Metric
 
 Record: TypeAlias = dict[str, Any]
 # Of an end's optional fields.
-_TYPES = {"text": str, "ending": str, "files": dict, "changed": list, "required": list}
+_TYPES = {"text": str, "ending": str, "files": dict, "changed": list, "required": list, "call": int}
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%S%z"
 
 
@@ -39,6 +40,8 @@ def end_record(value: str, ended: Ended, measure: str | None) -> Record:
         record["measure"] = measure
     if ended.printed:
         record |= {"metrics": metrics_record(ended.printed, ended.source), "ending": ended.ending}
+    if ended.is_retest:
+        record["retest"] = True
     if ended.setup_seconds:
         record["setup_seconds"] = ended.setup_seconds
     return record
@@ -64,7 +67,19 @@ def ended_of(record: Record, index: int) -> Ended:
         float(record.get("setup_seconds", 0)),
         printed,
         record.get("ending", "exit 0"),
+        bool(record.get("retest")),
     )
+
+
+def doubt_record(doubt: Doubt) -> Record:
+    lists = {"was": list(doubt.was), "now": list(doubt.now), "failures": list(doubt.failures)}
+    more = {"call": doubt.call, "sweeping": doubt.is_sweeping}
+    return {"event": "doubt", "cause": doubt.cause} | lists | more
+
+
+def doubt_of(record: Record) -> Doubt:
+    was, now, failures = (tuple(record[key]) for key in ("was", "now", "failures"))
+    return Doubt(record["cause"], was, now, record["call"], failures, record["sweeping"])
 
 
 def was_read(record: Record) -> bool:
@@ -100,6 +115,9 @@ def is_record(record: Any) -> bool:
             digests = record.get("secrets", [])
             is_whole = all(map(_are_texts, (*lists, digests)))
             return is_whole and all(re.fullmatch(r"[1-9][0-9]{0,8} \w+", x) for x in digests)
+        case {"event": "doubt", "was": [str(), str()], "now": [str(), str()], "call": int() | None}:
+            is_typed = _are_texts(record.get("failures")) and type(record.get("sweeping")) is bool
+            return is_typed and record.get("cause") in get_args(Cause)
         case {"event": "start" | "forget", "value": str() | int() | float()}:
             return True
         case {"event": "known", "value": str(), "outcome": outcome}:

@@ -17,6 +17,7 @@ from guesscost.running.policies.posterior import (
     RAREST,
     Array,
     Posterior,
+    Streaks,
     information,
 )
 from guesscost.running.setup import Setup
@@ -44,6 +45,8 @@ class Bayesian(Policy):
 
     def update(self) -> None:
         """Cells are cut finer where the last posterior had the boundary."""
+        outcomes = [each.outcome for each in self.observations.verdicts if each.outcome != "skip"]
+        self._streaks = Streaks([outcome == "fail" for outcome in outcomes])
         last: Posterior = self._posterior if self._is_fitted else self._fitted([])
         self._posterior: Posterior = self._fitted(self._finer(last))
         self._is_fitted, self.ending = True, self._ending()
@@ -155,7 +158,9 @@ class Bayesian(Policy):
         allowed = np.array([lo <= b <= hi for b in edges[1:]])
         prior = weights * allowed + 1e-30 * (weights.sum() or 1)
         centre = sorted(finer)[len(finer) // 2] if finer else 0
-        return Posterior(edges, prior, self._counts, self.settings.low_passes, centre)
+        return Posterior(
+            edges, prior, self._counts, self.settings.low_passes, centre, self._streaks
+        )
 
     def _ceiling(self) -> int:
         if not self.settings.is_open:
@@ -189,9 +194,9 @@ class Bayesian(Policy):
         lo, hi, chance = posterior.narrowest(self._needed)
         located = self.settings.is_narrow(lo, hi) or hi - lo < posterior.onset()
         if (located and chance >= self._needed) or posterior.reversed >= self._needed:
-            # All that is lacking is the evidence against one rate of failure everywhere.
+            # All that is lacking is the evidence that the value matters at all.
             doubt = 1 / (1 + max(posterior.evidence, posterior.reversed_evidence))
-            level = np.full(len(posterior.edges), self._seen(range(self.values.count)).rate or 0)
+            level = np.full(len(posterior.edges), self._streaks.next_rate)
             chances = np.append(chances * (1 - doubt), doubt)
             rates = np.vstack([rates, np.clip(level, NEVER, 1 - NEVER)])
         pending = [bisect_left(posterior.edges, at) for at, _ in running[-MOST_PENDING:]]

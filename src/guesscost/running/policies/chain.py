@@ -48,6 +48,7 @@ def options_for_line(setup: Setup, earlier: int) -> Options:
     if confidence and (setup.graph.has_merges or (setup.likely and not given.regression)):
         confidence = min(1 - (1 - confidence) / 2 ** (earlier + 1), 0.999999)
     return Options(
+        confirm=0,
         passing=given.passing,
         retries=given.retries,
         max_skips=given.max_skips,
@@ -81,6 +82,7 @@ class Chain:
             (x, x + 1) for at, x in self.places.items() if at in whole.settings.skipped
         )
         settings = Settings(options, values, skipped=skipped)
+        settings.isolates = whole.settings.isolates
         setup = Setup(options, statement, settings, Prior(problem), along)
         self.policy = policy_for(setup, Observations(setup))
 

@@ -162,7 +162,7 @@ class Dag(Policy):
         line = suspects.line(top)
         options = options_for_line(self.setup, len(self._behind))
         if top is None:
-            options = options._replace(confirm=self.setup.options.confirm)
+            options = options._replace(confirm=self.settings.confirm)
         if just_widened:  # The likeliest answer needs only the parent, or the new end.
             options = options._replace(start=len(line.commits) - 1 - (newest in suspects.new))
         chain = Chain(line, self.setup, self.observations.cost_model, options)

@@ -6,7 +6,8 @@ curve, and the boundary is its halfway point. Or nothing changes; or a step runs
 The boundary is placed in a cell: the outcomes from just above one edge up to the next.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -58,6 +59,25 @@ _LEVELS = np.array([NEVER, *np.linspace(0.02, 0.98, 25), 1 - NEVER])
 _LEVEL_CHANCES = np.array([0.3, *[0.4 / 25] * 25, 0.3])
 
 
+class Streaks:
+    """The best account of the verdicts, in their order, that takes no notice of the values.
+
+    It has one rate of failure after a pass, and one that is no lower after a failure. So it covers
+    failures that come at random, and those that come in runs, as in an outage.
+    """
+
+    def __init__(self, failed: Sequence[bool]) -> None:
+        counts = np.zeros((2, 2))  # By the verdict before, and by the verdict.
+        for before, now in pairwise([False, *failed]):
+            counts[int(before), int(now)] += 1
+        rates = counts[:, 1] / np.maximum(counts.sum(axis=1), 1)
+        if rates[1] < rates[0]:
+            rates[:] = counts[:, 1].sum() / len(failed)
+        chances = np.clip(np.column_stack([1 - rates, rates]), NEVER, 1)
+        self.log_chance = float((counts * np.log(chances)).sum())
+        self.next_rate = float(rates[int(any(failed[-1:]))])
+
+
 class Posterior:
     """`counts` has the passes and failures at each probed index, and all those are among `edges`.
 
@@ -72,6 +92,7 @@ class Posterior:
         counts: Mapping[int, list[int]],
         low_passes: bool,
         centre: int,
+        streaks: Streaks,
     ) -> None:
         self.edges = edges
         seen = np.array([counts.get(at, (0, 0)) for at in edges], dtype=float)
@@ -93,7 +114,7 @@ class Posterior:
         slope += np.log(self._slope_rates(failed)) @ seen[failed, 1]
 
         self.evidence, self.reversed_evidence = (
-            _evidence(each + np.log(_STEP.chance), *seen.sum(axis=0)) for each in (step, turned)
+            _evidence(each + np.log(_STEP.chance), streaks) for each in (step, turned)
         )
 
         top = max(each.max() for each in (step, turned, level, slope))
@@ -165,15 +186,14 @@ def information(chances: Array, rates: Array, pending: list[int]) -> Array:
     return gained
 
 
-def _evidence(steps: Array, passes: float, failures: float) -> float:
-    """How many times likelier the verdicts are under a step than under any one rate of failure.
+def _evidence(steps: Array, streaks: Streaks) -> float:
+    """Return how many times likelier the verdicts are under a step than if no value differs.
 
-    `steps` has the log chance of the verdicts and each step together. If nothing changes, this
-    ratio is at most the one against the true rate, which is a martingale that starts at 1. So by
+    `steps` has the log chance of the verdicts and each step together. If no value differs, this
+    ratio is at most the one against the true rates, which is a martingale that starts at 1. So by
     Ville's inequality, the chance that it ever reaches E is at most 1 / E, whatever is probed.
     """
-    level = sum(n * np.log(n / (passes + failures)) for n in (passes, failures) if n)
-    return float(np.exp(np.clip(steps - level, -100, 100)).sum())
+    return float(np.exp(np.clip(steps - streaks.log_chance, -100, 100)).sum())
 
 
 def _entropy(rates: Array) -> Array:

@@ -1,0 +1,26 @@
+"""What testing an answer again has brought to light. A journal keeps it, and the search goes on."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+Cause: TypeAlias = Literal[
+    "earlier call",  # One of its verdicts no longer holds.
+    "contradiction",  # Verdicts of one call cannot all be true.
+    "shared builds",  # Fresh builds behave otherwise than those that were kept.
+    "earlier break",  # Commits failed in another way than the new end, and that was mended.
+]
+
+
+class Doubt(NamedTuple):
+    """A finding, and the verdicts before it that no longer count. Values are given as text."""
+
+    cause: Cause
+    was: tuple[str, str]  # A value, and how its probe ended.
+    now: tuple[str, str]  # The value and the outcome that go against that.
+    call: int | None = None  # The verdicts of this call no longer count,
+    failures: tuple[str, ...] = ()  # nor the failures of these values,
+    is_sweeping: bool = False  # nor, if so, any probe but those that tested an answer again.
+
+    @property
+    def isolates(self) -> bool:
+        """Whether probes must run alone from now on, each on a build of its own."""
+        return self.cause in ("contradiction", "shared builds")
