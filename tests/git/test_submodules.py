@@ -123,3 +123,22 @@ def test_after_a_crash_one_that_the_users_new_commit_lacks_is_not_moved():
     left = sh("git -C lib rev-parse HEAD")
     cli("bisect", "HEAD", *PROBE, code=2)
     assert sh("git -C lib rev-parse HEAD") == left
+
+
+def test_a_local_url_is_refused_as_git_refuses_it():
+    sh("git rm -q lib; git commit -qm Remove; rm -rf .git/modules")
+    assert "set protocol.file.allow" in cli("bisect", "e", "g", *PROBE, code=4).stderr
+
+
+@MODES
+def test_one_that_is_never_to_be_updated_stays_where_the_user_has_it(options):
+    sh("git config submodule.lib.update none")
+    with unharmed():
+        finds("f", "e", *options, "--", "sh", "-c", "[ -e lib/l2 ] || exit 127; ! [ -e f ]")
+
+
+def test_a_relative_url_goes_by_a_remote_of_any_name(monkeypatch):
+    sh("mkdir ../far; git clone -q -o upstream . ../far/clone")
+    monkeypatch.chdir("../far/clone")
+    sh(f"{ALLOW}; git rm -q lib; git commit -qm Remove")
+    finds("bump", "e", "g", *PROBE)

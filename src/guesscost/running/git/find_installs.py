@@ -37,13 +37,18 @@ def installed_names(top: str) -> list[str]:
     return names
 
 
-def modules(top: str) -> dict[str, tuple[str, bool]]:
+def modules_in(folders: list[str]) -> dict[str, tuple[str, bool]]:
     found: dict[str, tuple[str, bool]] = {}
-    for folder in [x for x in sys.path if os.path.isdir(x) and is_users(x, top)]:
+    for folder in folders:
         for entry in os.listdir(folder):
             path = os.path.join(folder, entry)
             if entry.endswith(".py") or os.path.isfile(os.path.join(path, "__init__.py")):
                 found.setdefault(entry.split(".")[0], (path, True))
+    return found
+
+
+def installed_modules(top: str) -> dict[str, tuple[str, bool]]:
+    found = {}
     for name in installed_names(top):
         is_overridden = False
         for finder in sys.meta_path:
@@ -61,4 +66,5 @@ def modules(top: str) -> dict[str, tuple[str, bool]]:
 if __name__ == "__main__":
     del sys.path[0]  # That is the present folder, which for a probe is the worktree.
     folders = [x for x in sys.path if os.path.isdir(x) and is_users(x, sys.argv[1])]
-    print("\n" + json.dumps({"folders": folders, "modules": modules(sys.argv[1])}))
+    modules = installed_modules(sys.argv[1]) or modules_in(folders)
+    print("\n" + json.dumps({"folders": folders, "modules": modules}))

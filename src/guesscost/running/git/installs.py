@@ -47,11 +47,15 @@ class Installs:
         """Return the environment variables that have Python import from this worktree."""
         if not self.folders:
             return {}
-        if self._modules and not any((worktree / name).exists() for name in self._modules):
+        if self._modules and not any(self._has(worktree, name) for name in self._modules):
             raise UntestableError(f"it has no {self._modules[0]}, so Python would import yours")
         given = os.environ.get("PYTHONPATH", "").split(os.pathsep)
         folders = [str(worktree / name) for name in self.folders]
         return {"PYTHONPATH": os.pathsep.join(filter(None, [*folders, *given]))}
+
+    def _has(self, worktree: Path, module: str) -> bool:
+        is_a_package = (self._top / module / "__init__.py").exists()
+        return (worktree / module / ("__init__.py" if is_a_package else "")).exists()
 
     def _ask(self, python: str) -> None:
         script = Path(__file__).with_name("find_installs.py")

@@ -48,8 +48,8 @@ class FileTimes:
 
     def is_as_written(self, path: str) -> bool:
         """Whether this is still the file that the last checkout wrote there."""
-        status = self._status(path)
-        return status is not None and _identity(status) == self._written.get(path)
+        status = self._status(path) if path in self._written else None
+        return status is not None and _identity(status) == self._written[path]
 
     def settle(self, blobs: Mapping[str, str]) -> None:
         """Leave no file with a time ahead, or with that of another version, once it is back."""

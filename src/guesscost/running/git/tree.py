@@ -93,7 +93,7 @@ class WorkingTree:
         for path in paths:
             if self.times.is_as_written(prefix + path):
                 ours.add(path)
-            elif os.path.lexists(top / path) and not self.files.is_in_place(prefix + path):
+            elif not self.files.is_in_place(prefix + path) and os.path.lexists(top / path):
                 unknown.append(path)
         index = index_of(repository) if unknown else {}
         ours |= {at for at in unknown if at in index and is_blob(top / at, index[at].blob)}

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from guesscost.running.git.files import Files, is_folder, remove_tree
+from guesscost.running.git.files import Files, remove_tree
 from guesscost.running.git.repository import Repository
 from guesscost.running.git.stashes import check_stashes, stashes_of
 from guesscost.running.git.state import State
@@ -37,7 +37,8 @@ def tidy_after_probe(tree: WorkingTree) -> None:
 def remove_builds(tree: WorkingTree) -> None:
     """Remove all that is untracked from a worktree. Git follows no link to a shared path."""
     for prefix in tree.attached:
-        if is_folder(tree.files.top / prefix):
+        top = tree.files.top / prefix
+        if top.is_dir() and top.resolve() == top:  # A probe may have left a link in its place.
             tree.repository(prefix).run("clean", "-ffdxq")
 
 

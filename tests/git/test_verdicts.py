@@ -1,0 +1,181 @@
+"""A verdict belongs to the commit that it names."""
+
+import os
+import subprocess
+import sys
+import sysconfig
+import time
+import venv
+from pathlib import Path
+
+import pytest
+from conftest import cli, document
+from repositories import finds, unharmed
+from snapshots import sh
+
+pytestmark = [pytest.mark.usefixtures("repository"), pytest.mark.posix]
+
+
+def history(count, script):
+    """Make the commits c1, c2 and so on. The script makes the files of commit $n."""
+    commit = "git add -A; git commit -q --allow-empty -m $n; git tag c$n"
+    sh(f"for n in $(seq {count}); do {script}; {commit}; done")
+
+
+def shell(script):
+    return "--", "sh", "-c", script
+
+
+def test_an_earlier_break_that_was_mended_is_passed_over():
+    history(32, "echo $((n >= 28 ? 1 : n >= 14 && n <= 17 ? 2 : 0)) > code$n; rm -f code$((n - 1))")
+    done = cli("bisect", "c1", *shell("exit $(cat code*)"))
+    assert ": 28\n" in done.stdout and "An earlier break, from" in done.stdout
+    assert f"from {sh('git rev-parse --short c14')} on (exit 2)" in done.stdout
+
+
+def test_a_break_that_lasts_is_blamed_though_the_new_end_fails_otherwise():
+    history(16, "echo $((n >= 12 ? 1 : n >= 5 ? 2 : 0)) > code$n; rm -f code$((n - 1))")
+    result = document("bisect", "c1", *shell("exit $(cat code*)"))
+    tried = {probe["value"] for probe in result["probes"]}
+    assert result["culprit"] == sh("git rev-parse c5")
+    assert tried >= set(sh("git rev-parse c11 c12 c16").split())
+
+
+def test_a_search_that_stops_before_its_retests_blames_nobody():
+    needed = len(document("bisect", "good", "--cost", 1, *shell("! [ -e s2 ]"))["probes"])
+    result = document("bisect", "good", "--max-probes", needed + 3, *shell("! [ -e s2 ]"), code=4)
+    assert (result["status"], result["culprit"]) == ("budget", None)
+
+
+@pytest.mark.parametrize("options", [[], ["--worktree"]])
+def test_no_bytecode_is_taken_for_that_of_another_commit(options, monkeypatch):
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    history(16, "echo __pycache__ > .gitignore; echo LIMIT = $((n + 10)) > m.py")
+    python = sys.executable, "-S", "-c"
+    said = finds("c7", "c1", *options, "--", *python, "import m; raise SystemExit(m.LIMIT >= 17)")
+    assert "likely causes" not in said and os.stat("m.py").st_mtime <= time.time()
+    assert subprocess.check_output([*python, "import m; print(m.LIMIT)"]) == b"26\n"
+
+
+def test_a_verdict_is_not_used_if_a_file_was_saved_under_it():
+    history(8, "echo $n > size")
+    editor = "[ $(cat size) -lt 6 ] && mkdir ../saved && git show main:size > size"
+    said = finds("c6", "c1", "--confirm", 0, *shell(f"{editor}; [ $(cat size) -lt 6 ]"))
+    assert said.count("not used: 'size' changed under the probe") == 1
+
+
+def test_a_probe_that_changes_a_file_itself_is_repeated_once():
+    said = finds("s2", "good", *shell("echo again >> root; ! [ -e s2 ]"))
+    assert said.count("not used") == 1
+
+
+def test_a_checkout_that_fails_is_no_fault_of_a_hook():
+    sh("git config filter.x.smudge false; git config filter.x.clean cat")
+    sh("git config filter.x.required true; echo 'root filter=x' > .git/info/attributes")
+    said = cli("bisect", "good", "--worktree", *shell("touch $HOME/ran"), code=1, env=home()).stderr
+    assert "git checkout failed" in said and "smudge" in said and "hook" not in said
+    assert not Path("../ran").exists()
+
+
+def home():
+    return os.environ | {"HOME": str(Path("..").resolve())}
+
+
+@pytest.mark.slow
+def test_a_build_that_another_commit_left_is_not_trusted():
+    history(12, "echo '*.o' > .gitignore; if [ $n -lt 9 ]; then touch old.c; else rm -f old.c; fi")
+    sh("git checkout -q c8; git checkout -q main; touch bug; git add bug; git commit -qm Bug")
+    build = "[ -e old.c ] && touch old.o; [ -e old.o -a ! -e bug ]"
+    finds("c9", "c1", "--worktree", *shell(build))
+    said = cli("bisect", "c1", "--confirm", 0, *shell(build)).stderr
+    assert "maybe built from other commits: old.o" in said
+
+
+@pytest.mark.slow
+def test_a_setup_that_installs_outside_its_folder():
+    history(12, "echo $((n < 8 ? 100 : 131)) > speed")
+    options = "--regression", "--setup", "cp speed $HOME/installed"
+    done = cli("bisect", "c1", *options, *shell("cat $HOME/installed"), env=home())
+    assert ": 8\n" in done.stdout and "one build seems to replace another" in done.stdout
+
+
+@pytest.mark.parametrize("is_partly_tracked", [False, True])
+def test_a_path_that_only_the_checkout_has(is_partly_tracked):
+    keep = "mkdir -p data; touch data/.keep" if is_partly_tracked else ":"
+    history(14, f"echo 'data/*.csv' > .gitignore; echo $n > n$n; {keep}")
+    sh("mkdir -p data; echo 1 > data/x.csv")
+    probe = shell("[ ! -e n7 ] || cat data/x.csv && [ ! -e n12 ]")
+    with unharmed():
+        said = cli("bisect", "c1", "-j", 2, *probe, code=1).stderr
+        assert said.splitlines()[0].endswith("in temporary worktrees.")
+        path = "data/x.csv" if is_partly_tracked else "data"
+        assert said.rstrip().endswith(f"--share {path}")
+        assert ": 12\n" in cli("resume", "--share", "data").stdout
+
+
+def test_a_file_that_probes_make_is_not_only_the_users():
+    sh("echo out > .git/info/exclude; touch out")
+    finds("s2", "good", "--worktree", *shell("rm -f out; [ -e s2 ] || touch out; cat out"))
+
+
+@pytest.mark.parametrize("path", ["root", "nothing", "..", ".git"])
+def test_only_an_untracked_path_can_be_shared(path):
+    assert "--share" in cli("bisect", "good", "-j", 2, "--share", path, "--", "true", code=2).stderr
+
+
+FINDER = """import sys
+from importlib.util import spec_from_file_location
+class Finder:
+    @staticmethod
+    def find_spec(name, path=None, target=None):
+        return spec_from_file_location(name, {!r}) if name == "pkg" else None
+sys.meta_path.insert({}, Finder)
+"""
+
+
+@pytest.fixture
+def site():
+    """The site-packages of an environment inside the checkout, whose package breaks at c12."""
+    script = "printf '.venv\\n_version.py\\n*.so' > .gitignore; mkdir -p src/pkg"
+    history(14, f"{script}; echo from . import _version\\; N = $n > src/pkg/__init__.py")
+    Path("src/pkg/_version.py").touch()
+    venv.create(".venv", symlinks=True)
+    return Path(sysconfig.get_path("purelib", "venv", {"base": os.path.abspath(".venv")}))
+
+
+def install_with_a_finder(site, place):
+    """As setuptools does, whose finder comes last; and meson-python, whose finder comes first."""
+    (site / "hook.py").write_text(FINDER.format(os.path.abspath("src/pkg/__init__.py"), place))
+    (site / "hook.pth").write_text("import hook")
+    (info := site / "pkg-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: pkg")
+    origin = f'{{"url": "{Path.cwd().as_uri()}", "dir_info": {{"editable": true}}}}'
+    (info / "direct_url.json").write_text(origin)
+
+
+IMPORTS = "--", ".venv/bin/python", "-B", "-c", "import pkg; exit(pkg.N >= 12)"
+
+
+@pytest.mark.parametrize("way", ["path", "finder", "variable"])
+def test_an_editable_install_is_pointed_at_the_worktree(site, way, monkeypatch):
+    if way == "path":
+        (site / "pkg.pth").write_text(os.path.abspath("src"))
+    elif way == "finder":
+        install_with_a_finder(site, 99)
+    else:
+        monkeypatch.setenv("PYTHONPATH", os.path.abspath("src"))
+    assert "pointed at each" in finds("c12", "c1", "-j", 2, "--confirm", 0, *IMPORTS)
+
+
+def test_a_commit_without_the_package_does_not_get_the_users(site):
+    (site / "pkg.pth").write_text(os.path.abspath("src"))
+    said = cli("bisect", "good", "d", "--worktree", *IMPORTS, code=4).stderr
+    assert "so Python would import yours" in said
+
+
+@pytest.mark.parametrize("why", ["cannot be pointed", "was built in your checkout"])
+def test_an_install_that_cannot_be_pointed_there_is_refused(site, why):
+    install_with_a_finder(site, 0 if "pointed" in why else 99)
+    Path("src/pkg/fast.so").touch()
+    said = cli("bisect", "c1", "-j", 2, *IMPORTS, code=2).stderr
+    assert why in said and said.count("\n") == 1

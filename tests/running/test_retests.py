@@ -1,0 +1,163 @@
+"""An answer is tested again, and what that brings into doubt. benchmarks/retests.py has rates."""
+
+import random
+import shlex
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from conftest import cli, document
+
+from guesscost import Finder, find_threshold
+
+
+def played(finder, passes, seconds=0.1):
+    while not finder.done:
+        value = finder.ask()
+        finder.tell(value, passes(value), seconds)
+    return finder.result
+
+
+def values(result):
+    return [probe.value for probe in result.probes]
+
+
+@pytest.mark.parametrize(
+    ("count", "seconds", "rounds"),
+    [(64, 0.1, 5), (64, 2, 3), (64, 9, 1), (2**40, 4, 5), (2**40, 60, 1)],
+)
+def test_both_sides_are_tested_in_turns_while_that_is_cheap(count, seconds, rounds):
+    plain, tested = (
+        played(Finder(count, cost="auto", confirm=confirm), lambda x: x <= 20, seconds)
+        for confirm in (0, None)
+    )
+    assert values(tested) == values(plain) + [20, 21] * rounds and tested.status == "found"
+
+
+@pytest.mark.parametrize(
+    "options", [{"cost": 1}, {"fail_cost": 3}, {"budget": 999}, {"confirm": 0}]
+)
+def test_a_promised_cost_is_kept(options):
+    tried = values(find_threshold(lambda x: x <= 20, 64, **options))
+    assert len(tried) == len(set(tried))
+
+
+def test_a_person_is_not_asked_again():
+    assert len(document("run", 2, stdin="pass\nfail\n")["probes"]) == 2
+
+
+@pytest.mark.parametrize(("passes", "end"), [(True, 9), (False, 1)])
+def test_the_end_is_tested_again_if_all_are_alike(passes, end):
+    assert values(find_threshold(lambda _: passes, 9)).count(end) == 6
+
+
+def test_neither_a_given_verdict_nor_a_probe_that_never_ended_is_run():
+    assert 5 not in values(find_threshold(lambda x: x < 5, 9, known={5: "fail"}))
+    value = Finder(9, journal="j").ask()
+    result = played(Finder(9, journal="j", unfinished="fail"), lambda x: x < value)
+    assert result.failed == value and values(result).count(value) == 1
+
+
+def test_a_bug_that_shows_in_half_of_the_runs_is_found():
+    right = 0
+    for seed in range(30):
+        rng = random.Random(seed)
+        result = played(Finder(32), lambda x, rng=rng: x < 12 or rng.random() < 0.5)
+        right += (result.status, result.failed) == ("found", 12)
+    assert right >= 28
+
+
+def test_an_explicit_confirm_ends_in_a_conflict():
+    answers = iter([True, False, False])
+    assert find_threshold(lambda _: next(answers), 2, confirm=1).status == "conflict"
+
+
+def test_slow_probes_that_disagree_stop_with_a_stretch_and_can_go_on():
+    runs = Counter()
+
+    def shows_late(x):
+        runs[x] += 1
+        return x < 12 or (x < 30 and runs[x] == 1)
+
+    result = played(Finder(64, journal="j"), shows_late, 600)
+    assert result.status == "ambiguous" and "failing probably begins within" in result.reason
+    assert len(result.probes) <= 3 * 9
+    assert played(Finder(64, journal="j", flaky=True), shows_late).failed == 12
+
+
+@pytest.mark.sh
+def test_a_pass_of_an_earlier_call_that_fails_now():
+    Path("env").touch()
+    cli("run", 64, "--max-probes", 3, "--", "sh", "-c", "[ -e env -a {} -le 50 ]", code=4)
+    Path("env").unlink()
+    done = cli("resume", "-q", code=3)
+    assert done.stdout.startswith("None pass")
+    assert "passed in an earlier call, but it fails now" in done.stdout
+    Path("env").touch()
+    again = shlex.split(done.stderr.splitlines()[-1])[1:]
+    assert cli(*again).stdout.startswith("Found: 50 passes")
+
+
+def test_retests_of_an_earlier_answer_do_not_count_for_a_new_one():
+    assert find_threshold(lambda _: True, 8, journal="j", cost="auto").status == "all_pass"
+    assert find_threshold(lambda _: True, 8, journal="j", cost="auto").probes[-1].value == 8
+    assert find_threshold(lambda _: False, 16, journal="j").status == "none_pass"
+
+
+@pytest.mark.sh
+def test_probes_that_share_a_lock():
+    script = "mkdir lock || exit 1; sleep 0.1; rmdir lock; [ {} -lt 28 ]"
+    # A probe that is cancelled must not leave the lock behind.
+    done = cli("run", 32, "-j", 2, "--", "sh", "-c", f"trap '' TERM; {script}")
+    assert done.stdout.startswith("Found: failing begins at 28") and "a lock" in done.stdout
+
+
+@pytest.mark.sh
+@pytest.mark.parametrize("name", ["{}", "{} log-{}"])
+def test_a_build_that_the_command_does_not_show_to_be_shared(name):
+    Path("t.sh").write_text("sleep 0.05; [ $(cat out) -lt 20 ]")
+    setup = "echo {} > out; touch log-{}"
+    result = document("run", 64, "-j", 4, "--setup", setup, "--", "sh", "t.sh", *name.split())
+    assert result["failed"] == 20
+    Path("t.sh").write_text("echo $(($(cat out) < 20 ? 100 : 131))")
+    result = document(
+        "run", 64, "--regression", "--setup", setup, "--", "sh", "t.sh", *name.split()
+    )
+    assert result["failed"] == 20
+
+
+@pytest.mark.sh
+def test_a_build_that_is_seen_to_be_separate_is_kept():
+    Path("build.sh").write_text("echo $1 > out-$1; echo $1 >> built")
+    options = "--confirm", 2, "-j", 2, "--setup", "sh build.sh {}"
+    done = cli("run", 16, *options, "--", "sh", "-c", "[ $(cat out-{}) -le 5 ]")
+    built = Path("built").read_text().split()
+    assert built.count("5") == built.count("6") == 1 and "one probe runs" not in done.stderr
+
+
+@pytest.mark.sh
+def test_each_retest_has_a_fresh_setup():
+    cli("run", 2, "--setup", "echo {} >> built; touch out-{}", "--", "test", "-e", "out-{}", code=3)
+    assert Path("built").read_text().split().count("2") == 6
+
+
+def test_outages_prove_nothing():
+    claims = 0
+    for seed in range(12):
+        rng, left = random.Random(seed), [0]
+
+        def probe(_, rng=rng, left=left):
+            left[0] = left[0] - 1 if left[0] else 5 * (rng.random() < 0.06)
+            return not left[0]
+
+        finder = Finder(16, flaky=True)
+        while not finder.done and len(finder.result.probes) < 100:
+            finder.tell(value := finder.ask(), probe(value))
+        claims += finder.result.status in ("found", "conflict")
+    assert claims <= 1
+
+
+@pytest.mark.sh
+def test_the_result_says_how_often_each_side_was_tested():
+    said = cli("run", 9, "-q", "--", "test", "{}", "-le", 4).stdout
+    assert said == "Found: 4 passes and 5 fails.\n4 passed 6 times; 5 failed 6 times.\n"
