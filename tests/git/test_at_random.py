@@ -263,7 +263,7 @@ class Case:
             script += f"{commit}) {'; '.join(lines)};;\n"
         script += "esac\n[ ! -e bug ]; code=$?\n"
         self.misdeeds = self.rng.sample(MISDEEDS, self.rng.randrange(4))
-        script += "".join(f"( {each} )\n" for each in self.misdeeds)
+        script += "".join(f"( {each} ) 2>/dev/null\n" for each in self.misdeeds)
         # A probe that resets the files would itself destroy what the user has just saved.
         self.meanwhile = "" if self.misdeeds or self.options else self.rng.choice(MEANWHILE)
         script += f"mkdir $log.meanwhile && {{ {self.meanwhile or ':'}; }}\n"

@@ -118,6 +118,11 @@ def test_a_file_that_probes_make_is_not_only_the_users():
     finds("s2", "good", "--worktree", *shell("rm -f out; [ -e s2 ] || touch out; cat out"))
 
 
+def test_a_path_that_passing_probes_miss_too_is_no_cause():
+    sh("touch notes")
+    finds("s2", "good", "--worktree", "--check-ends", *shell("cat no\\tes; ! [ -e s2 ]"))
+
+
 @pytest.mark.parametrize("path", ["root", "nothing", "..", ".git"])
 def test_only_an_untracked_path_can_be_shared(path):
     assert "--share" in cli("bisect", "good", "-j", 2, "--share", path, "--", "true", code=2).stderr

@@ -111,10 +111,13 @@ class CommitRunner(Runner):
             outcome = "cancelled" if self._spoilt <= MOST_SPOILT else "skip"
             return Verdict(outcome, f"not used: {quoted(changed[0])} changed under the probe")
         self._spoilt, output = 0, []
-        if self.processes and verdict.outcome != "pass" and verdict.exit:
+        # A skip without an exit is that of a setup, and the probe has printed nothing.
+        if self.processes and (verdict.outcome != "skip" or verdict.exit):
             texts = [each.end(MOST_SCANNED) for each in self.processes.outputs(trial)]
             output = "\n".join(texts).splitlines()
-        if path := self._checkouts.missed_path(trial.slot, place, output):
+        if path := self._checkouts.missed_path(
+            trial.slot, place, output, verdict.outcome == "pass"
+        ):
             cause = f"it needs {quoted(path)}, which only your checkout has"
             remedy = f"give {option('share', system.quote(path))} to link it into each worktree"
             return Verdict("abort", cause, remedy, go_on=("--share", path))

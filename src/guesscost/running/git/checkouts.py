@@ -110,13 +110,12 @@ class Checkouts:
         """Return the tracked files that something else may have changed since the last checkout."""
         return self._watch.changes()
 
-    def missed_path(self, slot: int, place: Place, output: list[str]) -> str | None:
+    def missed_path(self, slot: int, place: Place, output: list[str], passed: bool) -> str | None:
         """Return a path that only the user's checkout has, if a probe says that it needs that."""
         if not (sharing := self._extras.sharing):
             return None
         top = self._trees[self._in_use[slot]][0].files.top
-        sharing.note_what_is_in(top)
-        return sharing.missed_in(output, top, place.folder)
+        return sharing.missed_in(output, top, place.folder, passed)
 
     def close(self) -> None:
         try:

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
 
 from guesscost.errors import InputError, option, quoted
@@ -33,24 +34,32 @@ class Sharing:
                 source = self._repository.top / name
                 (files.top / name).symlink_to(source, target_is_directory=source.is_dir())
 
-    def note_what_is_in(self, worktree: Path) -> None:
-        """What a commit tracks or a probe makes is not only the user's."""
+    def missed_in(
+        self, output: list[str], worktree: Path, folder: Path, passed: bool
+    ) -> str | None:
+        """Return the path to share, if a failed probe in `folder` lacks one that the user has."""
+        # What a commit tracks or a probe makes is not only the user's.
         self._users_only = {x for x in self._users_only if not os.path.lexists(worktree / x)}
+        missed = list(self._missed(output, worktree, folder))
+        if passed:  # Then these are no cause of a failure.
+            self._users_only.difference_update(missed)
+        if passed or not (missed and self._repository.top):
+            return None
+        return os.path.relpath(self._repository.top / missed[0], self._start)
 
-    def missed_in(self, output: Iterable[str], worktree: Path, folder: Path) -> str | None:
-        """Return the path to share, if a probe in `folder` says it lacks one that the user has."""
+    def _missed(self, output: list[str], worktree: Path, folder: Path) -> Iterator[str]:
+        """Yield each of the user's paths that holds one which the output calls missing."""
         top = self._repository.top
         for line in filter(_SAYS_MISSING.search, output):
-            for word in *_QUOTED.findall(line), *_PATH.findall(line):
-                for base in folder, worktree:
-                    path = Path(os.path.normpath(base / word))
-                    if not (top and path.is_relative_to(worktree)):
-                        continue
-                    name = path.relative_to(worktree).as_posix()
-                    holders = self._users_only.intersection([name, *parents_of(name)])
-                    if holders and os.path.lexists(top / name):
-                        return os.path.relpath(top / holders.pop(), self._start)
-        return None
+            for word, base in product(
+                _QUOTED.findall(line) + _PATH.findall(line), (folder, worktree)
+            ):
+                path = Path(os.path.normpath(base / word))
+                name = (
+                    path.relative_to(worktree).as_posix() if path.is_relative_to(worktree) else ""
+                )
+                if top and os.path.lexists(top / name):
+                    yield from self._users_only.intersection([name, *parents_of(name)])
 
     def _untracked(self, *within: str) -> list[str]:
         """List the untracked and ignored paths. A folder stands for all that it holds."""
