@@ -1,10 +1,16 @@
-"""Clearing a worktree must not reach past it."""
+"""Files in a working tree: clearing, copying and dating them."""
 
+import os
+import shutil
+import time
 from pathlib import Path
 
+import pytest
 from conftest import WINDOWS
 
 from guesscost.running.git.files import remove_tree
+from guesscost.running.git.times import FileTimes
+from guesscost.running.git.transfers import copy
 
 
 def test_a_link_in_place_of_a_worktree_is_not_followed():
@@ -13,3 +19,24 @@ def test_a_link_in_place_of_a_worktree_is_not_followed():
     Path("slot").symlink_to("mine")
     remove_tree("slot")
     assert Path("mine/notes").stat().st_mode & 0o777 == (0o444 if WINDOWS else 0o400)
+
+
+def test_a_copy_that_is_cut_short_replaces_nothing(monkeypatch):
+    Path("source").write_text("whole")
+    Path("target").write_text("as it was")
+    monkeypatch.setattr(shutil, "copyfile", lambda _, target, **more: target.write_text("wh"))
+    with pytest.raises(OSError, match="changed while it was copied"):
+        copy(Path("source"), Path("target"))
+    assert Path("target").read_text() == "as it was" and len(os.listdir()) == 2
+
+
+def test_versions_of_one_size_get_different_seconds_and_the_last_is_not_ahead():
+    times, seconds = FileTimes(Path.cwd()), {}
+    for version in "abcabc":
+        Path("m.py").write_text(version)
+        times.date({"m.py": version})
+        assert seconds.setdefault(int(os.stat("m.py").st_mtime), version) == version
+    times.note_outgoing(["m.py"])
+    Path("m.py").write_text("d")
+    times.settle({"m.py": "d"})
+    assert int(os.stat("m.py").st_mtime) not in seconds and os.stat("m.py").st_mtime <= time.time()

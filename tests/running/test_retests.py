@@ -112,6 +112,14 @@ def test_probes_that_share_a_lock():
     assert done.stdout.startswith("Found: failing begins at 28") and "a lock" in done.stdout
 
 
+def test_probes_that_ran_together_are_set_aside_after_a_contradiction():
+    finder = Finder(32, jobs=2)
+    for value in finder.ask(), finder.ask():
+        finder.tell(value, False)
+    result = played(finder, lambda x: x < 28)
+    assert result.failed == 28 and [each.outcome for each in result.probes[:2]] == ["cancelled"] * 2
+
+
 @pytest.mark.sh
 @pytest.mark.parametrize("name", ["{}", "{} log-{}"])
 def test_a_build_that_the_command_does_not_show_to_be_shared(name):
