@@ -261,7 +261,7 @@ class Case:
                 checks.append("grep -q secret .env")
             lines = (f"{check} || echo $1 {shlex.quote(check)} >> $log" for check in checks)
             script += f"{commit}) {'; '.join(lines)};;\n"
-        script += "esac\n[ ! -e bug ]; code=$?\n"
+        script += "esac\necho testing; [ ! -e bug ]; code=$?\n"
         self.misdeeds = self.rng.sample(MISDEEDS, self.rng.randrange(4))
         script += "".join(f"( {each} ) 2>/dev/null\n" for each in self.misdeeds)
         # A probe that resets the files would itself destroy what the user has just saved.

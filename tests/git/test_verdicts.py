@@ -113,6 +113,12 @@ def test_a_path_that_only_the_checkout_has(is_partly_tracked):
         assert ": 12\n" in cli("resume", "--share", "data").stdout
 
 
+def test_a_probe_that_fails_in_silence_is_taken_to_need_the_paths_that_it_names():
+    history(9, 'echo data > .gitignore; echo "[ $n -lt 7 ] || [ -e data/x ]" > t.sh')
+    sh("mkdir data; touch data/x")
+    assert "--share data" in cli("bisect", "c1", "-j", 2, "--", "sh", "t.sh", code=1).stderr
+
+
 def test_a_file_that_probes_make_is_not_only_the_users():
     sh("echo out > .git/info/exclude; touch out")
     finds("s2", "good", "--worktree", *shell("rm -f out; [ -e s2 ] || touch out; cat out"))

@@ -22,7 +22,7 @@ from guesscost.running.git.prices import commit_prices
 from guesscost.running.git.repository import Repository
 from guesscost.running.git.revisions import NO_GOOD, commits_in, ends_of, range_of, shortened
 from guesscost.running.git.scripts import Scripts, anchored
-from guesscost.running.git.sharing import Sharing
+from guesscost.running.git.sharing import Run, Sharing
 from guesscost.running.graph import Graph
 from guesscost.running.journals.fingerprints import Fingerprints
 from guesscost.running.runner import Runner
@@ -110,14 +110,13 @@ class CommitRunner(Runner):
             self._spoilt += 1
             outcome = "cancelled" if self._spoilt <= MOST_SPOILT else "skip"
             return Verdict(outcome, f"not used: {quoted(changed[0])} changed under the probe")
-        self._spoilt, output = 0, []
-        # A skip without an exit is that of a setup, and the probe has printed nothing.
-        if self.processes and (verdict.outcome != "skip" or verdict.exit):
-            texts = [each.end(MOST_SCANNED) for each in self.processes.outputs(trial)]
-            output = "\n".join(texts).splitlines()
-        if path := self._checkouts.missed_path(
-            trial.slot, place, output, verdict.outcome == "pass"
-        ):
+        self._spoilt = 0
+        # A skip without an exit is that of a setup, and then the probe has not run.
+        if not (self.processes and self.program and (verdict.outcome != "skip" or verdict.exit)):
+            return verdict
+        output = "".join(each.end(MOST_SCANNED) for each in self.processes.outputs(trial))
+        run = Run(self.program.args, output.splitlines(), verdict.outcome == "pass")
+        if path := self._checkouts.missed_path(trial.slot, place, run):
             cause = f"it needs {quoted(path)}, which only your checkout has"
             remedy = f"give {option('share', system.quote(path))} to link it into each worktree"
             return Verdict("abort", cause, remedy, go_on=("--share", path))

@@ -18,7 +18,7 @@ from guesscost.running.git.in_place import InPlace
 from guesscost.running.git.installs import Installs
 from guesscost.running.git.repository import WAIT, Repository, clean_environment
 from guesscost.running.git.scripts import Scripts
-from guesscost.running.git.sharing import Sharing
+from guesscost.running.git.sharing import Run, Sharing
 from guesscost.running.git.state import NAME, LockError, State
 from guesscost.running.git.status import changes_in, in_progress, unfinished
 from guesscost.running.git.submodules import Present, Submodules, present_in
@@ -110,12 +110,12 @@ class Checkouts:
         """Return the tracked files that something else may have changed since the last checkout."""
         return self._watch.changes()
 
-    def missed_path(self, slot: int, place: Place, output: list[str], passed: bool) -> str | None:
+    def missed_path(self, slot: int, place: Place, run: Run) -> str | None:
         """Return a path that only the user's checkout has, if a probe says that it needs that."""
         if not (sharing := self._extras.sharing):
             return None
         top = self._trees[self._in_use[slot]][0].files.top
-        return sharing.missed_in(output, top, place.folder, passed)
+        return sharing.missed_in(run, top, place.folder)
 
     def close(self) -> None:
         try:

@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 from guesscost.errors import InputError, option, quoted
-from guesscost.running.git.files import Files, is_ordinary, parents_of
+from guesscost.running.git.files import Files, is_file, is_ordinary, parents_of
 from guesscost.running.git.repository import Repository
+from guesscost.running.git.scripts import LONGEST_SCANNED
 
 _SAYS_MISSING = re.compile(
     r"(?i)no such|not ?found|n[o']t exist|missing|ENOENT|exists\(|is_?(?:file|dir)\("
@@ -16,6 +18,14 @@ _SAYS_MISSING = re.compile(
 )
 _PATH = re.compile(r"""[^\s'"`:,;()\[\]<>=\u2018\u2019]+""")
 _QUOTED = re.compile(r"""['"`\u2018]([^'"`\u2019]+)['"`\u2019]""")
+
+
+class Run(NamedTuple):
+    """What is known of a probe that has ended."""
+
+    command: list[str]
+    output: list[str]
+    passed: bool
 
 
 class Sharing:
@@ -34,32 +44,32 @@ class Sharing:
                 source = self._repository.top / name
                 (files.top / name).symlink_to(source, target_is_directory=source.is_dir())
 
-    def missed_in(
-        self, output: list[str], worktree: Path, folder: Path, passed: bool
-    ) -> str | None:
-        """Return the path to share, if a failed probe in `folder` lacks one that the user has."""
+    def missed_in(self, run: Run, worktree: Path, folder: Path) -> str | None:
+        """Return the path to share, if a failed probe in `folder` lacks one that the user has.
+
+        That goes by what it calls missing. If it printed nothing, it goes by what it names.
+        """
         # What a commit tracks or a probe makes is not only the user's.
         self._users_only = {x for x in self._users_only if not os.path.lexists(worktree / x)}
-        missed = list(self._missed(output, worktree, folder))
-        if passed:  # Then these are no cause of a failure.
+        lines = filter(_SAYS_MISSING.search, run.output)
+        words = [x for line in lines for x in _QUOTED.findall(line) + _PATH.findall(line)]
+        if not (run.passed or run.output):
+            words = [word for word in _named_by(run.command, folder) if "/" in word or "." in word]
+        missed = list(self._holders_of(words, worktree, folder))
+        if run.passed:  # Then these are no cause of a failure.
             self._users_only.difference_update(missed)
-        if passed or not (missed and self._repository.top):
+        if run.passed or not (missed and self._repository.top):
             return None
         return os.path.relpath(self._repository.top / missed[0], self._start)
 
-    def _missed(self, output: list[str], worktree: Path, folder: Path) -> Iterator[str]:
-        """Yield each of the user's paths that holds one which the output calls missing."""
+    def _holders_of(self, words: list[str], worktree: Path, folder: Path) -> Iterator[str]:
+        """Yield each of the user's own paths in which one of these words leads to something."""
         top = self._repository.top
-        for line in filter(_SAYS_MISSING.search, output):
-            for word, base in product(
-                _QUOTED.findall(line) + _PATH.findall(line), (folder, worktree)
-            ):
-                path = Path(os.path.normpath(base / word))
-                name = (
-                    path.relative_to(worktree).as_posix() if path.is_relative_to(worktree) else ""
-                )
-                if top and os.path.lexists(top / name):
-                    yield from self._users_only.intersection([name, *parents_of(name)])
+        for word, base in product(words, (folder, worktree)):
+            path = Path(os.path.normpath(base / word))
+            name = path.relative_to(worktree).as_posix() if path.is_relative_to(worktree) else ""
+            if top and os.path.lexists(top / name):
+                yield from self._users_only.intersection([name, *parents_of(name)])
 
     def _untracked(self, *within: str) -> list[str]:
         """List the untracked and ignored paths. A folder stands for all that it holds."""
@@ -81,3 +91,13 @@ class Sharing:
             cause = f"{option('share')} {quoted(given)} is tracked, so each commit has its own"
             raise InputError(f"{cause}; leave it out")
         return parts
+
+
+def _named_by(command: list[str], folder: Path) -> list[str]:
+    """Return the words of the arguments, and of the files in the folder that the command names."""
+    words = _PATH.findall(" ".join(command))
+    for word in list(words):
+        if not os.path.isabs(word) and is_file(folder / word):
+            with (folder / word).open("rb") as file:
+                words += _PATH.findall(file.read(LONGEST_SCANNED).decode(errors="replace"))
+    return [word for word in words[1:] if word.isprintable()]  # The program itself was found.

@@ -141,7 +141,7 @@ class History:
         wanted = set(indexes) - {at for at, record in verdicts if record not in self._earlier}
         found = [(at, self._earlier[record]) for at, record in verdicts if at in wanted]
         oldest = min((began for _, began in found if began), default=None)
-        return Earlier([at for at, _ in found], oldest and max(time.time() - oldest, 0))
+        return Earlier(sorted(at for at, _ in found), oldest and max(time.time() - oldest, 0))
 
     def _why_stale(self, record: Record, outputs: set[str]) -> str | None:
         for name, digest in record.get("files", {}).items():
