@@ -5,7 +5,7 @@ import random
 from guesscost import Game, Threshold, solve
 from guesscost.api.problems import statement_of
 from guesscost.core.solution import Solution
-from guesscost.solvers.near_optimal.strategy import NearOptimal, first_band
+from guesscost.solvers.near_optimal.banded import NearOptimal, first_band
 from guesscost.solvers.planning import plan_for
 from guesscost.solvers.tallying import tally
 

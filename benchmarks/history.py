@@ -17,11 +17,11 @@ from pathlib import Path
 
 from simulation import Trial, play, print_table
 
-from guesscost.inputs.run_options import Options
-from guesscost.running.git.commits import commits_between
-from guesscost.running.git.repository import Repository
-from guesscost.running.git.revisions import ends_of
-from guesscost.running.setup import set_up
+from guesscost.git.commits import commits_between
+from guesscost.git.repository import Repository
+from guesscost.git.revisions import ends_of
+from guesscost.search.options import Options
+from guesscost.search.spec import set_up
 
 GUESSCOST = [sys.executable, "-m", "guesscost", "bisect", "--json", "--confirm", "0"]
 MANY = 100_000

@@ -11,7 +11,7 @@ from itertools import count
 
 from simulation import print_table
 
-from guesscost.inputs.run_options import Options
+from guesscost.search.options import Options
 from guesscost.verdicts.judge import Judge
 
 SIZE = 2**20

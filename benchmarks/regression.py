@@ -22,9 +22,9 @@ from statistics import mean, median
 from simulation import Trial, play, print_table, setting
 
 from guesscost import Finder, find_commit
-from guesscost.inputs.run_options import Options
-from guesscost.running.graph import Graph
-from guesscost.running.setup import set_up
+from guesscost.git.graph import Graph
+from guesscost.search.options import Options
+from guesscost.search.spec import set_up
 
 N, COMMITS = 256, 24
 HISTORY = f"""git init -q; for n in $(seq 0 {COMMITS}); do echo $n > number; git add number

@@ -10,9 +10,9 @@ from multiprocessing import Pool
 
 from simulation import Trial, play, print_table, setting
 
-from guesscost.inputs.run_options import Options
-from guesscost.running.graph import Graph
-from guesscost.running.setup import set_up
+from guesscost.git.graph import Graph
+from guesscost.search.options import Options
+from guesscost.search.spec import set_up
 
 N = 64
 QUICK, SLOW = 0.2, 180  # The seconds of a probe.

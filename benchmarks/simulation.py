@@ -5,10 +5,10 @@ from itertools import count
 from typing import NamedTuple
 
 from guesscost.api.results import result_of
-from guesscost.inputs.run_options import Options
-from guesscost.render.conclusions import Wording
-from guesscost.running.finder import IndexFinder
-from guesscost.running.setup import set_up
+from guesscost.search.index_finder import IndexFinder
+from guesscost.search.options import Options
+from guesscost.search.spec import set_up
+from guesscost.search.text.result_text import Wording
 from guesscost.verdicts.events import Verdict
 
 

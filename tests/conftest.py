@@ -22,7 +22,7 @@ WINDOWS = sys.platform == "win32"
 KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # On Windows, that too ends a process at once.
 
 # These need signals, sh as the shell, or bisect in place. test_any_system.py stands in for them.
-POSIX_ONLY = "running/test_run.py running/test_jobs.py running/test_setup.py git/test_checkout.py"
+POSIX_ONLY = "probes/test_run.py probes/test_jobs.py probes/test_setup.py git/test_checkout.py"
 POSIX_ONLY += " git/test_at_random.py browser/* test_docs.py test_examples.py"
 collect_ignore_glob = POSIX_ONLY.split() if WINDOWS else []
 

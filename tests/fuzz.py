@@ -11,7 +11,8 @@ if __name__ == "__main__":
 
 with atheris.instrument_imports(include=["guesscost"]) if __name__ == "__main__" else nullcontext():
     from guesscost import Game, InputError, Threshold, solve
-    from guesscost.inputs import evaluation, text  # noqa: F401
+    from guesscost.inputs import text_files as text
+    from guesscost.inputs.formulas import evaluation  # noqa: F401
     from guesscost.inputs.tables import cost_table, roles, value_list
     from guesscost.verdicts import picking, reader, suggestions
 

@@ -13,7 +13,7 @@ import pytest
 from conftest import COMMAND, WINDOWS, cli, document, wait_until
 
 from guesscost import Command, InputError, find_threshold
-from guesscost.running.executors.program import Program
+from guesscost.probes.program import Program
 from guesscost.system import system
 
 WINE = 0  # Its version.

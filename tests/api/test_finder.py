@@ -12,7 +12,7 @@ import pytest
 from conftest import document
 
 from guesscost import Finder, InputError, find_commit, find_threshold
-from guesscost.inputs.run_options import Options
+from guesscost.search.options import Options
 
 SEARCHES = [
     (1000, {}),

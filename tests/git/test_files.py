@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from conftest import WINDOWS
 
-from guesscost.running.git.files import remove_tree
-from guesscost.running.git.times import FileTimes
-from guesscost.running.git.transfers import copy
+from guesscost.git.checkout.times import FileTimes
+from guesscost.git.checkout.transfers import copy
+from guesscost.git.tree_files import remove_tree
 
 
 def test_a_link_in_place_of_a_worktree_is_not_followed():

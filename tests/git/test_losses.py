@@ -11,7 +11,7 @@ from conftest import cli
 from repositories import ADD, finds, killed, unharmed
 from snapshots import sh
 
-from guesscost.running.git import patches
+from guesscost.git import patches
 
 pytestmark = [pytest.mark.usefixtures("repository"), pytest.mark.linux]
 

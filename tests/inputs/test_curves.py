@@ -9,9 +9,9 @@ from guesscost import Game, InputError, Points
 from guesscost.api.problems import statement_of
 from guesscost.core.series import Series
 from guesscost.inputs import points
-from guesscost.inputs.evaluation import evaluate
-from guesscost.inputs.formula import parse_formula
-from guesscost.inputs.symbolic import as_series
+from guesscost.inputs.formulas.evaluation import evaluate
+from guesscost.inputs.formulas.formula import parse_formula
+from guesscost.inputs.formulas.symbolic import as_series
 
 FORMS = [
     *("({} + {})", "({} - {})", "{} * {}", "({})^2", "({})^3", "({}) / 3", "({}) // 4", "-({})"),

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from guesscost import InputError
-from guesscost.inputs.durations import read_seconds
+from guesscost.inputs.numbers.durations import read_seconds
 
 
 @pytest.mark.parametrize(

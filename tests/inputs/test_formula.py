@@ -9,7 +9,7 @@ import pytest
 from guesscost import Game, InputError, LimitError, Threshold, solve
 from guesscost.api.plan import solved_of
 from guesscost.api.problems import statement_of
-from guesscost.inputs.numbers import read_number, read_range
+from guesscost.inputs.numbers.parsing import read_number, read_range
 
 
 def costs(formula, values=range(1, 7), **more):

@@ -8,7 +8,7 @@ import pytest
 from conftest import cli, document
 
 from guesscost import Finder, Game, InputError, Threshold, find_threshold, solve
-from guesscost.inputs.ranges import to_values
+from guesscost.inputs.values.ranges import to_values
 
 
 def texts(*args, **more):

@@ -4,9 +4,8 @@ import random
 
 import pytest
 
-from guesscost import Game, InputError
+from guesscost import Game, InputError, notes
 from guesscost.api.problems import statement_of
-from guesscost.inputs import notes
 from guesscost.inputs.tables import plain
 from guesscost.inputs.tables.roles import Picks
 

@@ -15,8 +15,8 @@ from guesscost.core.pricing_large import LargeMean, LargeWorst
 from guesscost.core.problem import Prices, Problem
 from guesscost.core.series import Series
 from guesscost.core.strategy import Bisection
-from guesscost.inputs.formula import parse_formula
-from guesscost.inputs.symbolic import as_series
+from guesscost.inputs.formulas.formula import parse_formula
+from guesscost.inputs.formulas.symbolic import as_series
 from guesscost.solvers.blocks import Blocks
 
 FORMULAS = ["0", "7", "x", "900 - x", "x^3", "x * (x + 1) // 2", "x // 50", "ceil(x/64)^2"]

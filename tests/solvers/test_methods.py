@@ -13,7 +13,7 @@ from guesscost.core.pricing import tally
 from guesscost.solvers import native, tallying
 from guesscost.solvers.by_budget import ByBudget
 from guesscost.solvers.cubic import Cubic
-from guesscost.solvers.near_optimal.strategy import NearOptimal, first_band
+from guesscost.solvers.near_optimal.banded import NearOptimal, first_band
 from guesscost.solvers.quadratic import Quadratic
 from guesscost.solvers.textbook import Textbook
 

@@ -16,10 +16,10 @@ from guesscost.core.series import Series
 from guesscost.core.strategy import Bisection
 from guesscost.solvers import native, tallying
 from guesscost.solvers.quadratic import Quadratic
-from guesscost.solvers.rising import strategy
+from guesscost.solvers.rising import table_free as strategy
 from guesscost.solvers.rising.climb import Climb
 from guesscost.solvers.rising.meter import Meter
-from guesscost.solvers.rising.strategy import TableFree
+from guesscost.solvers.rising.table_free import TableFree
 
 
 def one_way(rng, n):

@@ -8,7 +8,7 @@ import pytest
 from conftest import cli, document
 
 from guesscost import Command, Finder, InputError, find_threshold
-from guesscost.inputs.run_options import Options
+from guesscost.search.options import Options
 from guesscost.verdicts.judge import Judge
 
 

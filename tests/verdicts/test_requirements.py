@@ -6,7 +6,7 @@ import pytest
 from conftest import cli, document
 
 from guesscost import Command, Finder, InputError, find_threshold
-from guesscost.running.executors import output
+from guesscost.probes import output
 
 LOAD = """echo 'warm-up p(95)=9s'; echo 'avg=1ms p(95)={}ms'
     echo "lost...: $(({} / 70)).00% of 9" >&2"""

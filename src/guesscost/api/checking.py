@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import NamedTuple, Self
 
+from guesscost.check import attempts
+from guesscost.check.findings import Check, check_of
+from guesscost.check.findings_text import check_document, check_lines
 from guesscost.core.amounts import Exact
+from guesscost.display.columns import plain
 from guesscost.errors import InputError, quoted
-from guesscost.render.check import check_document, check_lines
-from guesscost.render.text import plain
-from guesscost.reports.check import Check, check_of
-from guesscost.running.checking import attempts
 
 
 class _CheckResult(NamedTuple):

@@ -9,18 +9,18 @@ from guesscost.api.keywords import FinderKeywords, options_of, showing
 from guesscost.api.results import Result, Value, result_of
 from guesscost.core.amounts import Number, counted
 from guesscost.errors import InputError, quoted
-from guesscost.inputs.durations import read_seconds
-from guesscost.inputs.notes import note, once
-from guesscost.inputs.ranges import ValuesLike
-from guesscost.render.conclusions import Wording, position
-from guesscost.render.hints import hints
-from guesscost.render.metrics import how_to_choose
-from guesscost.render.notebook import search_html
-from guesscost.running.finder import IndexFinder
-from guesscost.running.journals.history import History
-from guesscost.running.journals.identity import identity
-from guesscost.running.journals.journal import Journal
-from guesscost.running.setup import set_up
+from guesscost.explain.notebook import search_html
+from guesscost.inputs.numbers.durations import read_seconds
+from guesscost.inputs.values.ranges import ValuesLike
+from guesscost.journal.history import History
+from guesscost.journal.identity import identity
+from guesscost.journal.journal_file import Journal
+from guesscost.notes import note, once
+from guesscost.search.index_finder import IndexFinder
+from guesscost.search.spec import set_up
+from guesscost.search.text.hints import hints
+from guesscost.search.text.metric_text import how_to_choose
+from guesscost.search.text.result_text import Wording, position
 from guesscost.verdicts.events import Verdict
 
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from guesscost.core.series import MOST_LISTED
 from guesscost.errors import InputError, LimitError, option, quoted
-from guesscost.inputs.text import FilePath
-from guesscost.render.documents import summary_document, to_json
-from guesscost.render.dot import dot_lines
-from guesscost.render.tree import tree_lines
-from guesscost.reports.chart import chart_of
-from guesscost.reports.summary import summary_of
-from guesscost.reports.tree import Outline, most_nodes
+from guesscost.explain.chart import chart_of
+from guesscost.explain.documents import summary_document, to_json
+from guesscost.explain.dot import dot_lines
+from guesscost.explain.nodes import Outline, most_nodes
+from guesscost.explain.summary import summary_of
+from guesscost.explain.tree_text import tree_lines
+from guesscost.inputs.text_files import FilePath
 
 MOST_NODES_OF_HUGE = 2**15  # Past a million values, each node is a solve of its own.
 
@@ -37,14 +37,14 @@ def as_dot(outline: Outline) -> str:
 
 
 def as_picture(kind: str, outline: Outline) -> bytes:
-    from guesscost.render.picture import picture  # Needs matplotlib, which is optional.
+    from guesscost.explain.picture import picture  # Needs matplotlib, which is optional.
 
     return picture(chart_of(outline), kind)
 
 
 def as_page(outline: Outline) -> str:
-    from guesscost.render.page.document import document
-    from guesscost.reports.page import page_of
+    from guesscost.explain.page.contents import page_of
+    from guesscost.explain.page.document import document
 
     return document(page_of(outline))
 
@@ -84,7 +84,7 @@ def require_room(count: int, depth: int | None, kind: str) -> None:
 
 
 def save(outline: Outline, path: FilePath) -> None:
-    from guesscost.render.files import writing
+    from guesscost.api.output_files import writing
 
     kind = kind_of(path)
     require_room(outline.solved.statement.values.count, outline.depth, kind)

@@ -10,10 +10,10 @@ from guesscost.api.results import Probe
 from guesscost.core.amounts import Number
 from guesscost.errors import InputError, quoted
 from guesscost.inputs.costs import Cost
-from guesscost.inputs.notes import note
-from guesscost.inputs.run_options import UNFINISHED, Options
-from guesscost.inputs.text import FilePath
-from guesscost.running.executors.functions import Failures
+from guesscost.inputs.text_files import FilePath
+from guesscost.notes import note
+from guesscost.probes.functions import Failures
+from guesscost.search.options import UNFINISHED, Options
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -6,19 +6,19 @@ from typing import Any, NamedTuple, Self
 from guesscost.api.results import result_of
 from guesscost.api.running import Command, program_of
 from guesscost.errors import GuesscostError, InputError
-from guesscost.inputs.run_options import Options
-from guesscost.render.closing import answer_lines, evidence_lines, tail_lines
-from guesscost.render.conclusions import Wording
-from guesscost.render.hints import hints
-from guesscost.render.masking import digests_of_secrets
-from guesscost.render.metrics import choice_lines
-from guesscost.render.resuming import options_to_go_on
-from guesscost.render.run import plan_document
-from guesscost.render.transcript import Screen, Transcript
-from guesscost.running.conclusions import Ending
-from guesscost.running.executors.output import stored_tail
-from guesscost.running.runner import Runner
-from guesscost.running.setup import set_up
+from guesscost.journal.masking import digests_of_secrets
+from guesscost.probes.output import stored_tail
+from guesscost.search.conclusions import Ending
+from guesscost.search.options import Options
+from guesscost.search.runner import Runner
+from guesscost.search.spec import set_up
+from guesscost.search.text.closing import answer_lines, evidence_lines, tail_lines
+from guesscost.search.text.figures import plan_document
+from guesscost.search.text.hints import hints
+from guesscost.search.text.metric_text import choice_lines
+from guesscost.search.text.result_text import Wording
+from guesscost.search.text.resuming import options_to_go_on
+from guesscost.search.text.transcript import Screen, Transcript
 
 
 class Report(NamedTuple):
@@ -64,7 +64,7 @@ class NarratedSearch:
         screen: Screen,
         show_output: bool,
     ) -> Self:
-        from guesscost.running.bisecting import CommitRunner  # `run` need not wait for git's code.
+        from guesscost.search.bisecting import CommitRunner  # `run` need not wait for git's code.
 
         runner = CommitRunner(program_of(command) if command else None, *ends, Path.cwd(), options)
         search = cls(runner, screen, show_output)

@@ -10,7 +10,7 @@ from guesscost.api.problems import Game, Problem, statement_of
 from guesscost.api.search import Search
 from guesscost.core.amounts import Amount, Number
 from guesscost.errors import InputError, quoted
-from guesscost.inputs.numbers import read_amount, whole_count
+from guesscost.inputs.numbers.parsing import read_amount, whole_count
 from guesscost.solvers.planning import Solved, plan_for
 
 
@@ -57,7 +57,7 @@ class Plan:
     @property
     def lower_bound(self) -> Amount | None:
         """No plan beats this on the objective. It is the plan's own cost if that is `exact`."""
-        from guesscost.reports.summary import lower_bound_of
+        from guesscost.explain.summary import lower_bound_of
 
         return lower_bound_of(self._statement, self._solution)
 
@@ -102,8 +102,8 @@ class Plan:
 
     def _repr_html_(self) -> str:
         """Its costs beside bisection's, for Jupyter."""
-        from guesscost.render.notebook import summary_html
-        from guesscost.reports.summary import summary_of
+        from guesscost.explain.notebook import summary_html
+        from guesscost.explain.summary import summary_of
 
         return summary_html(summary_of(self._solved))
 

@@ -3,10 +3,10 @@
 from guesscost.core.amounts import Number
 from guesscost.errors import InputError
 from guesscost.inputs.costs import Cost
-from guesscost.inputs.options import GAME_ANSWERS, Source, state, threshold_answers
-from guesscost.inputs.ranges import ValuesLike
 from guesscost.inputs.statement import Statement
-from guesscost.inputs.text import FilePath
+from guesscost.inputs.terms import GAME_ANSWERS, Source, state, threshold_answers
+from guesscost.inputs.text_files import FilePath
+from guesscost.inputs.values.ranges import ValuesLike
 
 
 class Problem:

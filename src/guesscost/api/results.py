@@ -4,9 +4,9 @@ import math
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
 
 from guesscost.core.amounts import Amount, Exact, counted, show
-from guesscost.render.conclusions import Wording
-from guesscost.running.conclusions import Seen, Status
-from guesscost.running.finder import IndexFinder
+from guesscost.search.conclusions import Seen, Status
+from guesscost.search.index_finder import IndexFinder
+from guesscost.search.text.result_text import Wording
 from guesscost.verdicts.events import Ended
 
 Value = TypeVar("Value")
@@ -114,7 +114,7 @@ class Result(_MoreFields, _Result[Value]):
         return f"<Result {self.status}: {self.reason}{by}; {probes} cost {show(self.spent)}>"
 
     def _repr_html_(self) -> str:
-        from guesscost.render.notebook import search_html
+        from guesscost.explain.notebook import search_html
 
         rows = [(*each, each.reading) for each in self.probes]
         culprit = getattr(self, "culprit", None)

@@ -10,17 +10,17 @@ from guesscost.api.keywords import CommitKeywords, ThresholdKeywords, options_of
 from guesscost.api.results import CommitResult, Result, Value, probe_of, result_of
 from guesscost.core.amounts import Number
 from guesscost.errors import GuesscostError, InputError, quoted
-from guesscost.inputs.notes import note
-from guesscost.inputs.ranges import ValuesLike
-from guesscost.inputs.run_options import GRACE, Options
-from guesscost.inputs.text import FilePath
-from guesscost.render.conclusions import Wording
-from guesscost.render.hints import hints
-from guesscost.running.executors.executor import Trial
-from guesscost.running.executors.functions import Function
-from guesscost.running.executors.program import Program
-from guesscost.running.runner import Observer, Runner
-from guesscost.running.setup import set_up
+from guesscost.inputs.text_files import FilePath
+from guesscost.inputs.values.ranges import ValuesLike
+from guesscost.notes import note
+from guesscost.probes.executor import Trial
+from guesscost.probes.functions import Function
+from guesscost.probes.program import Program
+from guesscost.search.options import GRACE, Options
+from guesscost.search.runner import Observer, Runner
+from guesscost.search.spec import set_up
+from guesscost.search.text.hints import hints
+from guesscost.search.text.result_text import Wording
 from guesscost.verdicts.events import Ended
 
 
@@ -109,7 +109,7 @@ def find_commit(
 
     The checkout ends as it began. With `worktree=True` or `jobs`, it is not touched at all.
     """
-    from guesscost.running.bisecting import CommitRunner  # Other searches need not load git's code.
+    from guesscost.search.bisecting import CommitRunner  # Other searches need not load git's code.
 
     if not (callable(probe) or isinstance(probe, Command)):
         raise InputError("find_commit takes the function or Command first, then the good commit")

@@ -9,10 +9,9 @@ from typing import NoReturn
 
 import click
 
-from guesscost import __version__
+from guesscost import __version__, notes
 from guesscost.cli.terminal import INTERRUPTED
 from guesscost.errors import GuesscostError, InputError, on_command_line
-from guesscost.inputs import notes
 
 COMMANDS: tuple[str, ...] = (
     "solve",

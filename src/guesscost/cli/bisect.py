@@ -5,8 +5,8 @@ import click
 
 from guesscost.api.narrated import NarratedSearch
 from guesscost.cli.board import Board
-from guesscost.cli.options import Function, some_options
-from guesscost.cli.run_options import RunCommand, command_from, options_from, run_options
+from guesscost.cli.problem_options import Function, some_options
+from guesscost.cli.search_options import RunCommand, command_from, options_from, run_options
 from guesscost.cli.searching import carry_out
 
 

@@ -1,14 +1,14 @@
 import click
 
 from guesscost.api.checking import check_command, check_file
-from guesscost.cli.options import some_options
-from guesscost.cli.run_options import ProbeCommand
+from guesscost.check.findings_text import check_document, check_lines
+from guesscost.cli.problem_options import some_options
+from guesscost.cli.search_options import ProbeCommand
 from guesscost.cli.terminal import say, strong, working
 from guesscost.errors import InputError
-from guesscost.inputs.durations import read_seconds
-from guesscost.inputs.notes import note
-from guesscost.render.check import check_document, check_lines
-from guesscost.render.documents import to_json
+from guesscost.explain.documents import to_json
+from guesscost.inputs.numbers.durations import read_seconds
+from guesscost.notes import note
 
 
 class _CheckCommand(ProbeCommand):

@@ -2,14 +2,14 @@ from typing import Any
 
 import click
 
-from guesscost.cli.options import make_plan, make_statement, problem_options
-from guesscost.cli.ranges import RangeCommand
+from guesscost.cli.problem_options import make_plan, make_statement, problem_options
+from guesscost.cli.range_command import RangeCommand
 from guesscost.cli.terminal import say, strong, working
 from guesscost.errors import LimitError
-from guesscost.render.documents import summary_document, to_json
-from guesscost.render.explanation import reasons_lines, table_lines
-from guesscost.reports.explanation import MOST_IN_TABLE, explanation_of, range_table, reasons_for
-from guesscost.reports.summary import summary_of
+from guesscost.explain.documents import summary_document, to_json
+from guesscost.explain.explanation import MOST_IN_TABLE, explanation_of, range_table, reasons_for
+from guesscost.explain.explanation_text import reasons_lines, table_lines
+from guesscost.explain.summary import summary_of
 
 
 @click.command(cls=RangeCommand)

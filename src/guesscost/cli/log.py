@@ -1,6 +1,6 @@
 import click
 
-from guesscost.api.stored import log_entries
+from guesscost.api.past_searches import log_entries
 from guesscost.cli.terminal import say, strong
 
 RECENT = 10

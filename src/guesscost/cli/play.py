@@ -6,15 +6,15 @@ from typing import Any
 
 import click
 
-from guesscost.cli.options import make_plan, problem_options
-from guesscost.cli.ranges import RangeCommand
+from guesscost.cli.problem_options import make_plan, problem_options
+from guesscost.cli.range_command import RangeCommand
 from guesscost.cli.terminal import ask, require_input, say, strong, working
 from guesscost.core.amounts import show
 from guesscost.core.ledger import Ledger
 from guesscost.errors import InputError, quoted
-from guesscost.render.documents import replay_document, to_json
-from guesscost.render.replay import verdict_lines
-from guesscost.reports.replay import review_of
+from guesscost.explain.documents import replay_document, to_json
+from guesscost.explain.replay_text import verdict_lines
+from guesscost.explain.replayed import review_of
 from guesscost.solvers.planning import Solved
 
 _SPELLINGS = {

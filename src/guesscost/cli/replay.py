@@ -3,21 +3,21 @@ from typing import Any
 
 import click
 
-from guesscost.cli.options import (
+from guesscost.cli.problem_options import (
     make_plan,
     make_statement,
     problem_options,
     split_list,
 )
-from guesscost.cli.ranges import RangeCommand
+from guesscost.cli.range_command import RangeCommand
 from guesscost.cli.terminal import PATIENCE, say, strong, working
 from guesscost.core import progress
 from guesscost.core.ledger import Ledger
-from guesscost.render.documents import replay_document, to_json
-from guesscost.render.replay import review_lines, verdict_lines
-from guesscost.render.text import path_lines, turn_line
-from guesscost.reports.paths import Turn, path_of, turn_of
-from guesscost.reports.replay import played, replay_of, review_of, to_outcome
+from guesscost.display.columns import path_lines, turn_line
+from guesscost.explain.documents import replay_document, to_json
+from guesscost.explain.paths import Turn, path_of, turn_of
+from guesscost.explain.replay_text import review_lines, verdict_lines
+from guesscost.explain.replayed import played, replay_of, review_of, to_outcome
 from guesscost.solvers.planning import Solved
 
 

@@ -4,14 +4,14 @@ from typing import Any
 
 import click
 
-from guesscost.api.stored import Resumable, resumable
+from guesscost.api.past_searches import Resumable, resumable
 from guesscost.cli.bisect import bisect
 from guesscost.cli.calls import Call
 from guesscost.cli.run import run
-from guesscost.cli.run_options import REPEATED
+from guesscost.cli.search_options import REPEATED
 from guesscost.cli.terminal import ask, say
+from guesscost.display.shell import command_line, printable
 from guesscost.errors import GuesscostError, InputError
-from guesscost.render.commands import command_line, printable
 
 _SEARCHES = {"run": run, "bisect": bisect}
 _LIMITS = {

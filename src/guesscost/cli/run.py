@@ -4,11 +4,11 @@ import click
 
 from guesscost.api.narrated import NarratedSearch
 from guesscost.cli.board import Board
-from guesscost.cli.options import problem_options, problem_parts
-from guesscost.cli.run_options import RunCommand, command_from, options_from, run_options
+from guesscost.cli.problem_options import problem_options, problem_parts
+from guesscost.cli.search_options import RunCommand, command_from, options_from, run_options
 from guesscost.cli.searching import carry_out
 from guesscost.cli.terminal import working
-from guesscost.inputs.notes import held
+from guesscost.notes import held
 
 
 @click.command(cls=RunCommand, first=("--passing", "--timeout", "--below", "--flaky", "--jobs"))

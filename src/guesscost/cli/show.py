@@ -2,13 +2,13 @@ import os
 
 import click
 
-from guesscost.api.stored import account
+from guesscost.api.output_files import writing
+from guesscost.api.past_searches import account
 from guesscost.cli.terminal import say, strong
 from guesscost.core.amounts import counted
+from guesscost.display.shell import resume_line
 from guesscost.errors import InputError, quoted
-from guesscost.render.commands import resume_line
-from guesscost.render.files import writing
-from guesscost.render.stored import markdown, without_secrets
+from guesscost.journal.account import markdown, without_secrets
 
 
 @click.command()

@@ -2,12 +2,12 @@ from typing import Any
 
 import click
 
-from guesscost.cli.options import make_plan, problem_options
-from guesscost.cli.ranges import RangeCommand
+from guesscost.cli.problem_options import make_plan, problem_options
+from guesscost.cli.range_command import RangeCommand
 from guesscost.cli.terminal import say, strong, working
-from guesscost.render.documents import summary_document, to_json
-from guesscost.render.summary import summary_lines
-from guesscost.reports.summary import summary_of
+from guesscost.explain.documents import summary_document, to_json
+from guesscost.explain.summary import summary_of
+from guesscost.explain.summary_text import summary_lines
 
 
 @click.command(cls=RangeCommand)

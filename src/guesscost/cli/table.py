@@ -3,9 +3,9 @@ from contextlib import nullcontext
 
 import click
 
-from guesscost.cli.ranges import RangeCommand
+from guesscost.cli.range_command import RangeCommand
 from guesscost.cli.terminal import say, working
-from guesscost.inputs.numbers import whole_count
+from guesscost.inputs.numbers.parsing import whole_count
 from guesscost.solvers.rising.prefix import blocks
 
 

@@ -5,11 +5,11 @@ from typing import Any
 import click
 
 from guesscost.api import formats
-from guesscost.cli.options import make_plan, make_statement, problem_options
-from guesscost.cli.ranges import RangeCommand
+from guesscost.cli.problem_options import make_plan, make_statement, problem_options
+from guesscost.cli.range_command import RangeCommand
 from guesscost.cli.terminal import say, strong, working
-from guesscost.render.tree import ASCII_GUIDES, tree_lines
-from guesscost.reports.tree import Outline
+from guesscost.explain.nodes import Outline
+from guesscost.explain.tree_text import ASCII_GUIDES, tree_lines
 
 
 @click.command(cls=RangeCommand)

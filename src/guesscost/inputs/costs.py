@@ -9,9 +9,9 @@ from guesscost.core.amounts import MOST_DIGITS, show, to_amount, to_exact
 from guesscost.core.curves import first_where
 from guesscost.core.series import MOST_LISTED, Series
 from guesscost.errors import InputError, LimitError, option, quoted
-from guesscost.inputs.notes import note
 from guesscost.inputs.points import Points, interpolate
-from guesscost.inputs.values import Values
+from guesscost.inputs.values.kinds import Values
+from guesscost.notes import note
 
 Cost: TypeAlias = (
     str | SupportsFloat | Points | Series | Mapping[Any, Any] | Iterable[Any] | Callable[[Any], Any]
@@ -97,8 +97,8 @@ def _from_formula(text: str, values: Values) -> Series:
         )
     if text == "x":  # The default need not load the parser.
         return values.x
-    from guesscost.inputs.evaluation import as_line, check_ends, evaluate
-    from guesscost.inputs.formula import parse_formula
+    from guesscost.inputs.formulas.evaluation import as_line, check_ends, evaluate
+    from guesscost.inputs.formulas.formula import parse_formula
 
     term = parse_formula(text)
     line = as_line(term)
@@ -108,7 +108,7 @@ def _from_formula(text: str, values: Values) -> Series:
         return Series.straight(values.count, a * step, a * values.number(0) + b, rounded)
     check_ends(term, values.x)
     if values.x.line and values.count > ALWAYS_LISTED:
-        from guesscost.inputs.symbolic import as_series
+        from guesscost.inputs.formulas.symbolic import as_series
 
         series = as_series(term, values.x)
         # Only a polynomial gives its largest unit without a list.
@@ -116,7 +116,7 @@ def _from_formula(text: str, values: Values) -> Series:
         if series and (plain or values.count > MOST_LISTED):
             return series
     if values.x.line and values.count > MOST_LISTED:
-        from guesscost.inputs.fitting import fitted
+        from guesscost.inputs.formulas.fitting import fitted
 
         if series := fitted(term, values.x):
             return series

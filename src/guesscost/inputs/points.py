@@ -11,7 +11,7 @@ from guesscost.core.amounts import Exact, show, to_exact
 from guesscost.core.curves import Curve, polynomial
 from guesscost.core.series import FINEST_SCALE, MOST_LISTED, Series
 from guesscost.errors import InputError
-from guesscost.inputs.values import Values
+from guesscost.inputs.values.kinds import Values
 
 MOST_IN_A_LIST = 30_000
 
@@ -86,7 +86,7 @@ def _curved(pieces: list[tuple[Exact, Fraction, Fraction]], scale: int, x: Serie
 
 def _rounded(pieces: list[tuple[Exact, Fraction, Fraction]], x: Series) -> Series | None:
     """Straight between the values on either side of each point."""
-    from guesscost.inputs.fitting import Piece, joined
+    from guesscost.inputs.formulas.fitting import Piece, joined
 
     assert x.line
     (step, low), ends = x.line, [end for end, _, _ in pieces]

@@ -7,8 +7,8 @@ from guesscost.core.amounts import Amount, Number, simplest
 from guesscost.core.ledger import Answer, Ledger, Move
 from guesscost.core.problem import Problem, Side
 from guesscost.errors import InputError, option, quoted
-from guesscost.inputs.numbers import read_amount
-from guesscost.inputs.values import Values
+from guesscost.inputs.numbers.parsing import read_amount
+from guesscost.inputs.values.kinds import Values
 
 
 class Statement:

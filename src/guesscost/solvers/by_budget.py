@@ -15,7 +15,7 @@ from guesscost.core.series import MOST_LISTED
 from guesscost.core.strategy import Strategy, in_tie_order
 from guesscost.solvers import machine, native
 from guesscost.solvers.columns import worst_bound
-from guesscost.solvers.native.series import as_int32
+from guesscost.solvers.kernel_series import as_int32
 from guesscost.solvers.solver import Solver
 
 MOST_CELLS = 200 * 10**6

@@ -8,7 +8,7 @@ from guesscost.errors import LimitError, option
 from guesscost.inputs.statement import Statement
 from guesscost.solvers import native
 from guesscost.solvers.constant_prices import ConstantPrices
-from guesscost.solvers.rising.strategy import TableFree
+from guesscost.solvers.rising.table_free import TableFree
 from guesscost.solvers.solver import Solver
 
 
@@ -33,7 +33,7 @@ def _solvers(method: str) -> Iterator[type[Solver]]:
     from guesscost.solvers.blocks import Blocks
     from guesscost.solvers.by_budget import ByBudget
     from guesscost.solvers.cubic import Cubic
-    from guesscost.solvers.near_optimal.strategy import NearOptimal
+    from guesscost.solvers.near_optimal.banded import NearOptimal
     from guesscost.solvers.quadratic import Quadratic
 
     yield from (ByBudget, Quadratic, Cubic, Blocks, NearOptimal)
@@ -42,7 +42,7 @@ def _solvers(method: str) -> Iterator[type[Solver]]:
 def _refusal(statement: Statement, objective: Objective, method: str) -> LimitError:
     """Why even the last method on the list did not suit."""
     from guesscost.solvers import textbook
-    from guesscost.solvers.near_optimal import strategy as near_optimal
+    from guesscost.solvers.near_optimal import banded as near_optimal
 
     values = statement.values
     if method == "textbook":

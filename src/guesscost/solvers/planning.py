@@ -85,7 +85,7 @@ def _best(statement: Statement, objective: Objective, method: str) -> Solution:
         return solution
 
     from guesscost.solvers.bounds import lower_bound
-    from guesscost.solvers.near_optimal.strategy import NearOptimal
+    from guesscost.solvers.near_optimal.banded import NearOptimal
 
     floor, rivals = cache(partial(lower_bound, problem, objective)), [solution.bisection]
     if not isinstance(solution.strategy, NearOptimal) and _is_worth_more_work(solution, floor()):
@@ -97,7 +97,7 @@ def _best(statement: Statement, objective: Objective, method: str) -> Solution:
 
 def _is_worth_more_work(solution: Solution, floor: int | Fraction) -> bool:
     """Blocks overlook what varies within one, and near-optimal takes seconds to see that."""
-    from guesscost.solvers.near_optimal.strategy import NearOptimal
+    from guesscost.solvers.near_optimal.banded import NearOptimal
 
     problem = solution.problem
     is_rough = any(each.is_listed and each.direction is None for each in problem.prices)

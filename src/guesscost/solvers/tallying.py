@@ -16,7 +16,7 @@ def tally(problem: Problem, strategy: Strategy, lo: int, hi: int, spent: int = 0
     if not native.enabled or hi - lo < LEAST_VALUES:
         return pricing.tally(problem, strategy, lo, hi, spent)
 
-    from guesscost.solvers.native.series import largest_within, pack
+    from guesscost.solvers.kernel_series import largest_within, pack
 
     weights = problem.weights or Series.straight(problem.count + 1, 0, 1)
     # No path has more guesses than there are values.

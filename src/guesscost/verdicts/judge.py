@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from guesscost.errors import InputError, option, quoted
-from guesscost.inputs.run_options import Options
+from guesscost.search.options import Options
 from guesscost.verdicts.events import OUTCOMES, Ended, Required, UnreadableError, Verdict
 from guesscost.verdicts.limits import Limit, main_limit, required_limit
 from guesscost.verdicts.matching import matched
@@ -13,7 +13,7 @@ from guesscost.verdicts.metrics import Metric, Printed
 from guesscost.verdicts.patterns import Pattern
 from guesscost.verdicts.picking import words_of
 from guesscost.verdicts.reader import read
-from guesscost.verdicts.reader.documents import is_boolean, mapping_metrics, number_from
+from guesscost.verdicts.reader.json_documents import is_boolean, mapping_metrics, number_from
 from guesscost.verdicts.suggestions import thinned
 
 LONGEST_SHOWN = 80

@@ -7,10 +7,10 @@ from fractions import Fraction
 
 from guesscost.core.amounts import Number
 from guesscost.errors import InputError, option, quoted
-from guesscost.inputs.durations import read_seconds, try_duration
-from guesscost.inputs.numbers import read_amount, try_number
-from guesscost.inputs.run_options import MEASURES, Options
-from guesscost.inputs.units import differ, unit_named
+from guesscost.inputs.numbers.durations import read_seconds, try_duration
+from guesscost.inputs.numbers.parsing import read_amount, try_number
+from guesscost.inputs.numbers.units import differ, unit_named
+from guesscost.search.options import MEASURES, Options
 from guesscost.verdicts.events import UnreadableError
 from guesscost.verdicts.metrics import Metric, Printed
 from guesscost.verdicts.picking import fitting

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from guesscost.core.amounts import Exact
-from guesscost.inputs.units import unit_named
+from guesscost.inputs.numbers.units import unit_named
 
 _PREFIXES = {"": 1, "k": 10**3, "K": 10**3, "M": 10**6, "G": 10**9, "T": 10**12}
 # Things that tools count in thousands or millions, as the figure grows.

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from guesscost.inputs.durations import try_duration
-from guesscost.inputs.numbers import MINUS
+from guesscost.inputs.numbers.durations import try_duration
+from guesscost.inputs.numbers.parsing import MINUS
 
 MOST_CHARACTERS = 700
 _AMOUNT = re.compile(

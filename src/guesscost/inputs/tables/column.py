@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from guesscost.core.amounts import Exact
 from guesscost.errors import InputError, quoted
-from guesscost.inputs.listed import as_labels
-from guesscost.inputs.numbers import read_number
+from guesscost.inputs.numbers.parsing import read_number
 from guesscost.inputs.tables.cells import read_cell
+from guesscost.inputs.values.listed import as_labels
 
 
 class Column:

@@ -9,16 +9,16 @@ from typing import NamedTuple
 from guesscost.core.amounts import Exact, counted, simplest
 from guesscost.core.series import Series
 from guesscost.errors import InputError, quoted
-from guesscost.inputs.listed import as_labels
-from guesscost.inputs.notes import note
-from guesscost.inputs.tables.amounts import Amounts, need_converting
 from guesscost.inputs.tables.cells import is_unmeasured, without_spread
 from guesscost.inputs.tables.column import Column
+from guesscost.inputs.tables.column_amounts import Amounts, need_converting
 from guesscost.inputs.tables.layout import Layout, find_layout, numbered
 from guesscost.inputs.tables.plain import read_plain
 from guesscost.inputs.tables.roles import Columns, Picks
-from guesscost.inputs.text import FilePath, reading
-from guesscost.inputs.versions import are_versions
+from guesscost.inputs.text_files import FilePath, reading
+from guesscost.inputs.values.listed import as_labels
+from guesscost.inputs.values.versions import are_versions
+from guesscost.notes import note
 
 
 class CostTable(NamedTuple):

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from guesscost.core.series import MOST_LISTED
 from guesscost.errors import InputError, LimitError
-from guesscost.inputs.notes import note
 from guesscost.inputs.tables.cells import is_measurement, is_nothing, is_unmeasured, read_cell
 from guesscost.inputs.tables.headings import NAMES, UNIT, column_name, unit_of
+from guesscost.inputs.tables.json_records import find_records
 from guesscost.inputs.tables.markdown import find_drawn_table
-from guesscost.inputs.tables.records import find_records
 from guesscost.inputs.tables.rows import Row, split_rows
+from guesscost.notes import note
 
 MOST_TITLE_ROWS = 100
 

@@ -4,10 +4,10 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from guesscost.errors import InputError, option, quoted
-from guesscost.inputs.notes import note
 from guesscost.inputs.tables.cells import is_measurement, is_unmeasured
 from guesscost.inputs.tables.headings import NAMES, column_name, names_a_cost
 from guesscost.inputs.tables.layout import Layout
+from guesscost.notes import note
 
 MOST_NAMED = 12
 

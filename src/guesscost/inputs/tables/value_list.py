@@ -5,8 +5,6 @@ import re
 
 from guesscost.core.series import MOST_LISTED
 from guesscost.errors import option, quoted
-from guesscost.inputs.listed import as_labels
-from guesscost.inputs.notes import note
 from guesscost.inputs.tables.cells import is_measurement, read_cell
 from guesscost.inputs.tables.column import Column
 from guesscost.inputs.tables.headings import column_name
@@ -14,8 +12,10 @@ from guesscost.inputs.tables.layout import Layout, find_layout
 from guesscost.inputs.tables.markdown import find_drawn_table
 from guesscost.inputs.tables.roles import Columns, Picks
 from guesscost.inputs.tables.rows import Row, split_rows
-from guesscost.inputs.text import FilePath, reading
-from guesscost.inputs.versions import are_versions
+from guesscost.inputs.text_files import FilePath, reading
+from guesscost.inputs.values.listed import as_labels
+from guesscost.inputs.values.versions import are_versions
+from guesscost.notes import note
 
 SAMPLE = 200  # The rows that show whether a file is a table.
 

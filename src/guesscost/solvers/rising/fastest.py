@@ -4,7 +4,7 @@ from array import array
 
 from guesscost.core.series import Series
 from guesscost.solvers import native
-from guesscost.solvers.native.series import Packed, in_bits, largest_within, pack
+from guesscost.solvers.kernel_series import Packed, in_bits, largest_within, pack
 from guesscost.solvers.rising.meter import Meter
 
 WIDTHS = (128, 192, 384, 2048)

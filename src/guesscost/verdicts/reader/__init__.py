@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from itertools import islice
 
 from guesscost.verdicts.metrics import Metric, Printed
-from guesscost.verdicts.reader.documents import document_metrics, split_documents
 from guesscost.verdicts.reader.excerpts import LONGEST_LINE, passages
+from guesscost.verdicts.reader.json_documents import document_metrics, split_documents
 from guesscost.verdicts.reader.names import shown
-from guesscost.verdicts.reader.text import text_metrics
+from guesscost.verdicts.reader.plain_text import text_metrics
 from guesscost.verdicts.reader.tokens import numbers_in
 
 MOST_IN_DOCUMENTS = 5000

@@ -5,8 +5,8 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
-from guesscost.inputs.durations import try_duration
-from guesscost.inputs.numbers import MINUS
+from guesscost.inputs.numbers.durations import try_duration
+from guesscost.inputs.numbers.parsing import MINUS
 from guesscost.verdicts.metrics import dimension_of
 
 SPREAD_SIGN = r"(?:±|\+/?-)"

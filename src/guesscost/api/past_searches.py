@@ -1,0 +1,53 @@
+"""Past searches, as the command line lists, shows and resumes them."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from guesscost.display.shell import printable
+from guesscost.errors import InputError
+from guesscost.inputs.text_files import file_name
+from guesscost.journal.account import Account, account_of, log_entry
+from guesscost.journal.stored import read_stored, recent
+
+MOST_LISTED_BYTES = 2**24  # One huge journal must not hold up the list of all.
+
+
+class Resumable(NamedTuple):
+    journal: Path
+    folder: Path
+    args: list[str]
+    is_own: bool
+    cause: str | None  # Of the last call's end.
+    unclear_rule: str | None  # The `--require` whose metric that call asked for.
+
+
+def log_entries(most: int | None) -> Iterator[list[str]]:
+    paths = recent()
+    for path in paths[:most]:
+        try:
+            yield log_entry(read_stored(path, MOST_LISTED_BYTES))
+        except InputError as error:
+            yield [f"Not listed: {printable(error).rpartition(';')[0]}.", f"  {printable(path)}"]
+    if most is not None and len(paths) > most:
+        yield [f"{len(paths) - most} more; --all lists them."]
+
+
+def account(journal: str | None) -> tuple[Account, Path, list[str] | None]:
+    """Also gives the journal, and the options with which `resume` would go on."""
+    stored = read_stored(journal)
+    go_on = stored.stop["go_on"] if stored.stop else [] if stored.call else None
+    return account_of(stored), stored.path, None if stored.is_running else go_on
+
+
+def resumable(journal: str | None) -> Resumable:
+    stored = read_stored(journal)
+    if not (call := stored.call):
+        raise InputError(
+            f"the journal {file_name(stored.path)} holds no arguments, as Python or an earlier "
+            "release made it; repeat that call with this journal"
+        )
+    stop, folder = stored.stop or {}, Path(call["folder"])
+    return Resumable(
+        stored.path, folder, call["args"], stored.is_own, stop.get("cause"), stop.get("rule")
+    )

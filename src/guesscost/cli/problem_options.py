@@ -1,0 +1,110 @@
+"""The options that describe a problem, shared by the commands."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from guesscost.core.problem import Side
+from guesscost.errors import InputError
+from guesscost.inputs.statement import Statement
+from guesscost.inputs.terms import COST_NAMES, GAME_ANSWERS, Source, state, threshold_answers
+from guesscost.notes import held
+from guesscost.solvers.planning import METHODS, OBJECTIVES, Solved, plan_for
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_GAME_ONLY = ("low_cost", "high_cost", "hit_cost")
+_THRESHOLD_ONLY = ("pass_cost", "fail_cost", "passing")
+_OPTIONS: dict[str, tuple[str | list[str], str]] = {
+    "--step": ("S", "The step between values: 8, 0.01, 256M, or x2 to double."),
+    "--values": ("A,B,...", "Numbers or labels in order, instead of a range."),
+    "--values-from": ("FILE", "The same from a file, one a line; - is standard input."),
+    "--labels/--numbers": ("", "Take the values as text in the order given, or as numbers."),
+    "--cost": ("F", "A formula in x, such as '5 + 0.01*x^2'. Default: x, or 1 for labels."),
+    "--low-cost": ("F", "The cost of a guess that is too low."),
+    "--high-cost": ("F", "The cost of a guess that is too high."),
+    "--hit-cost": ("F", "The cost of the right guess. Default: 0."),
+    "--threshold": ("", "Search for where passing ends; every probe is paid."),
+    "--pass-cost": ("F", "The cost of a probe that passes."),
+    "--fail-cost": ("F", "The cost of a probe that fails."),
+    "--passing": (["low", "high"], "Which end passes. Default: low."),
+    "--costs": ("FILE", "A table of costs: CSV, Markdown or JSON. With a range, measured points."),
+    "--value-column": ("C", "The table's column of values, by heading or position."),
+    "--cost-column": ("C", "The table's column of costs."),
+    "--objective": (list(OBJECTIVES), "Default: worst for the game, mean for a threshold."),
+    "--prior": (["uniform", "log"], "How likely each outcome is. Default: uniform."),
+    "--budget": ("B", "Keep the worst case within B, and lower the mean."),
+    "--method": (list(METHODS), "textbook is the plain memoised recursion."),
+}
+
+
+def problem_options(function: Function) -> Function:
+    """Adds the range, the problem's options and --json. Pass all but `as_json` to `make_plan`."""
+    function = some_options(function, *_OPTIONS)
+    return click.argument("span", metavar="[N | LO..HI]", required=False)(function)
+
+
+def some_options(function: Function, *names: str) -> Function:
+    """Adds these of the problem's options, and --json."""
+    help_json = "Print one JSON document, and nothing else, on standard output."
+    function = click.option("--json", "as_json", is_flag=True, help=help_json)(function)
+    for name in reversed(names):
+        form, text = _OPTIONS[name]
+        if isinstance(form, list):
+            option = click.option(name, type=click.Choice(form), help=text)
+        elif form:
+            option = click.option(name, metavar=form, help=text)
+        else:
+            option = click.option(name, is_flag=True, default=None, help=text)
+        function = option(function)
+    return function
+
+
+def split_list(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",")] if text.strip() else []
+
+
+@held()
+def make_statement(options: dict[str, Any]) -> Statement:
+    return state(*problem_parts(options))
+
+
+def problem_parts(options: dict[str, Any]) -> tuple[dict[str, Side], Source, dict[str, Any], Any]:
+    """The answers, the source of the values, the costs and the prior."""
+    given = {name: value for name, value in options.items() if value is not None}
+    if len(given.keys() & {"span", "values", "values_from"}) > 1:
+        raise InputError("the values are given twice; use one of a range, --values, --values-from")
+    values = split_list(given["values"]) if "values" in given else given.get("span")
+    threshold = given.keys() & {"threshold", *_THRESHOLD_ONLY}
+    if given.keys() & {"costs", "values_from"}:
+        from guesscost.inputs.tables.cost_table import read_cost_table
+        from guesscost.inputs.tables.roles import Picks
+        from guesscost.inputs.tables.value_list import read_values
+
+        labels = given.get("labels")
+        if "values_from" in given:
+            column = None if "costs" in given else given.pop("value_column", None)
+            values = read_values(given["values_from"], column, labels)
+        if "costs" in given:
+            picks = Picks(given.get("value_column"), given.get("cost_column"))
+            given["costs"] = read_cost_table(given["costs"], picks, labels)
+            threshold |= given["costs"].columns.keys() & set(_THRESHOLD_ONLY)
+    for name in _GAME_ONLY:
+        if threshold and name in given:
+            raise InputError(
+                f"--{name.replace('_', '-')} is for the game, and this is a threshold search; "
+                "use --pass-cost and --fail-cost"
+            )
+    source = Source(
+        values.strip() if isinstance(values, str) else values,
+        *map(given.get, ("step", "labels", "costs", "value_column", "cost_column")),
+    )
+    answers = threshold_answers(given.get("passing", "low")) if threshold else GAME_ANSWERS
+    costs = {name: given.get(name) for name in ("cost", *COST_NAMES.values())}
+    return answers, source, costs, given.get("prior")
+
+
+def make_plan(options: dict[str, Any], statement: Statement | None = None) -> Solved:
+    statement = statement or make_statement(options)
+    return plan_for(statement, options["objective"], options["budget"], options["method"] or "auto")

@@ -1,0 +1,1 @@
+"""Helpers for text that people read: columns, shell commands and JSON."""

@@ -1,0 +1,79 @@
+"""A large plan in a form with which the page can play any secret, if it has one."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from guesscost.core.amounts import decimal_places
+from guesscost.core.problem import Side
+from guesscost.core.solution import Solution
+from guesscost.inputs.values.kinds import Stepped
+from guesscost.solvers.planning import Solved
+from guesscost.solvers.rising.table_free import TableFree
+
+MOST_HELD = 20_000  # Guesses, of either form.
+
+
+class Line(NamedTuple):
+    """Item i is start + slope * i."""
+
+    slope: int
+    start: int
+
+
+class Walker(NamedTuple):
+    """It has one of `guesses`, `by_length` and `per_slot`."""
+
+    size: int
+    names: list[str] | None
+    numbers: Line | None  # In place of names: the values, times 10^places.
+    places: int
+    prices: dict[Side, Line | list[int]]
+    guesses: list[int] | None = None  # As from `guesses_in_order`, each less its range's start.
+    by_length: dict[int, int] | None = None  # The same, by the range's length.
+    per_slot: int | None = None  # The page solves straight prices itself, as `Ramp` does.
+
+
+def walker_of(solved: Solved) -> Walker | None:
+    solution, values = solved.solution, solved.statement.values
+    problem, count, strategy = solution.problem, solution.problem.count, solution.strategy
+    names, numbers, places = None, None, 0
+    if isinstance(values, Stepped):
+        places = decimal_places(Fraction(1, values.x.scale)) or 0
+        numbers = Line(int(values.step * 10**places), int(values.low * 10**places))
+    if count > MOST_HELD and not (numbers and problem.straight):
+        return None
+    names = None if numbers else list(map(values.text, range(count)))
+    series = {side: problem.prices.on(side) for side in solved.statement.answers.values()}
+    prices = {side: Line(*x.line) if x.line else x.items for side, x in series.items()}
+    walker = Walker(count, names, numbers, places, prices)
+    if isinstance(strategy, TableFree) and problem.straight:
+        return walker._replace(per_slot=2 if problem.as_game.hit.constant else 1)
+    if count <= MOST_HELD:
+        return walker._replace(guesses=[x - lo for lo, x in guesses_in_order(solution, count)])
+    by_length = _by_length(solution) if strategy.repeats(0, count) else None
+    return walker._replace(by_length=by_length) if by_length else None
+
+
+def guesses_in_order(solution: Solution, count: int) -> list[tuple[int, int]]:
+    """For the first `count` values: the first guess, those of its lower side, and then the rest.
+
+    Each comes after the start of its range.
+    """
+    problem, guesses, pending = solution.problem, [], [(0, count, 0)]
+    while pending:
+        lo, hi, paid = pending.pop()
+        if lo < hi:
+            guesses.append((lo, x := solution.strategy.guess(lo, hi, paid)))
+            pending.append((x + 1, hi, paid + problem.price(x, "higher")))
+            pending.append((lo, x, paid + problem.price(x, "lower")))
+    return guesses
+
+
+def _by_length(solution: Solution) -> dict[int, int] | None:
+    guesses: dict[int, int] = {}
+    pending = [solution.problem.count]
+    while pending and len(guesses) <= MOST_HELD:
+        if (length := pending.pop()) and length not in guesses:
+            guesses[length] = x = solution.strategy.guess(0, length)
+            pending += [x, length - x - 1]
+    return None if pending else guesses

@@ -1,0 +1,240 @@
+"""Put each commit where its probe can test it, and tidy up afterwards or after a crash."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from types import FrameType
+from typing import NamedTuple
+
+from guesscost.errors import GuesscostError, InputError, option
+from guesscost.git.checkout.in_place import InPlace
+from guesscost.git.checkout.installs import Installs
+from guesscost.git.checkout.scripts import Scripts
+from guesscost.git.checkout.sharing import Run, Sharing
+from guesscost.git.checkout.state import NAME, LockError, State
+from guesscost.git.checkout.submodules import Present, Submodules, present_in
+from guesscost.git.checkout.transfers import move
+from guesscost.git.checkout.watch import Watch
+from guesscost.git.checkout.working_tree import WorkingTree
+from guesscost.git.checkout.worktrees import (
+    add_worktree,
+    remove_builds,
+    remove_worktrees,
+    tidy_after_probe,
+)
+from guesscost.git.repository import WAIT, Repository, clean_environment
+from guesscost.git.status import changes_in, in_progress, unfinished
+from guesscost.git.tree_files import Files, is_folder, walk
+from guesscost.notes import note, once
+from guesscost.probes.executor import Place
+from guesscost.system import system
+
+
+class Extras(NamedTuple):
+    """What a probe gets besides its commit's files. The last two are for worktrees."""
+
+    scripts: Scripts
+    sharing: Sharing | None
+    installs: Installs | None
+
+
+class Checkouts:
+    """It locks the repository until it is closed, and first tidies up after a killed search."""
+
+    def __init__(self, repository: Repository, start: Path) -> None:
+        self._state = State(repository.git_folder)
+        self.held = self._state.held
+        self._repository = Repository(repository.git_folder, repository.top, self.held)
+        self._start, self._present = start, Present({}, set())
+        self._in_place: InPlace | None = None
+        self._trees: dict[int, tuple[WorkingTree, Submodules]] = {}
+        self._in_use: dict[int, int] = {}  # The tree of each slot's latest probe.
+        self._kept: dict[int, tuple[str, Place]] = {}  # By tree, the longest unused first.
+        self._commits: dict[int, set[str]] = {}  # Those that may have left files in a worktree.
+        self._watch = Watch()
+        self._count = 0
+        self._told: set[str] = set()
+        try:
+            if self._state.facts:
+                self._tidy(crashed=True)
+                note("tidied up after an earlier search that was cut short")
+        except BaseException:
+            self._state.close()
+            raise
+
+    def prepare(self, extras: Extras, in_place: bool, jobs: int, spare: int) -> None:
+        """Nothing is changed yet. With `spare` worktrees, commits stay checked out a while."""
+        self._jobs, self._spare, self._extras = jobs, spare, extras
+        self._scripts, self._is_in_place, repository = extras.scripts, in_place, self._repository
+        self._present = present_in(repository)
+        if not in_place:
+            return
+        if not repository.top or not repository.resolve("HEAD"):
+            raise InputError(f"no commit is checked out here; use {option('worktree', True)}")
+        for prefix, folder in ({"": repository.git_folder} | self._present.filled).items():
+            if command := in_progress(Repository(folder, repository.top / prefix)):
+                raise InputError(
+                    f"{unfinished(command, prefix)}, or use {option('worktree', True)}"
+                )
+        if changes_in(repository).paths:
+            raise InputError(
+                "tracked files have uncommitted changes; "
+                f"commit or stash them, or use {option('worktree', True)}"
+            )
+
+    def check_out(self, slot: int, commit: str, afresh: bool) -> Place:
+        """Return the place for a probe. `afresh` clears a worktree of what other commits built."""
+        number = slot
+        if self._spare:
+            self._in_use.pop(slot, None)
+            unused = [at for at in range(self._jobs + self._spare) if at not in self._kept]
+            free = [at for at in (*unused, *self._kept) if at not in self._in_use.values()]
+            same = [at for at in free if at in self._kept and self._kept[at][0] == commit]
+            number = (same or free)[0]
+        self._in_use[slot] = number
+        kept = self._kept.pop(number, None)
+        is_mixed = self._commits.get(number, {commit}) != {commit}
+        if kept and kept[0] == commit and not (afresh and is_mixed):
+            place = kept[1]
+        else:
+            place = self._place(number, commit, clean=afresh and is_mixed)
+        if self._spare:
+            self._kept[number] = commit, place
+        return place
+
+    def changed_under_the_probe(self) -> list[str]:
+        """Return the tracked files that something else may have changed since the last checkout."""
+        return self._watch.changes()
+
+    def missed_path(self, slot: int, place: Place, run: Run) -> str | None:
+        """Return a path that only the user's checkout has, if a probe says that it needs that."""
+        if not (sharing := self._extras.sharing):
+            return None
+        top = self._trees[self._in_use[slot]][0].files.top
+        return sharing.missed_in(run, top, place.folder)
+
+    def close(self) -> None:
+        try:
+            with once(self._told):
+                self._tidy(crashed=False)
+        finally:
+            self._state.close()
+
+    def _place(self, number: int, commit: str, clean: bool) -> Place:
+        try:
+            with once(self._told):
+                tree = self._switch(number, commit, clean)
+        except OSError as error:
+            raise GuesscostError(f"cannot check out {commit[:12]}: {error}") from None
+        top, users = tree.files.top, self._repository.top
+        folder = top / self._start.relative_to(users) if users and self._is_within(users) else top
+        environment = clean_environment()
+        if not os.path.lexists(top / ".git"):  # Git would not find the repository by itself.
+            environment |= {"GIT_DIR": str(tree.attached[""]), "GIT_WORK_TREE": str(top)}
+        if self._extras.installs:
+            environment |= self._extras.installs.variables(top)
+        self._count += 1
+        return Place(folder if is_folder(folder) else top, environment, self._count)
+
+    def _is_within(self, top: Path) -> bool:
+        in_git_folder = self._start.is_relative_to(self._repository.git_folder)
+        return self._start.is_relative_to(top) and not in_git_folder
+
+    def _switch(self, number: int, commit: str, clean: bool) -> WorkingTree:
+        repository, state = self._repository, self._state
+        if number not in self._trees and self._is_in_place:
+            self._in_place = InPlace.begin(repository, self._present, state)
+            self._trees[number] = self._in_place.tree, self._in_place.submodules(self._present)
+        elif number not in self._trees:
+            self._trees[number] = add_worktree(repository, self._present, state, number, commit)
+        tree, submodules = self._trees[number]
+        self._scripts.take_back(tree.files)
+        if self._in_place:
+            tracked = self._in_place.check_out(commit, submodules)
+        else:
+            tidy_after_probe(tree)
+            if clean:
+                remove_builds(tree)
+            self._commits[number] = {commit, *(() if clean else self._commits.get(number, ()))}
+            tree.switch(submodules.layout(tree.attached[""], commit), "")
+            tracked = tree.blobs() if self._scripts.files else {}
+        if self._extras.sharing:
+            self._extras.sharing.link(tree.files)
+        self._scripts.lend(tree.files, tracked)
+        if self._in_place:  # Nothing but its probe works in a worktree.
+            self._watch.begin(tree.files.top, tracked)
+        return tree
+
+    def _tidy(self, crashed: bool) -> None:
+        in_place, state = self._in_place, self._state
+        with _patiently():
+            remove_worktrees(self._repository, state)
+            if "home" in state.facts:
+                _recover_from_version_1(self._repository, state)
+            if "start" in state.facts:
+                in_place = in_place or InPlace(self._repository.git_folder, state)
+                try:
+                    if self._trees:
+                        self._scripts.take_back(in_place.tree.files)
+                    in_place.restore(crashed)
+                except (GuesscostError, OSError, KeyboardInterrupt) as error:
+                    raise (InputError if crashed else GuesscostError)(
+                        f"cannot take the checkout back yet: {str(error) or 'interrupted'}. "
+                        f"The next guesscost bisect will. Until then: {in_place.whereabouts()}"
+                    ) from None
+            state.clear()
+        try:
+            os.getcwd()
+        except FileNotFoundError:
+            note(f"the folder that you are in was made anew; enter it again: {self._start}")
+
+
+def recover(repository: Repository, start: Path) -> None:
+    """For a search that checks nothing out, and so needs no lock of its own."""
+    path = repository.git_folder / NAME
+    if path.exists() and path.stat().st_size:
+        with suppress(LockError):
+            Checkouts(repository, start).close()
+
+
+def _recover_from_version_1(repository: Repository, state: State) -> None:
+    """The first release recorded only where to go back to, and moved files to numbered folders."""
+    if command := in_progress(repository):
+        raise InputError(f"an earlier search was cut short, but {unfinished(command)} first")
+    if not repository.branch() and repository.resolve("HEAD") in state.facts["at"]:
+        repository.run("checkout", "--quiet", "--no-overwrite-ignore", *state.facts["home"], "--")
+    for batch in sorted((repository.git_folder / "guesscost-aside").glob("*")):
+        for path, _ in list(walk(batch, "", lambda _: True)):
+            if is_folder(batch / path):
+                continue
+            if repository.top and not Files(repository.top).is_taken(path):
+                move(batch / path, repository.top / path)
+            else:
+                note(f"your {path} has no room in the checkout, and stays in {batch}")
+        Files(batch).prune(f"{path}/" for path, _ in walk(batch, "", lambda _: True))
+        with suppress(OSError):
+            batch.rmdir()
+            batch.parent.rmdir()
+
+
+@contextmanager
+def _patiently() -> Iterator[None]:
+    """Ctrl-C and its kin are ignored for the first few seconds, which is usually all it takes."""
+    deadline = time.monotonic() + WAIT
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        if time.monotonic() > deadline:
+            raise KeyboardInterrupt
+
+    heeded = [x for x in system.INTERRUPTS if signal.getsignal(x) not in (signal.SIG_IGN, None)]
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    handlers = {each: signal.signal(each, interrupt) for each in heeded if in_main_thread}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)

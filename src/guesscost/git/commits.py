@@ -1,0 +1,92 @@
+"""The commits between two ends, as a graph."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from guesscost.core.series import MOST_LISTED
+from guesscost.errors import InputError, LimitError, option, quoted
+from guesscost.git.graph import OLDER, Graph
+from guesscost.git.repository import Repository
+from guesscost.git.revisions import Revision
+from guesscost.search.options import Options
+
+
+def commits_between(
+    repository: Repository, good: Revision | None, bad: Revision, options: Options
+) -> Graph:
+    """If `good` lies on a side branch, the search starts where that branch left."""
+    if good is None:
+        return _whole_history(repository, bad, options)
+    fix, first_parent = options.fix, options.first_parent
+    (old, first), (new, last) = good, bad
+    if first == last:
+        raise InputError(f"{quoted(old)} and {quoted(new)} are one commit; give two")
+    rows = _listed(repository, [last, f"^{first}", "--"], first_parent)
+    bases = [first]
+    if not any(first in row for row in rows):  # As a parent it is the merge base: no second walk.
+        bases = (repository.answer("merge-base", "--all", first, last) or "").split()
+    if not bases:
+        remedy = "run git fetch --unshallow" if repository.shallow_ends() else "check both"
+        raise InputError(f"{quoted(old)} and {quoted(new)} share no history; {remedy}")
+    if bases == [last] and fix:
+        return commits_between(repository, bad, good, options)
+    if bases == [last]:
+        remedy = f"swap them, or add {option('fix', True)} to find a fix"
+        raise InputError(f"{quoted(old)} is newer than {quoted(new)}; {remedy}")
+    listed, forks = [row[0] for row in rows], []
+    if options.regression:  # It compares each commit with its own parent, however old that is.
+        parents = {at for row in rows for at in row[1 : 2 if first_parent else None]}
+        forks = sorted(parents.difference(bases, listed))
+    hashes = bases + forks + listed
+    if len(hashes) > MOST_LISTED:
+        remedy = f"start from a later one, or use {option('first_parent', True)}"
+        raise LimitError(f"there are over a million commits in between; {remedy}")
+    if repository.shallow_ends().intersection(listed):
+        raise InputError("this clone lacks some commits in between; run git fetch --unshallow")
+    length = len(repository.run("rev-parse", "--short", last))
+    while len(set(names := [commit[:length] for commit in hashes])) < len(hashes):
+        length += 1
+    return Graph(hashes, names, _parents(hashes, rows, first_parent), len(bases))
+
+
+def _whole_history(repository: Repository, bad: Revision, options: Options) -> Graph:
+    if options.regression:
+        remedy = "give the older one, or a date such as 2026-03-01"
+        raise InputError(f"{option('regression', True)} compares two commits; {remedy}")
+    root = repository.run("rev-list", "--first-parent", "--max-parents=0", bad.commit, "--")
+    if root == bad.commit:
+        remedy = "run git fetch --unshallow" if repository.shallow_ends() else "check git log"
+        raise InputError(f"no commit comes before {quoted(bad.name)}; {remedy}")
+    graph = commits_between(repository, Revision(root, root), bad, options)
+    return graph._replace(has_good=False)
+
+
+def touching(
+    repository: Repository, graph: Graph, paths: Sequence[str], first_parent: bool, start: Path
+) -> Graph:
+    """The same history, in which only the commits that touch these paths have parents."""
+    args = [graph.hashes[-1], *(f"^{base}" for base in graph.hashes[: graph.ends]), "--", *paths]
+    rows = _listed(repository, args, first_parent, start)  # As in git, paths start there.
+    if not rows:
+        raise InputError(f"no commit in between touches {quoted(paths[0])}; check the path")
+    return graph._replace(parents=_parents(graph.hashes, rows, first_parent))
+
+
+def _listed(
+    repository: Repository, args: list[str], first_parent: bool, folder: Path | None = None
+) -> list[list[str]]:
+    """Each commit and its parents, the oldest first."""
+    options = ["--parents", "--topo-order", "--reverse", *(["--first-parent"] * first_parent)]
+    return [
+        line.split()
+        for line in repository.run("rev-list", *options, *args, folder=folder).splitlines()
+    ]
+
+
+def _parents(hashes: list[str], rows: list[list[str]], first_parent: bool) -> list[list[int]]:
+    places = {commit: place for place, commit in enumerate(hashes)}
+    parents: list[list[int]] = [[] for _ in hashes]
+    for commit, *older in rows:
+        found = [places.get(each, OLDER) for each in older[: 1 if first_parent else None]]
+        parents[places[commit]] = found or [OLDER]
+    return parents

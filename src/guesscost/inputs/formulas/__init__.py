@@ -1,0 +1,1 @@
+"""Cost formulas: parsing them, and working out their results."""

@@ -1,0 +1,152 @@
+"""Evaluate a parsed formula at every value, one operation at a time over the whole list."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+from guesscost.core.amounts import MOST_DIGITS, Exact, show, to_amount, to_exact
+from guesscost.core.series import Series
+from guesscost.errors import InputError, LimitError
+from guesscost.inputs.formulas.arithmetic import Column, apply
+from guesscost.inputs.formulas.formula import Term
+from guesscost.inputs.formulas.jumps import JUMPING, near_jumps
+
+
+def check_ends(term: Term, x: Series) -> None:
+    """Most faults show at an end, where finding them takes no time."""
+    _Walk().evaluate(term, Column([x[0], x[x.count - 1]], x.scale))
+
+
+def evaluate(term: Term, x: Series) -> Series:
+    """The formula's result for each x."""
+    walk = _Walk()
+    items, scale = walk.evaluate(term, Column(x.items, x.scale))
+    series = Series.listed(items, scale) if scale else Series.of(items)
+    series.rounded |= walk.rounded
+    return series
+
+
+def floats_at(term: Term, x: Series, indexes: Sequence[int]) -> list[float]:
+    """The formula's results at some of the indexes, as floats."""
+    return _Walk().evaluate(term, Column([x[index] for index in indexes], x.scale)).floats()
+
+
+def as_line(term: Term) -> tuple[Exact, Exact, bool] | None:
+    """(a, b, whether rounded) if the formula is plainly a*x + b, else None."""
+    if not _uses_x(term):
+        walk = _Walk(constant=True)
+        (item,), scale = walk.evaluate(term, Column([0], 1))
+        if scale:
+            return 0, Fraction(item, scale), walk.rounded
+        return 0, to_exact(item), walk.rounded or isinstance(to_amount(item), float)
+    if term.operation == "x":
+        return 1, 0, False
+    if term.operation not in ("+", "-", "*", "/", "^"):
+        return None
+    left, right = map(as_line, term.parts)
+    if left is None or right is None:
+        return None
+    (a, b, _), (c, d, _), rounded = left, right, left[2] or right[2]
+    match term.operation:
+        case "+":
+            return a + c, b + d, rounded
+        case "-":
+            return a - c, b - d, rounded
+        case "*" if not (a and c):
+            return a * d + b * c, b * d, rounded
+        case "/" if d and not c:
+            return Fraction(a) / d, Fraction(b) / d, rounded
+        case "^" if (c, d) == (0, 1):
+            return left
+    return None
+
+
+def _uses_x(term: Term) -> bool:
+    return term.operation == "x" or any(map(_uses_x, term.parts))
+
+
+class _Walk:
+    def __init__(self, constant: bool = False, second_try: bool = False) -> None:
+        self._constant, self._second_try = constant, second_try
+        self.rounded = False  # Whether a float settled on which side of a jump a result lies.
+
+    def evaluate(self, term: Term, x: Column) -> Column:
+        if term.operation == "x" or not x.items:
+            return x
+        if term.operation == "number":
+            return Column([term.number.numerator] * len(x.items), term.number.denominator)
+        if term.operation in ("if", "and", "or"):
+            return self._choose(term, x)
+        parts = [self.evaluate(part, x) for part in term.parts]
+        try:
+            result = apply(term.operation, parts)
+        except (ArithmeticError, ValueError) as error:
+            raise self._fault(term, parts, x, error) from None
+        if term.operation in JUMPING and not all(part.scale for part in parts):
+            return self._settle(term, near_jumps(term.operation, parts), result, x)
+        return result
+
+    def _settle(
+        self, term: Term, near: dict[int, float | None], result: Column, x: Column
+    ) -> Column:
+        exact = self._exactly(term, x.only(list(near))) if near else None
+        if exact:
+            return _merged([(range(len(x.items)), result), (list(near), exact)])
+        for place, at_jump in near.items():
+            if at_jump is not None:
+                result.items[place] = at_jump
+        return result
+
+    def _exactly(self, term: Term, x: Column) -> Column | None:
+        """Taken alone, the places near a jump are often exact: the cubes, for floor(x^(1/3))."""
+        if not self._second_try:
+            walk = _Walk(self._constant, second_try=True)
+            result = walk.evaluate(term, x)
+            if result.scale and not walk.rounded:
+                return result
+        self.rounded = True
+        return None
+
+    def _choose(self, term: Term, x: Column) -> Column:
+        """Each branch is evaluated only where it is chosen, so `log(x) if x else 0` is fine."""
+        first, second = term.parts[:2]
+        branches = {"if": term.parts[1:], "and": (second, None), "or": (None, second)}
+        test = self.evaluate(first, x)
+        if not test.scale and (near := near_jumps("==", [test, Column([0] * len(x.items), 1)])):
+            again = self._exactly(first, x.only(list(near)))
+            if again:
+                test = _merged([(range(len(x.items)), test), (list(near), again)])
+        chosen = [place for place, item in enumerate(test.items) if item]
+        others = [place for place, item in enumerate(test.items) if not item]
+        return _merged(
+            [
+                (places, self.evaluate(branch, x.only(places)) if branch else test.only(places))
+                for places, branch in zip((chosen, others), branches[term.operation], strict=True)
+            ]
+        )
+
+    def _fault(self, term: Term, parts: list[Column], x: Column, fault: Exception) -> InputError:
+        # Halve the list until the first value at fault is left.
+        places = range(len(x.items))
+        while len(places) > 1:
+            half = places[: len(places) // 2]
+            try:
+                apply(term.operation, [part.only(half) for part in parts])
+                places = places[len(half) :]
+            except (ArithmeticError, ValueError) as error:
+                places, fault = half, error
+        where = "" if self._constant else f" for x = {show(Fraction(x.items[places[0]], x.scale))}"
+        what = f"{term.operation!r} at column {term.column}"
+        if isinstance(fault, OverflowError):
+            return LimitError(f"{what} passes 1e{MOST_DIGITS}{where}; use a gentler formula")
+        return InputError(f"{what} is undefined{where}; change the formula or the range")
+
+
+def _merged(pieces: Sequence[tuple[Sequence[int], Column]]) -> Column:
+    """One column from the results at some places each. A later piece overrides an earlier one."""
+    scale = math.lcm(*(column.scale for _, column in pieces))
+    merged = [0] * (1 + max(places[-1] for places, _ in pieces if places))
+    for places, column in pieces:
+        for place, item in zip(places, column.on(scale), strict=True):
+            merged[place] = item
+    return Column(merged, scale)

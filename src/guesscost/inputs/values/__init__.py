@@ -1,0 +1,1 @@
+"""The ordered values of a search: ranges, grids and lists."""

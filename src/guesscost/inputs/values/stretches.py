@@ -1,0 +1,71 @@
+"""Stretches of values that the user knows to be untestable."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+
+from guesscost.errors import InputError, option, quoted
+from guesscost.inputs.values.kinds import Values
+
+
+class Stretches:
+    """A set of indexes, held as `spans` lo <= i < hi that rise and do not touch."""
+
+    def __init__(self, spans: Iterable[tuple[int, int]]) -> None:
+        self.spans: list[tuple[int, int]] = []
+        for lo, hi in sorted(spans):
+            if self.spans and lo <= self.spans[-1][1]:
+                self.spans[-1] = self.spans[-1][0], max(hi, self.spans[-1][1])
+            elif lo < hi:
+                self.spans.append((lo, hi))
+
+    def __contains__(self, index: int) -> bool:
+        return self._around(index) is not None
+
+    def within(self, lo: int, hi: int) -> int:
+        """How many of lo <= i < hi it holds."""
+        return sum(max(min(hi, b) - max(lo, a), 0) for a, b in self.spans)
+
+    def upwards(self, lo: int, hi: int) -> Iterator[int]:
+        """The other indexes in lo <= i < hi."""
+        while (lo := span[1] if (span := self._around(lo)) else lo) < hi:
+            yield lo
+            lo += 1
+
+    def downwards(self, lo: int, hi: int) -> Iterator[int]:
+        while (hi := span[0] if (span := self._around(hi - 1)) else hi) > lo:
+            hi -= 1
+            yield hi
+
+    def _around(self, index: int) -> tuple[int, int] | None:
+        place = bisect_right(self.spans, index, key=lambda span: span[0]) - 1
+        return self.spans[place] if place >= 0 and index < self.spans[place][1] else None
+
+
+def skipped_values(given: Iterable[object], values: Values) -> Stretches:
+    """From values, 'A..B' with both ends, and ranges. Numbers need not be among the values."""
+    stretches = Stretches(_span(each, values) for each in given)
+    if stretches.within(0, values.count) == values.count:
+        raise InputError(f"{option('skip')} leaves no value to test; skip fewer")
+    return stretches
+
+
+def _span(given: object, values: Values) -> tuple[int, int]:
+    ends: list[object] = [given, given]
+    if isinstance(given, range) and given and given.step == 1:
+        ends = [given[0], given[-1]]
+    elif isinstance(given, str) and ".." in given and values.find(given) is None:
+        ends = [*given.split("..", 1)]
+    first, last = (_place(end, values) for end in ends)
+    if first > last:
+        raise InputError(f"{option('skip')} {quoted(given)} is empty; swap its ends")
+    return first[0], last[1]
+
+
+def _place(value: object, values: Values) -> tuple[int, int]:
+    """How many values lie below it, and how many up to it."""
+    index, number = values.find(value), values.read(value)
+    if index is not None:
+        return index, index + 1
+    if number is None:
+        raise InputError(f"{option('skip')}: {quoted(value)} is not among the values; fix it")
+    return values.count_below(number), values.count_below(number)

@@ -1,0 +1,120 @@
+"""Tell versions from decimals, and notice an order that looks wrong for them."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
+from typing import Any
+
+from guesscost.inputs.numbers.units import PLAIN, unit_named
+
+_VERSION = re.compile(r"([0-9]{1,9})(?:\.([0-9]{1,9}))?")
+_HASH = re.compile(r"[0-9a-f]{7,}\b")
+_STAGES = {"dev": 0, "alpha": 1, "a": 1, "beta": 2, "b": 2, "pre": 3, "rc": 3, None: 4, "post": 5}
+_RELEASE = re.compile(
+    r"(?P<name>\D*)(?P<numbers>[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,9}(?:\.[0-9]{1,9})*)"
+    rf"(?:[-._]?(?P<stage>{'|'.join(filter(None, _STAGES))})[-.]?(?P<count>[0-9]{{0,9}}))?"
+)
+_USUAL_FRACTIONS = {"0", "00", "5", "50", "25", "75"}
+
+
+def are_versions(items: Sequence[object]) -> bool:
+    """Whether these rise as versions but not as decimals, like 3.9, 3.12, 4.4.
+
+    Three or more that fall all the way as decimals, like 0.5, 0.25, 0.125, are no versions.
+    """
+    parts = _parts(items)
+    if not parts or not _rise(parts):
+        return False
+    decimals = [float(str(item)) for item in items]
+    return not _rise(decimals) and not (len(items) > 2 and _rise(decimals[::-1]))
+
+
+def may_be_versions(items: Sequence[object]) -> bool:
+    """Whether rising decimals could as well be versions, like 23.0, 23.1, 24.0."""
+    if not _parts(items) or not all("." in str(item) for item in items):
+        return False
+    majors, minors = zip(*(str(item).split(".") for item in items), strict=True)
+    halves_and_quarters = set(minors) <= _USUAL_FRACTIONS and any(map(int, minors))
+    return "0" not in majors and not halves_and_quarters
+
+
+def misplaced_version(items: Sequence[object]) -> tuple[object, object] | None:
+    """Neighbours among rising decimals whose spelling betrays versions: 3.10 before 3.6."""
+    parts = _parts(items)
+    if parts and any(re.search(r"\.\d+0$", str(item)) for item in items):
+        for index, (before, after) in enumerate(pairwise(parts)):
+            if before > after:
+                return items[index], items[index + 1]
+    return None
+
+
+def misplaced_label(labels: Sequence[str]) -> tuple[str, str] | None:
+    """If labels are sorted as text, neighbours that their numbers put the other way round."""
+    if not _rise(labels) or all(map(_HASH.match, labels)):
+        return None
+    for (before, key), (after, next_key) in pairwise((each, _natural(each)) for each in labels):
+        if key > next_key:
+            return before, after
+    return None
+
+
+def out_of_order(labels: Sequence[str]) -> tuple[str, str] | None:
+    """Neighbours in the wrong order, if all labels are amounts, or all versions of one form.
+
+    >>> out_of_order(["4K", "1M", "16K"]), out_of_order(["1.1.0", "1.1.0-rc1"])
+    (('1M', '16K'), ('1.1.0', '1.1.0-rc1'))
+    """
+    for key in _as_amount, _as_version:
+        keys = list(takewhile(bool, map(key, labels)))
+        if len(keys) < len(labels) or len({each[0] for each in keys}) > 1:
+            continue
+        falls = [at for at, (before, after) in enumerate(pairwise(keys)) if before > after]
+        if key is _as_amount and len(falls) == len(labels) - 1:
+            return None  # From the largest down is an order too.
+        return (labels[falls[0]], labels[falls[0] + 1]) if falls else None
+    return None
+
+
+def _as_amount(label: str) -> tuple[Any, ...]:
+    """Its kind and its size. 4K goes with 512 and with 1MB."""
+    match = re.fullmatch(r"([0-9]{1,18}(?:\.[0-9]{1,9})?) ?(\D*)", label)
+    if not match:
+        return ()
+    unit = PLAIN if label.isdigit() else unit_named(match[2]) or unit_named(match[2].upper())
+    return (unit.kind == "seconds", float(match[1]) * unit.scale) if unit else ()
+
+
+def _as_version(label: str) -> tuple[Any, ...]:
+    """Its prefix, its numbers, and its stage: a release follows its candidates."""
+    match = _RELEASE.fullmatch(label.lower())
+    if not match or _HASH.match(label) or not re.fullmatch(r"v?|.*[-_ /]v?", match["name"]):
+        return ()
+    numbers = [int(part) for part in re.split("[-.]", match["numbers"])]
+    while numbers and not numbers[-1]:
+        numbers.pop()
+    stage = _STAGES[match["stage"]]
+    return match["name"].removesuffix("v"), numbers, stage, int(match["count"] or 0)
+
+
+def _natural(label: str) -> list[tuple[int, str]]:
+    """Runs of digits compare as numbers: by length first."""
+    pieces = re.split(r"([0-9]+)", label)
+    pieces[1::2] = [digits.lstrip("0") for digits in pieces[1::2]]
+    return [(len(piece) if place % 2 else 0, piece) for place, piece in enumerate(pieces)]
+
+
+def _parts(items: Sequence[object]) -> list[tuple[int, int]] | None:
+    """None unless all are text like 3 or 3.9, and some have a dot."""
+    if not all(isinstance(item, str) for item in items) or not any("." in str(i) for i in items):
+        return None
+    parts = []
+    for item in items:
+        match = _VERSION.fullmatch(str(item))
+        if not match:
+            return None
+        parts.append((int(match[1]), int(match[2] or 0)))
+    return parts
+
+
+def _rise(items: Sequence[float] | Sequence[str] | Sequence[tuple[int, int]]) -> bool:
+    return all(before < after for before, after in pairwise(items))  # type: ignore[operator]

@@ -1,0 +1,141 @@
+"""A past search in words: its entry in the log, its evidence, and a report in Markdown."""
+
+import re
+import time
+from collections import Counter
+from typing import NamedTuple
+
+from guesscost.core.amounts import counted
+from guesscost.display.columns import columns, duration
+from guesscost.display.shell import command_line, printable
+from guesscost.inputs.values.kinds import number_in
+from guesscost.journal.journal_file import logs_of
+from guesscost.journal.masking import MASK, masked, secrets_in
+from guesscost.journal.records import Record, is_verdict, standing
+from guesscost.journal.stored import Stored
+from guesscost.probes.output import stored_tail
+from guesscost.verdicts.events import OUTCOMES
+
+LONGEST_IN_LOG = 200
+
+
+class Account(NamedTuple):
+    """Lines that are safe to print."""
+
+    answer: list[str]
+    evidence: list[str]
+    output: list[str]
+    command: str | None  # That repeats the search.
+    digests: list[str]  # Of secrets among these lines.
+
+
+def log_entry(stored: Stored) -> list[str]:
+    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(stored.changed))
+    what = _command(stored) or _probe(stored)
+    what = what if len(what) <= LONGEST_IN_LOG else f"{what[:LONGEST_IN_LOG]}..."
+    damage = " (damaged)" if stored.damaged else ""
+    return [f"{when}  {_answer(stored)[0]}{damage}", f"  {what}", f"  {printable(stored.path)}"]
+
+
+def account_of(stored: Stored) -> Account:
+    stop, evidence, output = stored.stop, _table(_verdicts(stored)), []
+    if stop:
+        evidence += ["", *map(printable, stop["evidence"])]
+        output = stored_tail(logs_of(stored.path), stop["output"]) if stop["output"] else []
+    if not stored.call:
+        evidence += ["", f"The probe: {_probe(stored)}"]
+    if stored.damaged:
+        lines = counted(len(stored.damaged), "damaged line")
+        evidence += ["", f"Passed over {lines} of the journal, first line {stored.damaged[0]}."]
+    return Account(
+        _answer(stored), evidence, output, _command(stored), stop.get("secrets", []) if stop else []
+    )
+
+
+def without_secrets(account: Account) -> tuple[Account, int]:
+    """Return the account with all that looks like a credential masked, and how many there were."""
+    command = [account.command] if account.command else []
+    parts = account.answer, account.evidence, account.output, command
+    secrets = secrets_in([line for part in parts for line in part], account.digests)
+    answer, evidence, output, command = ([masked(x, secrets) for x in part] for part in parts)
+    return Account(answer, evidence, output, next(iter(command), None), []), len(secrets)
+
+
+def markdown(account: Account, secrets: int) -> str:
+    """Write the report. All that a user or a probe wrote stands in code blocks."""
+    parts = ["## Result", _block(account.answer), "## Evidence", _block(account.evidence)]
+    if account.output:
+        parts += ["## The end of its output", _block(account.output)]
+    if account.command:
+        parts += ["## To repeat the search", _block([account.command], "sh")]
+    if secrets:
+        parts.append(f"`{MASK}` stands for what looked like a credential.")
+    return "\n\n".join(parts) + "\n"
+
+
+def _block(lines: list[str], language: str = "text") -> str:
+    text = "\n".join(lines).strip("\n")
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def _command(stored: Stored) -> str | None:
+    return command_line(["guesscost", *stored.call["args"]]) if stored.call else None
+
+
+def _probe(stored: Stored) -> str:
+    command, function = stored.search.get("command"), stored.search.get("function")
+    if isinstance(command, list):
+        return command_line(map(str, command))
+    return f"the function {printable(function)}" if function else "verdicts given by hand"
+
+
+def _verdicts(stored: Stored) -> list[Record]:
+    return list(filter(is_verdict, standing(stored.records, str)))
+
+
+def _answer(stored: Stored) -> list[str]:
+    """Without a stored result, only what the verdicts say by themselves."""
+    if stored.stop and stored.stop["answer"]:
+        return list(map(printable, stored.stop["answer"]))
+    state = "Running" if stored.is_running else "Cut short" if stored.call else "No result stored"
+    verdicts = _verdicts(stored)
+    parts = [counted(len(verdicts), "verdict")]
+    # Only the first line's direction is known, and only numbers have an order.
+    if " from " in str(stored.search.get("values")) and not stored.call:
+        low = "pass" if stored.search.get("passing") == "low" else "fail"
+        for outcome in "pass", "fail":
+            numbers = {number_in(x["value"]): x for x in verdicts if x["outcome"] == outcome}
+            if known := [number for number in numbers if number is not None]:
+                word, pick = ("highest", max) if outcome == low else ("lowest", min)
+                parts.append(f"{word} {outcome} {printable(numbers[pick(known)]['value'])}")
+    elif verdicts:
+        parts.append(f"the last {_name(verdicts[-1])}: {_outcome(verdicts[-1])}")
+    return [f"{state}: {', '.join(parts)}."]
+
+
+def _table(verdicts: list[Record]) -> list[str]:
+    """One row for each value, in the order in which they were first tried."""
+    by_value: dict[str, list[Record]] = {}
+    for record in verdicts:
+        by_value.setdefault(str(record["value"]), []).append(record)
+    rows = [("value", "verdict", "time", "last detail")]
+    for records in by_value.values():
+        counts, last = Counter(map(_outcome, records)), records[-1]
+        said = [f"{counts[each]} {each}" for each in (*OUTCOMES, "read") if counts[each]]
+        seconds = sum(each["seconds"] for each in records if each["event"] == "end")
+        detail = "given" if last["event"] == "known" else printable(last.get("detail", ""))
+        verdict = _outcome(last) if len(records) == 1 else ", ".join(said)
+        rows.append((_name(last), verdict, duration(seconds), detail))
+    return columns(rows, "<<><") if verdicts else ["No verdicts."]
+
+
+def _outcome(record: Record) -> str:
+    """A probe that only gave a reading, or whose metric was chosen later, is just "read"."""
+    has_no_limit = str(record.get("measure")).startswith("any")
+    return "read" if record["outcome"] == "abort" or has_no_limit else str(record["outcome"])
+
+
+def _name(record: Record) -> str:
+    text = printable(record["value"])
+    return text[:12] if re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", text) else text

@@ -1,0 +1,111 @@
+"""Past searches: where their journals are, and what can be read from one without running it."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from guesscost.errors import InputError
+from guesscost.inputs.text_files import FilePath, file_name
+from guesscost.journal.durable import MOST_BYTES
+from guesscost.journal.journal_file import VERSION, state_folder
+from guesscost.journal.records import Record, is_record
+from guesscost.system import system
+
+POINTER = ".path"  # A file of this kind in the state folder names a journal that lies elsewhere.
+
+
+class Stored(NamedTuple):
+    """All of it may come from somebody else."""
+
+    path: Path
+    changed: float
+    search: dict[str, Any]
+    records: list[Record]
+    damaged: list[int]  # The lines that were passed over.
+    is_running: bool
+
+    @property
+    def call(self) -> Record | None:
+        """The latest. Releases before version 3 recorded none, nor does the library."""
+        return next((each for each in reversed(self.records) if each["event"] == "call"), None)
+
+    @property
+    def stop(self) -> Record | None:
+        """How the last call ended, unless it was killed."""
+        return self.records[-1] if self.records and self.records[-1]["event"] == "stop" else None
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it was made in this user's state folder, and not just copied there."""
+        is_there = self.path.parent == state_folder().resolve()
+        return is_there and self.call is not None and self.call["journal"] == str(self.path)
+
+
+def remember(journal: Path) -> None:
+    """Have `recent` list it. A search does not depend on that."""
+    with suppress(OSError):
+        if journal.parent != (folder := state_folder(create=True)).resolve():
+            name = hashlib.sha256(os.fsencode(journal)).hexdigest()[:16] + POINTER
+            (folder / name).write_bytes(os.fsencode(journal))
+
+
+def recent() -> list[Path]:
+    """The last one written comes first."""
+    times = {}
+    for path in _journals():
+        with suppress(OSError, ValueError):
+            times[path] = os.stat(path).st_mtime_ns
+    return [Path(path) for path in sorted(times, key=lambda x: (times[x], x), reverse=True)]
+
+
+def _journals() -> Iterator[str]:
+    with suppress(OSError):
+        for entry in list(os.scandir(state_folder())):
+            if entry.name.endswith(".jsonl"):
+                yield entry.path
+            elif entry.name.endswith(POINTER) and entry.is_file():
+                with suppress(OSError, ValueError):
+                    yield os.fsdecode(Path(entry.path).read_bytes())
+
+
+def read_stored(given: FilePath | None, most_bytes: int = MOST_BYTES) -> Stored:
+    """The latest by default. It writes nothing, and does not wait for a search that has it."""
+    if given is None and not (given := next(iter(recent()), None)):
+        raise InputError("there is no search yet; start one with guesscost run or guesscost bisect")
+    path, name = Path(os.path.realpath(given)), f"the journal {file_name(given)}"
+    try:
+        status = path.stat()
+        if not path.is_file():
+            raise OSError(0, "it is no plain file")
+        if status.st_size > most_bytes:
+            raise OSError(0, f"it is past the limit of {most_bytes >> 20} MB")
+        lines = path.read_bytes().splitlines(keepends=True)
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {error.strerror}; see guesscost log") from None
+    header, *records = list(map(_parsed, lines)) or [None]
+    match header:
+        case {"guesscost_journal": int(version), "search": dict(search)} if version <= VERSION:
+            pass
+        case {"guesscost_journal": int(version)} if version > VERSION:
+            raise InputError(f"{name} is of a newer version; upgrade guesscost")
+        case _:
+            raise InputError(f"{name} is damaged, or another kind of file; see guesscost log")
+    whole = [each for each in records if is_record(each)]
+    damaged = [
+        number
+        for number, (line, record) in enumerate(zip(lines[1:], records, strict=True), 2)
+        if not is_record(record) and line.strip() and line.endswith(b"\n")
+    ]
+    stored = Stored(path, status.st_mtime, search, whole, damaged, is_running=False)
+    return stored._replace(is_running=not stored.stop and system.is_locked(path))
+
+
+def _parsed(line: bytes) -> Any:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        return None

@@ -1,0 +1,166 @@
+"""A search through commits: the same loop, with a checkout before each probe."""
+
+import signal
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
+from guesscost.errors import GuesscostError, InputError, option, quoted
+from guesscost.git.checkout.checkouts import Checkouts, Extras, recover
+from guesscost.git.checkout.installs import Installs
+from guesscost.git.checkout.scripts import Scripts, anchored
+from guesscost.git.checkout.sharing import Run, Sharing
+from guesscost.git.commit_prices import commit_prices
+from guesscost.git.commits import commits_between, touching
+from guesscost.git.graph import Graph
+from guesscost.git.patches import Patches
+from guesscost.git.repository import Repository
+from guesscost.git.revisions import NO_GOOD, commits_in, ends_of, range_of, shortened
+from guesscost.inputs.tables.cost_table import read_cost_table
+from guesscost.inputs.tables.roles import Picks
+from guesscost.notes import held, note
+from guesscost.probes.executor import Place, Trial
+from guesscost.probes.fingerprints import Fingerprints
+from guesscost.probes.functions import Function
+from guesscost.probes.program import Program
+from guesscost.search.costs.builds import KEPT_BUILDS
+from guesscost.search.options import Options
+from guesscost.search.runner import Runner
+from guesscost.search.spec import set_up
+from guesscost.system import system
+from guesscost.verdicts.events import OUTCOMES, Verdict
+
+MOST_SPOILT = 3  # So many probes in a row are repeated because tracked files changed under them.
+MOST_SCANNED = 2**16  # Of a failing probe's output, for a path that it lacks.
+
+
+class CommitRunner(Runner):
+    """It locks the repository around `folder` from now until `run` ends."""
+
+    def __init__(
+        self,
+        probe: Program | Function | None,
+        good: str | None,
+        bad: str,
+        folder: Path,
+        options: Options,
+    ) -> None:
+        if options.worktree and options.no_checkout:
+            raise InputError(f"{option('no_checkout')} needs no worktree; give one of the two")
+        if options.apply and options.no_checkout:
+            raise InputError(f"{option('apply')} needs a checkout; drop {option('no_checkout')}")
+        if hasattr(signal, "SIGCHLD") and signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN:
+            raise GuesscostError(
+                "SIGCHLD is ignored, which hides git's failures; set it to SIG_DFL"
+            )
+        self._repository = repository = Repository.around(folder)
+        self._places: dict[int, Place] = {}  # Of each running probe, by slot.
+        self._spoilt = 0  # The probes in a row under which tracked files changed.
+        # A file that an editor holds could be neither set aside nor put back.
+        is_forced = not (system.MOVES_OPEN_FILES or options.in_worktrees or options.no_checkout)
+        options = options._replace(worktree=options.worktree or is_forced)
+        in_place = not options.in_worktrees
+        with ExitStack() as stack:
+            self._checkouts = None  # Either way, a killed search is undone before HEAD is read.
+            if options.no_checkout:
+                recover(repository, folder)
+            else:
+                self._checkouts = stack.enter_context(closing(Checkouts(repository, folder)))
+            with held():
+                if is_forced:
+                    note("on Windows, commits are tested in a temporary worktree, not in place")
+                old, new = ends_of(repository, good, bad)
+                skips = [range_of(repository, str(each), new.commit) for each in options.skip]
+                self.by_hashes = (
+                    shortened([old.commit if old else NO_GOOD, new.commit]),
+                    shortened(skips),
+                )
+                graph = commits_between(repository, old, new, options)
+                likely = None
+                if options.path:
+                    likely = touching(repository, graph, options.path, options.first_parent, folder)
+                skipped = commits_in(repository, skips).intersection(graph.hashes)
+                options = _for_commits(options._replace(skip=skipped), repository, likely or graph)
+                super().__init__(set_up(options, graph, likely), probe)
+                self.folder, self._patches = folder, Patches(repository, options.apply)
+                self.conditions["apply"] = self._patches.digest
+                if self._checkouts:
+                    extras = self._extras(in_place)
+                    spare = KEPT_BUILDS - 1 if self.builder else 0
+                    self._checkouts.prepare(extras, in_place, options.jobs, spare)
+                    self.locks = self._checkouts.held
+            self.enter_context(stack.pop_all())
+        if self.program:
+            self.program.path = anchored(self.program.args[0], folder)
+
+    def prepare(self, trial: Trial) -> Trial:
+        place = Place(self.folder)
+        if self._checkouts:
+            commit = self._patches.onto(trial.text)
+            place = self._checkouts.check_out(trial.slot, commit, trial.is_afresh)
+        self._places[trial.slot] = place
+        return trial._replace(place=place)
+
+    def vetted(self, trial: Trial, verdict: Verdict) -> Verdict:
+        """Take away a verdict that may not be the commit's own."""
+        place = self._places.pop(trial.slot, None)
+        if not (self._checkouts and place and self.probe and verdict.outcome in OUTCOMES):
+            return verdict
+        if changed := self._checkouts.changed_under_the_probe():
+            self._spoilt += 1
+            outcome = "cancelled" if self._spoilt <= MOST_SPOILT else "skip"
+            return Verdict(outcome, f"not used: {quoted(changed[0])} changed under the probe")
+        self._spoilt = 0
+        # A skip without an exit is that of a setup, and then the probe has not run.
+        if not (self.processes and self.program and (verdict.outcome != "skip" or verdict.exit)):
+            return verdict
+        output = "".join(each.end(MOST_SCANNED) for each in self.processes.outputs(trial))
+        run = Run(self.program.args, output.splitlines(), verdict.outcome == "pass")
+        if path := self._checkouts.missed_path(trial.slot, place, run):
+            cause = f"it needs {quoted(path)}, which only your checkout has"
+            remedy = f"give {option('share', system.quote(path))} to link it into each worktree"
+            return Verdict("abort", cause, remedy, go_on=("--share", path))
+        return verdict
+
+    def _extras(self, in_place: bool) -> Extras:
+        repository, options = self._repository, self.setup.options
+        named = self.named_files(self.builder, self.program)
+        self._scripts = Scripts(repository, named, self.folder, in_place)
+        if in_place:
+            return Extras(self._scripts, None, None)
+        installs = None
+        if repository.top and self.program:
+            installs = Installs(repository, self._scripts.named, has_setup=bool(self.builder))
+            self._scripts.add_generated(installs.generated)
+            self.redirects_python = bool(installs.folders)
+        return Extras(self._scripts, Sharing(repository, options.share, self.folder), installs)
+
+    def fingerprints(self) -> Fingerprints:
+        return self._scripts.fingerprints() if self._checkouts else super().fingerprints()
+
+    def describe(self, index: int) -> list[str]:
+        return self._repository.describe(self.setup.statement.values[index])
+
+
+def _for_commits(options: Options, repository: Repository, graph: Graph) -> Options:
+    """The options of the same search over a list of hashes."""
+
+    def full(revision: object) -> str:
+        if (commit := repository.commit(str(revision))) not in graph.hashes:
+            raise InputError(f"{quoted(revision)} is not among the commits searched; leave it out")
+        return commit
+
+    prices: dict[str, Any] = {name: at for name, at in options.prices.items() if at is not None}
+    if options.costs is None:
+        prices = {"cost": 1 if prices else "auto"} | prices
+    else:
+        picks = Picks(options.value_column, options.cost_column)
+        prices = commit_prices(read_cost_table(options.costs, picks, labels=True), graph, prices)
+    return options._replace(cost=None, costs=None, value_column=None, cost_column=None)._replace(
+        values=graph.hashes,
+        labels=True,
+        passing="high" if options.fix else "low",
+        forget=list(map(full, options.forget)),
+        known=[(full(revision), outcome) for revision, outcome in options.known],
+        **prices,
+    )

@@ -1,0 +1,84 @@
+"""How a search stands and how it ended, as data. `text/` puts these into words."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+Status: TypeAlias = Literal[
+    "found",
+    "all_pass",
+    "none_pass",
+    "no_change",
+    "ambiguous",
+    "budget",
+    "conflict",
+    "aborted",
+    "searching",
+]
+MOST_CANDIDATES = 10_000
+
+
+class Ending(NamedTuple):
+    """`cause` picks the sentence, which may name the values `at` and the other `facts`."""
+
+    status: Status
+    cause: str = "bracket"
+    at: tuple[int, ...] = ()
+    facts: tuple[Any, ...] = ()
+
+
+class Seen(NamedTuple):
+    """The verdicts on one side of a flaky boundary."""
+
+    probes: int
+    failed: int
+    rate: float | None
+
+
+class Estimate(NamedTuple):
+    """What flaky verdicts say of the boundary."""
+
+    chance: float  # That there is one, in the direction given.
+    sure: float  # That failing begins from `first` to `last`.
+    first: int
+    last: int
+    likeliest: int
+    below: int  # The last value that is surely on the low side.
+    above: int  # The first that is surely on the high side.
+    seen: tuple[Seen, Seen, Seen]  # Up to `below`, in between, and from `above`.
+
+
+class Step(NamedTuple):
+    """A proven shift of the readings between two values."""
+
+    before: float
+    after: float
+    share: float | None  # Of the change between the `ends`. None if they read the same.
+    ends: tuple[int, int]
+    rest: Sequence[tuple[int, int]]  # The stretches beside it that hold a further shift.
+
+
+class Progress(NamedTuple):
+    """What is still in question. With none of these, only re-tests are left."""
+
+    span: tuple[int, int] | None = None  # The first and the last value.
+    suspects: int | None = None
+    estimate: Estimate | None = None
+    comparing: tuple[int, int] | None = None
+
+
+class Conclusion(NamedTuple):
+    """What the verdicts so far show. Values are indexes."""
+
+    passed: int | None
+    failed: int | None
+    rests_on: Sequence[int]  # The values whose verdicts decide it.
+    interval: tuple[int, int] | None = None  # Where failing may begin.
+    candidates: Sequence[int] | None = None
+    disputed: Sequence[int] = ()  # The values whose verdicts contradict each other.
+    assumes_one_change: bool = False
+    confidence: float | None = None
+    sides: tuple[Seen, Seen] | None = None  # The passing one and the failing one.
+    estimate: Estimate | None = None
+    step: Step | None = None
+    culprit: int | None = None
+    witnesses: Sequence[int] = ()  # The commits whose verdicts clear the culprit's parents.

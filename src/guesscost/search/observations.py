@@ -1,0 +1,92 @@
+"""All that is known of a search. It is made from the events, and from nothing else."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from guesscost.core.amounts import Amount, Exact
+from guesscost.core.ledger import Ledger
+from guesscost.search.costs.builds import KEPT_BUILDS, Builds
+from guesscost.search.spec import Setup
+from guesscost.verdicts.events import OUTCOMES, Elsewhere, Ended, Event, Known, Running
+
+
+class Observations:
+    def __init__(self, setup: Setup) -> None:
+        self._statement, self._budget = setup.statement, setup.settings.budget
+        self.cost_model = setup.new_cost_model()
+        self.builds = Builds(1 if setup.settings.isolates else KEPT_BUILDS)
+        self.probes: list[tuple[Ended, Exact]] = []  # All but the aborted, each with its cost.
+        self.verdicts: list[Ended | Known] = []  # Passes, failures and skips.
+        self.ledger = Ledger(setup.statement.problem)  # What those leave open, if all are true.
+        self.counts: dict[int, list[int]] = {}  # Passes and failures, by index.
+        self.skips: Counter[int] = Counter()  # Since its last verdict, for any that was skipped.
+        self.skipped_in_a_row: set[int] = set()
+        self.readings: dict[int, float] = {}  # The latest, by index.
+        self.given: list[Known] = []  # The passes and failures that were not tested.
+        self.hinted = (0, setup.statement.values.count)  # The range that `Elsewhere` events leave.
+        self.seconds = 0.0  # Of the probes and their setups.
+        self._paid: Exact = 0
+        # The retests of a noisy search check its builds, and must not draw it out.
+        self._heeds_retests = not (setup.settings.confidence and setup.settings.tests_again)
+
+    def add(self, event: Event) -> None:
+        if isinstance(event, Ended) and event.outcome != "abort":
+            self.probes.append((event, cost := self.cost_model.charge(event)))
+            self._paid += cost
+            self.seconds += event.total_seconds
+            self.builds.add(event)
+        self.cost_model.tell(event)
+        if isinstance(event, Elsewhere):
+            self._add_hint(event)
+        elif event.outcome in OUTCOMES:
+            is_a_retest = isinstance(event, Ended) and event.is_retest
+            if self._heeds_retests or not is_a_retest:
+                self._add_verdict(event)
+
+    @property
+    def spent(self) -> Amount:
+        return self.cost_model.money(self._paid)
+
+    def times_judged(self, index: int) -> int:
+        return sum(self.counts.get(index, ()))
+
+    def never_judged(self) -> list[int]:
+        """The values whose probes were all skipped."""
+        outcomes = [(each.at, each.outcome) for each, _ in self.probes]
+        judged = {at for at, outcome in outcomes if outcome in ("pass", "fail")}
+        return sorted({at for at, outcome in outcomes if outcome == "skip"} - judged)
+
+    def left(self, starting: Iterable[int] = ()) -> Exact:
+        """Of the budget, if each of these probes gets its costlier verdict. 0 without a budget."""
+        if self._budget is None:
+            return 0
+        return self._budget - self._paid - sum(map(self.cost_model.higher_price, starting))
+
+    def affordable(self, wanted: list[int], running: Sequence[Running]) -> list[int]:
+        """Those that the budget holds together with the running ones, taken in order."""
+        held = [each.at for each in running]
+        for index in wanted:
+            if self.left([*held, index]) >= 0:
+                held.append(index)
+        return held[len(running) :]
+
+    def _add_verdict(self, event: Ended | Known) -> None:
+        self.verdicts.append(event)
+        self.ledger.record(event.at, self._statement.answer(event.outcome))
+        if event.outcome == "skip":
+            self.skips[event.at] += 1
+            self.skipped_in_a_row.add(event.at)
+            return
+        self.counts.setdefault(event.at, [0, 0])[event.outcome == "fail"] += 1
+        self.skipped_in_a_row.clear()
+        if event.at in self.skips:
+            self.skips[event.at] = 0
+        if isinstance(event, Known):
+            self.given.append(event)
+        elif event.reading is not None:
+            self.readings[event.at] = event.reading
+
+    def _add_hint(self, event: Elsewhere) -> None:
+        (lo, hi), past = self.hinted, self._statement.values.count_below(event.number)
+        if side := self._statement.answers.get(event.outcome):
+            self.hinted = (max(lo, past), hi) if side == "higher" else (lo, min(hi, past))

@@ -1,0 +1,132 @@
+"""One line of commits, searched by the same policies as any list of values."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
+
+from guesscost.core.amounts import Exact
+from guesscost.core.problem import Prices, Problem, Side
+from guesscost.core.series import Series
+from guesscost.git.graph import Line
+from guesscost.inputs.statement import Statement
+from guesscost.inputs.values.kinds import Stepped
+from guesscost.inputs.values.stretches import Stretches
+from guesscost.search.conclusions import Ending, Estimate, Step
+from guesscost.search.costs.models import CostModel, Quote
+from guesscost.search.observations import Observations
+from guesscost.search.options import Options
+from guesscost.search.policies.selection import policy_for
+from guesscost.search.priors import Prior
+from guesscost.search.settings import Settings
+from guesscost.search.spec import Setup
+from guesscost.verdicts.events import Ended, Known, Running
+
+SUSPECT = 1000  # The weight of one suspect, where a wrong end weighs 1.
+
+
+class _Along(CostModel):
+    """The whole history's costs, by place on the line."""
+
+    def __init__(self, statement: Statement, whole: CostModel, commits: list[int]) -> None:
+        super().__init__(statement)
+        self._whole, self._commits, self.has_bargains = whole, commits, whole.has_bargains
+
+    def price(self, index: int, side: Side) -> Exact:
+        return self._whole.price(self._commits[index], side)
+
+    def quotes(self, indexes: Sequence[int]) -> list[Quote]:
+        return self._whole.quotes([self._commits[index] for index in indexes])
+
+
+def options_for_line(setup: Setup, earlier: int) -> Options:
+    """Each line may use half of the doubt that the `earlier` ones left.
+
+    Readings jump from commit to commit, so there is no limit to interpolate towards.
+    """
+    given, confidence = setup.options, setup.settings.confidence
+    assert setup.graph
+    if confidence and (setup.graph.has_merges or (setup.likely and not given.regression)):
+        confidence = min(1 - (1 - confidence) / 2 ** (earlier + 1), 0.999999)
+    return Options(
+        confirm=0,
+        passing=given.passing,
+        retries=given.retries,
+        max_skips=given.max_skips,
+        check_ends=given.check_ends and not earlier,
+        max_probes=given.max_probes,
+        jobs=given.jobs,
+        regression=given.regression,
+        min_shift=given.min_shift,
+        flaky=given.flaky,
+        confidence=confidence,
+    )
+
+
+class Chain:
+    """Its methods name commits by their index in the graph; its `policy`, by place on the line."""
+
+    def __init__(self, line: Line, whole: Setup, cost_model: CostModel, options: Options) -> None:
+        self.line, count = line, len(line.commits)
+        self.places = {commit: place for place, commit in enumerate(line.commits)}
+        values, answers = Stepped(0, count - 1, 1), cost_model.statement.answers
+        one, free = (Series.straight(count, 0, price) for price in (1, 0))
+        suspects = line.suspects
+        if whole.graph and not whole.graph.has_good and options.flaky and not line.commits[0]:
+            # Every doubling of the distance from the new end is as likely as the next.
+            suspects = [each * count // (count - at) for at, each in enumerate(suspects)]
+        weights = Series.listed([SUSPECT * each or 1 for each in [*suspects, 0]])
+        problem = Problem(Prices(one, one, free), weights, threshold=True)
+        statement = Statement(problem, values, Fraction(1), answers)
+        along = partial(_Along, statement, cost_model, line.commits)
+        skipped = Stretches(
+            (x, x + 1) for at, x in self.places.items() if at in whole.settings.skipped
+        )
+        settings = Settings(options, values, skipped=skipped)
+        settings.isolates = whole.settings.isolates
+        setup = Setup(options, statement, settings, Prior(problem), along)
+        self.policy = policy_for(setup, Observations(setup))
+
+    def update(self, verdicts: Sequence[Ended | Known]) -> None:
+        for verdict in verdicts:
+            if verdict.at in self.places:
+                self.policy.observations.add(verdict._replace(at=self.places[verdict.at]))
+        self.policy.update()
+        self.conclusion = self.policy.conclusion()
+        sides = self.conclusion.passed, self.conclusion.failed
+        self._old, self._new = sides if self.policy.settings.low_passes else sides[::-1]
+
+    def next_probes(self, running: Sequence[Running]) -> list[int]:
+        own = [Running(self.places[at], age) for at, age in running if at in self.places]
+        return [self.line.commits[place] for place in self.policy.next_probes(own)]
+
+    def is_unneeded(self, commit: int) -> bool:
+        return commit not in self.places or self.policy.is_unneeded(self.places[commit])
+
+    def nearest(self) -> list[tuple[int, str]]:
+        """The commits on either side of the boundary, with their outcomes."""
+        sides = [(self.conclusion.passed, "pass"), (self.conclusion.failed, "fail")]
+        return [(self.line.commits[at], outcome) for at, outcome in sides if at is not None]
+
+    def between(self) -> list[int]:
+        return self.line.commits[0 if self._old is None else self._old + 1 : self._new]
+
+    def suspects_left(self) -> int:
+        end = None if self._new is None else self._new + 1
+        return sum(self.line.suspects[(self._old or 0) + 1 : end])
+
+    def ending(self) -> Ending | None:
+        ending = self.policy.ending
+        return ending and ending._replace(at=tuple(self.line.commits[at] for at in ending.at))
+
+    def step(self) -> Step | None:
+        if not (step := self.conclusion.step):
+            return None
+        commits = self.line.commits
+        ends, *rest = [(commits[a], commits[b]) for a, b in (step.ends, *step.rest)]
+        return step._replace(ends=ends, rest=rest)
+
+    def estimate(self) -> Estimate | None:
+        if not (estimate := self.conclusion.estimate):
+            return None
+        names = "first", "last", "likeliest", "below", "above"
+        return estimate._replace(**{x: self.line.commits[getattr(estimate, x)] for x in names})

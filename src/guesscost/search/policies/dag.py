@@ -1,0 +1,175 @@
+"""The policy for a history with merges. It searches one line of commits after another.
+
+A line that ends at a merge leaves what the merge brought in, and the next line runs through that.
+"""
+
+import math
+from collections.abc import Sequence
+
+from guesscost.git.graph import Suspects
+from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Ending, Progress, Status
+from guesscost.search.observations import Observations
+from guesscost.search.policies.chain import Chain, options_for_line
+from guesscost.search.policies.policy import Policy
+from guesscost.search.spec import Setup
+from guesscost.verdicts.events import Known, Running
+
+_EVERYWHERE: dict[str, Status] = {"pass": "all_pass", "fail": "none_pass"}
+
+
+class Dag(Policy):
+    """The setup's `likely` commits are searched first. The answer must hold in the whole graph."""
+
+    def __init__(self, setup: Setup, observations: Observations) -> None:
+        super().__init__(setup, observations)
+        assert setup.graph
+        self._graph, self._whole = setup.likely or setup.graph, setup.graph
+        self._words = (
+            ("pass", "fail") if self.settings.low_passes else ("fail", "pass")
+        )  # Old, new.
+        self._behind: list[Chain] = []  # The lines that the search has gone on from.
+        self._chain: Chain | None = None
+        self._verdicts_seen = 0
+        self._last: Chain | None = None  # The line of just the culprit and a witness.
+
+    def update(self) -> None:
+        fresh = self.observations.verdicts[self._verdicts_seen :]
+        self._verdicts_seen, self.ending, just_widened = (
+            self._verdicts_seen + len(fresh),
+            None,
+            False,
+        )
+        chain = self._chain
+        if chain and any(isinstance(each, Known) or each.at not in chain.places for each in fresh):
+            self._chain = None  # A verdict that this line did not ask for may open a better one.
+        elif chain:
+            chain.update(fresh)
+        while not self.ending:
+            if not self._chain:
+                self.ending = self._begin_line(just_widened)
+                just_widened = False
+            elif not self._chain.policy.ending:
+                return
+            elif self._is_dead_end(self._chain):
+                self.ending = self._chain.ending()
+            else:
+                self._behind, self._chain = self._finished(), None
+            unproven = self.ending and self.ending.status in ("found", _EVERYWHERE[self._words[0]])
+            if unproven and self._graph is not self._whole:
+                self._behind, self._chain = self._finished(), None
+                self._graph, self.ending, just_widened = self._whole, None, True
+
+    def next_probes(self, running: Sequence[Running]) -> list[int]:
+        assert self._chain
+        return self._chain.next_probes(running)
+
+    def is_unneeded(self, index: int) -> bool:
+        return self.ending is not None or self._chain is None or self._chain.is_unneeded(index)
+
+    def progress(self) -> Progress:
+        if not self._chain:
+            return Progress(suspects=len(self._suspects().commits))
+        if self.settings.confidence:
+            return Progress(estimate=self._chain.estimate())
+        return Progress(suspects=self._chain.suspects_left())
+
+    def forecast(self) -> float | None:
+        if not (left := self.progress().suspects):
+            return None
+        (quote,) = self.observations.cost_model.quotes([len(self._graph.hashes) - 1])
+        return max(math.log(left, self.settings.jobs + 1), 1) * self.settings.jobs * sum(quote) / 2
+
+    def conclusion(self) -> Conclusion:
+        suspects, status = self._suspects(), self.ending and self.ending.status
+        old, new = max(suspects.old, default=None), min(suspects.new, default=None)
+        if new is not None and self._graph.parents[new]:
+            old = next((at for at in suspects.witnesses(new) if at in suspects.old), old)
+        culprit = new if status == "found" and len(suspects.commits) == 1 else None
+        witnesses = [] if culprit is None else suspects.witnesses(culprit)
+        is_open = status in ("found", "ambiguous") and culprit is None
+        passed, failed = (old, new) if self.settings.low_passes else (new, old)
+        conclusion = Conclusion(
+            passed,
+            failed,
+            sorted({at for at in (old, new, *witnesses) if at is not None}),
+            disputed=suspects.disputed(),
+            culprit=culprit,
+            witnesses=witnesses,
+        )
+        if is_open and len(suspects.commits) <= MOST_CANDIDATES:
+            conclusion = conclusion._replace(candidates=sorted(suspects.commits))
+        if not self.settings.confidence:
+            return conclusion
+        finished, latest = self._finished(), self._chain or self._behind[-1]
+        return conclusion._replace(
+            rests_on=sorted(self.observations.counts),
+            confidence=self._joint_confidence() if finished else None,
+            sides=finished[-1].conclusion.sides if finished else None,
+            estimate=latest.estimate(),
+        )
+
+    def _finished(self) -> list[Chain]:
+        return self._behind + ([self._chain] if self._chain and self._chain.policy.ending else [])
+
+    def _joint_confidence(self) -> float:
+        """Every line must be right."""
+        product = math.prod(each.conclusion.confidence or 0 for each in self._finished())
+        return math.floor(10**6 * product) / 10**6
+
+    def _suspects(self) -> Suspects:
+        """With flaky verdicts, only a finished line says which commits are old or new."""
+        verdicts = [(each.at, each.outcome) for each in self.observations.verdicts]
+        if self.settings.confidence:
+            lines = filter(_has_a_boundary, self._finished())
+            verdicts = [verdict for each in lines for verdict in each.nearest()]
+        old, new = ({at for at, outcome in verdicts if outcome == word} for word in self._words)
+        return Suspects(self._graph, old, new)
+
+    def _is_skipped(self, commit: int) -> bool:
+        return commit in self.observations.skips or commit in self.settings.skipped
+
+    def _is_dead_end(self, chain: Chain) -> bool:
+        """Whether a finished line ends the search: it gave up, or failing sets in gradually."""
+        if not _has_a_boundary(chain):
+            return bool(self.settings.confidence)
+        if between := chain.between():
+            return not all(map(self._is_skipped, between))
+        return chain.policy.ending is not None and chain.policy.ending.status == "ambiguous"
+
+    def _begin_line(self, just_widened: bool) -> Ending | None:
+        """Or else say why none is needed."""
+        suspects, (old_word, new_word) = self._suspects(), self._words
+        newest, confidence = suspects.newest, self.settings.confidence
+        if disputed := suspects.disputed():
+            pair = disputed[0], suspects.cleared.get(disputed[0], disputed[0])
+            return Ending("conflict", "contradiction", pair, (new_word, old_word))
+        if newest < self._graph.ends:
+            return Ending(_EVERYWHERE[new_word], "old end", (newest,), (new_word,))
+        if not suspects.commits:
+            return Ending(_EVERYWHERE[old_word], "new end", (self.values.count - 1,), (old_word,))
+        lost = {at for each in self._behind for at in each.between() if self._is_skipped(at)}
+        untried = suspects.commits - lost - {newest}
+        parents = [at for at in self._graph.parents[newest] if at in untried]
+        top = parents[0] if parents else max(untried, default=None)
+        if top is None:  # The last line has just the culprit and a witness.
+            needed = {newest, *suspects.witnesses(newest)} - suspects.old - suspects.new
+            if len(suspects.commits) > 1 or needed & lost:
+                return Ending("ambiguous", "unproven", facts=(len(suspects.commits),))
+            if not needed and confidence:
+                return Ending("found", "confident", facts=(self._joint_confidence(),))
+            if not needed and self._behind and self._behind[-1] is self._last:
+                return Ending("found")
+        line = suspects.line(top)
+        options = options_for_line(self.setup, len(self._behind))
+        if top is None:
+            options = options._replace(confirm=self.settings.confirm)
+        if just_widened:  # The likeliest answer needs only the parent, or the new end.
+            options = options._replace(start=len(line.commits) - 1 - (newest in suspects.new))
+        chain = Chain(line, self.setup, self.observations.cost_model, options)
+        chain.update(self.observations.verdicts)
+        self._chain, self._last = chain, chain if top is None else self._last
+        return None
+
+
+def _has_a_boundary(chain: Chain) -> bool:
+    return chain.policy.ending is not None and chain.policy.ending.status in ("found", "ambiguous")

@@ -1,0 +1,146 @@
+"""The policy that trusts every verdict: what to probe next, and what the verdicts prove."""
+
+from collections.abc import Callable, Sequence
+
+from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Ending, Progress, Status
+from guesscost.search.observations import Observations
+from guesscost.search.policies.chooser import Chooser
+from guesscost.search.policies.policy import Policy
+from guesscost.search.spec import Setup
+from guesscost.verdicts.events import Running
+
+
+class Deterministic(Policy):
+    def __init__(self, setup: Setup, observations: Observations) -> None:
+        super().__init__(setup, observations)
+        self._ledger, self._chooser = observations.ledger, Chooser(setup, observations)
+
+    def update(self) -> None:
+        self._first = self._wanted({})  # The next probes if none is running.
+        self.ending = None if self._first else self._why_none_is_wanted()
+
+    def next_probes(self, running: Sequence[Running]) -> list[int]:
+        if running:
+            return self._wanted(dict(running))
+        if self._is_located() or self.observations.affordable(self._first, []):
+            return self._first
+        return self._chooser.nearest_affordable(self._first[0], self._ledger.lo, self._ledger.hi)
+
+    def is_unneeded(self, index: int) -> bool:
+        if self._ledger.conflicts:
+            return True
+        if index in self.settings.ends:
+            return False
+        if self._is_located():
+            return index not in self._unconfirmed()
+        return not self._ledger.lo <= index < self._ledger.hi
+
+    def progress(self) -> Progress:
+        return Progress(None if self._is_located() else (self._ledger.lo, self._ledger.hi - 1))
+
+    def forecast(self) -> float | None:
+        lo, hi = self._likely_range()
+        return self._chooser.forecast(lo, hi) if lo < hi and not self._is_located() else None
+
+    def conclusion(self) -> Conclusion:
+        ledger, (passed, failed) = self._ledger, self._sides()
+        lo, hi, interval, candidates = ledger.lo, ledger.hi, None, None
+        if passed is not None and failed is not None and not ledger.conflicts:
+            interval = (lo, hi) if self.settings.low_passes else (lo - 1, hi - 1)
+        if self.ending and self.ending.status == "ambiguous" and hi - lo <= MOST_CANDIDATES:
+            candidates = sorted([*range(lo, hi), *([] if failed is None else [failed])])
+        moves = [each for move in ledger.conflicts for each in (move, move.contradicts)]
+        return Conclusion(
+            passed,
+            failed,
+            sorted(at for at in (passed, failed) if at is not None),
+            interval,
+            candidates,
+            disputed=sorted({move.at for move in moves if move}),
+            assumes_one_change=bool(interval) and self._is_located(),
+        )
+
+    def _sides(self) -> tuple[int | None, int | None]:
+        """The pass and the failure nearest the boundary."""
+        answers = self.setup.statement.answers
+        return self._ledger.nearest(answers["pass"]), self._ledger.nearest(answers["fail"])
+
+    def _may_retry(self, index: int) -> bool:
+        return self.observations.skips[index] <= self.settings.retries
+
+    def _wanted(self, ages: dict[int, float]) -> list[int]:
+        """The next probes if there were no budget, beside those that have run for `ages`."""
+        ledger, settings = self._ledger, self.settings
+
+        def is_new(index: int) -> bool:
+            return not (index in ledger.answers or index in ages or index in settings.skipped)
+
+        if ledger.conflicts:
+            return []
+        if ends := list(filter(is_new, settings.ends)):
+            return ends
+        if self._is_located():
+            retests = [at for at in self._unconfirmed() if self._may_retry(at) and at not in ages]
+            return sorted(retests, key=self.observations.times_judged)
+        for move in ledger.moves[-settings.jobs :]:
+            again = move.answer == "skip" and self._may_retry(move.at) and move.at not in ages
+            if again and not self.is_unneeded(move.at):
+                return [move.at]
+        if len(self.observations.skipped_in_a_row) >= settings.max_skips:
+            return []
+        if wanted := self._narrowing(ages, is_new):
+            return wanted
+        # Only a search that was resumed with more retries has any of these left.
+        hiding = ledger.skips.between(ledger.lo, ledger.hi)
+        return [at for at in hiding if self._may_retry(at) and at not in ages][:1]
+
+    def _narrowing(self, ages: dict[int, float], is_new: Callable[[int], bool]) -> list[int]:
+        ledger, settings = self._ledger, self.settings
+        (lo, hi), start = self._likely_range(), settings.start
+        if start is not None and lo <= start < hi and is_new(start):
+            return [start]
+        if not settings.is_narrow(lo, hi) and (wanted := self._chooser.choose(lo, hi, ages)):
+            return wanted
+        if (lo, hi) == (ledger.lo, ledger.hi) or ages:
+            return []
+        # The result names tested values only, so the edges of the hinted range get their turn.
+        edges = [at for at in (lo - 1, hi) if ledger.lo <= at < ledger.hi and is_new(at)]
+        return edges or self._chooser.choose(ledger.lo, ledger.hi, ages)
+
+    def _likely_range(self) -> tuple[int, int]:
+        """Verdicts on other numbers only guide the search, until those on the values disagree."""
+        ledger, hinted = self._ledger, self.observations.hinted
+        lo, hi = max(ledger.lo, hinted[0]), min(ledger.hi, hinted[1])
+        return (lo, hi) if lo <= hi else (ledger.lo, ledger.hi)
+
+    def _is_located(self) -> bool:
+        return self.settings.is_narrow(self._ledger.lo, self._ledger.hi)
+
+    def _unconfirmed(self) -> list[int]:
+        times, confirm = self.observations.times_judged, self.settings.confirm
+        return [at for at in self._sides() if at is not None and times(at) <= confirm]
+
+    def _why_none_is_wanted(self) -> Ending:
+        ledger, (passed, failed) = self._ledger, self._sides()
+        if ledger.conflicts:
+            move, word = ledger.conflicts[-1], self.setup.statement.word
+            assert move.contradicts
+            words = word(move.answer), word(move.contradicts.answer)
+            return Ending("conflict", "contradiction", (move.at, move.contradicts.at), words)
+        if not self._is_located():
+            if not self._chooser.choose(ledger.lo, ledger.hi, {}):
+                return Ending("ambiguous", "hidden", (ledger.lo, ledger.hi - 1))
+            return Ending("ambiguous", "skips", facts=(len(self.observations.skipped_in_a_row),))
+        if unconfirmed := self._unconfirmed():
+            return Ending("ambiguous", "re-test skipped", (unconfirmed[0],))
+        if ledger.lo < ledger.hi:
+            return Ending("found", "tolerance")
+        if passed is not None and failed is not None:
+            return Ending("found")
+        tested, outcome = len(self.observations.counts), "pass" if failed is None else "fail"
+        status: Status = "all_pass" if failed is None else "none_pass"
+        if tested == self.values.count:
+            return Ending(status, "all tested")
+        if self.settings.is_open and ledger.lo:
+            return Ending(status, "open end")
+        return Ending(status, "one side", facts=(tested, outcome))

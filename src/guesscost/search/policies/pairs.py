@@ -1,0 +1,52 @@
+"""The proof that readings differ between two values. It assumes nothing about the noise.
+
+The two run in pairs, in an order that a coin decides. If they do not differ, each difference is as
+likely to have one sign as the other. So a bet on its sign is fair, and the bettor's wealth is a
+martingale. By Ville's inequality, it ever grows E-fold with a chance of at most 1 / E.
+"""
+
+import math
+from statistics import median
+
+from guesscost.search.policies.scale import Scale
+
+BOLDEST = 0.97  # The most of the wealth that one bet may risk.
+FREEDOM = 4  # The degrees of freedom of Student's t distribution.
+
+
+class PairedTest:
+    """`wealth` starts as this test's share of the doubt that all tests together may leave."""
+
+    def __init__(self, low: int, high: int, wealth: float) -> None:
+        self.low, self.high, self.wealth = low, high, wealth
+        self.pairs: list[tuple[float, float]] = []  # The low value's reading, and the high one's.
+        self.order: list[int] = []  # What is still to run of the present pair.
+        self._readings: dict[int, float] = {}
+        self._expected, self._spread = 0.0, 1.0
+
+    def begin_pair(self, low_first: bool, expected: float, spread: float) -> None:
+        """The bet is fixed beforehand, from the difference that is expected and its spread."""
+        self.order = [self.low, self.high] if low_first else [self.high, self.low]
+        self._expected, self._spread = expected, spread
+
+    def add(self, index: int, reading: float, scale: Scale) -> None:
+        """A reading out of turn spoils the present pair."""
+        if self.order[:1] != [index]:
+            self.order = []
+            return
+        self._readings[self.order.pop(0)] = reading
+        if not self.order:
+            low, high = self._readings[self.low], self._readings[self.high]
+            self.pairs.append((low, high))
+            # Any odd function of the difference is fair. This one is best if our density is right.
+            difference = scale.of(high) - scale.of(low)
+            odds = self._density(difference) / self._density(-difference)
+            self.wealth *= 1 + BOLDEST * (odds - 1) / (odds + 1)
+
+    def difference(self, scale: Scale) -> float:
+        return median(scale.of(high) - scale.of(low) for low, high in self.pairs)
+
+    def _density(self, difference: float) -> float:
+        """Up to a factor. Its tails are heavy, so that little is staked on an outlier."""
+        error = (difference - self._expected) / self._spread
+        return math.pow(1 + error * error / FREEDOM, -(FREEDOM + 1) / 2)

@@ -1,0 +1,44 @@
+"""What the finder asks of any way to search."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from guesscost.search.conclusions import Conclusion, Ending, Progress
+from guesscost.search.observations import Observations
+from guesscost.search.spec import Setup
+from guesscost.verdicts.events import Running
+
+
+class Policy(ABC):
+    """It reads the observations and gives data. It does no I/O and writes no sentence.
+
+    Its state changes in `update` alone. The finder calls that at the same points among the events
+    whether they come live or from a journal, so the same events give the same next probe.
+    """
+
+    def __init__(self, setup: Setup, observations: Observations) -> None:
+        self.setup, self.observations = setup, observations
+        self.settings, self.values = setup.settings, setup.statement.values
+        self.ending: Ending | None = None
+
+    @abstractmethod
+    def update(self) -> None:
+        """Take in the new verdicts, and set `ending` if no further probe would help."""
+
+    @abstractmethod
+    def next_probes(self, running: Sequence[Running]) -> list[int]:
+        """The indexes worth starting beside the running ones, best first."""
+
+    @abstractmethod
+    def progress(self) -> Progress: ...
+
+    @abstractmethod
+    def conclusion(self) -> Conclusion: ...
+
+    def is_unneeded(self, index: int) -> bool:
+        """Whether a running probe can no longer tell us anything."""
+        return self.ending is not None
+
+    def forecast(self) -> float | None:
+        """An estimate of what is still to pay, if there is one."""
+        return None

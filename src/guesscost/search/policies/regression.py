@@ -1,0 +1,349 @@
+"""The policy that finds where readings shift, with no limit given. See docs/algorithm.md.
+
+Filters say where the step probably is, and pairs of runs then prove it. Last, the ends are read
+again, to see how much of their difference that step explains.
+"""
+
+import math
+import random
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+
+from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Ending, Progress, Step
+from guesscost.search.observations import Observations
+from guesscost.search.policies.kalman import CELLS, CREEP, KNOWN, SHIFT, Chances, Filters
+from guesscost.search.policies.pairs import PairedTest
+from guesscost.search.policies.policy import Policy
+from guesscost.search.policies.readings import Readings
+from guesscost.search.spec import Setup
+from guesscost.verdicts.events import Ended, Running
+
+PRIORS = (0.2, 0.03, 0.77)  # Of no shift, a creep and a step.
+PRIORS_OF_ANOTHER = (0.7, 0.06, 0.24)  # The same, for what is left once a step is proven.
+SIZES = [(0.85, 0.3), (0.15, 2.0)]  # Priors, and the spread of a shift's logarithm under each.
+WORTH_PROVING = 0.6  # Pairs are run while one boundary has this chance.
+FIRST_SHARE = 0.7  # Of the doubt, for the first test. Later ones share the rest.
+CAUTION = 2.5  # Where nothing is proven, doubt counts this many times over.
+QUARTILES = [0.25, 0.5, 0.75]
+SURE_OF_ALL = 0.97  # The chance at which a step is taken to be the whole change.
+MOST_FOR_SHARE = 40  # Readings after the proof.
+
+
+class Regression(Policy):
+    def __init__(self, setup: Setup, observations: Observations) -> None:
+        super().__init__(setup, observations)
+        assert self.settings.confidence and self.settings.min_shift
+        self._doubt, self._least = 1 - self.settings.confidence, math.log1p(self.settings.min_shift)
+        self._least *= 1 - 1e-9  # Rounding must not hide a shift of just that size.
+        self._readings, self._range, self._verdicts_seen = Readings(), (0, 0), 0
+        self._tests: dict[tuple[int, int], PairedTest] = {}
+        self._test: PairedTest | None = None  # The present one.
+        self._proven_at: int | None = None  # The number of readings that it took.
+        self._refuted: set[tuple[int, int]] = set()
+        self._fitted_to: object = None
+
+    def update(self) -> None:
+        self._take_in_readings()
+        self._next: list[int] = []
+        self._chances: Chances | None = None
+        self.ending = self._plan()
+        streak = len(self.observations.skipped_in_a_row)
+        if not self.ending and streak >= self.settings.max_skips:
+            self.ending = Ending("ambiguous", "skips", facts=(streak,))
+
+    def next_probes(self, running: Sequence[Running]) -> list[int]:
+        """A pair must run in its order, so only the search for the step uses several jobs."""
+        wanted = [at for at in self._next if at not in dict(running)]
+        if wanted or not running or self._test or not self._chances:
+            return wanted
+        coin = random.Random(f"{self._readings.series[-1:]} {len(running)}")
+        return [self._at_share(self._chances, coin.random())]
+
+    def is_unneeded(self, index: int) -> bool:
+        return self.ending is not None or bool(self._test and index not in self._next)
+
+    def progress(self) -> Progress:
+        if self._test and self._proven_at is None:
+            return Progress(comparing=(self._test.low, self._test.high))
+        if self._test or not self._chances or self._chances.none > 0.5:
+            return Progress(comparing=self._range)
+        return Progress(self._likely_span(self._chances))
+
+    def conclusion(self) -> Conclusion:
+        rests_on, test = sorted(self._readings.by_index), self._test
+        if not test or self._proven_at is None:
+            sure = 0.0
+            if self._chances and self.ending and self.ending.status == "no_change":
+                sure = max(
+                    1 - CAUTION * (1 - self._chances.none), self._sure_if_exact(*self._range)
+                )
+            return Conclusion(None, None, rests_on, confidence=math.floor(sure * 10**6) / 10**6)
+        low, high, sure = test.low, test.high, self._sure_of(test)
+        shift = 0 if self.settings.low_passes else -1
+        is_hidden = not self.settings.is_narrow(low + 1, high) and high - low <= MOST_CANDIDATES
+        return Conclusion(
+            *((low, high) if self.settings.low_passes else (high, low)),
+            rests_on,
+            interval=(low + 1 + shift, high + shift),
+            candidates=range(low + 1 + shift, high + 1 + shift) if is_hidden else None,
+            confidence=min(math.floor(sure * 10**6), 10**6 - 1) / 10**6,
+            step=self._step(test),
+        )
+
+    def _take_in_readings(self) -> None:
+        answers, verdicts = self.setup.statement.answers, self.observations.verdicts
+        given = [(at, answers[outcome]) for at, outcome in self.observations.given]
+        first = max((at for at, side in given if side == "higher"), default=0)
+        last = min((at for at, side in given if side == "lower"), default=self.values.count - 1)
+        if (first, last) != self._range:
+            self._range, self._test, self._proven_at = (first, last), None, None
+            self._readings, self._verdicts_seen = Readings(), 0
+        fresh, self._verdicts_seen = verdicts[self._verdicts_seen :], len(verdicts)
+        for each in fresh:
+            if isinstance(each, Ended) and each.reading is not None and first <= each.at <= last:
+                self._readings.add(each.at, each.reading)
+                if self._test:
+                    self._test.add(each.at, each.reading, self._readings.scale)
+            elif self._test:
+                self._test.order = []
+
+    def _weigh(self, after: PairedTest | None = None) -> Chances:
+        """Of a step; or of another one, `after` the first is proven."""
+        size = max(abs(after.difference(self._readings.scale)) if after else 0, self._least)
+        if self._fitted_to != (self._readings.scale, self._range, after):
+            sizes = SIZES if after is None else [(0.9, size), (0.1, 1.0)]
+            self._filters = Filters(*self._range, sizes, after.high if after else None)
+            self._fitted_to = self._readings.scale, self._range, after
+        for index, reading in self._readings.series[self._filters.count :]:
+            self._filters.add(index, self._readings.scale.of(reading))
+        first, last = self._readings.ends
+        left_out = [(after.low, after.high)] if after else self._refuted
+        cells = list(pairwise(self._filters.edges))
+        weights = np.array([float(self.setup.prior.weight(a + 1, b)) for a, b in cells])
+        weights *= [first <= a < last and (a, b) not in left_out for a, b in cells]
+        none, creep, step = PRIORS_OF_ANOTHER if after else PRIORS
+        creep *= last - first > 8  # Over fewer values, a creep is a few steps.
+        priors = np.array([none, creep, *(step * weights / (weights.sum() or 1))])
+        self._chances = self._filters.weigh(priors, max(size / 4, self._least))
+        return self._chances
+
+    def _plan(self) -> Ending | None:
+        """Set the next probes, or else say why the search has ended."""
+        if self._range[0] >= self._range[1]:
+            return Ending("conflict", "contradiction", self._range, self._words())
+        if unread := self._unread_ends():
+            self._next = unread
+            return None
+        if len(self._readings.by_index) < 2:
+            return Ending("ambiguous", "all skipped")
+        if self._test and self._proven_at is None and self._test.pairs and not self._test.order:
+            self._judge(self._test)
+        if self._test and self._proven_at is not None:
+            spent = len(self._readings.series) - self._proven_at
+            return self._plan_for_the_share(self._test, spent)
+        chances, readings = self._weigh(), self._readings
+        if self._test and self._test.order:
+            self._next = self._test.order[:1]
+            return None
+        self._test = None
+        if readings.is_exact or chances.creep > 0.5:
+            ending = self._plan_by_medians(chances)
+        else:
+            ending = self._plan_by_filters(chances)
+        runs = len(readings.series)
+        is_stuck = runs >= self.settings.most_probes or any(map(self._is_lost, readings.ends))
+        if is_stuck and not ending:
+            self._test = None
+            likely = self._likely_span(chances) if chances.cells.sum() > 0.8 else ()
+            return Ending("ambiguous", "unsure", likely, (runs, self._filters.noise()))
+        return ending
+
+    def _plan_by_filters(self, chances: Chances) -> Ending | None:
+        readings, likeliest = self._readings, int(np.argmax(chances.cells))
+        low, high = self._filters.edges[likeliest : likeliest + 2]
+        # A shift of just the least size is half `none`, however well it is known.
+        is_likely = chances.cells[likeliest] >= WORTH_PROVING * (1 - chances.none / 2)
+        if CAUTION * (1 - chances.none) <= self._doubt:
+            # Many small steps fit no hypothesis, so the ends must agree as well.
+            gap = abs(readings.change(*readings.ends)) - 2 * self._filters.noise()
+            if gap < self._least and min(map(readings.times, readings.ends)) > 1:
+                return self._no_shift()
+            self._next = [min(readings.ends, key=readings.times)]
+        elif is_likely and self._inside(low, high) is None:
+            self._begin_pair(low, high, self._filters.mean(SHIFT, CELLS.start + likeliest))
+        else:
+            self._next = [self._most_telling(chances)]
+        return None
+
+    def _plan_by_medians(self, chances: Chances) -> Ending | None:
+        """Go on where readings differ most. Several steps look like a creep until one is found."""
+        readings, ends = self._readings, self._readings.ends
+        total, least, repeats = abs(readings.change(*ends)), self._least, 1
+        if not readings.is_exact:
+            least, repeats = max(least, min(total / 3, 2 * self._filters.noise())), 3
+        cell = readings.steepest(self._refuted) or ends
+        if min(map(readings.times, cell)) < repeats:
+            self._next = [min(cell, key=readings.times)]
+        elif abs(change := readings.change(*cell)) >= least and cell not in self._refuted:
+            if (inside := self._inside(*cell)) is None:
+                self._begin_pair(*cell, change)
+            else:
+                self._next = [inside]
+        elif min(map(readings.times, ends)) <= repeats:
+            self._next = [min(ends, key=readings.times)]
+        elif readings.is_exact and total < least:
+            if self._sure_if_exact(*ends) >= 1 - self._doubt:
+                return self._no_shift()
+            self._next = [min(ends, key=readings.times)]
+        elif readings.is_exact or CAUTION * (1 - chances.creep) <= self._doubt:
+            first, last = map(readings.level, ends)
+            if not readings.is_exact:
+                last = readings.scale.shifted(first, self._filters.mean(SHIFT, CREEP))
+            return Ending("ambiguous", "creep", ends, (first, last, math.expm1(least)))
+        else:
+            self._next = [self._most_telling(chances)]
+        return None
+
+    def _no_shift(self) -> Ending:
+        ends = self._readings.ends
+        return Ending("no_change" if ends == self._range else "ambiguous", "no shift", ends)
+
+    def _begin_pair(self, low: int, high: int, expected: float) -> None:
+        if (low, high) not in self._tests:
+            rank = len(self._tests)
+            share = (1 - FIRST_SHARE) / (rank * (rank + 1)) if rank else FIRST_SHARE
+            self._tests[low, high] = PairedTest(low, high, share)
+        self._test = self._tests[low, high]
+        self._test.begin_pair(self._coin(), expected, self._filters.noise())
+        self._next = self._test.order[:1]
+
+    def _judge(self, test: PairedTest) -> None:
+        size, is_exact = abs(test.difference(self._readings.scale)), self._readings.is_exact
+        is_proven = self._sure_of(test) >= 1 - self._doubt
+        if is_proven and size >= (1 if is_exact else 0.5) * self._least:
+            self._proven_at = len(self._readings.series)
+        elif is_proven or (len(test.pairs) >= 8 and size < self._least / 4):
+            self._refuted.add((test.low, test.high))
+
+    def _sure_of(self, test: PairedTest) -> float:
+        differ = self._readings.change(test.low, test.high) != 0
+        return max(1 - 1 / test.wealth, differ * self._sure_if_exact(test.low, test.high))
+
+    def _sure_if_exact(self, low: int, high: int) -> float:
+        """Noise is taken to repeat a reading at most every other time."""
+        readings = self._readings
+        if not readings.is_exact or min(readings.times(low), readings.times(high)) < 2:
+            return 0.0
+        return 1 - 2 * 0.5 ** (len(readings.series) - len(readings.by_index))
+
+    def _plan_for_the_share(self, test: PairedTest, spent: int) -> Ending | None:
+        chances, ends = self._weigh(test), self._readings.ends
+        is_clear = not 0.1 < chances.none < SURE_OF_ALL or self._readings.is_exact
+        others = [at for at in ends if at not in (test.low, test.high) and not self._is_lost(at)]
+        if others and not is_clear and spent < MOST_FOR_SHARE:
+            wanted = others if spent % 3 < 2 else [test.low, test.high]
+            self._next = [min(wanted, key=self._readings.times)]
+            return None
+        if self.settings.is_narrow(test.low + 1, test.high):
+            return Ending("found")
+        return Ending("ambiguous", "hidden", (test.low + 1, test.high - 1))
+
+    def _step(self, test: PairedTest) -> Step:
+        (first, last), scale, chances = self._readings.ends, self._readings.scale, self._chances
+        if self._readings.is_exact or not chances:
+            start, before, after, end = (
+                self._readings.level(at) for at in (first, test.low, test.high, last)
+            )
+        else:
+            before = median(low for low, _ in test.pairs)
+            after = scale.shifted(before, self._filters.mean(KNOWN))
+            earlier, later = (
+                self._filters.others(test.high) if chances.none < SURE_OF_ALL else (0.0, 0.0)
+            )
+            start, end = scale.shifted(before, -earlier), scale.shifted(after, later)
+        sides = {(first, test.low): (start, before), (test.high, last): (after, end)}
+        rest = [
+            at
+            for at, (a, b) in sides.items()
+            if at[0] < at[1] and abs(scale.of(b) - scale.of(a)) >= self._least
+        ]
+        share = (after - before) / (end - start) if end != start else None
+        return Step(before, after, share, (first, last), rest)
+
+    def _most_telling(self, chances: Chances) -> int:
+        """Where the hypotheses disagree most."""
+        edges, prior = self._filters.edges, self.setup.prior
+        splits = [self._at_share(chances, share) for share in QUARTILES]
+        read = [at for at in self._readings.by_index if not self._is_lost(at)]
+        indexes = sorted({*read, *(at for at in splits if not self._is_lost(at))})
+        parts = np.array([[float(at >= b) for at in indexes] for b in edges[1:]])
+        for place, at in enumerate(indexes):
+            if at not in edges:
+                cell = bisect_left(edges, at) - 1
+                a, b = edges[cell : cell + 2]
+                parts[cell, place] = prior.weight(a + 1, at) / (prior.weight(a + 1, b) or 1)
+        markups = [self.observations.builds.markup(at) for at in indexes]
+        return indexes[int(np.argmax(self._filters.surprise(indexes, parts) / markups))]
+
+    def _likely_span(self, chances: Chances) -> tuple[int, int]:
+        return self._at_share(chances, 0.05), self._at_share(chances, 0.95)
+
+    def _at_share(self, chances: Chances, share: float) -> int:
+        """The value below which the step lies with about this share of its chance."""
+        sums = np.append(0, np.cumsum(chances.cells)) / max(chances.cells.sum(), 1e-300)
+        cell = min(max(int(np.searchsorted(sums, share)) - 1, 0), len(chances.cells) - 1)
+        low, high = self._filters.edges[cell : cell + 2]
+        part = min((share - sums[cell]) / max(sums[cell + 1] - sums[cell], 1e-300), 1)
+        inside = self._inside(low, high, float(part))
+        return inside if inside is not None else low if part < 0.5 else high
+
+    def _inside(self, low: int, high: int, share: float = 0.5) -> int | None:
+        """A value to try between two that were read. It keeps away from any that were skipped."""
+        if self.settings.is_narrow(low + 1, high):
+            return None
+        skipped = self.settings.skipped
+        marks = {*self.observations.skips, *(at for a, b in skipped.spans for at in (a, b - 1))}
+        lost = sorted(at for at in marks if low < at < high and self._is_lost(at))
+        if not lost:
+            return self.setup.prior.split(low + 1, high, share)
+        gaps = [
+            (a, b) for a, b in pairwise([low, *lost, high]) if b - a > 1 and a + 1 not in skipped
+        ]
+        gaps.sort(key=lambda gap: (low in gap or high in gap, gap[1] - gap[0]), reverse=True)
+        return sum(gaps[0]) // 2 if gaps else None
+
+    def _unread_ends(self) -> list[int]:
+        """For an end that is skipped, go inwards in growing steps."""
+        (first, last), skipped, ends = self._range, self.settings.skipped, []
+        first, last = (
+            next(skipped.upwards(first, last), last),
+            next(skipped.downwards(first, last + 1), first),
+        )
+        for end, direction in (first, 1), (last, -1):
+            powers = range((last - first + 1).bit_length())
+            inwards = (end + direction * (2**power - 1) for power in powers)
+            usable = [
+                at for at in inwards if at in self._readings.by_index or not self._is_lost(at)
+            ]
+            ends += [at for at in usable[:1] if at not in self._readings.by_index]
+        if not ends and len(self._readings.by_index) < 2:
+            inside = self._inside(first, last)
+            return [] if inside is None or inside in self._readings.by_index else [inside]
+        return list(dict.fromkeys(ends))
+
+    def _is_lost(self, index: int) -> bool:
+        more = self.settings.max_skips // 4 if index in self._readings.by_index else 0
+        is_given_up = self.observations.skips[index] > self.settings.retries + more
+        return is_given_up or index in self.settings.skipped
+
+    def _coin(self) -> bool:
+        """It is seeded from the events, so that a resumed search tosses the same."""
+        series = self._readings.series
+        return random.Random(f"{len(series)} {series[-3:]}").random() < 0.5
+
+    def _words(self) -> tuple[str, str]:
+        return self.setup.statement.word("higher"), self.setup.statement.word("lower")

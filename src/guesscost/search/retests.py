@@ -1,0 +1,193 @@
+"""Test an answer again before it is given, and say what is in doubt if it does not hold.
+
+The values that decide are probed in turns. In a history the new end is probed too, since the
+culprit must have broken what is broken there.
+"""
+
+import math
+from collections.abc import Sequence
+from itertools import takewhile
+from statistics import median
+
+from guesscost.journal.doubts import Doubt
+from guesscost.journal.history import History
+from guesscost.search.conclusions import Conclusion, Ending
+from guesscost.search.observations import Observations
+from guesscost.search.spec import Setup
+from guesscost.verdicts.events import NEVER_ENDED, Ended, Exit
+
+# A bug that shows in half of the runs hides in all of these once in 32 times.
+MOST_ROUNDS = 5
+# A further round begins while the retests have taken less than FREE_SECONDS, or less than this
+# share of the search's time; but not after MOST_SECONDS, so that slow probes get just one.
+FREE_SECONDS, SHARE_OF_THE_SEARCH, MOST_SECONDS = 10, 0.25, 60
+# Fresh builds go against a noisy search if they show less than this share of its shift; or if the
+# difference between their rates of failure is this much off.
+LEAST_SHARE_OF_A_SHIFT, MOST_RATE_ERROR = 1 / 3, 0.6
+
+
+class Retests:
+    """It keeps nothing but what the observations hold, so a resumed search goes on alike."""
+
+    def __init__(self, setup: Setup, observations: Observations) -> None:
+        self._setup, self._observations = setup, observations
+        self._settings, self._graph = setup.settings, setup.graph
+
+    def next_probe(self, ending: Ending, conclusion: Conclusion) -> int | None:
+        """Return what to probe before a policy's answer may be given, if anything."""
+        if not (sides := self._sides(ending, conclusion)):
+            return None
+        times = [len(self._retests(at)) for at in sides]
+        if min(times) < max(times) or self._wants_a_round(min(times), sides, conclusion):
+            return sides[times.index(min(times))]
+        if conclusion.culprit is None or self._settings.confidence:
+            return None
+        return self._towards_the_new_end(conclusion.culprit)
+
+    def doubt(self, ending: Ending, conclusion: Conclusion, history: History) -> Doubt | None:
+        """Return what is in doubt, if the verdicts now speak against the search so far."""
+        if not self._settings.tests_again:
+            return None
+        if not self._settings.confidence:
+            return self._contradiction(ending, conclusion.disputed, history)
+        sides = self._sides(ending, conclusion)
+        is_done = sides and all(len(self._retests(at)) >= MOST_ROUNDS for at in sides)
+        if not (is_done and self._builds_disagree(sides, conclusion)):
+            return None
+        low, high = ((self._text(at), "") for at in sorted(sides))
+        return Doubt("shared builds", low, high, is_sweeping=True)
+
+    def _sides(self, ending: Ending, conclusion: Conclusion) -> list[int]:
+        """Return the values to test again, the passing side first, but none that was given."""
+        if not self._settings.tests_again or ending.cause in ("contradiction", "skips", "broken"):
+            return []
+        sides = sorted(conclusion.rests_on, key=lambda at: at == conclusion.failed)
+        if self._settings.confidence:  # It rests on all that was probed.
+            tested = sorted(self._observations.counts)
+            sides = tested[:1] + tested[1:][-1:]
+            if ending.status == "found" and None not in (conclusion.passed, conclusion.failed):
+                sides = [at for at in (conclusion.passed, conclusion.failed) if at is not None]
+        spared = {at for at, _ in self._observations.given}
+        # Such a probe may have taken the machine down.
+        spared |= {each.at for each, _ in self._observations.probes if each.detail == NEVER_ENDED}
+        return [at for at in sides if at not in spared]
+
+    def _retests(self, index: int) -> list[Ended]:
+        """Return a value's retests since the last other probe, as that may change the answer."""
+        probes = (x for x, _ in reversed(self._observations.probes) if x.outcome != "cancelled")
+        return [each for each in takewhile(lambda x: x.is_retest, probes) if each.at == index][::-1]
+
+    def _wants_a_round(self, rounds: int, sides: list[int], conclusion: Conclusion) -> bool:
+        if not 0 < rounds < MOST_ROUNDS:
+            return not rounds
+        if self._settings.confidence:  # The search has repeated its probes, but not its builds.
+            return self._builds_disagree(sides, conclusion)
+        spent = sum(each.total_seconds for at in sides for each in self._retests(at))
+        share = SHARE_OF_THE_SEARCH * (self._observations.seconds - spent)
+        return spent < max(FREE_SECONDS, min(share, MOST_SECONDS))
+
+    def _builds_disagree(self, sides: list[int], conclusion: Conclusion) -> bool:
+        """Whether the retests of a noisy search show no step where it found one, or the reverse."""
+        if len(sides) < 2:
+            return False
+        low, high = map(self._retests, sorted(sides))
+        pairs = zip(low, high, strict=False)
+        judged = [(a, b) for a, b in pairs if "skip" not in (a.outcome, b.outcome)]
+        if not judged:
+            return False
+        if self._setup.options.regression:
+            shifts = [_shift(a.reading or 0, b.reading or 0) for a, b in judged]
+            if step := conclusion.step:
+                claimed = _shift(step.before, step.after)
+                return median(shifts) * claimed < LEAST_SHARE_OF_A_SHIFT * claimed**2
+            is_one_way = min(shifts) > 0 or max(shifts) < 0
+            is_large = abs(median(shifts)) >= (self._settings.min_shift or 0)
+            return is_one_way and is_large and not self._has_seen_a_shift(sides)
+        seen = sum((b.outcome == "fail") - (a.outcome == "fail") for a, b in judged) / len(judged)
+        rates = [each.rate or 0 for each in conclusion.sides or ()]
+        if not rates:
+            return abs(seen) > MOST_RATE_ERROR
+        return (seen if self._settings.low_passes else -seen) < rates[1] - rates[
+            0
+        ] - MOST_RATE_ERROR
+
+    def _has_seen_a_shift(self, sides: list[int]) -> bool:
+        """Whether these values differed in the search too, as where the change is gradual."""
+        probes = [each for each, _ in self._observations.probes if not each.is_retest]
+        low, high = ([x.reading for x in probes if x.at == at and x.reading] for at in sides)
+        if not (low and high):
+            return False
+        return abs(_shift(median(low), median(high))) >= 2 * (self._settings.min_shift or 0)
+
+    def _towards_the_new_end(self, culprit: int) -> int | None:
+        """Probe the new end. If it fails in another way, look between them for a pass."""
+        assert self._graph
+        tried = {*self._observations.counts, *self._observations.skips}
+        new_end = self._graph.new_end()
+        if new_end not in tried and new_end not in self._settings.skipped:
+            return new_end
+        exits = self._exits()
+        if None in (exits.get(culprit), exits.get(new_end)) or exits[culprit] == exits[new_end]:
+            return None
+        line = self._graph.line_between(culprit, new_end)
+        first_alike = next(at for at in line if exits.get(at) == exits[new_end])
+        line = line[: line.index(first_alike)]
+        last_other = max(place for place, at in enumerate(line) if at in exits)
+        between = [
+            x for x in line[last_other:] if x not in tried and x not in self._settings.skipped
+        ]
+        return between[len(between) // 2] if between else None
+
+    def _exits(self) -> dict[int, Exit | None]:
+        """Return how the last failure of each value ended. None if no exit code made it one."""
+        failures = [each for each, _ in self._observations.probes if each.outcome == "fail"]
+        return {each.at: None if each.was_read else each.exit for each in failures}
+
+    def _contradiction(
+        self, ending: Ending, disputed: Sequence[int], history: History
+    ) -> Doubt | None:
+        observations, options = self._observations, self._setup.options
+        given = {at for at, _ in observations.given}
+        # If the two ends are the wrong way round, the direction is more likely at fault.
+        are_the_ends = bool(self._settings.ends) and len(observations.verdicts) == 2
+        if ending.cause != "contradiction" or given.intersection(disputed) or are_the_ends:
+            return None
+        probes = [x for x, _ in observations.probes if x.at in disputed and x.outcome in _OPPOSITE]
+        latest = probes[-1]
+        opposed = [each for each in probes if each.outcome == _OPPOSITE[latest.outcome]]
+        other = min(reversed(opposed), key=lambda each: abs(each.at - latest.at))
+        was, now = (self._text(other.at), other.outcome), (self._text(latest.at), latest.outcome)
+        if mended := self._earlier_break(latest):
+            first = (self._text(mended[0].at), mended[0].detail)
+            failures = tuple(dict.fromkeys(self._text(each.at) for each in mended))
+            return Doubt("earlier break", first, now, failures=failures)
+        if (call := history.call_of(*was)) < history.call_of(*now):
+            return Doubt("earlier call", was, now, call=call)
+        if self._setup.statement.values.count < 2:
+            return None  # A flaky search compares values with each other.
+        may_have_met = options.jobs > 1 or bool(options.setup) or options.in_worktrees
+        return Doubt("contradiction", was, now, is_sweeping=may_have_met)
+
+    def _earlier_break(self, latest: Ended) -> list[Ended]:
+        """Return the failures behind a new pass, oldest first, if none was like the new end's."""
+        if not (self._graph and latest.is_retest and latest.outcome == "pass"):
+            return []
+        exits, behind = self._exits(), self._graph.behind(latest.at, ())
+        at_the_end = exits.get(self._graph.new_end())
+        failures = [
+            x for x, _ in self._observations.probes if x.outcome == "fail" and x.at in behind
+        ]
+        is_other = at_the_end and all(exits[each.at] not in (None, at_the_end) for each in failures)
+        return sorted(failures, key=lambda x: x.at) if is_other and latest.at not in exits else []
+
+    def _text(self, index: int) -> str:
+        return self._setup.statement.values.text(index)
+
+
+_OPPOSITE = {"pass": "fail", "fail": "pass"}
+
+
+def _shift(before: float, after: float) -> float:
+    """Return the change as a share of the smaller reading. It is negative for a fall."""
+    smaller = min(abs(before), abs(after))
+    return (after - before) / smaller if smaller else math.copysign(after != before, after - before)

@@ -1,0 +1,200 @@
+"""The loop that carries out a search: ask the finder, run the probe, tell the finder."""
+
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+
+from guesscost.errors import GuesscostError, InputError, option
+from guesscost.journal.history import History
+from guesscost.journal.identity import identity
+from guesscost.journal.journal_file import Journal, new_journal_path
+from guesscost.journal.stored import remember
+from guesscost.notes import note
+from guesscost.probes.build_places import BuildPlaces
+from guesscost.probes.executor import Prepare, ProbeExecutor, Trial, UntestableError
+from guesscost.probes.fingerprints import Fingerprints
+from guesscost.probes.functions import Function, InTurn
+from guesscost.probes.named_files import NamedFile, named_files
+from guesscost.probes.processes import Processes, require_program
+from guesscost.probes.program import Program
+from guesscost.search.index_finder import IndexFinder
+from guesscost.search.options import GRACE
+from guesscost.search.spec import Setup
+from guesscost.system import system
+from guesscost.verdicts.events import Ended, Exit, Verdict
+
+SETUP_LOGS = "setup"  # A folder among the logs of the probes.
+
+
+class Observer:
+    """Is told how the probes go. This one does nothing about it."""
+
+    def began(self) -> None:
+        pass
+
+    def started(self, trial: Trial) -> None:
+        pass
+
+    def tick(self) -> None:
+        pass
+
+    def ended(self, trial: Trial, ended: Ended) -> None:
+        pass
+
+    def ask(self, trial: Trial) -> Verdict:
+        """For a search by hand. The outcome "undo" takes back the verdict before."""
+        raise NotImplementedError
+
+
+class Runner(ExitStack):
+    """Without a `probe`, the observer is asked for each verdict. `run` releases everything."""
+
+    def __init__(self, setup: Setup, probe: Program | Function | None) -> None:
+        super().__init__()
+        self.setup, self.finder, self.probe = setup, IndexFinder(setup), probe
+        self.program = probe if isinstance(probe, Program) else None
+        self.processes: Processes | None = None
+        self.redirects_python = False  # Whether an install of the checkout is pointed at worktrees.
+        self.folder = Path()  # The command's paths start here.
+        self.locks: tuple[int, ...] = ()  # Held for as long as anything of a probe runs.
+        self.conditions = {"setup": setup.options.setup}  # As for `History`.
+        self._trials: dict[int, Trial] = {}  # The running ones, by slot.
+        if self.program:
+            self.program.check(setup.statement.values)
+            self.program.failure = setup.settings.judge.failure
+        self.builder = None if setup.options.setup is None else _shell(setup)
+        self._builds = BuildPlaces(setup, self.program)
+
+    def prepare(self, trial: Trial) -> Trial:
+        """Called before each probe. It may give the trial a place, or raise UntestableError."""
+        return trial
+
+    def vetted(self, trial: Trial, verdict: Verdict) -> Verdict:
+        """Called after each probe. It may put another verdict in place of one that is in doubt."""
+        return verdict
+
+    def fingerprints(self) -> Fingerprints:
+        return Fingerprints(self.named_files(self.builder, self.program))
+
+    def named_files(self, *programs: Program | None) -> list[NamedFile]:
+        return [x for each in programs if each for x in named_files(each.args, self.folder)]
+
+    def describe(self, index: int) -> list[str]:
+        """For a commit: its subject, and its author and date."""
+        raise NotImplementedError
+
+    def run(self, observer: Observer, args: list[str] | None = None) -> None:
+        """Probe until the search ends. One with a command line's `args` always has a journal."""
+        with self:
+            if self.program and not any(self.conditions.values()):  # Those may have yet to make it.
+                require_program(self.program, self.folder)
+            self.finder.resume(history := self._history(args is not None))
+            if args and history.journal:
+                history.called(self.folder.resolve(), args)
+                remember(history.journal.real_path)
+            executor = self.enter_context(closing(self._executor(observer)))
+            observer.began()
+            try:
+                while self._fill(executor, observer):
+                    for finished in executor.wait():
+                        self._finish(*finished, observer)
+                    observer.tick()
+            except BaseException as error:
+                with suppress(GuesscostError):  # The first fault is the one to report.
+                    for index, _ in self.finder.running:
+                        self.finder.tell(index, Verdict("abort", type(error).__name__))
+                raise
+
+    def _history(self, always_journal: bool) -> History:
+        statement, path, journal = self.setup.statement, self.setup.options.journal, None
+        if path is not None or always_journal:
+            command = self.program.args if self.program else None
+            function = self.probe.name if isinstance(self.probe, Function) else None
+            path = new_journal_path() if path is None else path
+            journal = Journal(path, identity(statement, command, function))
+            self.callback(journal.close)
+        judge, files = self.setup.settings.judge, self.fingerprints()
+        return History(statement.values, judge, journal, self.program, files, self.conditions)
+
+    def _executor(self, observer: Observer) -> ProbeExecutor:
+        if not self.builder:
+            return self._prober(observer, self.prepare)
+        from guesscost.probes.building import Building
+
+        journal, jobs = self.finder.history.journal, self.setup.settings.jobs
+        with ExitStack() as stack:
+            probes = stack.enter_context(closing(self._prober(observer, lambda trial: trial)))
+            logs = journal.logs / SETUP_LOGS if journal else None
+            builder = Processes(self.builder, logs, None, jobs, self.locks)
+            stack.pop_all()
+        shared = self.named_files(self.program)
+        return Building(builder, probes, self.prepare, self._builds, shared)
+
+    def _prober(self, observer: Observer, prepare: Prepare) -> ProbeExecutor:
+        settings, probe, journal = self.setup.settings, self.probe, self.finder.history.journal
+        if probe is None:
+            return InTurn(observer.ask, prepare)
+        if isinstance(probe, Program):
+            logs = journal.logs if journal else None
+            self.processes = Processes(
+                probe, logs, settings.judge, settings.jobs, self.locks, prepare
+            )
+            return self.processes
+        probe.judge = settings.judge
+        self.callback(probe.close)
+        if settings.judge.measured == "cpu" and not system.COUNTS_TIME_OF_CHILDREN:
+            note("here, cpu leaves out programs that the function starts; a Command counts them")
+        if settings.jobs == 1 and not self.setup.options.executor:
+            return InTurn(probe, prepare)
+        from guesscost.probes.workers import Workers  # It loads multiprocessing.
+
+        return Workers(probe, settings.jobs, self.setup.options.executor, prepare)
+
+    def _fill(self, executor: ProbeExecutor, observer: Observer) -> bool:
+        """Start the probes that are wanted. Gives whether there is anything to wait for."""
+        while True:
+            for slot, trial in self._trials.items():
+                if self.finder.is_unneeded(trial.at):
+                    executor.cancel(slot)
+            idle = executor.idle()
+            is_busy = len(idle) < executor.slots
+            is_one_at_a_time = self.finder.needs_quiet or not self._builds.may_overlap
+            if not idle or (is_busy and is_one_at_a_time) or (index := self.finder.ask()) is None:
+                return is_busy
+            values, slot = self.setup.statement.values, idle[0]
+            trial = Trial(
+                self.finder.history.starts, slot, index, values[index], values.text(index)
+            )
+            is_retest = self.finder.is_retest(index)
+            is_afresh = is_retest or self.finder.setup.settings.isolates
+            self._start(
+                trial._replace(is_afresh=is_afresh, is_retest=is_retest), executor, observer
+            )
+
+    def _start(self, trial: Trial, executor: ProbeExecutor, observer: Observer) -> None:
+        self._trials[trial.slot] = trial
+        try:
+            executor.start(trial)
+        except UntestableError as error:
+            observer.started(trial)
+            skip = Verdict("skip", f"not run: {error}", exit=Exit("not run"))
+            self._finish(trial.slot, skip, 0.0, observer)
+        else:
+            observer.started(trial)
+
+    def _finish(self, slot: int, verdict: Verdict, seconds: float, observer: Observer) -> None:
+        """A verdict is recorded at once, while its slot may still be cleaned up."""
+        trial = self._trials.pop(slot)
+        if verdict.outcome == "undo":
+            self.finder.undo()
+        else:
+            ended = self.finder.tell(trial.at, self.vetted(trial, verdict), seconds)
+            observer.ended(trial, ended)
+
+
+def _shell(setup: Setup) -> Program:
+    script = setup.options.setup
+    if not isinstance(script, str) or not script.strip():
+        raise InputError(f"{option('setup')} is no shell command; give one like 'make -j'")
+    program = Program([*system.SHELL, script], None, {}, GRACE)
+    program.check(setup.statement.values)
+    return program

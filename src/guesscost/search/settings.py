@@ -1,0 +1,186 @@
+"""What the options of a real search mean for its values, checked before anything runs."""
+
+from fractions import Fraction
+from itertools import islice
+
+from guesscost.core.amounts import Exact, Number
+from guesscost.errors import InputError, LimitError, option, quoted
+from guesscost.inputs.numbers.durations import read_seconds
+from guesscost.inputs.numbers.parsing import read_amount
+from guesscost.inputs.numbers.widths import Width
+from guesscost.inputs.values.kinds import Values
+from guesscost.inputs.values.stretches import Stretches, skipped_values
+from guesscost.notes import note
+from guesscost.search.options import CONFIDENCE, MIN_SHIFT, REAL_TOLERANCE, Options
+from guesscost.verdicts.judge import Judge
+
+MOST_JOBS = 128
+BASE_PROBES, PROBES_A_BIT = 200, 50
+SPARE_PROBES = 2  # What the clock may add to a real range's probes, beyond those of bisection.
+GROWTH = 4  # In an open range, no probe goes past this many times the highest pass.
+
+
+class Settings:
+    def __init__(
+        self,
+        options: Options,
+        values: Values,
+        is_open: bool = False,
+        skipped: Stretches | None = None,
+    ) -> None:
+        self._values, self.low_passes, self.is_open = values, options.passing == "low", is_open
+        self.budget: Exact | None = None
+        if options.budget is not None:
+            self.budget = read_amount(options.budget, "budget")
+            if self.budget < 0:
+                raise InputError(
+                    f"{option('budget')} is below zero; give the most that may be spent"
+                )
+        self.confirm = _count(options.confirm or 0, "confirm", 0)
+        self.retries = _count(options.retries, "retries", 0)
+        self.max_skips = _count(options.max_skips, "max_skips", 1)
+        self.jobs = _count(options.jobs, "jobs", 1)
+        if self.jobs > MOST_JOBS:
+            raise LimitError(f"{option('jobs')} is past the limit; give at most {MOST_JOBS}")
+        self.confidence = _confidence(options)  # None if every verdict is trusted.
+        # A noisy search repeats its probes by itself, so only its builds are left to test again.
+        is_left_open = options.confirm is None and not options.promises_a_cost
+        self.tests_again = is_left_open and (not self.confidence or bool(options.setup))
+        self.isolates = False  # Whether each probe runs alone, and on a build of its own.
+        if self.confidence and values.count < 2:
+            raise InputError("this search compares values with each other; give at least two")
+        self.most_probes = BASE_PROBES + PROBES_A_BIT * (values.count - 1).bit_length()  # If noisy.
+        self.min_shift = _min_shift(options, is_open)
+        by_default = values.spacing and options.tolerance is None
+        self.tolerance = self._width(
+            REAL_TOLERANCE if by_default else options.tolerance, "tolerance"
+        )
+        self.margin = None if options.margin is None else self._width(options.margin, "margin")
+        self.deadline: int | None = None  # The number of verdicts by which the search must be done.
+        if values.spacing and not (is_open or options.has_prices):
+            self.deadline = values.count.bit_length() + SPARE_PROBES
+        self.judge = Judge(options)
+        self.time_limit = self.max_probes = float("inf")
+        if options.time_limit is not None:
+            self.time_limit = read_seconds(options.time_limit, "time_limit")
+        if options.max_probes is not None:
+            self.max_probes = _count(options.max_probes, "max_probes", 0)
+            self.most_probes = max(self.most_probes, options.max_probes)
+        self.skipped = skipped or skipped_values(options.skip, values)
+        first = list(islice(self.skipped.upwards(0, values.count), 1))
+        last = [] if is_open else islice(self.skipped.downwards(0, values.count), 1)
+        self.outermost = sorted({*first, *last})  # Of the testable values.
+        self.ends = self.outermost if options.check_ends else []  # To be tested first.
+        self.start = first[0] if is_open else None
+        if options.start is not None:
+            self.start = self._start(options.start)
+
+    def is_narrow(self, lo: int, hi: int) -> bool:
+        """Whether the range is empty, or the values around it lie within the tolerance."""
+        if lo == hi or lo == 0 or hi == self._values.count or not self.tolerance.amount:
+            return lo == hi
+        low, high = self._values.number(lo - 1), self._values.number(hi)
+        return high - low <= self.tolerance.at(min(abs(low), abs(high)))
+
+    def enough(self, index: int) -> int:
+        """How many outcomes near this value the tolerance leaves untold."""
+        number = self._values.number(index)
+        return max(self._values.count_below(number + self.tolerance.at(number)) - index, 1)
+
+    def ceiling(self, highest_pass: int | None) -> int:
+        """The highest index that an open range may probe: at least the next testable one."""
+        values, base = self._values, (self.start or 0) if highest_pass is None else highest_pass
+        most = GROWTH * (base + 1) - 1  # Values up to zero have no size, so count them instead.
+        if values.number(base) > 0:
+            most = self._floor(GROWTH * values.number(base))
+        return next(self.skipped.upwards(max(most, base + 1), values.count), values.count - 1)
+
+    def safe(self, passed: int) -> int | None:
+        """The first value at least the margin inside the passing side, if the range has one."""
+        if self.margin is None:
+            return None
+        number = self._values.number(passed)
+        width = self.margin.at(number)
+        index = (
+            self._floor(number - width)
+            if self.low_passes
+            else self._values.count_below(number + width)
+        )
+        return index if 0 <= index < self._values.count else None
+
+    def _width(self, given: Number, name: str) -> Width:
+        width = Width(given, name, self._values.read)
+        if width.is_relative and not self._values.numeric:
+            remedy = f"give {option(name)} as a number of places"
+            raise InputError(f"labels have no percentages; {remedy}")
+        return width
+
+    def _floor(self, number: Fraction) -> int:
+        """The last index whose value is at most this number, or -1."""
+        index = self._values.count_below(number)
+        on_it = index < self._values.count and self._values.number(index) == number
+        return index if on_it else index - 1
+
+    def _start(self, given: object) -> int:
+        values, number = self._values, self._values.read(given)
+        if (index := values.find(given)) is not None:
+            return index
+        if number is not None and 0 < values.count_below(number) < values.count:
+            index = values.count_below(number) - 1
+            note(
+                f"{option('start', given)} lies between two steps, so {values.text(index)} is first"
+            )
+            return index
+        raise InputError(f"{option('start')} {quoted(given)} is not among the values; pick one")
+
+
+def _confidence(options: Options) -> float | None:
+    given = options.confidence
+    if not (options.flaky or options.regression):
+        if given is not None:
+            raise InputError(
+                f"{option('confidence')} is for verdicts in doubt; add {option('flaky', True)}"
+            )
+        return None
+    if options.confirm:
+        raise InputError(f"this search re-tests as it needs; leave out {option('confirm')}")
+    confidence = _share(CONFIDENCE if given is None else given, "confidence")
+    if not 0.5 <= confidence <= 0.999999:
+        raise InputError(f"{option('confidence')} lies from 0.5 to 0.999999; give one like 0.95")
+    return confidence
+
+
+def _min_shift(options: Options, is_open: bool) -> float | None:
+    given = options.min_shift
+    if not options.regression:
+        if given is not None:
+            raise InputError(f"{option('min_shift')} needs {option('regression', True)}; add it")
+        return None
+    for name in "below", "above", "require", "fail_if", "flaky", "start", "fix":
+        if getattr(options, name) is not False and getattr(options, name) not in (None, (), []):
+            raise InputError(
+                f"{option('regression')} goes by the readings alone; leave out {option(name)}"
+            )
+    if is_open:
+        raise InputError(
+            f"{option('regression')} compares the two ends; give the range an upper end"
+        )
+    share = _share(MIN_SHIFT if given is None else given, "min_shift")
+    if not 0 < share < (1000 if isinstance(given, str) and given.endswith("%") else 1):
+        raise InputError(f"{option('min_shift')} is {quoted(given)}; give a percentage like 5%")
+    return share
+
+
+def _share(given: Number, name: str) -> float:
+    """0.05, or 5%."""
+    if isinstance(given, str) and given.endswith("%"):
+        return float(Fraction(read_amount(given[:-1], name), 100))
+    return float(read_amount(given, name))
+
+
+def _count(number: int, name: str, least: int) -> int:
+    if not isinstance(number, int) or number < least:
+        raise InputError(
+            f"{option(name)} is {quoted(number)}; give a whole number of at least {least}"
+        )
+    return number

@@ -1,0 +1,147 @@
+"""From the options of a real search to what its policy starts from."""
+
+from collections.abc import Callable
+from copy import copy
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+from guesscost.core.problem import Prices, Problem
+from guesscost.core.series import MOST_LISTED, Series
+from guesscost.errors import InputError, LimitError, option, quoted
+from guesscost.git.graph import Graph
+from guesscost.inputs.costs import Cost
+from guesscost.inputs.numbers.quantities import split_unit
+from guesscost.inputs.statement import Statement
+from guesscost.inputs.terms import Source, Terms, threshold_answers
+from guesscost.inputs.values.ranges import grid_ends
+from guesscost.notes import held, note
+from guesscost.search.costs.models import CostModel, Priced, Sampled, Timed
+from guesscost.search.lookahead import Lookahead
+from guesscost.search.options import CONFIDENCE, REAL_TOLERANCE, Options
+from guesscost.search.priors import OPEN_TAIL, PowerLaw, Prior
+from guesscost.search.settings import Settings
+from guesscost.solvers.planning import BudgetTooLowError, Solved, check_aims, plan_for
+
+OPEN_END = 10**18  # Where an open range stops.
+MOST_PRICED = 20_000  # Without a plan, pricing more values than this is not worth the wait.
+
+
+class Setup(NamedTuple):
+    """Without a plan, the statement may give the values only, and `new_cost_model` the prices."""
+
+    options: Options
+    statement: Statement
+    settings: Settings
+    prior: Prior
+    new_cost_model: Callable[[], CostModel]
+    solved: Solved | None = None
+    least_budget: str | None = None  # If the budget cannot guarantee an answer, one that would.
+    graph: Graph | None = None  # If the values are commits.
+    likely: Graph | None = None  # The part of the graph to search first.
+    timed: bool = False  # Whether the costs are the probes' own times.
+
+    @property
+    def shows_costs(self) -> bool:
+        """Whether there are prices that mean something to the user, besides times."""
+        return not self.timed and (self.options.has_prices or self.settings.budget is not None)
+
+    def isolated(self, as_flaky: bool) -> "Setup":
+        """Return the same search with one probe at a time, and no build kept for later."""
+        options, settings = self.options, copy(self.settings)
+        options = options._replace(jobs=1, worktree=options.in_worktrees)
+        settings.jobs, settings.isolates, settings.tests_again = 1, True, False
+        if as_flaky and not settings.confidence:
+            options, settings.confidence = options._replace(flaky=True), CONFIDENCE
+        return self._replace(options=options, settings=settings)
+
+    def name(self, index: int) -> str:
+        return self.graph.names[index] if self.graph else self.statement.values.text(index)
+
+
+@held()
+def set_up(options: Options, graph: Graph | None = None, likely: Graph | None = None) -> Setup:
+    """A search gets a priced plan if it can have one, and otherwise plans as it goes."""
+    answers = threshold_answers(options.passing)
+    check_aims(options.objective, options.method)
+    table = options.costs, options.value_column, options.cost_column
+    tolerance = REAL_TOLERANCE if options.tolerance is None else options.tolerance
+    source = Source(options.values, options.step, options.labels, *table, tolerance)
+    is_open = isinstance(source.values, str) and source.values.endswith("..")
+    if is_open:
+        source = _closed(source)
+    is_grid = bool(grid_ends(source.values, source.step, may_be_real=True))
+    timed = _is_timed(options.prices, source, is_open or is_grid or options.regression)
+    terms = Terms(answers, source, {"cost": 1} if timed else options.prices, options.prior)
+    settings = Settings(options, terms.values, is_open)
+    if options.regression and options.jobs > 1:
+        remedy = f"if you measure time, leave out {option('jobs')}"
+        note(f"probes that run together disturb each other's timings; {remedy}")
+    is_irregular = graph or is_open or terms.values.spacing or settings.skipped.spans
+    if not (is_irregular or timed or settings.jobs > 1 or settings.confidence):
+        try:
+            planned = _planned(terms, settings, options)
+            # Past a million values, planning as it goes wastes little, and never turns into a scan.
+            if terms.values.count <= MOST_LISTED or (
+                planned.solved and planned.solved.solution.exact
+            ):
+                return planned
+        except LimitError:
+            if options.method != "auto":
+                raise
+    return _unplanned(terms, settings, options, timed)._replace(graph=graph, likely=likely)
+
+
+def _closed(source: Source) -> Source:
+    low, unit = split_unit(text := str(source.values).removesuffix(".."))
+    if low is None or low >= OPEN_END or source.labels:
+        raise InputError(f"{quoted(source.values)} is no open range; start at a number below 1e18")
+    return source._replace(values=f"{text}..{OPEN_END}{unit}")
+
+
+def _is_timed(costs: dict[str, Cost | None], source: Source, by_default: bool) -> bool:
+    given = [cost for cost in (*costs.values(), source.table) if cost is not None]
+    if not (isinstance(cost := costs.get("cost"), str) and cost == "auto"):
+        return by_default and not given
+    if len(given) > 1:
+        raise InputError(f"{option('cost', 'auto')} learns every price; leave out the other costs")
+    return True
+
+
+def _planned(terms: Terms, settings: Settings, options: Options) -> Setup:
+    statement, least = terms.statement(), None
+    try:
+        solved = plan_for(statement, options.objective, options.budget, options.method)
+    except BudgetTooLowError as error:
+        solved, least = plan_for(statement, options.objective, None, options.method), error.least
+    prior = Prior(statement.problem)
+    return Setup(options, statement, settings, prior, partial(Priced, statement), solved, least)
+
+
+def _unplanned(terms: Terms, settings: Settings, options: Options, timed: bool) -> Setup:
+    if options.method != "auto":
+        raise InputError(f"this search is planned as it goes; leave out {option('method')}")
+    if options.objective == "worst":
+        note("this search is planned as it goes, which aims at the mean and not the worst case")
+    values, named = terms.values, terms.prior if isinstance(terms.prior, str) else None
+    if settings.is_open and named == "uniform":
+        raise InputError("no prior is uniform over an open range; give it an end, or use log")
+    new_cost_model: Callable[[], CostModel]
+    if not timed and (values.count <= MOST_PRICED or not terms.follows_a_rule):
+        statement = terms.statement()
+        new_cost_model = partial(Priced, statement)
+    else:
+        weights = None if named == "log" and values.x.least > 0 else terms.weights()
+        one, free = (Series.straight(values.count, 0, price) for price in (1, 0))
+        problem = Problem(Prices(one, one, free), weights, threshold=True)
+        statement = Statement(problem, values, Fraction(1), terms.answers)
+        new_cost_model = partial(Timed, statement) if timed else partial(Sampled, statement, terms)
+    prior = Prior(statement.problem)
+    if named == "log" or settings.is_open:
+        prior = PowerLaw(values, 0 if named else OPEN_TAIL)
+    elif values.spacing and (named or terms.prior is None):
+        prior = PowerLaw(values, 0 if values.spacing == "ratio" and not named else -1)
+    if not (timed or settings.is_open):  # Most faults of a formula show here, before any probe.
+        spread = Lookahead(new_cost_model(), prior).candidates(0, values.count)
+        new_cost_model().quotes(sorted({0, *spread, values.count - 1}))
+    return Setup(options, statement, settings, prior, new_cost_model, timed=timed)

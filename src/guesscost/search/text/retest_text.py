@@ -1,0 +1,78 @@
+"""How often an answer was tested, and what came to light when it was tested again."""
+
+from collections import Counter
+
+from guesscost.display.shell import printable
+from guesscost.errors import option
+from guesscost.journal.doubts import Doubt
+from guesscost.search.conclusions import Conclusion
+from guesscost.search.index_finder import IndexFinder
+
+_PAST = {"pass": "passed", "fail": "failed"}
+_PRESENT = {"pass": "passes", "fail": "fails"}
+
+
+def times_tested(finder: IndexFinder, conclusion: Conclusion) -> list[str]:
+    """Return a line that says how often each side was probed, and how that went."""
+    setup, parts = finder.setup, []
+    sides = {conclusion.passed, conclusion.failed, *conclusion.witnesses}
+    if setup.settings.confidence and sides == {None}:  # Then it is the ends that decide.
+        sides = {*conclusion.rests_on[:1], *conclusion.rests_on[-1:]}
+    for at in sorted(each for each in sides if each is not None):
+        probes = [each for each, _ in finder.observations.probes if each.at == at]
+        outcomes = Counter(each.outcome for each in probes if each.outcome in _PAST)
+        said = [f"{_PAST[word]} {_times(outcomes[word])}" for word in _PAST if outcomes[word]]
+        if said and setup.options.regression:
+            said = [f"ran {_times(outcomes.total())}"]
+        parts += [f"{setup.name(at)} {' and '.join(said)}"] if said else []
+    return [f"{'; '.join(parts)}."] if parts else []
+
+
+def doubt_line(finder: IndexFinder, doubt: Doubt) -> str:
+    """Say what was found, what may be behind it, and how the search goes on."""
+    (was, then), (now, outcome) = doubt.was, doubt.now
+    was, now = _name(finder, was), _name(finder, now)
+    match doubt.cause:
+        case "earlier call":
+            which = "it" if was == now else now
+            line = (
+                f"{was} {_PAST.get(then)} in an earlier call, but {which} {_PRESENT.get(outcome)} "
+                "now, so that call's verdicts are not used. Check what has changed since, such as "
+                "the virtual environment."
+            )
+        case "contradiction":
+            which = "then" if was == now else now
+            line = (
+                f"{was} {_PAST.get(then)}, but {which} {_PAST.get(outcome)}. "
+                f"The likely causes: {'; '.join(_causes(finder))}. "
+                f"From there on, it is searched as with {option('flaky', True)}, with one job."
+            )
+        case "shared builds":
+            line = (
+                f"Fresh builds of {was} and {now} behave otherwise than the kept ones, so one "
+                "build seems to replace another. From there on, each change of value is set up."
+            )
+        case "earlier break":
+            line = f"An earlier break, from {was} on ({then}), was mended by {now} or before."
+    return printable(line)
+
+
+def _causes(finder: IndexFinder) -> list[str]:
+    options, causes = finder.given_setup.options, ["the test is flaky"]
+    if options.jobs > 1:
+        causes.append("probes that run together share a port, a lock or a file")
+    if options.setup:
+        causes.append("one build replaces another")
+    return [
+        *causes,
+        "a probe leaves something behind, such as an old build or an overloaded server",
+    ]
+
+
+def _name(finder: IndexFinder, text: str) -> str:
+    index = finder.setup.statement.values.find(text)
+    return text if index is None else finder.setup.name(index)
+
+
+def _times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")

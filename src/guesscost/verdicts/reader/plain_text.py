@@ -1,0 +1,121 @@
+"""Read plain text from top to bottom, and hand each line to the reader of its shape."""
+
+import re
+from typing import NamedTuple
+
+from guesscost.verdicts.metrics import Metric
+from guesscost.verdicts.reader.json_documents import document_in, document_metrics
+from guesscost.verdicts.reader.lines import Line
+from guesscost.verdicts.reader.names import name_and_unit
+from guesscost.verdicts.reader.tables import Table
+from guesscost.verdicts.reader.tokens import Token, numbers_in
+
+MOST_HEADINGS = 3  # Of those that a line is indented under, the innermost count.
+
+_RULE = re.compile(r"[\W_]++")
+_STAMP = r"[0-9]{4}[-/][0-9]{2}[-/][0-9]{2}[T ]"
+# A time of day or a mark of progress, which changes from line to line and from run to run.
+_PREFIX = re.compile(
+    rf"(?:(?:{_STAMP})?[0-9]{{2}}:[0-9]{{2}}:[0-9][-+:.,0-9Z]*+ ++(?=.*?[0-9])"
+    r"|\[ *+[0-9][-0-9.,:/%T sZ]*+\] ++(?=\S))++"
+)
+_TITLE = re.compile(r"\s*+(?:[-=#*\u2500-\u259f]++ .*|\[[^\[\]]++\]|.*:)\s*+")
+_IN_A_BANNER = re.compile(r"\s*+[-=]{2,}+ .* [-=]{2,}+\s*+")
+_COUNT = re.compile(r"(?<!\S)[0-9]++ [a-z]++")
+
+
+def text_metrics(lines: list[str]) -> list[Metric]:
+    """Return the metrics of these lines in order. A name may come more than once."""
+    reader = _Reader()
+    for line in lines:
+        reader.take(line)
+    reader.end_table()
+    return reader.metrics
+
+
+class _Parent(NamedTuple):
+    """A line that later ones may be indented under."""
+
+    indent: int
+    text: str
+    has_numbers: bool  # Such a line heads nothing beyond its own paragraph.
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.metrics: list[Metric] = []
+        self._table: Table | None = None
+        self._parents: list[_Parent] = []  # The outermost comes first.
+        self._title = ""  # Such as "== parse ==". It holds for the rest of its paragraph.
+        self._untitled: set[str] = set()  # The names that came without a title.
+        self._above = ""  # The line before, but for rules.
+
+    def take(self, line: str) -> None:
+        if not line.strip():
+            self._above = self._title = ""
+            self._parents = [each for each in self._parents if not each.has_numbers]
+            return
+        if _RULE.fullmatch(line):
+            return
+        if prefix := _PREFIX.match(line):
+            line = line[prefix.end() :]
+        if (document := document_in(line)) is not None:
+            self.end_table()
+            self.metrics += document_metrics(document)
+            return
+        tokens = numbers_in(line)
+        heading = Table.under(line, tokens, self._table_title())
+        is_a_row = not (heading and tokens) and self._add_row(line, tokens)
+        if not is_a_row:
+            self._begin_table(heading)
+            self._take_plain(line, [] if heading else tokens)
+        self._above = line
+
+    def end_table(self) -> None:
+        if self._table:
+            self.metrics += self._table.metrics()
+        self._table = None
+
+    def _add_row(self, line: str, tokens: list[Token]) -> bool:
+        if not self._table or not (self._above or self._table.has_rows):
+            return False
+        return self._table.add_row(line, tokens, after_a_break=not self._above)
+
+    def _begin_table(self, heading: Table | None) -> None:
+        if not (heading and self._table and self._above and self._table.add_heading(heading)):
+            self.end_table()
+            self._table = heading
+
+    def _table_title(self) -> str:
+        """Return the line above a table, if it is a banner or has no numbers."""
+        if _IN_A_BANNER.fullmatch(self._above):
+            return _COUNT.sub("", self._above)
+        return "" if any(map(str.isdigit, self._above)) else self._above
+
+    def _take_plain(self, line: str, tokens: list[Token]) -> None:
+        indent = len(line) - len(line.lstrip())
+        while self._parents and self._parents[-1].indent >= indent:
+            self._parents.pop()
+        if not tokens:
+            is_a_title = bool(_TITLE.fullmatch(line)) and not self._parents
+            self._title = line if is_a_title else self._title
+            self._parents.append(_Parent(indent, line, has_numbers=False))
+            return
+        if _IN_A_BANNER.fullmatch(line):
+            self._title = ""
+        parents = [each.text for each in self._parents[-MOST_HEADINGS:]]
+        if not parents and line.strip() == line[tokens[0].start : tokens[0].stop]:
+            parents = [] if any(map(str.isdigit, self._above)) else [self._above]
+        names = list(map(name_and_unit, parents))
+        heading = ": ".join(name for name, _ in names if name)
+        read = Line(line, tokens, heading, names[-1][1] if names else "")
+        self.metrics += read.metrics() if parents else map(self._titled, read.metrics())
+        self._parents.append(_Parent(indent, read.heading, has_numbers=True))
+
+    def _titled(self, metric: Metric) -> Metric:
+        """A metric that came without a title before is the same one again, and keeps its name."""
+        if not self._title:
+            self._untitled.add(metric.name)
+        if metric.name in self._untitled:
+            return metric
+        return metric._replace(heading=name_and_unit(self._title)[0])

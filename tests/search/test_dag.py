@@ -1,0 +1,155 @@
+"""The search through merges, on made-up graphs and against their plain ancestry."""
+
+import random
+
+import pytest
+
+from guesscost.api.results import result_of
+from guesscost.git.graph import OLDER, Graph
+from guesscost.search.index_finder import IndexFinder
+from guesscost.search.options import Options
+from guesscost.search.spec import set_up
+from guesscost.search.text.result_text import Wording
+from guesscost.verdicts.events import Verdict
+
+
+def tangled(rng, count):
+    """Nested, octopus and criss-cross merges, and branches from before the old end."""
+    parents = [[]]
+    for at in range(1, count):
+        earlier = [*range(max(at - 5, 0), at), *([OLDER] if rng.random() < 0.2 else [])]
+        parents.append(rng.sample(earlier, min(rng.choice([1, 1, 1, 2, 2, 3]), len(earlier))))
+    loose = set(range(count)) - {at for each in parents for at in each}
+    parents.append(sorted(loose, reverse=True))
+    names = [f"c{at}" for at in range(count + 1)]
+    return Graph(names, names, parents, 1)
+
+
+def contains(graph, culprit):
+    bad = {culprit}
+    for at, parents in enumerate(graph.parents):
+        if bad.intersection(parents):
+            bad.add(at)
+    return bad
+
+
+def finder_for(graph, **options):
+    return IndexFinder(set_up(Options(graph.hashes, labels=True, cost=1, **options), graph))
+
+
+def hunt(graph, verdict, rng, **options):
+    finder, running = finder_for(graph, **options), []
+    while True:
+        while len(running) < options.get("jobs", 1) and (at := finder.ask()) is not None:
+            running.append(at)
+        if not running:
+            return finder.conclusion().culprit, result_of(Wording(finder))
+        at = running.pop(rng.randrange(len(running)))
+        said = "cancelled" if finder.is_unneeded(at) else verdict(at)
+        finder.tell(
+            at, Verdict(said) if isinstance(said, str) else Verdict("pass", reading=said), 1
+        )
+        assert len(finder.observations.probes) < 2000
+
+
+@pytest.mark.parametrize("more", [{}, {"jobs": 3}, {"passing": "high", "confirm": 1}])
+@pytest.mark.parametrize("skips", [0, 0.25])
+def test_every_commit_as_the_culprit(more, skips):
+    old, new = ("fail", "pass") if "passing" in more else ("pass", "fail")
+    for seed in range(12):
+        rng = random.Random(seed)
+        graph = tangled(rng, rng.randint(1, 22))
+        for culprit in range(1, len(graph.hashes)):
+            bad = contains(graph, culprit)
+            lost = {at for at in range(len(graph.hashes)) if rng.random() < skips}
+
+            def verdict(at, bad=bad, lost=lost):
+                return "skip" if at in lost else new if at in bad else old
+
+            found, result = hunt(graph, verdict, rng, **more)
+            if found is None:
+                assert result.status == "ambiguous" and f"c{culprit}" in result.candidates
+                assert lost & {0, culprit, *graph.parents[culprit]}
+                continue
+            tested = {int(p.value[1:]) for p in result.probes if p.outcome in ("pass", "fail")}
+            assert found == culprit and culprit in tested
+            for parent in graph.parents[culprit]:
+                assert contains(graph, max(parent, 0)) & (tested - bad)
+
+
+@pytest.mark.parametrize(("outcome", "status"), [("pass", "all_pass"), ("fail", "none_pass")])
+def test_a_wrong_end_blames_nobody(outcome, status):
+    for seed in range(30):
+        rng = random.Random(seed)
+        found, result = hunt(tangled(rng, 15), lambda _: outcome, rng)
+        assert (found, result.status) == (None, status)
+
+
+def test_a_flaky_test_through_merges():
+    rng, right = random.Random(1), 0
+    graph = tangled(rng, 16)
+    for culprit in range(1, 17):
+        bad = contains(graph, culprit)
+
+        def verdict(at, bad=bad):
+            return "fail" if at in bad and rng.random() < 0.7 else "pass"
+
+        found, result = hunt(graph, verdict, rng, flaky=True)
+        right += found == culprit and result.confidence >= 0.95
+    assert right >= 15
+
+
+def test_the_doubts_of_several_lines_add_up():
+    """Each line leaves some doubt, so the last is less sure than the first."""
+    names = [f"c{at}" for at in range(7)]
+    graph = Graph(names, names, [[], [0], [0], [2], [3], [1, 4], [5]], 1)
+    finder, bad, claims = finder_for(graph, flaky=True), contains(graph, 3), []
+    while (at := finder.ask()) is not None:
+        finder.tell(at, Verdict("fail" if at in bad else "pass"))
+        claims.append(finder.conclusion().confidence)
+    first, *_, last = filter(None, claims)
+    assert finder.conclusion().culprit == 3 and 0.95 <= last < first - 0.001
+
+
+@pytest.mark.parametrize("more", [{}, {"confirm": 1, "retries": 1}, {"flaky": True}])
+def test_a_replay_of_the_history_goes_the_same_way(more):
+    for seed in range(2 if "flaky" in more else 25):
+        rng = random.Random(seed)
+        graph = tangled(rng, 20)
+        live, resumed = finder_for(graph, **more), finder_for(graph, **more)
+        bad = contains(graph, rng.randint(1, 20))
+        while (at := live.ask()) is not None:
+            assert resumed.ask() == at
+            outcome = "skip" if rng.random() < 0.15 else "fail" if at in bad else "pass"
+            live.tell(at, Verdict(outcome)), resumed.tell(at, Verdict(outcome))
+            if rng.random() < 0.3:
+                resumed.replay(resumed.history)
+        assert (resumed.ending, resumed.conclusion()) == (live.ending, live.conclusion())
+
+
+def test_a_verdict_given_off_the_line_is_put_to_use():
+    names = [f"c{at}" for at in range(33)]
+    graph = Graph(names, names, [[], [0], [0], *([at] for at in range(2, 31)), [1, 31]], 1)
+    finder = finder_for(graph, known=[("c2", "fail")])
+    finder.tell(finder.ask(), Verdict("pass"))
+    finder.resume(finder.history)
+    assert (finder.ask(), finder.conclusion().culprit) == (None, 2)
+
+
+@pytest.mark.parametrize("noise", [0, 0.02])
+@pytest.mark.slow
+def test_a_regression_through_merges(noise):
+    for seed in range(3 if noise else 12):
+        rng = random.Random(seed)
+        graph = tangled(rng, rng.randint(1, 14))
+        for parents in graph.parents:  # For this search, every parent is listed.
+            parents[:] = dict.fromkeys(max(at, 0) for at in parents)
+        for culprit in range(1, len(graph.hashes)):
+            bad = contains(graph, culprit)
+
+            def reading(at, bad=bad, rng=rng):
+                return (130 if at in bad else 100) * rng.gauss(1, noise)
+
+            found, result = hunt(graph, reading, rng, regression=True)
+            assert (found, result.status) == (culprit, "found"), seed
+            assert result.confidence >= 0.95 and 0.75 < result.shift.share < 1.3
