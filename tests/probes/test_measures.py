@@ -81,7 +81,7 @@ def test_a_function_is_timed_whatever_it_returns():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"measure": "heat", "below": 1}, "cannot be measured"),
+        ({"measure": "heat", "below": 1}, "use time, cpu, memory"),
         ({"measure": "time"}, "needs a limit"),
         ({"measure": "time", "below": "1MB"}, "gives a time"),
         ({"measure": "time", "below": 1, "match": "x"}, "reads no output"),

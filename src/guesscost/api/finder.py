@@ -5,7 +5,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Generic, Unpack, cast, overload
 
-from guesscost.api.keywords import FinderKeywords, options_of, showing
+from guesscost.api.keyword_types import FinderKeywords
+from guesscost.api.keywords import options_of, showing
 from guesscost.api.results import Result, Value, result_of
 from guesscost.core.amounts import Number, counted
 from guesscost.errors import InputError, quoted
@@ -49,11 +50,11 @@ class Finder(Generic[Value]):
     ) -> None: ...
     @overload
     def __init__(self, values: Iterable[Value], **keywords: Unpack[FinderKeywords]) -> None: ...
-    @showing(FinderKeywords)
+    @showing("Finder")
     def __init__(
         self, values: ValuesLike | None = None, **keywords: Unpack[FinderKeywords]
     ) -> None:
-        setup = set_up(options_of("Finder", FinderKeywords, keywords, values))
+        setup = set_up(options_of("Finder", keywords, values))
         self._finder, self._values = IndexFinder(setup), setup.statement.values
         self._judge, self._told = setup.settings.judge, set[str]()
         self._path = (

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from guesscost.core.series import MOST_LISTED
+from guesscost.display.exact_json import to_json
 from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.explain.chart import chart_of
-from guesscost.explain.documents import summary_document, to_json
+from guesscost.explain.documents import summary_document
 from guesscost.explain.dot import dot_lines
 from guesscost.explain.nodes import Outline, most_nodes
 from guesscost.explain.summary import summary_of

@@ -6,7 +6,8 @@ from copy import copy
 from pathlib import Path
 from typing import Any, Unpack, cast, overload
 
-from guesscost.api.keywords import CommitKeywords, ThresholdKeywords, options_of, showing
+from guesscost.api.keyword_types import CommitKeywords, ThresholdKeywords
+from guesscost.api.keywords import options_of, showing
 from guesscost.api.results import CommitResult, Result, Value, probe_of, result_of
 from guesscost.core.amounts import Number
 from guesscost.errors import GuesscostError, InputError, quoted
@@ -65,7 +66,7 @@ def find_threshold(
     values: Iterable[Value],
     **keywords: Unpack[ThresholdKeywords],
 ) -> Result[Value]: ...
-@showing(ThresholdKeywords)
+@showing("find_threshold")
 def find_threshold(
     function: Callable[[Any], object] | Command,
     values: ValuesLike | None = None,
@@ -87,12 +88,12 @@ def find_threshold(
     """
     if not (callable(function) or isinstance(function, Command)):
         raise InputError("find_threshold takes the function or Command first, then the values")
-    options = options_of("find_threshold", ThresholdKeywords, keywords, values)
+    options = options_of("find_threshold", keywords, values)
     probe = _probe(function, options)
     return _carry_out(Runner(set_up(options), probe), "find_threshold")
 
 
-@showing(CommitKeywords)
+@showing("find_commit")
 def find_commit(
     probe: Callable[[str, Path], object] | Command,
     good: str | None = None,
@@ -117,7 +118,7 @@ def find_commit(
         raise InputError("good and bad name commits as git does; give text such as 'v1.4'")
     if not (folder := Path(repo).resolve()).is_dir():
         raise InputError(f"there is no folder {quoted(repo)}; give the repository's as repo")
-    options = options_of("find_commit", CommitKeywords, keywords)
+    options = options_of("find_commit", keywords)
     runner = CommitRunner(_probe(probe, options), good, bad, folder, options)
     return cast(CommitResult, _carry_out(runner, "find_commit"))
 

@@ -6,28 +6,21 @@ import click
 from guesscost.api.narrated import NarratedSearch
 from guesscost.cli.board import Board
 from guesscost.cli.problem_options import Function, some_options
-from guesscost.cli.search_options import RunCommand, command_from, options_from, run_options
+from guesscost.cli.search_options import RunCommand, command_from, options_from, search_options
 from guesscost.cli.searching import carry_out
 
 
-def _shared_options(function: Function) -> Function:
-    names = ("--pass-cost", "--fail-cost", "--value-column", "--cost-column", "--budget")
-    return run_options(some_options(function, *names), ("--start", "--tolerance", "--margin"))
+def _price_options(function: Function) -> Function:
+    return some_options(function, "--pass-cost", "--fail-cost", "--value-column", "--cost-column")
 
 
-@click.command(cls=RunCommand, first=("--worktree", "--timeout", "--skip", "--flaky", "--jobs"))
+@click.command(cls=RunCommand, first=("worktree", "timeout", "skip", "flaky", "jobs"))
 @click.argument("good", required=False)
 @click.argument("bad", default="HEAD")
-@click.option("--fix", is_flag=True, help="Find the first commit that passes; the old end fails.")
-@click.option("--first-parent", is_flag=True, help="Do not look inside merged branches.")
-@click.option("--path", multiple=True, metavar="P", help="Try commits that touch P first.")
-@click.option("--apply", multiple=True, metavar="PATCH", help="Put this patch on each commit.")
-@click.option("--worktree", is_flag=True, help="Probe in a worktree; your checkout is not touched.")
-@click.option("--share", multiple=True, metavar="PATH", help="Link this into each worktree.")
-@click.option("--no-checkout", is_flag=True, help="Leave the files alone; {} is the commit.")
 @click.option("--costs", metavar="FILE", help="A table of cached builds: a hash and a cost a row.")
 @click.option("--cost", metavar="C", help="The cost of any other commit. Default: its time.")
-@_shared_options
+@search_options("commits")
+@_price_options
 @click.pass_context
 def bisect(context: click.Context, /, good: str | None, bad: str, **flags: Any) -> None:
     """Find the first bad commit of a git history.

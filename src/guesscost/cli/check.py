@@ -5,8 +5,8 @@ from guesscost.check.findings_text import check_document, check_lines
 from guesscost.cli.problem_options import some_options
 from guesscost.cli.search_options import ProbeCommand
 from guesscost.cli.terminal import say, strong, working
+from guesscost.display.exact_json import to_json
 from guesscost.errors import InputError
-from guesscost.explain.documents import to_json
 from guesscost.inputs.numbers.durations import read_seconds
 from guesscost.notes import note
 

@@ -5,8 +5,9 @@ import click
 from guesscost.cli.problem_options import make_plan, make_statement, problem_options
 from guesscost.cli.range_command import RangeCommand
 from guesscost.cli.terminal import say, strong, working
+from guesscost.display.exact_json import to_json
 from guesscost.errors import LimitError
-from guesscost.explain.documents import summary_document, to_json
+from guesscost.explain.documents import summary_document
 from guesscost.explain.explanation import MOST_IN_TABLE, explanation_of, range_table, reasons_for
 from guesscost.explain.explanation_text import reasons_lines, table_lines
 from guesscost.explain.summary import summary_of

@@ -11,8 +11,9 @@ from guesscost.cli.range_command import RangeCommand
 from guesscost.cli.terminal import ask, require_input, say, strong, working
 from guesscost.core.amounts import show
 from guesscost.core.ledger import Ledger
+from guesscost.display.exact_json import to_json
 from guesscost.errors import InputError, quoted
-from guesscost.explain.documents import replay_document, to_json
+from guesscost.explain.documents import replay_document
 from guesscost.explain.replay_text import verdict_lines
 from guesscost.explain.replayed import review_of
 from guesscost.solvers.planning import Solved

@@ -39,9 +39,9 @@ _OPTIONS: dict[str, tuple[str | list[str], str]] = {
 }
 
 
-def problem_options(function: Function) -> Function:
+def problem_options(function: Function, leave_out: str = "") -> Function:
     """Adds the range, the problem's options and --json. Pass all but `as_json` to `make_plan`."""
-    function = some_options(function, *_OPTIONS)
+    function = some_options(function, *(name for name in _OPTIONS if name != leave_out))
     return click.argument("span", metavar="[N | LO..HI]", required=False)(function)
 
 

@@ -80,7 +80,7 @@ def _extended(call: Call, more: Call) -> Call:
     """Add the new options to a call. Each takes the place of any that it cannot go with."""
     options = dict(call.without(*(_REPLACES.get(name, "") for name in more.options)).options)
     for name, words in more.options.items():
-        options[name] = options.get(name, []) + words if words[0] in REPEATED else words
+        options[name] = options.get(name, []) + words if name in REPEATED else words
     return call._replace(options=options)
 
 

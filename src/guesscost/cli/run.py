@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 import click
@@ -5,15 +6,15 @@ import click
 from guesscost.api.narrated import NarratedSearch
 from guesscost.cli.board import Board
 from guesscost.cli.problem_options import problem_options, problem_parts
-from guesscost.cli.search_options import RunCommand, command_from, options_from, run_options
+from guesscost.cli.search_options import RunCommand, command_from, options_from, search_options
 from guesscost.cli.searching import carry_out
 from guesscost.cli.terminal import working
 from guesscost.notes import held
 
 
-@click.command(cls=RunCommand, first=("--passing", "--timeout", "--below", "--flaky", "--jobs"))
-@run_options
-@problem_options
+@click.command(cls=RunCommand, first=("passing", "timeout", "below", "flaky", "jobs"))
+@search_options("values")
+@partial(problem_options, leave_out="--budget")
 @click.pass_context
 def run(context: click.Context, /, **flags: Any) -> None:
     """Find where a command stops passing.

@@ -9,8 +9,8 @@ from guesscost.api.narrated import NarratedSearch, Report
 from guesscost.cli.board import Board
 from guesscost.cli.calls import Call
 from guesscost.cli.terminal import INTERRUPTED, say, strong
+from guesscost.display.exact_json import to_json
 from guesscost.display.shell import command_line, resume_line
-from guesscost.explain.documents import to_json
 from guesscost.system import system
 
 EXIT_CODES = {"found": 0, "aborted": 1, "all_pass": 3, "none_pass": 3, "no_change": 3}

@@ -1,10 +1,7 @@
-"""Tables and paths as plain lines, which are never wrapped or cropped."""
+"""Durations, and tables as plain lines that are never wrapped or cropped."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
-
-from guesscost.core.amounts import show
-from guesscost.explain.paths import Path, Turn
 
 Emphasis: TypeAlias = Callable[[str], str]  # How the caller makes a line stand out.
 
@@ -38,30 +35,6 @@ def _width(text: str) -> int:
     from rich.cells import cell_len
 
     return cell_len(text)
-
-
-def path_lines(path: Path, notes: Mapping[int, str], most: int | None = None) -> list[str]:
-    """A search step by step. Given `most`, the middle of a longer one is left out."""
-    shown = list(enumerate(path.turns))
-    gap_at = omitted = 0
-    if most is not None and len(shown) > most + 1:
-        gap_at, omitted = most // 2, len(shown) - most
-        del shown[gap_at : gap_at + omitted]
-    rows = [("probe" if path.threshold else "guess", "answer", "cost", "paid", "")]
-    rows += [_turn_row(turn, notes.get(step, "")) for step, turn in shown]
-    heading, *body = columns(rows, "><>><")
-    if omitted:
-        body.insert(gap_at, f"  ... {omitted} more ...")
-    return [heading, *body]
-
-
-def turn_line(turn: Turn, widest: Turn) -> str:
-    """One more line of a path that is shown as it goes."""
-    return columns([_turn_row(turn, ""), _turn_row(widest, "")], "><>><")[0]
-
-
-def _turn_row(turn: Turn, note: str) -> tuple[str, str, str, str, str]:
-    return turn.guess, turn.answer, show(turn.cost), show(turn.paid), note
 
 
 def drawable(text: str, most: int) -> str:

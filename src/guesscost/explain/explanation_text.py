@@ -1,8 +1,9 @@
 """The explanation of a plan, as lines of text."""
 
 from guesscost.core.amounts import counted, show
-from guesscost.display.columns import Emphasis, columns, path_lines
+from guesscost.display.columns import Emphasis, columns
 from guesscost.explain.explanation import Choice, Choices, RangeTable, Reasons
+from guesscost.explain.path_text import path_lines
 from guesscost.explain.summary_text import comparison, headline_line, show_mean
 
 MOST_STEPS = 20

@@ -1,7 +1,8 @@
 """A game and its judgement, as lines of text."""
 
 from guesscost.core.amounts import show
-from guesscost.display.columns import Emphasis, path_lines
+from guesscost.display.columns import Emphasis
+from guesscost.explain.path_text import path_lines
 from guesscost.explain.replayed import Review
 from guesscost.explain.summary_text import caveats
 

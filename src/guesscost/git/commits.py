@@ -2,22 +2,30 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from guesscost.core.series import MOST_LISTED
 from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.git.graph import OLDER, Graph
 from guesscost.git.repository import Repository
 from guesscost.git.revisions import Revision
-from guesscost.search.options import Options
+
+
+class Walk(NamedTuple):
+    """How to go through the history. The fields are the options of the same names."""
+
+    fix: bool = False
+    first_parent: bool = False
+    regression: bool = False
 
 
 def commits_between(
-    repository: Repository, good: Revision | None, bad: Revision, options: Options
+    repository: Repository, good: Revision | None, bad: Revision, walk: Walk
 ) -> Graph:
     """If `good` lies on a side branch, the search starts where that branch left."""
     if good is None:
-        return _whole_history(repository, bad, options)
-    fix, first_parent = options.fix, options.first_parent
+        return _whole_history(repository, bad, walk)
+    fix, first_parent = walk.fix, walk.first_parent
     (old, first), (new, last) = good, bad
     if first == last:
         raise InputError(f"{quoted(old)} and {quoted(new)} are one commit; give two")
@@ -29,12 +37,12 @@ def commits_between(
         remedy = "run git fetch --unshallow" if repository.shallow_ends() else "check both"
         raise InputError(f"{quoted(old)} and {quoted(new)} share no history; {remedy}")
     if bases == [last] and fix:
-        return commits_between(repository, bad, good, options)
+        return commits_between(repository, bad, good, walk)
     if bases == [last]:
         remedy = f"swap them, or add {option('fix', True)} to find a fix"
         raise InputError(f"{quoted(old)} is newer than {quoted(new)}; {remedy}")
     listed, forks = [row[0] for row in rows], []
-    if options.regression:  # It compares each commit with its own parent, however old that is.
+    if walk.regression:  # It compares each commit with its own parent, however old that is.
         parents = {at for row in rows for at in row[1 : 2 if first_parent else None]}
         forks = sorted(parents.difference(bases, listed))
     hashes = bases + forks + listed
@@ -49,15 +57,15 @@ def commits_between(
     return Graph(hashes, names, _parents(hashes, rows, first_parent), len(bases))
 
 
-def _whole_history(repository: Repository, bad: Revision, options: Options) -> Graph:
-    if options.regression:
+def _whole_history(repository: Repository, bad: Revision, walk: Walk) -> Graph:
+    if walk.regression:
         remedy = "give the older one, or a date such as 2026-03-01"
         raise InputError(f"{option('regression', True)} compares two commits; {remedy}")
     root = repository.run("rev-list", "--first-parent", "--max-parents=0", bad.commit, "--")
     if root == bad.commit:
         remedy = "run git fetch --unshallow" if repository.shallow_ends() else "check git log"
         raise InputError(f"no commit comes before {quoted(bad.name)}; {remedy}")
-    graph = commits_between(repository, Revision(root, root), bad, options)
+    graph = commits_between(repository, Revision(root, root), bad, walk)
     return graph._replace(has_good=False)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from guesscost.core.amounts import counted
 from guesscost.display.columns import columns, duration
 from guesscost.display.shell import command_line, printable
-from guesscost.inputs.values.kinds import number_in
+from guesscost.inputs.numbers.parsing import number_in
 from guesscost.journal.journal_file import logs_of
 from guesscost.journal.masking import MASK, masked, secrets_in
 from guesscost.journal.records import Record, is_verdict, standing

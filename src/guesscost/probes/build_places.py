@@ -8,7 +8,6 @@ from guesscost.errors import InputError
 from guesscost.notes import note
 from guesscost.probes.executor import Trial
 from guesscost.probes.program import Program
-from guesscost.search.spec import Setup
 
 _VALUE = re.compile(r"\$GUESSCOST_VALUE\b|\$\{GUESSCOST_VALUE\}|%GUESSCOST_VALUE%")
 _NAME = re.compile(r"[-\w./\\:@+~]*\{\}[-\w.@+~]*")  # A path up to the part that holds the value.
@@ -21,17 +20,18 @@ class BuildPlaces:
     name too, or is seen to write there. Otherwise each build replaces the last.
     """
 
-    def __init__(self, setup: Setup, program: Program | None) -> None:
-        options, script = setup.options, _VALUE.sub("{}", str(setup.options.setup))
+    def __init__(
+        self, setup: str | None, program: Program | None, jobs: int, in_worktrees: bool
+    ) -> None:
+        script = _VALUE.sub("{}", str(setup))
         command = _VALUE.sub("{}", " ".join(program.args)) if program else ""
         self._names = set(_NAME.findall(command))
         self._is_by_value = bool(_shared_names(command, script))
-        in_worktrees = bool(setup.graph and options.in_worktrees)
-        self._is_by_slot = not options.setup or in_worktrees or "GUESSCOST_SLOT" in script
-        self._jobs = options.jobs
+        self._is_by_slot = not setup or in_worktrees or "GUESSCOST_SLOT" in script
+        self._jobs = jobs
         self._before: list[object] | None = None  # How the names stood before the first build.
         self._has_looked = False
-        if options.jobs > 1 and program and not (self._is_by_slot or self._names):
+        if jobs > 1 and program and not (self._is_by_slot or self._names):
             raise InputError(
                 "several jobs would overwrite each other's setup; "
                 "build into a path with {} in it, and name that in the command"

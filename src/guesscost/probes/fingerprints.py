@@ -6,8 +6,8 @@ import stat
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
+from typing import Any
 
-from guesscost.journal.records import Record
 from guesscost.probes.named_files import NamedFile
 
 MOST_HASHED = 2**22  # A larger file is known by its size and time.
@@ -29,7 +29,7 @@ class Fingerprints:
         self._look(self._watched)
         return [name for name, digest in self.digests.items() if before.get(name) != digest]
 
-    def outputs(self, ends: Sequence[Record]) -> set[str]:
+    def outputs(self, ends: Sequence[dict[str, Any]]) -> set[str]:
         """The files that the probes write themselves, going by what changed while they ran.
 
         A program that changed just now and then was more likely edited, unless a setup built it.

@@ -11,7 +11,7 @@ from guesscost.git.checkout.installs import Installs
 from guesscost.git.checkout.scripts import Scripts, anchored
 from guesscost.git.checkout.sharing import Run, Sharing
 from guesscost.git.commit_prices import commit_prices
-from guesscost.git.commits import commits_between, touching
+from guesscost.git.commits import Walk, commits_between, touching
 from guesscost.git.graph import Graph
 from guesscost.git.patches import Patches
 from guesscost.git.repository import Repository
@@ -58,7 +58,7 @@ class CommitRunner(Runner):
         self._spoilt = 0  # The probes in a row under which tracked files changed.
         # A file that an editor holds could be neither set aside nor put back.
         is_forced = not (system.MOVES_OPEN_FILES or options.in_worktrees or options.no_checkout)
-        options = options._replace(worktree=options.worktree or is_forced)
+        options = options.but(worktree=options.worktree or is_forced)
         in_place = not options.in_worktrees
         with ExitStack() as stack:
             self._checkouts = None  # Either way, a killed search is undone before HEAD is read.
@@ -75,12 +75,13 @@ class CommitRunner(Runner):
                     shortened([old.commit if old else NO_GOOD, new.commit]),
                     shortened(skips),
                 )
-                graph = commits_between(repository, old, new, options)
+                walk = Walk(options.fix, options.first_parent, options.regression)
+                graph = commits_between(repository, old, new, walk)
                 likely = None
                 if options.path:
                     likely = touching(repository, graph, options.path, options.first_parent, folder)
                 skipped = commits_in(repository, skips).intersection(graph.hashes)
-                options = _for_commits(options._replace(skip=skipped), repository, likely or graph)
+                options = _for_commits(options.but(skip=skipped), repository, likely or graph)
                 super().__init__(set_up(options, graph, likely), probe)
                 self.folder, self._patches = folder, Patches(repository, options.apply)
                 self.conditions["apply"] = self._patches.digest
@@ -156,7 +157,7 @@ def _for_commits(options: Options, repository: Repository, graph: Graph) -> Opti
     else:
         picks = Picks(options.value_column, options.cost_column)
         prices = commit_prices(read_cost_table(options.costs, picks, labels=True), graph, prices)
-    return options._replace(cost=None, costs=None, value_column=None, cost_column=None)._replace(
+    return options.but(cost=None, costs=None, value_column=None, cost_column=None).but(
         values=graph.hashes,
         labels=True,
         passing="high" if options.fix else "low",

@@ -62,7 +62,9 @@ class Runner(ExitStack):
             self.program.check(setup.statement.values)
             self.program.failure = setup.settings.judge.failure
         self.builder = None if setup.options.setup is None else _shell(setup)
-        self._builds = BuildPlaces(setup, self.program)
+        options = setup.options
+        in_worktrees = bool(setup.graph and options.in_worktrees)
+        self._builds = BuildPlaces(options.setup, self.program, options.jobs, in_worktrees)
 
     def prepare(self, trial: Trial) -> Trial:
         """Called before each probe. It may give the trial a place, or raise UntestableError."""

@@ -36,10 +36,8 @@ class Settings:
                 raise InputError(
                     f"{option('budget')} is below zero; give the most that may be spent"
                 )
-        self.confirm = _count(options.confirm or 0, "confirm", 0)
-        self.retries = _count(options.retries, "retries", 0)
-        self.max_skips = _count(options.max_skips, "max_skips", 1)
-        self.jobs = _count(options.jobs, "jobs", 1)
+        self.confirm, self.jobs = options.confirm or 0, options.jobs
+        self.retries, self.max_skips = options.retries, options.max_skips
         if self.jobs > MOST_JOBS:
             raise LimitError(f"{option('jobs')} is past the limit; give at most {MOST_JOBS}")
         self.confidence = _confidence(options)  # None if every verdict is trusted.
@@ -60,11 +58,13 @@ class Settings:
         if values.spacing and not (is_open or options.has_prices):
             self.deadline = values.count.bit_length() + SPARE_PROBES
         self.judge = Judge(options)
+        # The reading to interpolate towards. A plan within a budget has no probes to spare for it.
+        self.target = self.judge.limit.target if self.judge.limit and self.budget is None else None
         self.time_limit = self.max_probes = float("inf")
         if options.time_limit is not None:
             self.time_limit = read_seconds(options.time_limit, "time_limit")
         if options.max_probes is not None:
-            self.max_probes = _count(options.max_probes, "max_probes", 0)
+            self.max_probes = options.max_probes
             self.most_probes = max(self.most_probes, options.max_probes)
         self.skipped = skipped or skipped_values(options.skip, values)
         first = list(islice(self.skipped.upwards(0, values.count), 1))
@@ -176,11 +176,3 @@ def _share(given: Number, name: str) -> float:
     if isinstance(given, str) and given.endswith("%"):
         return float(Fraction(read_amount(given[:-1], name), 100))
     return float(read_amount(given, name))
-
-
-def _count(number: int, name: str, least: int) -> int:
-    if not isinstance(number, int) or number < least:
-        raise InputError(
-            f"{option(name)} is {quoted(number)}; give a whole number of at least {least}"
-        )
-    return number

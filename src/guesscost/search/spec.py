@@ -49,10 +49,10 @@ class Setup(NamedTuple):
     def isolated(self, as_flaky: bool) -> "Setup":
         """Return the same search with one probe at a time, and no build kept for later."""
         options, settings = self.options, copy(self.settings)
-        options = options._replace(jobs=1, worktree=options.in_worktrees)
+        options = options.but(jobs=1, worktree=options.in_worktrees)
         settings.jobs, settings.isolates, settings.tests_again = 1, True, False
         if as_flaky and not settings.confidence:
-            options, settings.confidence = options._replace(flaky=True), CONFIDENCE
+            options, settings.confidence = options.but(flaky=True), CONFIDENCE
         return self._replace(options=options, settings=settings)
 
     def name(self, index: int) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from guesscost.errors import InputError, option, quoted
-from guesscost.search.options import Options
 from guesscost.verdicts.events import OUTCOMES, Ended, Required, UnreadableError, Verdict
+from guesscost.verdicts.judging_options import JudgingOptions
 from guesscost.verdicts.limits import Limit, main_limit, required_limit
 from guesscost.verdicts.matching import matched
 from guesscost.verdicts.metrics import Metric, Printed
@@ -26,7 +26,7 @@ class Judge:
     It keeps nothing from probe to probe, so a copy in another process judges alike.
     """
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: JudgingOptions) -> None:
         self.limit, self.measured = main_limit(options), options.measure
         self.requirements = list(map(required_limit, dict.fromkeys(options.require)))
         self._match = None if options.match is None else Pattern(options.match, "match")

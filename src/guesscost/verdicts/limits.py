@@ -10,8 +10,8 @@ from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.numbers.durations import read_seconds, try_duration
 from guesscost.inputs.numbers.parsing import read_amount, try_number
 from guesscost.inputs.numbers.units import differ, unit_named
-from guesscost.search.options import MEASURES, Options
 from guesscost.verdicts.events import UnreadableError
+from guesscost.verdicts.judging_options import MEASURES, JudgingOptions
 from guesscost.verdicts.metrics import Metric, Printed
 from guesscost.verdicts.picking import fitting
 
@@ -112,14 +112,12 @@ class Limit:
         return one.scale == other.scale and not differ(*words)
 
 
-def main_limit(options: Options) -> Limit | None:
+def main_limit(options: JudgingOptions) -> Limit | None:
     """Return the limit of `--below` and `--above`, or the boundless one of `--regression`."""
     ways = [name for name in ("metric", "match", "measure") if getattr(options, name) is not None]
     if len(ways) > 1:
         why = "reads no output" if ways[-1] == "measure" else "picks the number by itself"
         raise InputError(f"{option(ways[-1])} {why}; leave out {option(ways[0])}")
-    if options.measure not in (None, *MEASURES):
-        raise InputError(f"{quoted(options.measure)} cannot be measured; use {', '.join(MEASURES)}")
     if not (options.metric is None or (isinstance(options.metric, str) and options.metric.strip())):
         raise InputError(f"{option('metric')} takes words from a metric's name, such as 'p95'")
     bounds = {"below": options.below, "above": options.above}

@@ -66,6 +66,14 @@ def read_amount(number: object, name: str) -> Exact:
         raise type(error)(f"{option(name) if name.islower() else name}: {error}") from None
 
 
+def number_in(value: object) -> Exact | None:
+    """Return the number that a value is or spells, or None."""
+    try:
+        return try_number(value) if isinstance(value, str) else to_exact(value)
+    except InputError:
+        return None  # Such as the commit 12e4567, which only looks like a number.
+
+
 def read_range(text: str) -> tuple[Exact, Exact]:
     """The ends of `LO..HI`, or of `N`, which is `1..N`."""
     if re.fullmatch(r"[^.]*\d(\.\d+)?\.\.", text):

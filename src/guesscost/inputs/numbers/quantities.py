@@ -8,9 +8,8 @@ from typing import NamedTuple
 from guesscost.core.amounts import Exact, decimal_places, in_full, simplest
 from guesscost.errors import InputError, quoted
 from guesscost.inputs.numbers.durations import try_duration
-from guesscost.inputs.numbers.parsing import VALUE_DIGITS, try_number
+from guesscost.inputs.numbers.parsing import VALUE_DIGITS, number_in, try_number
 from guesscost.inputs.numbers.units import PLAIN, Unit, unit_named
-from guesscost.inputs.values.kinds import number_in
 
 _PREFIXES = "kmgtp"
 _KINDS = {"seconds": "a time", "bytes": "a size"}

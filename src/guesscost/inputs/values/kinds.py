@@ -6,11 +6,11 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Literal
 
-from guesscost.core.amounts import Exact, decimal_places, show, to_decimal, to_exact
+from guesscost.core.amounts import Exact, decimal_places, show, to_decimal
 from guesscost.core.curves import first_where
 from guesscost.core.series import Series
 from guesscost.errors import InputError, LimitError, option, quoted
-from guesscost.inputs.numbers.parsing import VALUE_DIGITS, try_number
+from guesscost.inputs.numbers.parsing import VALUE_DIGITS, number_in
 
 
 class Values(ABC):
@@ -141,10 +141,3 @@ class Selection(Values):
 
     def coarser(self, most: int) -> str:
         return self._whole.coarser(most)
-
-
-def number_in(value: object) -> Exact | None:
-    try:
-        return try_number(value) if isinstance(value, str) else to_exact(value)
-    except InputError:
-        return None  # Such as the commit 12e4567, which only looks like a number.

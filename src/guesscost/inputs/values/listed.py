@@ -9,8 +9,9 @@ from typing import Any
 from guesscost.core.amounts import Exact
 from guesscost.core.series import MOST_LISTED, Series
 from guesscost.errors import InputError, LimitError, on_command_line, option, quoted
+from guesscost.inputs.numbers.parsing import number_in
 from guesscost.inputs.numbers.spelling import plain_text, spelled
-from guesscost.inputs.values.kinds import Values, number_in
+from guesscost.inputs.values.kinds import Values
 from guesscost.inputs.values.versions import (
     are_versions,
     may_be_versions,

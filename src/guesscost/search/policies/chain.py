@@ -39,27 +39,17 @@ class _Along(CostModel):
 
 
 def options_for_line(setup: Setup, earlier: int) -> Options:
-    """Each line may use half of the doubt that the `earlier` ones left.
+    """Return the search's options for one line, after so many `earlier` ones.
 
-    Readings jump from commit to commit, so there is no limit to interpolate towards.
+    Each line may use half of the doubt that the earlier ones left. The budget and the retests
+    belong to the whole search.
     """
     given, confidence = setup.options, setup.settings.confidence
     assert setup.graph
     if confidence and (setup.graph.has_merges or (setup.likely and not given.regression)):
         confidence = min(1 - (1 - confidence) / 2 ** (earlier + 1), 0.999999)
-    return Options(
-        confirm=0,
-        passing=given.passing,
-        retries=given.retries,
-        max_skips=given.max_skips,
-        check_ends=given.check_ends and not earlier,
-        max_probes=given.max_probes,
-        jobs=given.jobs,
-        regression=given.regression,
-        min_shift=given.min_shift,
-        flaky=given.flaky,
-        confidence=confidence,
-    )
+    check_ends = given.check_ends and not earlier
+    return given.but(budget=None, confirm=0, check_ends=check_ends, confidence=confidence)
 
 
 class Chain:
@@ -83,6 +73,7 @@ class Chain:
         )
         settings = Settings(options, values, skipped=skipped)
         settings.isolates = whole.settings.isolates
+        settings.target = None  # Readings jump from commit to commit.
         setup = Setup(options, statement, settings, Prior(problem), along)
         self.policy = policy_for(setup, Observations(setup))
 

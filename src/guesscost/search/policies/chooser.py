@@ -24,12 +24,9 @@ class Chooser:
         )
         self._baseline: Baseline | None = None
         self._interpolation: Interpolation | None = None
-        limit = self._settings.judge.limit
-        # A plan within a budget has no probes to spare.
-        if limit and limit.target is not None and self._settings.budget is None:
-            self._interpolation = Interpolation(
-                setup.statement.values, limit.target, observations.readings
-            )
+        if (target := self._settings.target) is not None:
+            values = setup.statement.values
+            self._interpolation = Interpolation(values, target, observations.readings)
 
     def choose(self, lo: int, hi: int, ages: Mapping[int, float]) -> list[int]:
         """None if all that may be probed in lo <= i < hi is skipped."""

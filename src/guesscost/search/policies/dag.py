@@ -162,9 +162,9 @@ class Dag(Policy):
         line = suspects.line(top)
         options = options_for_line(self.setup, len(self._behind))
         if top is None:
-            options = options._replace(confirm=self.settings.confirm)
+            options = options.but(confirm=self.settings.confirm)
         if just_widened:  # The likeliest answer needs only the parent, or the new end.
-            options = options._replace(start=len(line.commits) - 1 - (newest in suspects.new))
+            options = options.but(start=len(line.commits) - 1 - (newest in suspects.new))
         chain = Chain(line, self.setup, self.observations.cost_model, options)
         chain.update(self.observations.verdicts)
         self._chain, self._last = chain, chain if top is None else self._last

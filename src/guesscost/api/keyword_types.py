@@ -1,0 +1,140 @@
+"""The keywords' types. `python tests/test_api_page.py` writes this file."""
+
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Executor
+from typing import Any, TypedDict
+
+from guesscost.api.results import Probe
+from guesscost.core.amounts import Number
+from guesscost.inputs.costs import Cost
+from guesscost.inputs.text_files import FilePath
+from guesscost.probes.functions import Failures
+
+
+class FinderKeywords(TypedDict, total=False):
+    below: Number
+    above: Number
+    metric: str | None
+    match: str | None
+    require: str | Iterable[str]
+    fail_if: str | None
+    regression: bool
+    step: Number
+    labels: bool | None
+    passing: str
+    start: Any
+    skip: Any
+    flaky: bool
+    min_shift: Number
+    confidence: Number
+    jobs: int
+    retries: int
+    max_skips: int
+    tolerance: Number
+    margin: Number
+    check_ends: bool
+    confirm: int | None
+    time_limit: Number
+    max_probes: int | None
+    budget: Number
+    cost: Cost | None
+    pass_cost: Cost | None
+    fail_cost: Cost | None
+    costs: FilePath | None
+    value_column: str | int | None
+    cost_column: str | int | None
+    prior: Cost | None
+    objective: str | None
+    journal: FilePath | None
+    known: Mapping[Any, str | bool] | None
+    forget: Any
+    unfinished: str
+
+
+class ThresholdKeywords(TypedDict, total=False):
+    below: Number
+    above: Number
+    metric: str | None
+    match: str | None
+    require: str | Iterable[str]
+    fail_if: str | None
+    measure: str | None
+    regression: bool
+    step: Number
+    labels: bool | None
+    passing: str
+    start: Any
+    skip: Any
+    flaky: bool
+    min_shift: Number
+    confidence: Number
+    setup: str | None
+    jobs: int
+    retries: int
+    max_skips: int
+    failures: Failures
+    executor: Executor | None
+    callback: Callable[[Probe[Any]], object] | None
+    tolerance: Number
+    margin: Number
+    check_ends: bool
+    confirm: int | None
+    time_limit: Number
+    max_probes: int | None
+    budget: Number
+    cost: Cost | None
+    pass_cost: Cost | None
+    fail_cost: Cost | None
+    costs: FilePath | None
+    value_column: str | int | None
+    cost_column: str | int | None
+    prior: Cost | None
+    objective: str | None
+    journal: FilePath | None
+    known: Mapping[Any, str | bool] | None
+    forget: Any
+    unfinished: str
+
+
+class CommitKeywords(TypedDict, total=False):
+    below: Number
+    above: Number
+    metric: str | None
+    match: str | None
+    require: str | Iterable[str]
+    fail_if: str | None
+    measure: str | None
+    regression: bool
+    skip: Any
+    fix: bool
+    first_parent: bool
+    path: FilePath | Iterable[FilePath]
+    flaky: bool
+    min_shift: Number
+    confidence: Number
+    setup: str | None
+    jobs: int
+    retries: int
+    max_skips: int
+    apply: FilePath | Iterable[FilePath]
+    worktree: bool
+    share: FilePath | Iterable[FilePath]
+    no_checkout: bool
+    failures: Failures
+    executor: Executor | None
+    callback: Callable[[Probe[Any]], object] | None
+    check_ends: bool
+    confirm: int | None
+    time_limit: Number
+    max_probes: int | None
+    budget: Number
+    cost: Cost | None
+    pass_cost: Cost | None
+    fail_cost: Cost | None
+    costs: FilePath | None
+    value_column: str | int | None
+    cost_column: str | int | None
+    journal: FilePath | None
+    known: Mapping[Any, str | bool] | None
+    forget: Any
+    unfinished: str
