@@ -41,7 +41,7 @@ _LAZY = {
     "Search": "api.search",
     "Command": "api.running",
     "Finder": "api.finder",
-    "check": "api.checking",
+    "check": "api.solution_check",
     "explain": "api.reports",
     "find_commit": "api.running",
     "find_threshold": "api.running",
@@ -50,13 +50,13 @@ _LAZY = {
 }
 
 if TYPE_CHECKING:
-    from guesscost.api.checking import check
     from guesscost.api.finder import Finder
     from guesscost.api.plan import Plan, min_cost, min_costs, solve
     from guesscost.api.problems import Game, Threshold
     from guesscost.api.reports import explain, replay
     from guesscost.api.running import Command, find_commit, find_threshold
     from guesscost.api.search import Search
+    from guesscost.api.solution_check import check
     from guesscost.api.trees import tree
     from guesscost.inputs.points import Points
 else:

@@ -12,7 +12,7 @@ from conftest import ROOT
 
 from guesscost import Game, Threshold, explain, replay, solve, tree
 from guesscost.core.amounts import show
-from guesscost.explain.summary_text import show_mean
+from guesscost.explaining.summary_text import show_mean
 
 sync_api = pytest.importorskip("playwright.sync_api", reason="the extra `browser` is not installed")
 pytestmark = pytest.mark.slow
@@ -454,7 +454,9 @@ def test_the_page_solves_straight_prices_as_the_library_does(page):
         cases.append(
             list(map(str, (slope, start, per_slot, count, plan.worst_cost, plan.first_guess)))
         )
-    source = (ROOT / "src/guesscost/explain/page/assets/ramp.js").read_text().replace("export ", "")
+    source = (
+        (ROOT / "src/guesscost/explaining/page/assets/ramp.js").read_text().replace("export ", "")
+    )
     solving = """return cases.map(c => c.map(BigInt)).map(([slope, start, perSlot, count]) => {
         const ramp = new Ramp(slope, start, perSlot), cost = ramp.cost(count, 10n ** 30n);
         return [String(cost), String(ramp.guess(count, cost))] })"""

@@ -10,7 +10,7 @@ from guesscost.api.keywords import options_of, showing
 from guesscost.api.results import Result, Value, result_of
 from guesscost.core.amounts import Number, counted
 from guesscost.errors import InputError, quoted
-from guesscost.explain.notebook import search_html
+from guesscost.explaining.notebook import search_html
 from guesscost.inputs.numbers.durations import read_seconds
 from guesscost.inputs.values.ranges import ValuesLike
 from guesscost.journal.history import History

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from guesscost.core.series import MOST_LISTED
 from guesscost.display.exact_json import to_json
 from guesscost.errors import InputError, LimitError, option, quoted
-from guesscost.explain.chart import chart_of
-from guesscost.explain.documents import summary_document
-from guesscost.explain.dot import dot_lines
-from guesscost.explain.nodes import Outline, most_nodes
-from guesscost.explain.summary import summary_of
-from guesscost.explain.tree_text import tree_lines
+from guesscost.explaining.chart import chart_of
+from guesscost.explaining.documents import summary_document
+from guesscost.explaining.dot import dot_lines
+from guesscost.explaining.nodes import Outline, most_nodes
+from guesscost.explaining.summary import summary_of
+from guesscost.explaining.tree_text import tree_lines
 from guesscost.inputs.text_files import FilePath
 
 MOST_NODES_OF_HUGE = 2**15  # Past a million values, each node is a solve of its own.
@@ -38,14 +38,14 @@ def as_dot(outline: Outline) -> str:
 
 
 def as_picture(kind: str, outline: Outline) -> bytes:
-    from guesscost.explain.picture import picture  # Needs matplotlib, which is optional.
+    from guesscost.explaining.picture import picture  # Needs matplotlib, which is optional.
 
     return picture(chart_of(outline), kind)
 
 
 def as_page(outline: Outline) -> str:
-    from guesscost.explain.page.contents import page_of
-    from guesscost.explain.page.document import document
+    from guesscost.explaining.page.contents import page_of
+    from guesscost.explaining.page.document import document
 
     return document(page_of(outline))
 

@@ -57,7 +57,7 @@ class Plan:
     @property
     def lower_bound(self) -> Amount | None:
         """No plan beats this on the objective. It is the plan's own cost if that is `exact`."""
-        from guesscost.explain.summary import lower_bound_of
+        from guesscost.explaining.summary import lower_bound_of
 
         return lower_bound_of(self._statement, self._solution)
 
@@ -102,8 +102,8 @@ class Plan:
 
     def _repr_html_(self) -> str:
         """Its costs beside bisection's, for Jupyter."""
-        from guesscost.explain.notebook import summary_html
-        from guesscost.explain.summary import summary_of
+        from guesscost.explaining.notebook import summary_html
+        from guesscost.explaining.summary import summary_of
 
         return summary_html(summary_of(self._solved))
 

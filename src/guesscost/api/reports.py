@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from guesscost.api.plan import Plan, solved_of
-from guesscost.explain.explanation import Explanation, explanation_of
-from guesscost.explain.replayed import Replay, played, replay_of, to_outcome
+from guesscost.explaining.explanation import Explanation, explanation_of
+from guesscost.explaining.replayed import Replay, played, replay_of, to_outcome
 
 
 def explain(plan: Plan, *, every: bool = False) -> Explanation:

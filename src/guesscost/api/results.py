@@ -114,7 +114,7 @@ class Result(_MoreFields, _Result[Value]):
         return f"<Result {self.status}: {self.reason}{by}; {probes} cost {show(self.spent)}>"
 
     def _repr_html_(self) -> str:
-        from guesscost.explain.notebook import search_html
+        from guesscost.explaining.notebook import search_html
 
         rows = [(*each, each.reading) for each in self.probes]
         culprit = getattr(self, "culprit", None)

@@ -5,7 +5,7 @@ from typing import Any
 from guesscost.core.amounts import Amount
 from guesscost.core.ledger import Answer, Ledger
 from guesscost.errors import InputError
-from guesscost.explain.paths import Step, steps_of
+from guesscost.explaining.paths import Step, steps_of
 from guesscost.solvers.planning import Solved
 
 _OTHER_WORDS = {"too low": "higher", "too high": "lower", "True": "pass", "False": "fail"}

@@ -6,7 +6,7 @@ from typing import Any
 from guesscost.api import formats
 from guesscost.api.plan import Plan, solved_of
 from guesscost.errors import InputError, quoted
-from guesscost.explain.nodes import Node, Outline
+from guesscost.explaining.nodes import Node, Outline
 from guesscost.inputs.text_files import FilePath
 
 
@@ -37,7 +37,7 @@ class Tree:
 
     def _repr_html_(self) -> str:
         """The page, for Jupyter."""
-        from guesscost.explain.notebook import framed
+        from guesscost.explaining.notebook import framed
 
         return framed(formats.as_page(self._outline))
 

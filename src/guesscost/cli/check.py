@@ -1,7 +1,7 @@
 import click
 
-from guesscost.api.checking import check_command, check_file
-from guesscost.check.findings_text import check_document, check_lines
+from guesscost.api.solution_check import check_command, check_file
+from guesscost.checking.findings_text import check_document, check_lines
 from guesscost.cli.problem_options import some_options
 from guesscost.cli.search_options import ProbeCommand
 from guesscost.cli.terminal import say, strong, working

@@ -7,10 +7,10 @@ from guesscost.cli.range_command import RangeCommand
 from guesscost.cli.terminal import say, strong, working
 from guesscost.display.exact_json import to_json
 from guesscost.errors import LimitError
-from guesscost.explain.documents import summary_document
-from guesscost.explain.explanation import MOST_IN_TABLE, explanation_of, range_table, reasons_for
-from guesscost.explain.explanation_text import reasons_lines, table_lines
-from guesscost.explain.summary import summary_of
+from guesscost.explaining.documents import summary_document
+from guesscost.explaining.explanation import MOST_IN_TABLE, explanation_of, range_table, reasons_for
+from guesscost.explaining.explanation_text import reasons_lines, table_lines
+from guesscost.explaining.summary import summary_of
 
 
 @click.command(cls=RangeCommand)

@@ -13,9 +13,9 @@ from guesscost.core.amounts import show
 from guesscost.core.ledger import Ledger
 from guesscost.display.exact_json import to_json
 from guesscost.errors import InputError, quoted
-from guesscost.explain.documents import replay_document
-from guesscost.explain.replay_text import verdict_lines
-from guesscost.explain.replayed import review_of
+from guesscost.explaining.documents import replay_document
+from guesscost.explaining.replay_text import verdict_lines
+from guesscost.explaining.replayed import review_of
 from guesscost.solvers.planning import Solved
 
 _SPELLINGS = {

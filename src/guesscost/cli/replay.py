@@ -14,11 +14,11 @@ from guesscost.cli.terminal import PATIENCE, say, strong, working
 from guesscost.core import progress
 from guesscost.core.ledger import Ledger
 from guesscost.display.exact_json import to_json
-from guesscost.explain.documents import replay_document
-from guesscost.explain.path_text import path_lines, turn_line
-from guesscost.explain.paths import Turn, path_of, turn_of
-from guesscost.explain.replay_text import review_lines, verdict_lines
-from guesscost.explain.replayed import played, replay_of, review_of, to_outcome
+from guesscost.explaining.documents import replay_document
+from guesscost.explaining.path_text import path_lines, turn_line
+from guesscost.explaining.paths import Turn, path_of, turn_of
+from guesscost.explaining.replay_text import review_lines, verdict_lines
+from guesscost.explaining.replayed import played, replay_of, review_of, to_outcome
 from guesscost.solvers.planning import Solved
 
 

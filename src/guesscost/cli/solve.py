@@ -6,9 +6,9 @@ from guesscost.cli.problem_options import make_plan, problem_options
 from guesscost.cli.range_command import RangeCommand
 from guesscost.cli.terminal import say, strong, working
 from guesscost.display.exact_json import to_json
-from guesscost.explain.documents import summary_document
-from guesscost.explain.summary import summary_of
-from guesscost.explain.summary_text import summary_lines
+from guesscost.explaining.documents import summary_document
+from guesscost.explaining.summary import summary_of
+from guesscost.explaining.summary_text import summary_lines
 
 
 @click.command(cls=RangeCommand)

@@ -8,8 +8,8 @@ from guesscost.api import formats
 from guesscost.cli.problem_options import make_plan, make_statement, problem_options
 from guesscost.cli.range_command import RangeCommand
 from guesscost.cli.terminal import say, strong, working
-from guesscost.explain.nodes import Outline
-from guesscost.explain.tree_text import ASCII_GUIDES, tree_lines
+from guesscost.explaining.nodes import Outline
+from guesscost.explaining.tree_text import ASCII_GUIDES, tree_lines
 
 
 @click.command(cls=RangeCommand)

@@ -4,9 +4,9 @@ from typing import Any
 
 from guesscost.core.amounts import Amount, counted, show
 from guesscost.display.columns import duration
-from guesscost.explain.documents import summary_document
-from guesscost.explain.summary import Costs, Summary
-from guesscost.explain.summary_text import gap_words
+from guesscost.explaining.documents import summary_document
+from guesscost.explaining.summary import Costs, Summary
+from guesscost.explaining.summary_text import gap_words
 from guesscost.search.options import REAL_TOLERANCE
 from guesscost.search.spec import Setup
 from guesscost.search.text.shifts import share_words

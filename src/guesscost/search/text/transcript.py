@@ -7,7 +7,7 @@ from guesscost.core.amounts import counted, show
 from guesscost.display.columns import duration
 from guesscost.display.shell import printable
 from guesscost.errors import quoted
-from guesscost.explain.summary import summary_of
+from guesscost.explaining.summary import summary_of
 from guesscost.probes.executor import Trial
 from guesscost.search.index_finder import IndexFinder
 from guesscost.search.runner import Observer, Runner

@@ -1,0 +1,193 @@
+"""The languages that `check` reads: how to find a solution's function, and to build its harness."""
+
+import json
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from guesscost.checking.outline import Function
+from guesscost.system import system
+
+NAMES = ["getMoneyAmount", "get_money_amount"]
+HARNESSES = Path(__file__).with_name("harnesses")
+
+
+class Job(NamedTuple):
+    path: str
+    text: str
+    wanted: str | None  # The function that the user picked.
+    function: Function  # The one to call, unless the harness finds it.
+    tools: list[str]
+    folder: Path
+
+
+class Recipe(NamedTuple):
+    files: dict[str, str]
+    build: list[str]
+    run: list[str]  # To which FILE FIRST STEP LAST are added.
+
+
+class Language(NamedTuple):
+    name: str
+    suffixes: str
+    telltale: str  # For a file with none of the suffixes.
+    tools: list[str]  # Each lists the programs that will do, the best first.
+    how_to_get: str
+    heading: str | None  # Of a function of one number. None if the harness finds those.
+    recipe: Callable[[Job], Recipe]
+
+
+def _python(job: Job) -> Recipe:
+    facts = {"path": job.path, "text": job.text, "may_guess": not job.wanted}
+    text = json.dumps(facts | {"names": [job.wanted] if job.wanted else NAMES})
+    # Without UTF-8 mode, printing a character that Windows' code page lacks would be a crash.
+    run = [sys.executable, "-BP", "-Xutf8", str(HARNESSES / "python.py")]
+    return Recipe({"job.json": text}, [], run)
+
+
+def _c(job: Job) -> Recipe:
+    headers = "assert ctype float limits math stdbool stddef string"
+    prelude = "".join(f"#include <{name}.h>\n" for name in headers.split())
+    return _native(job, "c", prelude, job.function.name, [])
+
+
+def _cpp(job: Job) -> Recipe:
+    """LeetCode's editor includes everything. That is slow, so this goes by the words used."""
+    headers = ["algorithm", "climits", "cmath", "cstring", "utility", "vector"]
+    headers += [name for name, words in _HEADERS.items() if re.search(rf"\b({words})\b", job.text)]
+    prelude = "".join(f"#include <{name}>\n" for name in headers)
+    if not (has_main := re.search(r"\bmain\s*\(", job.text)):  # Only main may lack its return.
+        prelude += '#pragma GCC diagnostic error "-Wreturn-type"\n'
+    if not (has_main and "std::" in job.text):
+        prelude += "using namespace std;\n"
+    scopes, name = "::".join(name for _, name in job.function.scopes), job.function.name
+    is_method = job.function.scopes and job.function.scopes[-1][0] != "namespace"
+    call = (
+        f"(new {scopes}())->{name}"
+        if is_method and not job.function.is_static
+        else f"{scopes}::{name}"
+    )
+    flags = ["-std=gnu++2a", "-fno-access-control", "-D_GLIBCXX_ASSERTIONS"]
+    return _native(job, "cpp", prelude, call, flags)
+
+
+_HEADERS = {
+    "array": "array",
+    "bit": "bit_width|popcount|countl_zero",
+    "bitset": "bitset",
+    "cassert": "assert",
+    "cfloat": "DBL_MAX|FLT_MAX",
+    "deque": "deque",
+    "functional": "function|greater|less|hash|plus",
+    "iostream": "cin|cout|cerr|ios|ios_base",
+    "limits": "numeric_limits",
+    "list": "list",
+    "map": "map|multimap",
+    "memory": "unique_ptr|shared_ptr|make_unique|make_shared",
+    "numeric": "accumulate|iota|gcd|lcm|midpoint|partial_sum|reduce",
+    "optional": "optional",
+    "queue": "queue|priority_queue",
+    "ranges": "views",
+    "set": "set|multiset",
+    "sstream": "[io]?stringstream",
+    "stack": "stack",
+    "string": "string|to_string",
+    "tuple": "tuple|tie|make_tuple",
+    "unordered_map": "unordered_map",
+    "unordered_set": "unordered_set",
+}
+
+
+def _native(job: Job, suffix: str, prelude: str, call: str, flags: list[str]) -> Recipe:
+    """A tail call stays a call, so that endless recursion overflows and does not loop."""
+    source = (HARNESSES / "native.inc").read_text() + prelude
+    source += f'#line 1 {json.dumps(job.path, ensure_ascii=False)}\n{job.text}\n\n#line 1 "check"\n'
+    source += "static guesscost_answer guesscost_call(guesscost_size guesscost_n) "
+    source += f"{{ return {call}(guesscost_n); }}\n"
+    name, program = f"solution.{suffix}", str(job.folder / "solution.exe")
+    flags = ["-O1", "-fno-optimize-sibling-calls", "-iquote", str(Path(job.path).parent), *flags]
+    build = [*job.tools, str(job.folder / name), "-o", program, *flags, *system.LINK_FLAGS]
+    return Recipe({name: source}, build, [program])
+
+
+def _java(job: Job) -> Recipe:
+    """Lines keep their numbers. With no package and no public class, any file name will do."""
+    text = re.sub(r"(?m)^[ \t]*package [\w. ]+;", "", job.text)
+    text = re.sub(r"\bpublic (?=\s*(\w+\s+)?(class|interface|enum|record)\s)", "", text)
+    packages = "util util.function util.stream io math"
+    imports = "".join(f"import java.{name}.*; " for name in packages.split())
+    owner = "$".join(name for _, name in job.function.scopes)
+    if not owner:
+        own = re.findall(pattern := r"(?m)^[ \t]*import [\w.* ]+;", text)
+        text, owner = f"{''.join(own)}class Solution {{ {re.sub(pattern, '', text)}\n}}", "Solution"
+    name, (javac, java) = "Solution.java", job.tools
+    sources = [str(job.folder / name), str(HARNESSES / "GuesscostHarness.java")]
+    quick = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]
+    build = [javac, *(f"-J{x}" for x in quick), "-encoding", "UTF-8", "-proc:none", "-nowarn"]
+    run = [java, *quick, "-Xmx700m", "-Xss32m", "-cp", str(job.folder), "GuesscostHarness"]
+    build += ["-cp", str(job.folder), "-d", str(job.folder), *sources]
+    return Recipe({name: imports + text}, build, [*run, owner, job.function.name])
+
+
+def _javascript(job: Job) -> Recipe:
+    text = re.sub(r"(?m)^#!.*|^[ \t]*export (\{.*\};?|default )?", "", job.text)
+    function = job.function
+    call = function.name
+    if function.scopes:
+        owner = function.scopes[-1][1]
+        call = f"(n => {owner if function.is_static else f'new {owner}()'}.{call}(n))"
+    facts = json.dumps({"path": job.path, "text": text, "call": call})
+    run = [*job.tools, "--max-old-space-size=700", str(HARNESSES / "node.cjs")]
+    return Recipe({"job.json": facts}, [], run)
+
+
+_WHOLE = r"(?:const |final )?(?:(?:unsigned|long|short|int|[\w:]+_t|ll|LL|Integer|Long|auto) ?)+"
+_TYPED = rf"\b(?<!void )(?!main\b)(\w+) ?\( ?{_WHOLE}&? ?\w+ ?(?:,[^()=]*=[^()]*)?\)[\w ,>:-]*\{{$"
+_ONE = r"\( ?\w+ ?(?:(?:, ?\w+ ?)?=.*?)?\)"
+_UNTYPED = (
+    rf"\bfunction (\w+) ?{_ONE}|\b(\w+) ?= ?(?:function ?\w* ?{_ONE}|(?:{_ONE}|\w+) ?=>)"
+    rf"|^(?:static )?(?!(?:if|for|while|switch|catch|constructor|function)\b)(\w+) ?{_ONE} ?\{{$"
+)
+
+PYTHON = Language("Python", ".py", r"\bdef \w+\(|\blambda\b", [], "", None, _python)
+LANGUAGES = [
+    PYTHON,
+    Language(
+        "C++",
+        ".cpp .cc .cxx .c++ .hpp .h",
+        "public:|#include",
+        ["g++ clang++"],
+        system.TO_GET_A_COMPILER.format("g++"),
+        _TYPED,
+        _cpp,
+    ),
+    Language(
+        "C",
+        ".c",
+        r"\bmalloc\(",
+        ["gcc clang cc"],
+        system.TO_GET_A_COMPILER.format("gcc"),
+        _TYPED,
+        _c,
+    ),
+    Language(
+        "Java",
+        ".java",
+        r"\bpublic \w",
+        ["javac", "java"],
+        "install a JDK, such as Debian's default-jdk or Temurin",
+        _TYPED,
+        _java,
+    ),
+    Language(
+        "JavaScript",
+        ".js .mjs .cjs",
+        r"\bfunction\b|=>",
+        ["node nodejs"],
+        "install Node.js",
+        _UNTYPED,
+        _javascript,
+    ),
+]

@@ -1,0 +1,100 @@
+"""From a solution's file to a harness that is ready to run."""
+
+import json
+import re
+import shutil
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from guesscost.checking.languages import LANGUAGES, NAMES, PYTHON, Job, Language
+from guesscost.checking.outline import Function, functions_in
+from guesscost.errors import GuesscostError, InputError, LimitError, quoted
+from guesscost.inputs.text_files import file_name, reading
+
+LONGEST_SOURCE, LONGEST_BUILD, FIRST_LINES = 10**6, 120, 8
+_OTHERS = ".go .rs .ts .cs .kt .swift .rb .php .scala .dart .out .exe .class .jar"
+_AS_A_COMMAND = "test a program that takes n with -- COMMAND {}"
+
+
+class CompileError(GuesscostError):
+    """Its arguments are the compiler's first lines."""
+
+
+def build(path: str, wanted: str | None, folder: Path) -> list[str]:
+    """Gives the harness's command."""
+    if Path(path).suffix.lower() in _OTHERS.split():
+        names = ", ".join(language.name for language in LANGUAGES)
+        raise InputError(f"only {names} are read from a file; {_AS_A_COMMAND}")
+    with reading(path, None) as text:  # tokenize.open would refuse UTF-16, as PowerShell saves it.
+        text = text.replace("\N{NO-BREAK SPACE}", " ")  # As copied from a web page.
+        if len(text) > LONGEST_SOURCE:
+            raise LimitError("it has over a million characters; give the solution alone")
+    language, function = _language_of(path, text), Function((), "")
+    if language.heading:
+        function = _pick(path, functions_in(text, re.compile(language.heading)), wanted)
+    tools = [_tool(choices.split(), language) for choices in language.tools]
+    recipe = language.recipe(Job(path, text, wanted, function, tools, folder))
+    for name, content in recipe.files.items():
+        (folder / name).write_text(content, encoding="utf-8", errors="replace")
+    if recipe.build:
+        _compile(recipe.build, folder, path)
+    return recipe.run
+
+
+def require_a_function(path: str, wanted: str | None, folder: Path) -> None:
+    """After a harness has failed: it may have found no function to call."""
+    if (found := folder / "functions.json").exists():
+        raise _unclear(path, json.loads(found.read_text()), wanted)
+
+
+def _language_of(path: str, text: str) -> Language:
+    named = (each for each in LANGUAGES if Path(path).suffix.lower() in each.suffixes.split())
+    alike = (each for each in LANGUAGES if re.search(each.telltale, text))
+    return next(named, None) or next(alike, PYTHON)
+
+
+def _pick(path: str, functions: list[Function], wanted: str | None) -> Function:
+    """The one that has LeetCode's name, in `Solution` if there are several; or the only one."""
+    names = [wanted.replace("::", ".")] if wanted else NAMES
+    named = [x for x in functions if any(f".{x.full_name}".endswith(f".{n}") for n in names)]
+    usual = [x for x in named if f".{x.full_name}".endswith(f".Solution.{x.name}")]
+    choices = usual or named or ([] if wanted else functions)
+    if len(choices) != 1:
+        raise _unclear(path, [each.full_name for each in choices], wanted)
+    return choices[0]
+
+
+def _unclear(path: str, names: Sequence[str], wanted: str | None) -> InputError:
+    if names:
+        pick = f"pick one, as with --function {names[0]}"
+        return InputError(f"{file_name(path)}: it has {' and '.join(names[:9])}; {pick}")
+    if wanted:
+        fault = f"it has no function {quoted(wanted)} of one number; check the name"
+        return InputError(f"{file_name(path)}: {fault}")
+    remedy = f"define getMoneyAmount(n), or {_AS_A_COMMAND}"
+    return InputError(f"{file_name(path)}: it has no function of n; {remedy}")
+
+
+def _tool(choices: list[str], language: Language) -> str:
+    if found := next(filter(None, map(shutil.which, choices)), None):
+        return found
+    missing = " or ".join(choices)
+    raise GuesscostError(
+        f"{language.name} needs {missing}, which is not found; {language.how_to_get}"
+    )
+
+
+def _compile(args: list[str], folder: Path, path: str) -> None:
+    try:
+        done = subprocess.run(
+            args, stdin=subprocess.DEVNULL, capture_output=True, timeout=LONGEST_BUILD
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        cause = getattr(error, "strerror", f"it took over {LONGEST_BUILD} s")
+        raise GuesscostError(f"cannot run {args[0]}: {cause}; try it by hand") from None
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").replace(str(folder / "Solution.java"), path)
+        lines = ["".join(filter(str.isprintable, x.expandtabs())) for x in said.splitlines()]
+        first = next((at for at, line in enumerate(lines) if "error" in line), 0)
+        raise CompileError(*(line[:200] for line in lines[first : first + FIRST_LINES]))
