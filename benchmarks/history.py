@@ -21,7 +21,7 @@ from guesscost.git.commits import Walk, commits_between
 from guesscost.git.repository import Repository
 from guesscost.git.revisions import ends_of
 from guesscost.search.options import Options
-from guesscost.search.spec import set_up
+from guesscost.search.spec import spec_for
 
 GUESSCOST = [sys.executable, "-m", "guesscost", "bisect", "--json", "--confirm", "0"]
 MANY = 100_000
@@ -51,7 +51,7 @@ def git_probes(good, bad):
 def probes(good):
     repository = Repository.around(Path.cwd())
     graph = commits_between(repository, *ends_of(repository, good, "main"), Walk())
-    setup = set_up(Options(graph.hashes, labels=True, cost=1), graph)
+    setup = spec_for(Options(graph.hashes, labels=True, cost=1), graph)
     ours = theirs = 0
     for culprit in graph.hashes[1:]:
         bad = bad_commits(culprit)

@@ -24,7 +24,7 @@ from simulation import Trial, play, print_table, setting
 from guesscost import Finder, find_commit
 from guesscost.git.graph import Graph
 from guesscost.search.options import Options
-from guesscost.search.spec import set_up
+from guesscost.search.spec import spec_for
 
 N, COMMITS = 256, 24
 HISTORY = f"""git init -q; for n in $(seq 0 {COMMITS}); do echo $n > number; git add number
@@ -194,7 +194,9 @@ def planning(means, recordings):
     def on_commits(count):
         names = list(map(str, range(count)))
         parents = [[], [0], *([at - 1, at - 2][: 1 + (at % 10 == 0)] for at in range(2, count))]
-        return set_up(Options(names, labels=True, regression=True), Graph(names, names, parents, 1))
+        return spec_for(
+            Options(names, labels=True, regression=True), Graph(names, names, parents, 1)
+        )
 
     def row(count, kind):
         setup = on_commits(count) if kind == "commits" else setting(count, {}, regression=True)

@@ -12,7 +12,7 @@ from simulation import Trial, play, print_table, setting
 
 from guesscost.git.graph import Graph
 from guesscost.search.options import Options
-from guesscost.search.spec import set_up
+from guesscost.search.spec import spec_for
 
 N = 64
 QUICK, SLOW = 0.2, 180  # The seconds of a probe.
@@ -27,7 +27,7 @@ def setup_for(kind, confirm):
         return setting(N, {}, confirm=confirm)
     names = [str(at + 1) for at in range(N)]
     graph = Graph(names, names, [[], *([at] for at in range(N - 1))], 1)
-    return set_up(Options(names, labels=True, cost="auto", confirm=confirm), graph)
+    return spec_for(Options(names, labels=True, cost="auto", confirm=confirm), graph)
 
 
 def search(kind, seconds, rates, confirm, seed):

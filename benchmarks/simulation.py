@@ -7,8 +7,8 @@ from typing import NamedTuple
 from guesscost.api.results import result_of
 from guesscost.search.index_finder import IndexFinder
 from guesscost.search.options import Options
-from guesscost.search.spec import set_up
-from guesscost.search.text.result_text import Wording
+from guesscost.search.spec import spec_for
+from guesscost.search.text.result_text import ResultText
 from guesscost.verdicts.events import Verdict
 
 
@@ -21,7 +21,7 @@ class Trial(NamedTuple):
 
 def setting(values, costs, confirm=0, **options):
     """By default the answer is not tested again, as no rival does that."""
-    return set_up(Options(values, confirm=confirm, **costs, **options))
+    return spec_for(Options(values, confirm=confirm, **costs, **options))
 
 
 def play(setup, probe, jobs=1):
@@ -33,7 +33,7 @@ def play(setup, probe, jobs=1):
             trial = probe(values[at])
             heapq.heappush(running, (now + trial.seconds, next(order), at, trial))
         if not running:
-            return result_of(Wording(finder)), now
+            return result_of(ResultText(finder)), now
         now = running[0][0]
         while running and running[0][0] == now:
             _, _, at, trial = heapq.heappop(running)

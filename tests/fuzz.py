@@ -77,5 +77,5 @@ def accepts(kind, data):
 
 if __name__ == "__main__":
     target = sys.argv.pop(1)
-    atheris.Setup(sys.argv, lambda data: accepts(target, data))
+    atheris.Spec(sys.argv, lambda data: accepts(target, data))
     atheris.Fuzz()

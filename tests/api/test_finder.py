@@ -214,7 +214,7 @@ def test_a_notebook_shows_the_probes_and_labels_stay_text():
 def test_each_option_is_a_keyword_that_help_shows():
     calls = Finder, find_threshold, find_commit
     names = {name for call in calls for name in inspect.signature(call).parameters}
-    assert set(Options._fields) - names == {"method", "undo"}
+    assert set(vars(Options())) - names == {"method", "undo"}
     assert inspect.signature(find_threshold).parameters["max_skips"].default == 32
     with pytest.raises(
         TypeError, match=r"Finder\(\) got an unexpected keyword argument 'failures'"

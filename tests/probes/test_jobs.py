@@ -19,7 +19,7 @@ from conftest import COMMAND, ROOT, document, wait_until
 from guesscost import InputError, find_threshold
 from guesscost.search.index_finder import IndexFinder
 from guesscost.search.options import Options
-from guesscost.search.spec import set_up
+from guesscost.search.spec import spec_for
 from guesscost.verdicts.events import Verdict
 
 pytestmark = pytest.mark.linux
@@ -170,7 +170,7 @@ def test_sigkill_at_random_moments(monkeypatch, capsys):
 @pytest.mark.parametrize(("slow", "side"), [("fail_cost", 1), ("pass_cost", -1)])
 def test_a_probe_that_has_outlasted_the_quick_verdict_is_taken_to_give_the_slow_one(slow, side):
     now = 0
-    setup = set_up(Options(1001, **{"cost": 1, slow: 10}))
+    setup = spec_for(Options(1001, **{"cost": 1, slow: 10}))
     finder = IndexFinder(setup, clock=lambda: now)
     finder.tell(0, Verdict("pass"), setup.new_cost_model().price(0, "higher"))
     running = finder.ask()

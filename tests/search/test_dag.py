@@ -8,7 +8,7 @@ from guesscost.api.results import result_of
 from guesscost.git.graph import OLDER, Graph
 from guesscost.search.index_finder import IndexFinder
 from guesscost.search.options import Options
-from guesscost.search.spec import set_up
+from guesscost.search.spec import spec_for
 from guesscost.search.text.result_text import Wording
 from guesscost.verdicts.events import Verdict
 
@@ -34,7 +34,7 @@ def contains(graph, culprit):
 
 
 def finder_for(graph, **options):
-    return IndexFinder(set_up(Options(graph.hashes, labels=True, cost=1, **options), graph))
+    return IndexFinder(spec_for(Options(graph.hashes, labels=True, cost=1, **options), graph))
 
 
 def hunt(graph, verdict, rng, **options):

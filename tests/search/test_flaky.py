@@ -12,7 +12,7 @@ from guesscost import InputError, find_threshold
 from guesscost.search.index_finder import IndexFinder
 from guesscost.search.options import Options
 from guesscost.search.policies.posterior import Posterior, Streaks
-from guesscost.search.spec import set_up
+from guesscost.search.spec import spec_for
 from guesscost.verdicts.events import Verdict
 
 
@@ -169,7 +169,7 @@ def test_refusals(more, message):
 
 def test_the_confidence_allows_for_rates_that_the_priors_think_rare():
     """It admits to more than twice the doubt that the posterior has."""
-    finder, probe = IndexFinder(set_up(Options(64, flaky=True))), noisy(1, step(40, 0.1, 0.6))
+    finder, probe = IndexFinder(spec_for(Options(64, flaky=True))), noisy(1, step(40, 0.1, 0.6))
     while (at := finder.ask()) is not None:
         finder.tell(at, Verdict("pass" if probe(at + 1) else "fail"))
     counts, conclusion = finder.observations.counts, finder.conclusion()

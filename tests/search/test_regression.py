@@ -13,7 +13,7 @@ from guesscost.search.index_finder import IndexFinder
 from guesscost.search.options import Options
 from guesscost.search.policies.pairs import PairedTest
 from guesscost.search.policies.scale import Scale
-from guesscost.search.spec import set_up
+from guesscost.search.spec import spec_for
 from guesscost.verdicts.events import Verdict
 
 PRINTS = ("--", "sh", "-c", "echo $((212 + 66 * ({} >= 20))) ms")
@@ -174,7 +174,7 @@ def test_it_goes_the_same_way_if_resumed_after_each_probe():
 
 def test_expensive_builds_are_few():
     for seed in range(8):
-        finder = IndexFinder(set_up(Options(25, regression=True)))
+        finder = IndexFinder(spec_for(Options(25, regression=True)))
         factors, kept, builds = white(seed), [], 0
         while (at := finder.ask()) is not None:
             builds += (is_new := at not in kept[-4:])

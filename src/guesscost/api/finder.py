@@ -18,10 +18,10 @@ from guesscost.journal.identity import identity
 from guesscost.journal.journal_file import Journal
 from guesscost.notes import note, once
 from guesscost.search.index_finder import IndexFinder
-from guesscost.search.spec import set_up
+from guesscost.search.spec import spec_for
 from guesscost.search.text.hints import hints
 from guesscost.search.text.metric_text import how_to_choose
-from guesscost.search.text.result_text import Wording, position
+from guesscost.search.text.result_text import ResultText, position
 from guesscost.verdicts.events import Verdict
 
 
@@ -54,13 +54,11 @@ class Finder(Generic[Value]):
     def __init__(
         self, values: ValuesLike | None = None, **keywords: Unpack[FinderKeywords]
     ) -> None:
-        setup = set_up(options_of("Finder", keywords, values))
-        self._finder, self._values = IndexFinder(setup), setup.statement.values
-        self._judge, self._told = setup.settings.judge, set[str]()
-        self._path = (
-            None if setup.options.journal is None else Path(setup.options.journal).absolute()
-        )
-        self._identity = identity(setup.statement, None, None) if self._path else {}
+        spec = spec_for(options_of("Finder", keywords, values))
+        self._finder, self._values = IndexFinder(spec), spec.statement.values
+        self._judge, self._told = spec.settings.judge, set[str]()
+        self._path = None if spec.options.journal is None else Path(spec.options.journal).absolute()
+        self._identity = identity(spec.statement, None, None) if self._path else {}
         with self._journal() as journal:
             self._finder.resume(History(self._values, self._judge, journal))
 
@@ -104,22 +102,22 @@ class Finder(Generic[Value]):
     @property
     def result(self) -> Result[Value]:
         """What is known so far. Its status is "searching" until the search is done."""
-        wording = Wording(self._finder)
+        words = ResultText(self._finder)
         with once(self._told):
             if self.done:
-                said = wording.caveats()
-                for line in said + hints(self._finder, wording.ending.status):
+                said = words.caveats()
+                for line in said + hints(self._finder, words.ending.status):
                     note(line)
-        return result_of(wording)
+        return result_of(words)
 
     def __repr__(self) -> str:
-        wording = Wording(self._finder)
-        parts = [wording.reason(), counted(len(self._finder.observations.probes), "probe")]
+        words = ResultText(self._finder)
+        parts = [words.reason(), counted(len(self._finder.observations.probes), "probe")]
         parts += [f"waiting for {self._waiting()}"] if self._waiting() else []
-        return f"<Finder {wording.ending.status}: {'; '.join(parts)}>"
+        return f"<Finder {words.ending.status}: {'; '.join(parts)}>"
 
     def _repr_html_(self) -> str:
-        result, lines = result_of(Wording(self._finder)), []
+        result, lines = result_of(ResultText(self._finder)), []
         if not self.done:
             lines.append(f"Now: {position(self._finder)}.")
         if self._waiting():

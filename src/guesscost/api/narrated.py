@@ -11,12 +11,12 @@ from guesscost.probes.output import stored_tail
 from guesscost.search.conclusions import Ending
 from guesscost.search.options import Options
 from guesscost.search.runner import Runner
-from guesscost.search.spec import set_up
+from guesscost.search.spec import spec_for
 from guesscost.search.text.closing import answer_lines, evidence_lines, tail_lines
 from guesscost.search.text.figures import plan_document
 from guesscost.search.text.hints import hints
 from guesscost.search.text.metric_text import choice_lines
-from guesscost.search.text.result_text import Wording
+from guesscost.search.text.result_text import ResultText
 from guesscost.search.text.resuming import options_to_go_on
 from guesscost.search.text.transcript import Screen, Transcript
 
@@ -52,7 +52,7 @@ class NarratedSearch:
         cls, command: Command | None, options: Options, screen: Screen, show_output: bool
     ) -> Self:
         return cls(
-            Runner(set_up(options), program_of(command) if command else None), screen, show_output
+            Runner(spec_for(options), program_of(command) if command else None), screen, show_output
         )
 
     @classmethod
@@ -83,11 +83,11 @@ class NarratedSearch:
             raise
         except GuesscostError as error:
             finder.stop(Ending("aborted", "error", facts=(error,)))
-        return self._report(Wording(finder), was_interrupted, args)
+        return self._report(ResultText(finder), was_interrupted, args)
 
-    def _report(self, wording: Wording, was_interrupted: bool, args: list[str]) -> Report:
+    def _report(self, words: ResultText, was_interrupted: bool, args: list[str]) -> Report:
         finder, transcript, program = self._runner.finder, self._transcript, self._runner.program
-        result, conclusion, name = result_of(wording), wording.conclusion, finder.setup.name
+        result, conclusion, name = result_of(words), words.conclusion, finder.spec.name
         journal = finder.history.journal
         first = result.probes[0].value if result.probes else None
         document = result._asdict() | {
@@ -98,18 +98,18 @@ class NarratedSearch:
             ),
         }
         has_news = journal and (result.probes or result.status != "aborted")
-        answer = answer_lines(wording, self._runner.describe) if has_news else []
-        evidence = evidence_lines(wording, transcript.prediction) if has_news else []
-        go_on, shown = options_to_go_on(wording), _most_telling(wording)
-        tail, value = [], None if shown is None else finder.setup.statement.values.text(shown)
+        answer = answer_lines(words, self._runner.describe) if has_news else []
+        evidence = evidence_lines(words, transcript.prediction) if has_news else []
+        go_on, shown = options_to_go_on(words), _most_telling(words)
+        tail, value = [], None if shown is None else finder.spec.statement.values.text(shown)
         choices, rule = [], None
-        if wording.ending.cause == "question":
-            _, limit, offered = wording.ending.facts
+        if words.ending.cause == "question":
+            _, limit, offered = words.ending.facts
             choices, rule = choice_lines(limit, offered), limit.rule
         if journal and value and shown is not None:
             tail = tail_lines(name(shown), stored_tail(journal.logs, value))
         if journal:
-            stop = {"event": "stop", "status": result.status, "cause": wording.ending.cause}
+            stop = {"event": "stop", "status": result.status, "cause": words.ending.cause}
             said = [*(answer or [f"Aborted: {result.reason}."]), *choices]
             details = [each.detail for each, _ in finder.observations.probes]
             secrets = digests_of_secrets([*args, *said, *evidence, *tail, *details])
@@ -123,7 +123,7 @@ class NarratedSearch:
             document,
             evidence + tail,
             answer,
-            wording.caveats(),
+            words.caveats(),
             hints(finder, result.status, program.args if program else ()),
             go_on,
             [(name(a), name(b)) for a, b in (conclusion.step.rest if conclusion.step else ())],
@@ -132,9 +132,9 @@ class NarratedSearch:
         )
 
 
-def _most_telling(wording: Wording) -> int | None:
+def _most_telling(words: ResultText) -> int | None:
     """The value whose output to show: the culprit, or one at which a broken test went wrong."""
-    conclusion, verdicts = wording.conclusion, wording.finder.observations.verdicts
-    if wording.ending.status == "none_pass":
+    conclusion, verdicts = words.conclusion, words.finder.observations.verdicts
+    if words.ending.status == "none_pass":
         return conclusion.failed
-    return verdicts[-1].at if wording.ending.cause == "broken" else conclusion.culprit
+    return verdicts[-1].at if words.ending.cause == "broken" else conclusion.culprit

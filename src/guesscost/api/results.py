@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
 from guesscost.core.amounts import Amount, Exact, counted, show
 from guesscost.search.conclusions import Seen, Status
 from guesscost.search.index_finder import IndexFinder
-from guesscost.search.text.result_text import Wording
+from guesscost.search.text.result_text import ResultText
 from guesscost.verdicts.events import Ended
 
 Value = TypeVar("Value")
@@ -131,7 +131,7 @@ class CommitResult(Result[str]):
 
 
 def probe_of(finder: IndexFinder, ended: Ended, cost: Exact) -> Probe[Any]:
-    value, money = finder.setup.statement.values[ended.at], finder.observations.cost_model.money
+    value, money = finder.spec.statement.values[ended.at], finder.observations.cost_model.money
     probe: Probe[Any] = Probe(value, ended.outcome, money(cost), ended.seconds)
     probe.reading = ended.reading
     probe.readings = {
@@ -140,11 +140,11 @@ def probe_of(finder: IndexFinder, ended: Ended, cost: Exact) -> Probe[Any]:
     return probe
 
 
-def result_of(wording: Wording) -> Result[Any]:
-    finder, found, status = wording.finder, wording.conclusion, wording.ending.status
-    setup, observations = finder.setup, finder.observations
-    values, value_at = setup.statement.values, setup.statement.value_at
-    result: Result[Any] = (CommitResult if setup.graph else Result)(
+def result_of(words: ResultText) -> Result[Any]:
+    finder, found, status = words.finder, words.conclusion, words.ending.status
+    spec, observations = finder.spec, finder.observations
+    values, value_at = spec.statement.values, spec.statement.value_at
+    result: Result[Any] = (CommitResult if spec.graph else Result)(
         status,
         value_at(found.passed),
         value_at(found.failed),
@@ -152,22 +152,22 @@ def result_of(wording: Wording) -> Result[Any]:
         [probe_of(finder, *each) for each in observations.probes],
         list(map(value_at, observations.never_judged())),
         None if found.candidates is None else list(map(value_at, found.candidates)),
-        wording.reason(),
+        words.reason(),
     )
     result.passed_text = None if found.passed is None else values.text(found.passed)
     result.failed_text = None if found.failed is None else values.text(found.failed)
     result.confidence = found.confidence
     result.interval = found.interval and (values[found.interval[0]], values[found.interval[1]])
     result.passing_side, result.failing_side = found.sides or (None, None)
-    shown = wording.shown_probe
-    sources = [metric for _, metric in setup.settings.judge.sources(shown)] if shown else []
+    shown = words.shown_probe
+    sources = [metric for _, metric in spec.settings.judge.sources(shown)] if shown else []
     result.read_from = [ReadFrom(each.name or None, each.line) for each in sources] or None
     if step := found.step:
         ratio = step.after / step.before if step.before else None
         metric = result.read_from[0].metric if result.read_from else None
         result.shift = Shift(step.before, step.after, ratio, step.share, metric)
     if found.passed is not None and status != "conflict":
-        result.safe = value_at(setup.settings.safe(found.passed))
+        result.safe = value_at(spec.settings.safe(found.passed))
     if isinstance(result, CommitResult):
         result.culprit = value_at(found.culprit)
     return result

@@ -19,9 +19,9 @@ from guesscost.probes.functions import Function
 from guesscost.probes.program import Program
 from guesscost.search.options import GRACE, Options
 from guesscost.search.runner import Observer, Runner
-from guesscost.search.spec import set_up
+from guesscost.search.spec import spec_for
 from guesscost.search.text.hints import hints
-from guesscost.search.text.result_text import Wording
+from guesscost.search.text.result_text import ResultText
 from guesscost.verdicts.events import Ended
 
 
@@ -90,7 +90,7 @@ def find_threshold(
         raise InputError("find_threshold takes the function or Command first, then the values")
     options = options_of("find_threshold", keywords, values)
     probe = _probe(function, options)
-    return _carry_out(Runner(set_up(options), probe), "find_threshold")
+    return _carry_out(Runner(spec_for(options), probe), "find_threshold")
 
 
 @showing("find_commit")
@@ -142,26 +142,26 @@ def _carry_out(runner: Runner, caller: str) -> Result[Any]:
         runner.run(_Callback(runner))
     except BaseException as error:
         with suppress(GuesscostError):  # It may be the planning that fails.
-            error.add_note(f"{caller} so far: {Wording(finder).bracket()}")
+            error.add_note(f"{caller} so far: {ResultText(finder).bracket()}")
         raise
-    wording, processes = Wording(finder), runner.processes
+    words, processes = ResultText(finder), runner.processes
     status, was_hidden = (
-        wording.ending.status,
-        finder.history.journal or finder.setup.settings.judge.reads_output,
+        words.ending.status,
+        finder.history.journal or finder.spec.settings.judge.reads_output,
     )
     if processes and processes.output_tail and was_hidden and status in ("aborted", "none_pass"):
         *_, lines = processes.output_tail.values()
         note("\n  | ".join(["the last probe's output ends:", *lines]))
     command = runner.program.args if runner.program else ()
-    for lines in wording.caveats(), hints(finder, status, command):
+    for lines in words.caveats(), hints(finder, status, command):
         if lines:
             note(" ".join(lines))
-    return result_of(wording)
+    return result_of(words)
 
 
 class _Callback(Observer):
     def __init__(self, runner: Runner) -> None:
-        self._finder, self._callback = runner.finder, runner.setup.options.callback
+        self._finder, self._callback = runner.finder, runner.spec.options.callback
 
     def ended(self, trial: Trial, ended: Ended) -> None:
         if self._callback and ended.outcome != "abort":

@@ -29,7 +29,7 @@ from guesscost.journal.records import (
 from guesscost.notes import note
 from guesscost.probes.fingerprints import Fingerprints
 from guesscost.probes.program import Program
-from guesscost.verdicts.events import OUTCOMES, Elsewhere, Ended, Event, Exit, Known, Verdict
+from guesscost.verdicts.events import OUTCOMES, Ended, Event, Exit, Hint, Known, Verdict
 from guesscost.verdicts.judge import Judge
 
 
@@ -194,7 +194,7 @@ class History:
             if isinstance(event, Ended) and event.was_read and id(record) not in stale:
                 probes.append(event)
             if id(record) in stale and isinstance(event, Ended):
-                event = Elsewhere(self._values.number(event.at), event.outcome, event.seconds)
+                event = Hint(self._values.number(event.at), event.outcome, event.seconds)
             if event:
                 events.append(event)
         return events
@@ -210,7 +210,7 @@ class History:
         index = self._values.find(ends[-1]["value"])
         if index is None or id(ends[-1]) in self.stale():
             return None
-        verdict = self._judge.again(ended_of(ends[-1], index), ends[-1].get("measure"))
+        verdict = self._judge.rejudge(ended_of(ends[-1], index), ends[-1].get("measure"))
         if verdict and verdict.unclear is not None and verdict.printed and verdict.printed.is_whole:
             return index, verdict
         return None
@@ -285,7 +285,7 @@ class History:
         event: Known | Ended = Known(index or 0, record["outcome"])
         if record["event"] == "end":
             event = ended_of(record, index or 0)
-            verdict = self._judge.again(event, record.get("measure"))
+            verdict = self._judge.rejudge(event, record.get("measure"))
             if verdict and event.was_read:
                 verdict = self._judge.checked(verdict, earlier)
             if verdict and (verdict.outcome != "abort" or not event.was_read):
@@ -297,7 +297,7 @@ class History:
         number = self._values.read(record["value"])
         if number is None or event.outcome not in OUTCOMES:
             return None
-        return Elsewhere(Fraction(number), event.outcome, float(record.get("seconds", 0)))
+        return Hint(Fraction(number), event.outcome, float(record.get("seconds", 0)))
 
 
 def _start_times(records: list[Record]) -> dict[int, float | None]:

@@ -26,7 +26,7 @@ from guesscost.probes.program import Program
 from guesscost.search.costs.builds import KEPT_BUILDS
 from guesscost.search.options import Options
 from guesscost.search.runner import Runner
-from guesscost.search.spec import set_up
+from guesscost.search.spec import spec_for
 from guesscost.system import system
 from guesscost.verdicts.events import OUTCOMES, Verdict
 
@@ -82,7 +82,7 @@ class CommitRunner(Runner):
                     likely = touching(repository, graph, options.path, options.first_parent, folder)
                 skipped = commits_in(repository, skips).intersection(graph.hashes)
                 options = _for_commits(options.but(skip=skipped), repository, likely or graph)
-                super().__init__(set_up(options, graph, likely), probe)
+                super().__init__(spec_for(options, graph, likely), probe)
                 self.folder, self._patches = folder, Patches(repository, options.apply)
                 self.conditions["apply"] = self._patches.digest
                 if self._checkouts:
@@ -124,7 +124,7 @@ class CommitRunner(Runner):
         return verdict
 
     def _extras(self, in_place: bool) -> Extras:
-        repository, options = self._repository, self.setup.options
+        repository, options = self._repository, self.spec.options
         named = self.named_files(self.builder, self.program)
         self._scripts = Scripts(repository, named, self.folder, in_place)
         if in_place:
@@ -140,7 +140,7 @@ class CommitRunner(Runner):
         return self._scripts.fingerprints() if self._checkouts else super().fingerprints()
 
     def describe(self, index: int) -> list[str]:
-        return self._repository.describe(self.setup.statement.values[index])
+        return self._repository.describe(self.spec.statement.values[index])
 
 
 def _for_commits(options: Options, repository: Repository, graph: Graph) -> Options:

@@ -47,7 +47,7 @@ class Estimate(NamedTuple):
     seen: tuple[Seen, Seen, Seen]  # Up to `below`, in between, and from `above`.
 
 
-class Step(NamedTuple):
+class ProvenShift(NamedTuple):
     """A proven shift of the readings between two values."""
 
     before: float
@@ -79,6 +79,6 @@ class Conclusion(NamedTuple):
     confidence: float | None = None
     sides: tuple[Seen, Seen] | None = None  # The passing one and the failing one.
     estimate: Estimate | None = None
-    step: Step | None = None
+    step: ProvenShift | None = None
     culprit: int | None = None
     witnesses: Sequence[int] = ()  # The commits whose verdicts clear the culprit's parents.

@@ -18,13 +18,13 @@ from guesscost.search.policies.ends import EndChecks
 from guesscost.search.policies.policy import Policy
 from guesscost.search.policies.selection import policy_for
 from guesscost.search.retests import Retests
-from guesscost.search.spec import Setup
+from guesscost.search.spec import Spec
 from guesscost.verdicts.events import (
     NEVER_ENDED,
     OUTCOMES,
-    Elsewhere,
     Ended,
     Event,
+    Hint,
     Running,
     Verdict,
 )
@@ -38,21 +38,21 @@ LEAST_PATIENCE, TIMES_AS_LONG = 60, 2
 class IndexFinder:
     """It names values by their index. Call `resume` first if there is a journal or `known`."""
 
-    def __init__(self, setup: Setup, clock: Callable[[], float] = time.perf_counter) -> None:
-        self.given_setup, self._clock = setup, clock  # A doubt may put another in `setup`.
+    def __init__(self, spec: Spec, clock: Callable[[], float] = time.perf_counter) -> None:
+        self.given_spec, self._clock = spec, clock  # A doubt may put another in `spec`.
         self.unfinished: dict[int, str] = {}  # Probes that never ended, and what becomes of each.
         self._stop: Ending | None = None
         self._stale: dict[int, str] = {}
         self._began, self._asked = self._clock(), 0
-        self.replay(History(setup.statement.values, setup.settings.judge))
+        self.replay(History(spec.statement.values, spec.settings.judge))
 
     def resume(self, history: History) -> None:
         """Go on from this history, after the changes to it that the options ask for."""
-        options, self.history = self.setup.options, history
+        options, self.history = self.spec.options, history
         self.unfinished = dict.fromkeys(history.unfinished(), "retry")
         if self.unfinished and options.unfinished != "retry":
             # Of several, only the one furthest to the failing side is sure to be at fault.
-            suspect = (max if self.setup.settings.low_passes else min)(self.unfinished)
+            suspect = (max if self.spec.settings.low_passes else min)(self.unfinished)
             self.unfinished[suspect] = options.unfinished
             history.ended(Ended(suspect, options.unfinished, 0.0, NEVER_ENDED))
         if options.undo:
@@ -69,23 +69,23 @@ class IndexFinder:
 
     def replay(self, history: History) -> None:
         """Make everything anew from this history. No probe counts as running afterwards."""
-        self.doubts, self.setup = history.doubts(), self.given_setup
+        self.doubts, self.spec = history.doubts(), self.given_spec
         if isolating := [each for each in self.doubts if each.isolates]:
             # With --confirm or a price, a contradiction ends the search, as it does the first time.
-            may_go_on = self.setup.settings.tests_again
+            may_go_on = self.spec.settings.tests_again
             as_flaky = may_go_on and any(each.cause == "contradiction" for each in isolating)
-            self.setup = self.setup.isolated(as_flaky)
-        self.history, self.observations = history, Observations(self.setup)
-        self._retests = Retests(self.setup, self.observations)
+            self.spec = self.spec.isolated(as_flaky)
+        self.history, self.observations = history, Observations(self.spec)
+        self._retests = Retests(self.spec, self.observations)
         self._retest: int | None = None  # The value that is to be tested again next.
         self._retesting: int | None = None  # The one that is running as a retest.
         self._abandoned: set[int] = set()  # Those that began before a doubt.
-        self._policy, self._is_updated = policy_for(self.setup, self.observations), False
-        self._checks = EndChecks(self.setup, self.observations)
+        self._policy, self._is_updated = policy_for(self.spec, self.observations), False
+        self._checks = EndChecks(self.spec, self.observations)
         self._running: list[tuple[int, float]] = []  # Each with the time of its start.
         self._proposals: list[int] | None = None  # None until the policy is asked again.
         for event in history.events():
-            if isinstance(event, Elsewhere) or event.at not in self.setup.settings.skipped:
+            if isinstance(event, Hint) or event.at not in self.spec.settings.skipped:
                 self._observe(event)
         self._seconds_before = self.observations.seconds
         told, self._stale = self._stale, history.stale()
@@ -130,8 +130,8 @@ class IndexFinder:
     def ending_for(self, index: int, abort: Verdict) -> Ending:
         """Return how the search ends on an abort: with a question, if a metric is to be chosen."""
         if abort.unclear is not None and abort.printed:
-            limit = self.setup.settings.judge.limits[abort.unclear]
-            value = self.setup.statement.values.text(index)
+            limit = self.spec.settings.judge.limits[abort.unclear]
+            value = self.spec.statement.values.text(index)
             if offered := choices(abort.printed, limit.words, limit.kind, value):
                 return Ending("aborted", "question", (index,), (abort.detail, limit, offered))
         return Ending("aborted", "no verdict", (index,), (abort.detail, abort.remedy, abort.go_on))
@@ -154,7 +154,7 @@ class IndexFinder:
     @property
     def needs_quiet(self) -> bool:
         """Whether the next probe must wait until nothing else is running."""
-        return self.setup.settings.isolates or self._next_retest() is not None
+        return self.spec.settings.isolates or self._next_retest() is not None
 
     @property
     def running(self) -> list[Running]:
@@ -182,8 +182,8 @@ class IndexFinder:
             return ending
         if self._wanted():
             return Ending("budget", "time limit" if self._is_late() else "max probes")
-        if self.setup.settings.budget is not None:
-            return Ending("budget", "budget", facts=(self.setup.settings.budget,))
+        if self.spec.settings.budget is not None:
+            return Ending("budget", "budget", facts=(self.spec.settings.budget,))
         return Ending("ambiguous", "all skipped")
 
     def conclusion(self) -> Conclusion:
@@ -199,7 +199,7 @@ class IndexFinder:
 
     def _heed_doubts(self) -> None:
         """Record what speaks against the search so far, and go on from what is left of it."""
-        while self.setup.settings.tests_again and (ending := self.policy.ending):
+        while self.spec.settings.tests_again and (ending := self.policy.ending):
             doubt = self._retests.doubt(ending, self.policy.conclusion(), self.history)
             if not doubt or doubt in self.doubts[-1:]:
                 return
@@ -211,14 +211,14 @@ class IndexFinder:
     def _is_out_of_patience(self) -> bool:
         """Whether a search that turned flaky by itself has had its time."""
         allowed = max(LEAST_PATIENCE, TIMES_AS_LONG * self._seconds_before)
-        has_turned = self.setup.options.flaky and not self.given_setup.options.flaky
+        has_turned = self.spec.options.flaky and not self.given_spec.options.flaky
         return has_turned and self.observations.seconds - self._seconds_before >= allowed
 
     def _in_context(self, index: int, verdict: Verdict) -> Verdict:
         """Return the verdict as it counts after the probes so far."""
-        judge, observations = self.setup.settings.judge, self.observations
+        judge, observations = self.spec.settings.judge, self.observations
         verdict = judge.checked(verdict, (each for each, _ in reversed(observations.probes)))
-        if verdict.may_retry and observations.skips[index] < self.setup.settings.retries:
+        if verdict.may_retry and observations.skips[index] < self.spec.settings.retries:
             return verdict._replace(outcome="skip")
         return verdict._replace(outcome=judge.counted(verdict.outcome))
 
@@ -234,7 +234,7 @@ class IndexFinder:
         if not self._is_updated:
             self._policy.update()
             self._is_updated, self._retest = True, None
-            if self.setup.settings.tests_again and (ending := self._policy.ending):
+            if self.spec.settings.tests_again and (ending := self._policy.ending):
                 self._retest = self._retests.next_probe(ending, self._policy.conclusion())
 
     def _wanted(self) -> list[int]:
@@ -246,7 +246,7 @@ class IndexFinder:
             running, ended = self.running, self.policy.ending or self._checks.ending()
             wanted = [] if ended else self._checks.next_probes(running)
             wanted = self.policy.next_probes(running) if wanted is None else wanted
-            wanted = [at for at in wanted if at not in self.setup.settings.skipped]
+            wanted = [at for at in wanted if at not in self.spec.settings.skipped]
             self._proposals = self.observations.affordable(wanted, running)
         return self._proposals
 
@@ -259,9 +259,9 @@ class IndexFinder:
         return is_a_check or not self.policy.is_unneeded(index)
 
     def _is_late(self) -> bool:
-        return self._clock() - self._began >= self.setup.settings.time_limit
+        return self._clock() - self._began >= self.spec.settings.time_limit
 
     def _may_start(self) -> bool:
-        at_a_limit = self._is_late() or self._asked >= self.setup.settings.max_probes
+        at_a_limit = self._is_late() or self._asked >= self.spec.settings.max_probes
         at_a_limit |= self._is_out_of_patience()
         return not (self._stop or at_a_limit) and bool(self._wanted())

@@ -6,28 +6,28 @@ from collections.abc import Iterable, Sequence
 from guesscost.core.amounts import Amount, Exact
 from guesscost.core.ledger import Ledger
 from guesscost.search.costs.builds import KEPT_BUILDS, Builds
-from guesscost.search.spec import Setup
-from guesscost.verdicts.events import OUTCOMES, Elsewhere, Ended, Event, Known, Running
+from guesscost.search.spec import Spec
+from guesscost.verdicts.events import OUTCOMES, Ended, Event, Hint, Known, Running
 
 
 class Observations:
-    def __init__(self, setup: Setup) -> None:
-        self._statement, self._budget = setup.statement, setup.settings.budget
-        self.cost_model = setup.new_cost_model()
-        self.builds = Builds(1 if setup.settings.isolates else KEPT_BUILDS)
+    def __init__(self, spec: Spec) -> None:
+        self._statement, self._budget = spec.statement, spec.settings.budget
+        self.cost_model = spec.new_cost_model()
+        self.builds = Builds(1 if spec.settings.isolates else KEPT_BUILDS)
         self.probes: list[tuple[Ended, Exact]] = []  # All but the aborted, each with its cost.
         self.verdicts: list[Ended | Known] = []  # Passes, failures and skips.
-        self.ledger = Ledger(setup.statement.problem)  # What those leave open, if all are true.
+        self.ledger = Ledger(spec.statement.problem)  # What those leave open, if all are true.
         self.counts: dict[int, list[int]] = {}  # Passes and failures, by index.
         self.skips: Counter[int] = Counter()  # Since its last verdict, for any that was skipped.
         self.skipped_in_a_row: set[int] = set()
         self.readings: dict[int, float] = {}  # The latest, by index.
         self.given: list[Known] = []  # The passes and failures that were not tested.
-        self.hinted = (0, setup.statement.values.count)  # The range that `Elsewhere` events leave.
+        self.hinted = (0, spec.statement.values.count)  # The range that `Elsewhere` events leave.
         self.seconds = 0.0  # Of the probes and their setups.
         self._paid: Exact = 0
         # The retests of a noisy search check its builds, and must not draw it out.
-        self._heeds_retests = not (setup.settings.confidence and setup.settings.tests_again)
+        self._heeds_retests = not (spec.settings.confidence and spec.settings.tests_again)
 
     def add(self, event: Event) -> None:
         if isinstance(event, Ended) and event.outcome != "abort":
@@ -36,7 +36,7 @@ class Observations:
             self.seconds += event.total_seconds
             self.builds.add(event)
         self.cost_model.tell(event)
-        if isinstance(event, Elsewhere):
+        if isinstance(event, Hint):
             self._add_hint(event)
         elif event.outcome in OUTCOMES:
             is_a_retest = isinstance(event, Ended) and event.is_retest
@@ -86,7 +86,7 @@ class Observations:
         elif event.reading is not None:
             self.readings[event.at] = event.reading
 
-    def _add_hint(self, event: Elsewhere) -> None:
+    def _add_hint(self, event: Hint) -> None:
         (lo, hi), past = self.hinted, self._statement.values.count_below(event.number)
         if side := self._statement.answers.get(event.outcome):
             self.hinted = (max(lo, past), hi) if side == "higher" else (lo, min(hi, past))

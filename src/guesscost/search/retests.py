@@ -13,7 +13,7 @@ from guesscost.journal.doubts import Doubt
 from guesscost.journal.history import History
 from guesscost.search.conclusions import Conclusion, Ending
 from guesscost.search.observations import Observations
-from guesscost.search.spec import Setup
+from guesscost.search.spec import Spec
 from guesscost.verdicts.events import NEVER_ENDED, Ended, Exit
 
 # A bug that shows in half of the runs hides in all of these once in 32 times.
@@ -29,9 +29,9 @@ LEAST_SHARE_OF_A_SHIFT, MOST_RATE_ERROR = 1 / 3, 0.6
 class Retests:
     """It keeps nothing but what the observations hold, so a resumed search goes on alike."""
 
-    def __init__(self, setup: Setup, observations: Observations) -> None:
-        self._setup, self._observations = setup, observations
-        self._settings, self._graph = setup.settings, setup.graph
+    def __init__(self, spec: Spec, observations: Observations) -> None:
+        self._spec, self._observations = spec, observations
+        self._settings, self._graph = spec.settings, spec.graph
 
     def next_probe(self, ending: Ending, conclusion: Conclusion) -> int | None:
         """Return what to probe before a policy's answer may be given, if anything."""
@@ -95,7 +95,7 @@ class Retests:
         judged = [(a, b) for a, b in pairs if "skip" not in (a.outcome, b.outcome)]
         if not judged:
             return False
-        if self._setup.options.regression:
+        if self._spec.options.regression:
             shifts = [_shift(a.reading or 0, b.reading or 0) for a, b in judged]
             if step := conclusion.step:
                 claimed = _shift(step.before, step.after)
@@ -146,7 +146,7 @@ class Retests:
     def _contradiction(
         self, ending: Ending, disputed: Sequence[int], history: History
     ) -> Doubt | None:
-        observations, options = self._observations, self._setup.options
+        observations, options = self._observations, self._spec.options
         given = {at for at, _ in observations.given}
         # If the two ends are the wrong way round, the direction is more likely at fault.
         are_the_ends = bool(self._settings.ends) and len(observations.verdicts) == 2
@@ -163,7 +163,7 @@ class Retests:
             return Doubt("earlier break", first, now, failures=failures)
         if (call := history.call_of(*was)) < history.call_of(*now):
             return Doubt("earlier call", was, now, call=call)
-        if self._setup.statement.values.count < 2:
+        if self._spec.statement.values.count < 2:
             return None  # A flaky search compares values with each other.
         may_have_met = options.jobs > 1 or bool(options.setup) or options.in_worktrees
         return Doubt("contradiction", was, now, is_sweeping=may_have_met)
@@ -181,7 +181,7 @@ class Retests:
         return sorted(failures, key=lambda x: x.at) if is_other and latest.at not in exits else []
 
     def _text(self, index: int) -> str:
-        return self._setup.statement.values.text(index)
+        return self._spec.statement.values.text(index)
 
 
 _OPPOSITE = {"pass": "fail", "fail": "pass"}

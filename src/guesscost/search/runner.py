@@ -18,7 +18,7 @@ from guesscost.probes.processes import Processes, require_program
 from guesscost.probes.program import Program
 from guesscost.search.index_finder import IndexFinder
 from guesscost.search.options import GRACE
-from guesscost.search.spec import Setup
+from guesscost.search.spec import Spec
 from guesscost.system import system
 from guesscost.verdicts.events import Ended, Exit, Verdict
 
@@ -48,22 +48,22 @@ class Observer:
 class Runner(ExitStack):
     """Without a `probe`, the observer is asked for each verdict. `run` releases everything."""
 
-    def __init__(self, setup: Setup, probe: Program | Function | None) -> None:
+    def __init__(self, spec: Spec, probe: Program | Function | None) -> None:
         super().__init__()
-        self.setup, self.finder, self.probe = setup, IndexFinder(setup), probe
+        self.spec, self.finder, self.probe = spec, IndexFinder(spec), probe
         self.program = probe if isinstance(probe, Program) else None
         self.processes: Processes | None = None
         self.redirects_python = False  # Whether an install of the checkout is pointed at worktrees.
         self.folder = Path()  # The command's paths start here.
         self.locks: tuple[int, ...] = ()  # Held for as long as anything of a probe runs.
-        self.conditions = {"setup": setup.options.setup}  # As for `History`.
+        self.conditions = {"setup": spec.options.setup}  # As for `History`.
         self._trials: dict[int, Trial] = {}  # The running ones, by slot.
         if self.program:
-            self.program.check(setup.statement.values)
-            self.program.failure = setup.settings.judge.failure
-        self.builder = None if setup.options.setup is None else _shell(setup)
-        options = setup.options
-        in_worktrees = bool(setup.graph and options.in_worktrees)
+            self.program.check(spec.statement.values)
+            self.program.failure = spec.settings.judge.failure
+        self.builder = None if spec.options.setup is None else _shell(spec)
+        options = spec.options
+        in_worktrees = bool(spec.graph and options.in_worktrees)
         self._builds = BuildPlaces(options.setup, self.program, options.jobs, in_worktrees)
 
     def prepare(self, trial: Trial) -> Trial:
@@ -107,14 +107,14 @@ class Runner(ExitStack):
                 raise
 
     def _history(self, always_journal: bool) -> History:
-        statement, path, journal = self.setup.statement, self.setup.options.journal, None
+        statement, path, journal = self.spec.statement, self.spec.options.journal, None
         if path is not None or always_journal:
             command = self.program.args if self.program else None
             function = self.probe.name if isinstance(self.probe, Function) else None
             path = new_journal_path() if path is None else path
             journal = Journal(path, identity(statement, command, function))
             self.callback(journal.close)
-        judge, files = self.setup.settings.judge, self.fingerprints()
+        judge, files = self.spec.settings.judge, self.fingerprints()
         return History(statement.values, judge, journal, self.program, files, self.conditions)
 
     def _executor(self, observer: Observer) -> ProbeExecutor:
@@ -122,7 +122,7 @@ class Runner(ExitStack):
             return self._prober(observer, self.prepare)
         from guesscost.probes.building import Building
 
-        journal, jobs = self.finder.history.journal, self.setup.settings.jobs
+        journal, jobs = self.finder.history.journal, self.spec.settings.jobs
         with ExitStack() as stack:
             probes = stack.enter_context(closing(self._prober(observer, lambda trial: trial)))
             logs = journal.logs / SETUP_LOGS if journal else None
@@ -132,7 +132,7 @@ class Runner(ExitStack):
         return Building(builder, probes, self.prepare, self._builds, shared)
 
     def _prober(self, observer: Observer, prepare: Prepare) -> ProbeExecutor:
-        settings, probe, journal = self.setup.settings, self.probe, self.finder.history.journal
+        settings, probe, journal = self.spec.settings, self.probe, self.finder.history.journal
         if probe is None:
             return InTurn(observer.ask, prepare)
         if isinstance(probe, Program):
@@ -145,11 +145,11 @@ class Runner(ExitStack):
         self.callback(probe.close)
         if settings.judge.measured == "cpu" and not system.COUNTS_TIME_OF_CHILDREN:
             note("here, cpu leaves out programs that the function starts; a Command counts them")
-        if settings.jobs == 1 and not self.setup.options.executor:
+        if settings.jobs == 1 and not self.spec.options.executor:
             return InTurn(probe, prepare)
         from guesscost.probes.workers import Workers  # It loads multiprocessing.
 
-        return Workers(probe, settings.jobs, self.setup.options.executor, prepare)
+        return Workers(probe, settings.jobs, self.spec.options.executor, prepare)
 
     def _fill(self, executor: ProbeExecutor, observer: Observer) -> bool:
         """Start the probes that are wanted. Gives whether there is anything to wait for."""
@@ -162,12 +162,12 @@ class Runner(ExitStack):
             is_one_at_a_time = self.finder.needs_quiet or not self._builds.may_overlap
             if not idle or (is_busy and is_one_at_a_time) or (index := self.finder.ask()) is None:
                 return is_busy
-            values, slot = self.setup.statement.values, idle[0]
+            values, slot = self.spec.statement.values, idle[0]
             trial = Trial(
                 self.finder.history.starts, slot, index, values[index], values.text(index)
             )
             is_retest = self.finder.is_retest(index)
-            is_afresh = is_retest or self.finder.setup.settings.isolates
+            is_afresh = is_retest or self.finder.spec.settings.isolates
             self._start(
                 trial._replace(is_afresh=is_afresh, is_retest=is_retest), executor, observer
             )
@@ -193,10 +193,10 @@ class Runner(ExitStack):
             observer.ended(trial, ended)
 
 
-def _shell(setup: Setup) -> Program:
-    script = setup.options.setup
+def _shell(spec: Spec) -> Program:
+    script = spec.options.setup
     if not isinstance(script, str) or not script.strip():
         raise InputError(f"{option('setup')} is no shell command; give one like 'make -j'")
     program = Program([*system.SHELL, script], None, {}, GRACE)
-    program.check(setup.statement.values)
+    program.check(spec.statement.values)
     return program

@@ -27,7 +27,7 @@ OPEN_END = 10**18  # Where an open range stops.
 MOST_PRICED = 20_000  # Without a plan, pricing more values than this is not worth the wait.
 
 
-class Setup(NamedTuple):
+class Spec(NamedTuple):
     """Without a plan, the statement may give the values only, and `new_cost_model` the prices."""
 
     options: Options
@@ -46,7 +46,7 @@ class Setup(NamedTuple):
         """Whether there are prices that mean something to the user, besides times."""
         return not self.timed and (self.options.has_prices or self.settings.budget is not None)
 
-    def isolated(self, as_flaky: bool) -> "Setup":
+    def isolated(self, as_flaky: bool) -> "Spec":
         """Return the same search with one probe at a time, and no build kept for later."""
         options, settings = self.options, copy(self.settings)
         options = options.but(jobs=1, worktree=options.in_worktrees)
@@ -60,7 +60,7 @@ class Setup(NamedTuple):
 
 
 @held()
-def set_up(options: Options, graph: Graph | None = None, likely: Graph | None = None) -> Setup:
+def spec_for(options: Options, graph: Graph | None = None, likely: Graph | None = None) -> Spec:
     """A search gets a priced plan if it can have one, and otherwise plans as it goes."""
     answers = threshold_answers(options.passing)
     check_aims(options.objective, options.method)
@@ -108,17 +108,17 @@ def _is_timed(costs: dict[str, Cost | None], source: Source, by_default: bool) -
     return True
 
 
-def _planned(terms: Terms, settings: Settings, options: Options) -> Setup:
+def _planned(terms: Terms, settings: Settings, options: Options) -> Spec:
     statement, least = terms.statement(), None
     try:
         solved = plan_for(statement, options.objective, options.budget, options.method)
     except BudgetTooLowError as error:
         solved, least = plan_for(statement, options.objective, None, options.method), error.least
     prior = Prior(statement.problem)
-    return Setup(options, statement, settings, prior, partial(Priced, statement), solved, least)
+    return Spec(options, statement, settings, prior, partial(Priced, statement), solved, least)
 
 
-def _unplanned(terms: Terms, settings: Settings, options: Options, timed: bool) -> Setup:
+def _unplanned(terms: Terms, settings: Settings, options: Options, timed: bool) -> Spec:
     if options.method != "auto":
         raise InputError(f"this search is planned as it goes; leave out {option('method')}")
     if options.objective == "worst":
@@ -144,4 +144,4 @@ def _unplanned(terms: Terms, settings: Settings, options: Options, timed: bool) 
     if not (timed or settings.is_open):  # Most faults of a formula show here, before any probe.
         spread = Lookahead(new_cost_model(), prior).candidates(0, values.count)
         new_cost_model().quotes(sorted({0, *spread, values.count - 1}))
-    return Setup(options, statement, settings, prior, new_cost_model, timed=timed)
+    return Spec(options, statement, settings, prior, new_cost_model, timed=timed)

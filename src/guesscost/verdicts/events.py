@@ -102,7 +102,7 @@ class Known(NamedTuple):
     outcome: str
 
 
-class Elsewhere(NamedTuple):
+class Hint(NamedTuple):
     """A verdict that may guide the search, but not decide it.
 
     It is stale, or on a number that is not among the values, as from a search with another step.
@@ -113,7 +113,7 @@ class Elsewhere(NamedTuple):
     seconds: float
 
 
-Event: TypeAlias = Ended | Known | Elsewhere
+Event: TypeAlias = Ended | Known | Hint
 
 
 class Running(NamedTuple):

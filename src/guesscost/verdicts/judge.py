@@ -110,7 +110,7 @@ class Judge:
         remedy = f"return {wanted}, 'fail' or 'skip'"
         return Verdict("abort", f"it returned {quoted(answer)}", remedy)
 
-    def again(self, ended: Ended, measure: object) -> Verdict | None:
+    def rejudge(self, ended: Ended, measure: object) -> Verdict | None:
         """Judge a stored probe by the present limits. None if too little of it was stored.
 
         `measure` says how its main reading was taken.

@@ -33,7 +33,7 @@ MOST_COPIES, MOST_COPIED_BYTES = 2000, 2**26
 EARLIER, IN_THE_WAY = "before", "in-the-way"  # Folders of kept files, beside one for each commit.
 # Tools rebuild these as a whole, and old files put back among the new would break them.
 _CACHES = ("node_modules", "__pycache__")
-_MARKS_OF_A_UNIT = (".git", "CACHEDIR.TAG", "pyvenv.cfg", "conda-meta")
+OPAQUE_FOLDER_MARKERS = (".git", "CACHEDIR.TAG", "pyvenv.cfg", "conda-meta")
 
 
 class Stamp(NamedTuple):
@@ -252,7 +252,7 @@ class Backup(Files):
             return True
         if (
             os.path.basename(folder) in (".git", *_CACHES)
-            or any(os.path.lexists(self.top / folder / mark) for mark in _MARKS_OF_A_UNIT)
+            or any(os.path.lexists(self.top / folder / mark) for mark in OPAQUE_FOLDER_MARKERS)
             or (self.top / folder) in self._manifest.parents
             or Path(os.path.expanduser("~")).is_relative_to(self.top)
         ):

@@ -12,7 +12,7 @@ from guesscost.inputs.terms import Terms
 from guesscost.inputs.values.kinds import Selection
 from guesscost.search.costs.runtime import RuntimeModel
 from guesscost.search.priors import Sizes
-from guesscost.verdicts.events import Elsewhere, Ended, Event
+from guesscost.verdicts.events import Ended, Event, Hint
 
 
 class Quote(NamedTuple):
@@ -122,12 +122,12 @@ class Timed(CostModel):
         self._low_passes = statement.answers["pass"] == "higher"
 
     def tell(self, event: Event) -> None:
-        if not isinstance(event, Ended | Elsewhere) or event.outcome not in ("pass", "fail"):
+        if not isinstance(event, Ended | Hint) or event.outcome not in ("pass", "fail"):
             return
         size: float | None = 0.0
         if self._sizes and isinstance(event, Ended):
             size = self._sizes.log(event.at)
-        elif self._sizes and isinstance(event, Elsewhere):
+        elif self._sizes and isinstance(event, Hint):
             size = self._sizes.log_of(event.number)
         seconds = event.total_seconds if isinstance(event, Ended) else event.seconds
         if size is not None and seconds:  # A verdict that was not timed has none.

@@ -20,7 +20,7 @@ from guesscost.search.policies.posterior import (
     Streaks,
     information,
 )
-from guesscost.search.spec import Setup
+from guesscost.search.spec import Spec
 from guesscost.verdicts.events import Running
 
 CAUTION = 2.5  # Doubt counts this many times over, since the true rates may be ones we think rare.
@@ -34,8 +34,8 @@ PATIENCE = 3  # The limit on probes is this many times higher while a boundary i
 class Bayesian(Policy):
     """For at least two values."""
 
-    def __init__(self, setup: Setup, observations: Observations) -> None:
-        super().__init__(setup, observations)
+    def __init__(self, spec: Spec, observations: Observations) -> None:
+        super().__init__(spec, observations)
         assert self.settings.confidence
         self._wanted = self.settings.confidence
         self._needed = 1 - (1 - self._wanted) / CAUTION
@@ -136,9 +136,9 @@ class Bayesian(Policy):
             cell = min(max(int(np.searchsorted(sums, share)) - 1, 0), len(posterior.cells) - 1)
             a, b = posterior.edges[cell : cell + 2]
             part = min((share - sums[cell]) / max(sums[cell + 1] - sums[cell], 1e-300), 1)
-            edges += [self.setup.prior.split(a + 1, b, float(part))] if b - a > 1 else [a, b]
+            edges += [self.spec.prior.split(a + 1, b, float(part))] if b - a > 1 else [a, b]
         if self.observations.cost_model.has_bargains:
-            near = Lookahead(self.observations.cost_model, self.setup.prior).candidates(
+            near = Lookahead(self.observations.cost_model, self.spec.prior).candidates(
                 min(edges), max(edges) + 1
             )
             prices = dict(
@@ -148,13 +148,13 @@ class Bayesian(Policy):
         return edges
 
     def _fitted(self, finer: list[int]) -> Posterior:
-        last, answers = self.values.count - 1, self.setup.statement.answers
+        last, answers = self.values.count - 1, self.spec.statement.answers
         given = [(at, answers[outcome]) for at, outcome in self.observations.given]
         lo = max([1, *(at + 1 for at, side in given if side == "higher")])
         hi = min([last, *(at for at, side in given if side == "lower")])
         beside = [x for a, b in self.settings.skipped.spans for x in (a - 1, b) if 0 < x < last]
         edges = sorted({0, last, self._ceiling(), *self._counts, *self._skips, *beside, *finer})
-        weights = np.array([float(self.setup.prior.weight(a + 1, b)) for a, b in pairwise(edges)])
+        weights = np.array([float(self.spec.prior.weight(a + 1, b)) for a, b in pairwise(edges)])
         allowed = np.array([lo <= b <= hi for b in edges[1:]])
         prior = weights * allowed + 1e-30 * (weights.sum() or 1)
         centre = sorted(finer)[len(finer) // 2] if finer else 0

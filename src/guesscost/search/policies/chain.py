@@ -11,14 +11,14 @@ from guesscost.git.graph import Line
 from guesscost.inputs.statement import Statement
 from guesscost.inputs.values.kinds import Stepped
 from guesscost.inputs.values.stretches import Stretches
-from guesscost.search.conclusions import Ending, Estimate, Step
+from guesscost.search.conclusions import Ending, Estimate, ProvenShift
 from guesscost.search.costs.models import CostModel, Quote
 from guesscost.search.observations import Observations
 from guesscost.search.options import Options
 from guesscost.search.policies.selection import policy_for
 from guesscost.search.priors import Prior
 from guesscost.search.settings import Settings
-from guesscost.search.spec import Setup
+from guesscost.search.spec import Spec
 from guesscost.verdicts.events import Ended, Known, Running
 
 SUSPECT = 1000  # The weight of one suspect, where a wrong end weighs 1.
@@ -38,15 +38,15 @@ class _Along(CostModel):
         return self._whole.quotes([self._commits[index] for index in indexes])
 
 
-def options_for_line(setup: Setup, earlier: int) -> Options:
+def options_for_line(spec: Spec, earlier: int) -> Options:
     """Return the search's options for one line, after so many `earlier` ones.
 
     Each line may use half of the doubt that the earlier ones left. The budget and the retests
     belong to the whole search.
     """
-    given, confidence = setup.options, setup.settings.confidence
-    assert setup.graph
-    if confidence and (setup.graph.has_merges or (setup.likely and not given.regression)):
+    given, confidence = spec.options, spec.settings.confidence
+    assert spec.graph
+    if confidence and (spec.graph.has_merges or (spec.likely and not given.regression)):
         confidence = min(1 - (1 - confidence) / 2 ** (earlier + 1), 0.999999)
     check_ends = given.check_ends and not earlier
     return given.but(budget=None, confirm=0, check_ends=check_ends, confidence=confidence)
@@ -55,7 +55,7 @@ def options_for_line(setup: Setup, earlier: int) -> Options:
 class Chain:
     """Its methods name commits by their index in the graph; its `policy`, by place on the line."""
 
-    def __init__(self, line: Line, whole: Setup, cost_model: CostModel, options: Options) -> None:
+    def __init__(self, line: Line, whole: Spec, cost_model: CostModel, options: Options) -> None:
         self.line, count = line, len(line.commits)
         self.places = {commit: place for place, commit in enumerate(line.commits)}
         values, answers = Stepped(0, count - 1, 1), cost_model.statement.answers
@@ -74,8 +74,8 @@ class Chain:
         settings = Settings(options, values, skipped=skipped)
         settings.isolates = whole.settings.isolates
         settings.target = None  # Readings jump from commit to commit.
-        setup = Setup(options, statement, settings, Prior(problem), along)
-        self.policy = policy_for(setup, Observations(setup))
+        spec = Spec(options, statement, settings, Prior(problem), along)
+        self.policy = policy_for(spec, Observations(spec))
 
     def update(self, verdicts: Sequence[Ended | Known]) -> None:
         for verdict in verdicts:
@@ -109,7 +109,7 @@ class Chain:
         ending = self.policy.ending
         return ending and ending._replace(at=tuple(self.line.commits[at] for at in ending.at))
 
-    def step(self) -> Step | None:
+    def step(self) -> ProvenShift | None:
         if not (step := self.conclusion.step):
             return None
         commits = self.line.commits

@@ -10,22 +10,20 @@ from guesscost.search.lookahead import Lookahead
 from guesscost.search.observations import Observations
 from guesscost.search.policies.interpolation import Baseline, Interpolation
 from guesscost.search.policies.parallel import spread
-from guesscost.search.spec import Setup
+from guesscost.search.spec import Spec
 
 
 class Chooser:
-    def __init__(self, setup: Setup, observations: Observations) -> None:
-        self._setup, self._settings = setup, setup.settings
+    def __init__(self, spec: Spec, observations: Observations) -> None:
+        self._spec, self._settings = spec, spec.settings
         self._observations, self._ledger = observations, observations.ledger
-        self._count = setup.statement.values.count
-        self._lookahead = Lookahead(observations.cost_model, setup.prior)
-        self._strategy: Strategy = (
-            setup.solved.solution.strategy if setup.solved else self._lookahead
-        )
+        self._count = spec.statement.values.count
+        self._lookahead = Lookahead(observations.cost_model, spec.prior)
+        self._strategy: Strategy = spec.solved.solution.strategy if spec.solved else self._lookahead
         self._baseline: Baseline | None = None
         self._interpolation: Interpolation | None = None
         if (target := self._settings.target) is not None:
-            values = setup.statement.values
+            values = spec.statement.values
             self._interpolation = Interpolation(values, target, observations.readings)
 
     def choose(self, lo: int, hi: int, ages: Mapping[int, float]) -> list[int]:
@@ -66,7 +64,7 @@ class Chooser:
     def forecast(self, lo: int, hi: int) -> float | None:
         if self._settings.is_open and hi == self._count:
             return None
-        enough = self._settings.enough(self._setup.prior.split(lo, hi, 0.5))
+        enough = self._settings.enough(self._spec.prior.split(lo, hi, 0.5))
         # K probes at once cost K times as much, and find log2(K + 1) times as much.
         waste = self._settings.jobs / math.log2(self._settings.jobs + 1)
         return waste * self._lookahead.forecast(lo, hi, enough)
@@ -117,7 +115,7 @@ class Chooser:
         first = first[: min(free, max(jobs // 2, 1))]
         busy = {**ages, **dict.fromkeys(first, 0.0)}
         return first + spread(
-            lo, top, free - len(first), busy, skipped, self._setup.prior, self._observations
+            lo, top, free - len(first), busy, skipped, self._spec.prior, self._observations
         )
 
     def _top(self, lo: int, hi: int) -> int:

@@ -11,19 +11,19 @@ from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Ending, Pr
 from guesscost.search.observations import Observations
 from guesscost.search.policies.chain import Chain, options_for_line
 from guesscost.search.policies.policy import Policy
-from guesscost.search.spec import Setup
+from guesscost.search.spec import Spec
 from guesscost.verdicts.events import Known, Running
 
 _EVERYWHERE: dict[str, Status] = {"pass": "all_pass", "fail": "none_pass"}
 
 
 class Dag(Policy):
-    """The setup's `likely` commits are searched first. The answer must hold in the whole graph."""
+    """The spec's `likely` commits are searched first. The answer must hold in the whole graph."""
 
-    def __init__(self, setup: Setup, observations: Observations) -> None:
-        super().__init__(setup, observations)
-        assert setup.graph
-        self._graph, self._whole = setup.likely or setup.graph, setup.graph
+    def __init__(self, spec: Spec, observations: Observations) -> None:
+        super().__init__(spec, observations)
+        assert spec.graph
+        self._graph, self._whole = spec.likely or spec.graph, spec.graph
         self._words = (
             ("pass", "fail") if self.settings.low_passes else ("fail", "pass")
         )  # Old, new.
@@ -160,12 +160,12 @@ class Dag(Policy):
             if not needed and self._behind and self._behind[-1] is self._last:
                 return Ending("found")
         line = suspects.line(top)
-        options = options_for_line(self.setup, len(self._behind))
+        options = options_for_line(self.spec, len(self._behind))
         if top is None:
             options = options.but(confirm=self.settings.confirm)
         if just_widened:  # The likeliest answer needs only the parent, or the new end.
             options = options.but(start=len(line.commits) - 1 - (newest in suspects.new))
-        chain = Chain(line, self.setup, self.observations.cost_model, options)
+        chain = Chain(line, self.spec, self.observations.cost_model, options)
         chain.update(self.observations.verdicts)
         self._chain, self._last = chain, chain if top is None else self._last
         return None

@@ -6,14 +6,14 @@ from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Ending, Pr
 from guesscost.search.observations import Observations
 from guesscost.search.policies.chooser import Chooser
 from guesscost.search.policies.policy import Policy
-from guesscost.search.spec import Setup
+from guesscost.search.spec import Spec
 from guesscost.verdicts.events import Running
 
 
 class Deterministic(Policy):
-    def __init__(self, setup: Setup, observations: Observations) -> None:
-        super().__init__(setup, observations)
-        self._ledger, self._chooser = observations.ledger, Chooser(setup, observations)
+    def __init__(self, spec: Spec, observations: Observations) -> None:
+        super().__init__(spec, observations)
+        self._ledger, self._chooser = observations.ledger, Chooser(spec, observations)
 
     def update(self) -> None:
         self._first = self._wanted({})  # The next probes if none is running.
@@ -62,7 +62,7 @@ class Deterministic(Policy):
 
     def _sides(self) -> tuple[int | None, int | None]:
         """The pass and the failure nearest the boundary."""
-        answers = self.setup.statement.answers
+        answers = self.spec.statement.answers
         return self._ledger.nearest(answers["pass"]), self._ledger.nearest(answers["fail"])
 
     def _may_retry(self, index: int) -> bool:
@@ -123,7 +123,7 @@ class Deterministic(Policy):
     def _why_none_is_wanted(self) -> Ending:
         ledger, (passed, failed) = self._ledger, self._sides()
         if ledger.conflicts:
-            move, word = ledger.conflicts[-1], self.setup.statement.word
+            move, word = ledger.conflicts[-1], self.spec.statement.word
             assert move.contradicts
             words = word(move.answer), word(move.contradicts.answer)
             return Ending("conflict", "contradiction", (move.at, move.contradicts.at), words)

@@ -10,15 +10,15 @@ from collections.abc import Sequence
 from guesscost.search.conclusions import Ending
 from guesscost.search.observations import Observations
 from guesscost.search.options import MAX_SKIPS
-from guesscost.search.spec import Setup
+from guesscost.search.spec import Spec
 from guesscost.verdicts.events import Running
 
 MOST_ALIKE = 6
 
 
 class EndChecks:
-    def __init__(self, setup: Setup, observations: Observations) -> None:
-        options, settings, graph = setup.options, setup.settings, setup.likely or setup.graph
+    def __init__(self, spec: Spec, observations: Observations) -> None:
+        options, settings, graph = spec.options, spec.settings, spec.likely or spec.graph
         self._observations, self._skipped = observations, settings.skipped
         self._old_kind = int(not settings.low_passes)  # Its place in a pair of counts.
         # Among values, many skips are to be expected, unless it is a failure that makes a skip.
@@ -27,7 +27,7 @@ class EndChecks:
         self._ends, self._retries = settings.outermost, settings.retries
         self._trusted = None if settings.confidence else graph
         # Among the commits for a path, the newest may not be the new end, which then comes on top.
-        self._patience = MOST_ALIKE - 1 - bool(setup.likely)
+        self._patience = MOST_ALIKE - 1 - bool(spec.likely)
         self._steps_back: list[int] = []
         if self._trusted and not self._trusted.has_good:
             self._steps_back = _growing_steps(self._trusted.main_line())

@@ -53,7 +53,7 @@ class Interpolation:
         return best[1] if best and math.isfinite(best[1]) else None
 
 
-class Step(NamedTuple):
+class NextProbe(NamedTuple):
     probe: int
     may_aim: bool
 
@@ -70,7 +70,7 @@ class Baseline:
         self._guess, self.lo, self.hi = guess, lo, hi
         self._steps, self._next = probes, guess(lo, hi)
 
-    def follow(self, lo: int, hi: int, probes: int) -> Step:
+    def follow(self, lo: int, hi: int, probes: int) -> NextProbe:
         """`probes` have run, and left a range that is not empty."""
         while not lo <= self._next < hi:
             if self._steps > probes + FAR_AHEAD:  # A plan for free passes goes one value at a time.
@@ -81,4 +81,4 @@ class Baseline:
             else:
                 self.hi = self._next
             self._steps, self._next = self._steps + 1, self._guess(self.lo, self.hi)
-        return Step(self._next, probes < self._steps + SPARE_PROBES)
+        return NextProbe(self._next, probes < self._steps + SPARE_PROBES)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from guesscost.search.conclusions import Conclusion, Ending, Progress
 from guesscost.search.observations import Observations
-from guesscost.search.spec import Setup
+from guesscost.search.spec import Spec
 from guesscost.verdicts.events import Running
 
 
@@ -16,9 +16,9 @@ class Policy(ABC):
     whether they come live or from a journal, so the same events give the same next probe.
     """
 
-    def __init__(self, setup: Setup, observations: Observations) -> None:
-        self.setup, self.observations = setup, observations
-        self.settings, self.values = setup.settings, setup.statement.values
+    def __init__(self, spec: Spec, observations: Observations) -> None:
+        self.spec, self.observations = spec, observations
+        self.settings, self.values = spec.settings, spec.statement.values
         self.ending: Ending | None = None
 
     @abstractmethod

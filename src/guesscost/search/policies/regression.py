@@ -13,13 +13,13 @@ from statistics import median
 
 import numpy as np
 
-from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Ending, Progress, Step
+from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Ending, Progress, ProvenShift
 from guesscost.search.observations import Observations
 from guesscost.search.policies.kalman import CELLS, CREEP, KNOWN, SHIFT, Chances, Filters
 from guesscost.search.policies.pairs import PairedTest
 from guesscost.search.policies.policy import Policy
 from guesscost.search.policies.readings import Readings
-from guesscost.search.spec import Setup
+from guesscost.search.spec import Spec
 from guesscost.verdicts.events import Ended, Running
 
 PRIORS = (0.2, 0.03, 0.77)  # Of no shift, a creep and a step.
@@ -34,8 +34,8 @@ MOST_FOR_SHARE = 40  # Readings after the proof.
 
 
 class Regression(Policy):
-    def __init__(self, setup: Setup, observations: Observations) -> None:
-        super().__init__(setup, observations)
+    def __init__(self, spec: Spec, observations: Observations) -> None:
+        super().__init__(spec, observations)
         assert self.settings.confidence and self.settings.min_shift
         self._doubt, self._least = 1 - self.settings.confidence, math.log1p(self.settings.min_shift)
         self._least *= 1 - 1e-9  # Rounding must not hide a shift of just that size.
@@ -95,7 +95,7 @@ class Regression(Policy):
         )
 
     def _take_in_readings(self) -> None:
-        answers, verdicts = self.setup.statement.answers, self.observations.verdicts
+        answers, verdicts = self.spec.statement.answers, self.observations.verdicts
         given = [(at, answers[outcome]) for at, outcome in self.observations.given]
         first = max((at for at, side in given if side == "higher"), default=0)
         last = min((at for at, side in given if side == "lower"), default=self.values.count - 1)
@@ -123,7 +123,7 @@ class Regression(Policy):
         first, last = self._readings.ends
         left_out = [(after.low, after.high)] if after else self._refuted
         cells = list(pairwise(self._filters.edges))
-        weights = np.array([float(self.setup.prior.weight(a + 1, b)) for a, b in cells])
+        weights = np.array([float(self.spec.prior.weight(a + 1, b)) for a, b in cells])
         weights *= [first <= a < last and (a, b) not in left_out for a, b in cells]
         none, creep, step = PRIORS_OF_ANOTHER if after else PRIORS
         creep *= last - first > 8  # Over fewer values, a creep is a few steps.
@@ -155,7 +155,7 @@ class Regression(Policy):
         else:
             ending = self._plan_by_filters(chances)
         runs = len(readings.series)
-        is_stuck = runs >= self.settings.most_probes or any(map(self._is_lost, readings.ends))
+        is_stuck = runs >= self.settings.most_probes or any(map(self._is_untestable, readings.ends))
         if is_stuck and not ending:
             self._test = None
             likely = self._likely_span(chances) if chances.cells.sum() > 0.8 else ()
@@ -243,7 +243,9 @@ class Regression(Policy):
     def _plan_for_the_share(self, test: PairedTest, spent: int) -> Ending | None:
         chances, ends = self._weigh(test), self._readings.ends
         is_clear = not 0.1 < chances.none < SURE_OF_ALL or self._readings.is_exact
-        others = [at for at in ends if at not in (test.low, test.high) and not self._is_lost(at)]
+        others = [
+            at for at in ends if at not in (test.low, test.high) and not self._is_untestable(at)
+        ]
         if others and not is_clear and spent < MOST_FOR_SHARE:
             wanted = others if spent % 3 < 2 else [test.low, test.high]
             self._next = [min(wanted, key=self._readings.times)]
@@ -252,7 +254,7 @@ class Regression(Policy):
             return Ending("found")
         return Ending("ambiguous", "hidden", (test.low + 1, test.high - 1))
 
-    def _step(self, test: PairedTest) -> Step:
+    def _step(self, test: PairedTest) -> ProvenShift:
         (first, last), scale, chances = self._readings.ends, self._readings.scale, self._chances
         if self._readings.is_exact or not chances:
             start, before, after, end = (
@@ -272,14 +274,14 @@ class Regression(Policy):
             if at[0] < at[1] and abs(scale.of(b) - scale.of(a)) >= self._least
         ]
         share = (after - before) / (end - start) if end != start else None
-        return Step(before, after, share, (first, last), rest)
+        return ProvenShift(before, after, share, (first, last), rest)
 
     def _most_telling(self, chances: Chances) -> int:
         """Where the hypotheses disagree most."""
-        edges, prior = self._filters.edges, self.setup.prior
+        edges, prior = self._filters.edges, self.spec.prior
         splits = [self._at_share(chances, share) for share in QUARTILES]
-        read = [at for at in self._readings.by_index if not self._is_lost(at)]
-        indexes = sorted({*read, *(at for at in splits if not self._is_lost(at))})
+        read = [at for at in self._readings.by_index if not self._is_untestable(at)]
+        indexes = sorted({*read, *(at for at in splits if not self._is_untestable(at))})
         parts = np.array([[float(at >= b) for at in indexes] for b in edges[1:]])
         for place, at in enumerate(indexes):
             if at not in edges:
@@ -307,9 +309,9 @@ class Regression(Policy):
             return None
         skipped = self.settings.skipped
         marks = {*self.observations.skips, *(at for a, b in skipped.spans for at in (a, b - 1))}
-        lost = sorted(at for at in marks if low < at < high and self._is_lost(at))
+        lost = sorted(at for at in marks if low < at < high and self._is_untestable(at))
         if not lost:
-            return self.setup.prior.split(low + 1, high, share)
+            return self.spec.prior.split(low + 1, high, share)
         gaps = [
             (a, b) for a, b in pairwise([low, *lost, high]) if b - a > 1 and a + 1 not in skipped
         ]
@@ -327,7 +329,7 @@ class Regression(Policy):
             powers = range((last - first + 1).bit_length())
             inwards = (end + direction * (2**power - 1) for power in powers)
             usable = [
-                at for at in inwards if at in self._readings.by_index or not self._is_lost(at)
+                at for at in inwards if at in self._readings.by_index or not self._is_untestable(at)
             ]
             ends += [at for at in usable[:1] if at not in self._readings.by_index]
         if not ends and len(self._readings.by_index) < 2:
@@ -335,7 +337,7 @@ class Regression(Policy):
             return [] if inside is None or inside in self._readings.by_index else [inside]
         return list(dict.fromkeys(ends))
 
-    def _is_lost(self, index: int) -> bool:
+    def _is_untestable(self, index: int) -> bool:
         more = self.settings.max_skips // 4 if index in self._readings.by_index else 0
         is_given_up = self.observations.skips[index] > self.settings.retries + more
         return is_given_up or index in self.settings.skipped
@@ -346,4 +348,4 @@ class Regression(Policy):
         return random.Random(f"{len(series)} {series[-3:]}").random() < 0.5
 
     def _words(self) -> tuple[str, str]:
-        return self.setup.statement.word("higher"), self.setup.statement.word("lower")
+        return self.spec.statement.word("higher"), self.spec.statement.word("lower")

@@ -9,19 +9,19 @@ import math
 from collections.abc import Sequence
 
 from guesscost.git.graph import Line
-from guesscost.search.conclusions import Conclusion, Ending, Progress, Step
+from guesscost.search.conclusions import Conclusion, Ending, Progress, ProvenShift
 from guesscost.search.observations import Observations
 from guesscost.search.policies.chain import Chain, options_for_line
 from guesscost.search.policies.policy import Policy
-from guesscost.search.spec import Setup
+from guesscost.search.spec import Spec
 from guesscost.verdicts.events import Known, Running
 
 
 class RegressionDag(Policy):
-    def __init__(self, setup: Setup, observations: Observations) -> None:
-        super().__init__(setup, observations)
-        assert setup.graph
-        self._graph, self._likely = setup.graph, setup.likely or setup.graph
+    def __init__(self, spec: Spec, observations: Observations) -> None:
+        super().__init__(spec, observations)
+        assert spec.graph
+        self._graph, self._likely = spec.graph, spec.likely or spec.graph
         self._chains: list[Chain] = []  # The last is the present one.
         self._branches: list[list[int]] = []  # Those of the latest step that are still to search.
         self._verdicts_seen = 0
@@ -87,8 +87,8 @@ class RegressionDag(Policy):
         for commit in commits[1:]:
             seen |= (brought := self._graph.behind(commit, seen))
             suspects.append(sum(bool(self._likely.parents[at]) for at in brought))
-        options = options_for_line(self.setup, len(self._chains))
-        chain = Chain(Line(commits, suspects), self.setup, self.observations.cost_model, options)
+        options = options_for_line(self.spec, len(self._chains))
+        chain = Chain(Line(commits, suspects), self.spec, self.observations.cost_model, options)
         chain.update(self.observations.verdicts)
         self._chains.append(chain)
 
@@ -98,7 +98,7 @@ def _sides(chain: Chain) -> tuple[int, int]:
     return parent, commit
 
 
-def _joined(chains: list[Chain]) -> Step:
+def _joined(chains: list[Chain]) -> ProvenShift:
     """The last line's step, as a share of the change along the first line."""
     steps = [step for each in chains if (step := each.step())]
     first, last = steps[0], steps[-1]

@@ -8,55 +8,55 @@ from guesscost.explaining.documents import summary_document
 from guesscost.explaining.summary import Costs, Summary
 from guesscost.explaining.summary_text import gap_words
 from guesscost.search.options import REAL_TOLERANCE
-from guesscost.search.spec import Setup
+from guesscost.search.spec import Spec
 from guesscost.search.text.shifts import share_words
 
 MOST_LISTED = 12
 
 
-def opening_lines(setup: Setup, summary: Summary | None) -> list[str]:
+def opening_lines(spec: Spec, summary: Summary | None) -> list[str]:
     """One line, and a second if the budget is too low."""
-    if graph := setup.likely or setup.graph:
+    if graph := spec.likely or spec.graph:
         commits, oldest = counted(sum(map(bool, graph.parents)), "commit"), graph.names[0]
         where = ""
-        if setup.options.in_worktrees:
-            several = setup.settings.jobs > 1 or setup.options.setup
+        if spec.options.in_worktrees:
+            several = spec.settings.jobs > 1 or spec.options.setup
             where = ", in temporary worktrees" if several else ", in a temporary worktree"
         if not graph.has_good:
             return [f"Searching back from {graph.names[-1]}, through up to {commits}{where}."]
         return [f"Searching {commits} after {oldest}, up to {graph.names[-1]}{where}."]
-    lines = [f"Searching {_range_words(setup)}{_price_words(setup, summary)}."]
-    if setup.least_budget:
-        warning = f"The budget cannot guarantee an answer; that takes {setup.least_budget}."
+    lines = [f"Searching {_range_words(spec)}{_price_words(spec, summary)}."]
+    if spec.least_budget:
+        warning = f"The budget cannot guarantee an answer; that takes {spec.least_budget}."
         lines.append(f"{warning} Going as far as it allows.")
     return lines
 
 
-def _range_words(setup: Setup) -> str:
-    values, settings = setup.statement.values, setup.settings
+def _range_words(spec: Spec) -> str:
+    values, settings = spec.statement.values, spec.settings
     words = f"{values.text(0)}..{values.steps}" if settings.is_open else str(values)
     if values.spacing:
         how = "by ratio" if values.spacing == "ratio" else "evenly"
         words += f" {how}" if not values.steps else f", {how}"
     if values.spacing or settings.tolerance.amount:
-        words += f", to within {setup.options.tolerance or REAL_TOLERANCE}"
-    if setup.options.regression:
+        words += f", to within {spec.options.tolerance or REAL_TOLERANCE}"
+    if spec.options.regression:
         words += f" for a shift of {share_words(settings.min_shift or 0)} or more, up or down"
     return words
 
 
-def _price_words(setup: Setup, summary: Summary | None) -> str:
-    if setup.timed:
+def _price_words(spec: Spec, summary: Summary | None) -> str:
+    if spec.timed:
         return ", priced by the clock"
-    if not setup.options.has_prices:
-        price = "its value" if setup.statement.values.numeric else "1"
+    if not spec.options.has_prices:
+        price = "its value" if spec.statement.values.numeric else "1"
         return f", with each probe priced at {price} (--cost auto uses the clock)"
     if not summary:
         return ", at the prices given"
     standing, costs = summary.headline.standing, _costs_words(summary.plan, None)
     caveat = "" if standing.exact else f" ({gap_words(standing)})"
     caveat += " (by rounded prices)" if standing.rounded else ""
-    caveat += ", plus the re-tests" if setup.options.confirm else ""
+    caveat += ", plus the re-tests" if spec.options.confirm else ""
     return f" costs {costs}{caveat}"
 
 

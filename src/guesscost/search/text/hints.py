@@ -5,43 +5,43 @@ from collections.abc import Sequence
 
 from guesscost.errors import on_command_line, option
 from guesscost.search.index_finder import IndexFinder
-from guesscost.search.spec import Setup
+from guesscost.search.spec import Spec
 from guesscost.verdicts.events import Ended
 
 PYTEST_FAULTS = {2, 3, 4, 5}  # Its exit 1 alone means a failed test.
 
 
 def hints(finder: IndexFinder, status: str, command: Sequence[str] = ()) -> list[str]:
-    setup, probes = finder.setup, [each for each, _ in finder.observations.probes]
+    spec, probes = finder.spec, [each for each, _ in finder.observations.probes]
     mistakes = (
-        _for_commits(status, setup, probes)
-        if setup.graph
-        else _for_values(status, setup, probes, command)
+        _for_commits(status, spec, probes)
+        if spec.graph
+        else _for_values(status, spec, probes, command)
     )
-    if setup.options.fail_if is not None and probes and all(x.outcome != "fail" for x in probes):
+    if spec.options.fail_if is not None and probes and all(x.outcome != "fail" for x in probes):
         mistakes = [f"Nothing that the probes printed fits {option('fail_if')}; check the pattern."]
     if status == "conflict" and on_command_line.get() and finder.conclusion().disputed:
         way = f"{option('flaky', True)} in place of {option('forget')}"
         mistakes.append(f"If the test is flaky, keep every verdict: go on with {way}.")
-    if setup.options.regression:
+    if spec.options.regression:
         mistakes += _for_shifts(finder, probes)
-    return mistakes + _odd_exit_codes(setup, probes, command)
+    return mistakes + _odd_exit_codes(spec, probes, command)
 
 
 def _for_shifts(finder: IndexFinder, probes: list[Ended]) -> list[str]:
-    setup, step = finder.setup, finder.conclusion().step
+    spec, step = finder.spec, finder.conclusion().step
     cause = finder.ending and finder.ending.cause
     if step and step.rest:
-        stretches = [f"from {setup.name(a)} to {setup.name(b)}" for a, b in step.rest]
+        stretches = [f"from {spec.name(a)} to {spec.name(b)}" for a, b in step.rest]
         return [f"The readings also shift {', and '.join(stretches)}."]
     if cause == "unsure":
         steadier = "a quieter machine, a longer probe"
-        if setup.options.measure == "time":
+        if spec.options.measure == "time":
             steadier += f", {option('measure', 'cpu')}"
         return [f"What would help: {steadier}, or a larger {option('min_shift')}."]
     if cause == "creep":
         return [f"To find a smaller step, give a shorter range and a lower {option('min_shift')}."]
-    if cause == "no shift" and setup.graph:
+    if cause == "no shift" and spec.graph:
         return [
             "If you expected one, check that the probe runs the checkout, and not an old build."
         ]
@@ -50,27 +50,25 @@ def _for_shifts(finder: IndexFinder, probes: list[Ended]) -> list[str]:
     return []
 
 
-def _for_values(
-    status: str, setup: Setup, probes: list[Ended], command: Sequence[str]
-) -> list[str]:
-    values, low_passes = setup.statement.values, setup.settings.low_passes
+def _for_values(status: str, spec: Spec, probes: list[Ended], command: Sequence[str]) -> list[str]:
+    values, low_passes = spec.statement.values, spec.settings.low_passes
     side, other = ("low", "high") if low_passes else ("high", "low")
     turn = f"If it is the {other} values that pass, give {option('passing', other)}."
     if status == "all_pass":
-        return [turn if setup.settings.is_open else f"{turn} Otherwise, widen the range."]
+        return [turn if spec.settings.is_open else f"{turn} Otherwise, widen the range."]
     if status == "none_pass":
         end = values.text(0 if low_passes else values.count - 1)
         lines = [turn, f"If the {side}est value, {end}, fails for its own reasons, leave it out."]
         if command and not any(each.was_read for each in probes):
             lines.insert(0, f"The command may be broken: try it by hand with {end}.")
         return lines
-    ends_disagree = status == "conflict" and setup.settings.ends and len(probes) == 2
+    ends_disagree = status == "conflict" and spec.settings.ends and len(probes) == 2
     return [turn] if ends_disagree else []
 
 
-def _for_commits(status: str, setup: Setup, probes: list[Ended]) -> list[str]:
-    options, lines = setup.options, []
-    if status == "none_pass" and setup.graph and not setup.graph.has_good:
+def _for_commits(status: str, spec: Spec, probes: list[Ended]) -> list[str]:
+    options, lines = spec.options, []
+    if status == "none_pass" and spec.graph and not spec.graph.has_good:
         ways = f"give a good commit or a date, {option('fail_if')} or {option('apply')}"
         lines.append(f"The test may be broken. If old commits fail for another reason, {ways}.")
     elif status == "none_pass":
@@ -89,7 +87,7 @@ def _for_commits(status: str, setup: Setup, probes: list[Ended]) -> list[str]:
     return lines
 
 
-def _odd_exit_codes(setup: Setup, probes: list[Ended], command: Sequence[str]) -> list[str]:
+def _odd_exit_codes(spec: Spec, probes: list[Ended], command: Sequence[str]) -> list[str]:
     failures = [each for each in probes if each.outcome == "fail" and not each.was_read]
     places = {
         each.exit.code: each.at for each in failures if each.exit and each.exit.kind == "exit"
@@ -97,7 +95,7 @@ def _odd_exit_codes(setup: Setup, probes: list[Ended], command: Sequence[str]) -
     is_pytest = "pytest" in map(os.path.basename, command)
     if len(places) < 2 and not (is_pytest and places.keys() & PYTEST_FAULTS):
         return []
-    seen = ", ".join(f"exit {code} (at {setup.name(at)})" for code, at in places.items())
+    seen = ", ".join(f"exit {code} (at {spec.name(at)})" for code, at in places.items())
     code = max(places, key=lambda code: code != 1)
     rule = option("on", f"{code}=skip" if on_command_line.get() else {code: "skip"})
     return [

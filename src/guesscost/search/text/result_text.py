@@ -17,18 +17,18 @@ from guesscost.verdicts.metrics import PLAIN, Dimension
 _VERBS = {"pass": "passes", "fail": "fails"}
 
 
-class Wording:
+class ResultText:
     """Sentences on a finder as it is now."""
 
     def __init__(self, finder: IndexFinder) -> None:
-        self.finder, self._setup, self._name = finder, finder.setup, finder.setup.name
+        self.finder, self._spec, self._name = finder, finder.spec, finder.spec.name
         self.ending = finder.ending or Ending("searching")
         self.conclusion: Conclusion = finder.conclusion()
 
     def reason(self) -> str:
         """Why the search ended; or what is known, if it has not."""
         at, facts, estimate = self.ending.at, self.ending.facts, self.conclusion.estimate
-        names, settings = list(map(self._name, at)), self._setup.settings
+        names, settings = list(map(self._name, at)), self._spec.settings
         match self.ending.cause:
             case "tolerance":
                 return f"{self.bracket()}, which is within the tolerance"
@@ -45,25 +45,25 @@ class Wording:
             case "open end":
                 return f"{self.bracket()}, like every value tested; an open range ends there"
             case "one side":
-                of_all = "" if settings.is_open else f" of {self._setup.statement.values.count}"
+                of_all = "" if settings.is_open else f" of {self._spec.statement.values.count}"
                 tested = f"like every value tested ({facts[0]}{of_all})"
                 return f"{self.bracket()}, {tested}; the others are assumed to {facts[1]}"
             case "one rate":
                 return _one_rate(*facts)
-            case "old end" if self._setup.graph and not self._setup.graph.has_good:
+            case "old end" if self._spec.graph and not self._spec.graph.has_good:
                 return f"every commit tested {_VERBS[facts[0]]}, back to the first, {names[0]}"
             case "old end":
                 return f"{names[0]}, the old end, {_VERBS[facts[0]]} already"
             case "new end":
                 return f"{names[0]}, the new end, still {_VERBS[facts[0]]}"
             case "contradiction":
-                so = "no one commit did it" if self._setup.graph else "this is no threshold"
+                so = "no one commit did it" if self._spec.graph else "this is no threshold"
                 return (
                     f"'{facts[0]}' for {names[0]} contradicts '{facts[1]}' for {names[1]}, so {so}"
                 )
             case "reversed":
                 turn = f"give {option('passing', 'high' if settings.low_passes else 'low')}"
-                turn = f"add or drop {option('fix', True)}" if self._setup.graph else turn
+                turn = f"add or drop {option('fix', True)}" if self._spec.graph else turn
                 return f"the failures lie on the other side; {turn}"
             case "hidden":
                 return f"skips hide the boundary in {span_of(self.finder, *at)}"
@@ -73,7 +73,7 @@ class Wording:
                 more = f"{option('max_skips')} allows more"
                 return f"{counted(facts[0], 'value')} in a row got skipped; {more}"
             case "broken":
-                what = "commits" if self._setup.graph else "values"
+                what = "commits" if self._spec.graph else "values"
                 return (
                     f"all {facts[0]} {what} that were tried got skipped, so the test may be broken"
                 )
@@ -113,12 +113,12 @@ class Wording:
 
     def bracket(self) -> str:
         """The tested values on either side."""
-        if self._setup.options.regression:
+        if self._spec.options.regression:
             return self._shift()
-        if self.conclusion.estimate and not self._setup.graph:
+        if self.conclusion.estimate and not self._spec.graph:
             return self._estimated(self.conclusion.estimate)
         sides = [(self.conclusion.passed, "passes"), (self.conclusion.failed, "fails")]
-        sides = sides if self._setup.settings.low_passes else sides[::-1]
+        sides = sides if self._spec.settings.low_passes else sides[::-1]
         words = " and ".join(f"{self._name(at)} {verb}" for at, verb in sides if at is not None)
         words += self._broken_requirements()
         has_verdicts = bool(self.finder.observations.counts)
@@ -161,13 +161,13 @@ class Wording:
 
     def metrics(self) -> list[str]:
         """Name each metric that the answer rests on, with a line that it was read from."""
-        probe, judge = self.shown_probe, self._setup.settings.judge
+        probe, judge = self.shown_probe, self._spec.settings.judge
         return source_lines(judge, probe, self._name(probe.at)) if probe else []
 
     def caveats(self) -> list[str]:
         """What was assumed or came into doubt, and how old the verdicts are."""
         probe = self.shown_probe
-        lines = assumption_lines(self._setup.settings.judge, probe) if probe else []
+        lines = assumption_lines(self._spec.settings.judge, probe) if probe else []
         lines += [doubt_line(self.finder, doubt) for doubt in self.finder.doubts]
         indexes, age = self.finder.history.earlier(self.conclusion.rests_on)
         return lines + ([_earlier(list(map(self._name, indexes)), age)] if indexes else [])
@@ -179,7 +179,7 @@ class Wording:
         latest = {each.at: each for each in probes if each.source or each.required}
         for at in sorted(latest.keys() & {*conclusion[:2], *conclusion.witnesses}):
             if latest[at] is not shown:
-                lines += source_lines(self._setup.settings.judge, latest[at], self._name(at))
+                lines += source_lines(self._spec.settings.judge, latest[at], self._name(at))
         not_run = [each for each in probes if not each.was_run]
         return lines + [f"{self._name(each.at)} was {each.detail}." for each in not_run[-1:]]
 
@@ -193,7 +193,7 @@ class Wording:
         return f"{how}, {sure}; {part_of_the_change(step, self._name)}"
 
     def _broken_requirements(self) -> str:
-        judge, probes = self._setup.settings.judge, self.finder.observations.probes
+        judge, probes = self._spec.settings.judge, self.finder.observations.probes
         failures = [
             each for each, _ in probes if each.at == self.conclusion.failed and each.required
         ]
@@ -219,16 +219,16 @@ class Wording:
         return f"failing probably begins within {span}; {likeliest}"
 
     def _on_the_parents(self, culprit: int, witnesses: list[int]) -> list[str]:
-        assert self._setup.graph
+        assert self._spec.graph
         parents, names = (
-            self._setup.graph.parents[culprit],
+            self._spec.graph.parents[culprit],
             " and ".join(map(self._name, witnesses)),
         )
-        if self._setup.options.regression:
+        if self._spec.options.regression:
             return ["The merge itself did it: what it brought in shows no shift."] * (
                 len(parents) > 1
             )
-        word = "pass" if self._setup.settings.low_passes else "fail"
+        word = "pass" if self._spec.settings.low_passes else "fail"
         if len(parents) > 1 and sorted(witnesses) == sorted(parents):
             return [f"The merge itself did it: its parents {names} {word}."]
         if len(parents) > 1:
@@ -244,14 +244,14 @@ def position(finder: IndexFinder) -> str:
         return "testing the answer again"
     span, suspects, estimate, comparing = finder.policy.progress()
     if comparing:
-        return f"comparing {' with '.join(map(finder.setup.name, comparing))}"
+        return f"comparing {' with '.join(map(finder.spec.name, comparing))}"
     if span:
         return f"{span_of(finder, *span)} open"
     if suspects is not None:
         return f"{counted(suspects, 'suspect')} left"
     if not estimate:
         return "re-test" if finder.observations.counts else "no verdict yet"
-    likeliest = f"likeliest {finder.setup.name(estimate.likeliest)}"
+    likeliest = f"likeliest {finder.spec.name(estimate.likeliest)}"
     if estimate.sure < 0.5:
         return likeliest
     span_words = span_of(finder, estimate.first, estimate.last)
@@ -263,15 +263,15 @@ def reading_kind(finder: IndexFinder) -> Dimension:
     for probe, _ in finder.observations.probes:
         if probe.source and probe.reading:
             return probe.source.dimension
-    limit = finder.setup.settings.judge.limit
+    limit = finder.spec.settings.judge.limit
     return Dimension(limit.kind, 1, "") if limit and limit.kind != "any" else PLAIN
 
 
 def span_of(finder: IndexFinder, first: int, last: int) -> str:
-    setup = finder.setup
-    if setup.settings.is_open and last == setup.statement.values.count - 1:
-        return f"{setup.name(first)}.."
-    return setup.name(first) if first == last else f"{setup.name(first)}..{setup.name(last)}"
+    spec = finder.spec
+    if spec.settings.is_open and last == spec.statement.values.count - 1:
+        return f"{spec.name(first)}.."
+    return spec.name(first) if first == last else f"{spec.name(first)}..{spec.name(last)}"
 
 
 def percent(share: float) -> str:

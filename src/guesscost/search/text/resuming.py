@@ -1,13 +1,13 @@
 """The options with which `resume` gets past whatever stopped a search."""
 
 from guesscost.search.text.metric_text import flags_for
-from guesscost.search.text.result_text import Wording
+from guesscost.search.text.result_text import ResultText
 
 
-def options_to_go_on(wording: Wording) -> list[str] | None:
+def options_to_go_on(words: ResultText) -> list[str] | None:
     """None if the search has its answer, or if no further probe could help."""
-    setup, observations = wording.finder.setup, wording.finder.observations
-    ending, settings = wording.ending, setup.settings
+    spec, observations = words.finder.spec, words.finder.observations
+    ending, settings = words.ending, spec.settings
     if ending.cause == "question":
         _, limit, offered = ending.facts
         return flags_for(limit, offered[0])
@@ -17,13 +17,13 @@ def options_to_go_on(wording: Wording) -> list[str] | None:
         return []
     if ending.cause == "out of patience":
         return ["--flaky"]
-    is_outdated = any(doubt.cause == "earlier call" for doubt in wording.finder.doubts)
+    is_outdated = any(doubt.cause == "earlier call" for doubt in words.finder.doubts)
     if is_outdated and ending.status in ("all_pass", "none_pass"):
         # Once the change is put right, this verdict is the first that no longer holds.
-        return [x for at in wording.conclusion.rests_on[:1] for x in ("--forget", setup.name(at))]
-    if disputed := wording.conclusion.disputed:
-        return [word for at in disputed for word in ("--forget", setup.name(at))]
-    if ending.cause == "reversed" and not setup.graph:
+        return [x for at in words.conclusion.rests_on[:1] for x in ("--forget", spec.name(at))]
+    if disputed := words.conclusion.disputed:
+        return [word for at in disputed for word in ("--forget", spec.name(at))]
+    if ending.cause == "reversed" and not spec.graph:
         return ["--passing", "high" if settings.low_passes else "low"]
     if ending.cause == "reversed" and settings.low_passes:
         return ["--fix"]

@@ -14,17 +14,17 @@ _PRESENT = {"pass": "passes", "fail": "fails"}
 
 def times_tested(finder: IndexFinder, conclusion: Conclusion) -> list[str]:
     """Return a line that says how often each side was probed, and how that went."""
-    setup, parts = finder.setup, []
+    spec, parts = finder.spec, []
     sides = {conclusion.passed, conclusion.failed, *conclusion.witnesses}
-    if setup.settings.confidence and sides == {None}:  # Then it is the ends that decide.
+    if spec.settings.confidence and sides == {None}:  # Then it is the ends that decide.
         sides = {*conclusion.rests_on[:1], *conclusion.rests_on[-1:]}
     for at in sorted(each for each in sides if each is not None):
         probes = [each for each, _ in finder.observations.probes if each.at == at]
         outcomes = Counter(each.outcome for each in probes if each.outcome in _PAST)
         said = [f"{_PAST[word]} {_times(outcomes[word])}" for word in _PAST if outcomes[word]]
-        if said and setup.options.regression:
+        if said and spec.options.regression:
             said = [f"ran {_times(outcomes.total())}"]
-        parts += [f"{setup.name(at)} {' and '.join(said)}"] if said else []
+        parts += [f"{spec.name(at)} {' and '.join(said)}"] if said else []
     return [f"{'; '.join(parts)}."] if parts else []
 
 
@@ -58,7 +58,7 @@ def doubt_line(finder: IndexFinder, doubt: Doubt) -> str:
 
 
 def _causes(finder: IndexFinder) -> list[str]:
-    options, causes = finder.given_setup.options, ["the test is flaky"]
+    options, causes = finder.given_spec.options, ["the test is flaky"]
     if options.jobs > 1:
         causes.append("probes that run together share a port, a lock or a file")
     if options.setup:
@@ -70,8 +70,8 @@ def _causes(finder: IndexFinder) -> list[str]:
 
 
 def _name(finder: IndexFinder, text: str) -> str:
-    index = finder.setup.statement.values.find(text)
-    return text if index is None else finder.setup.name(index)
+    index = finder.spec.statement.values.find(text)
+    return text if index is None else finder.spec.name(index)
 
 
 def _times(count: int) -> str:

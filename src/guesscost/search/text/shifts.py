@@ -5,7 +5,7 @@ from statistics import median, quantiles
 
 from guesscost.core.amounts import counted
 from guesscost.display.columns import columns
-from guesscost.search.conclusions import Step
+from guesscost.search.conclusions import ProvenShift
 from guesscost.verdicts.metrics import Dimension
 
 MOST_ROWS, WIDTH = 12, 36
@@ -70,7 +70,7 @@ def share_words(share: float) -> str:
     return f"{share:.0%}" if share >= 0.1 else f"{100 * share:.2g}%"
 
 
-def part_of_the_change(step: Step, name: Callable[[int], str]) -> str:
+def part_of_the_change(step: ProvenShift, name: Callable[[int], str]) -> str:
     first, last = map(name, step.ends)
     if not step.share or step.share < 0 or step.share > 10:
         return f"other changes between {first} and {last} undo that"

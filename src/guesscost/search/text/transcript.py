@@ -14,7 +14,7 @@ from guesscost.search.runner import Observer, Runner
 from guesscost.search.text.closing import tail_lines
 from guesscost.search.text.figures import money_words, opening_lines, prediction_line
 from guesscost.search.text.metric_text import assumption_lines
-from guesscost.search.text.result_text import Wording, position, reading_kind
+from guesscost.search.text.result_text import ResultText, position, reading_kind
 from guesscost.search.text.retest_text import doubt_line
 from guesscost.search.text.shifts import amount
 from guesscost.verdicts.events import Ended, Verdict
@@ -42,29 +42,31 @@ class Screen(Protocol):
 
 class Transcript(Observer):
     def __init__(self, runner: Runner, screen: Screen, show_output: bool) -> None:
-        self._runner, self._finder, self._setup = runner, runner.finder, runner.setup
-        self._screen, self._show_output, self._name = screen, show_output, runner.setup.name
-        self.summary = summary_of(self._setup.solved) if self._setup.solved else None
+        self._runner, self._finder, self._spec = runner, runner.finder, runner.spec
+        self._screen, self._show_output, self._name = screen, show_output, runner.spec.name
+        self.summary = summary_of(self._spec.solved) if self._spec.solved else None
         self._watched: dict[int, tuple[Trial, float]] = {}
         self._has_shown_a_reading = False
         self._doubts_told = 0
 
     @property
     def prediction(self) -> list[str]:
-        if not (self.summary and self._setup.shows_costs):
+        if not (self.summary and self._spec.shows_costs):
             return []
-        has_tolerance = self._setup.settings.tolerance.amount
-        mean = IndexFinder(self._setup).policy.forecast() if has_tolerance else None
+        has_tolerance = self._spec.settings.tolerance.amount
+        mean = IndexFinder(self._spec).policy.forecast() if has_tolerance else None
         return [prediction_line(self.summary.plan, mean)]
 
     def began(self) -> None:
         finder = self._finder
-        first, *lines = opening_lines(self._setup, self.summary)
+        first, *lines = opening_lines(self._spec, self.summary)
         lines.insert(0, self._screen.strong(first))
         if self._runner.redirects_python:
             lines.append("Python is set to import from your checkout, so it is pointed at each.")
         if probes := len(finder.observations.probes):
-            lines.append(f"Resuming after {counted(probes, 'probe')}: {Wording(finder).bracket()}.")
+            lines.append(
+                f"Resuming after {counted(probes, 'probe')}: {ResultText(finder).bracket()}."
+            )
         for index, rule in finder.unfinished.items():
             fate = "runs again (see --unfinished)" if rule == "retry" else f"counts as '{rule}'"
             lines.append(f"The probe of {self._name(index)} never ended, and {fate}.")
@@ -79,7 +81,7 @@ class Transcript(Observer):
             self._watched[trial.slot] = (trial, time.monotonic())
 
     def tick(self) -> None:
-        if self._show_output and self._setup.settings.jobs == 1:
+        if self._show_output and self._spec.settings.jobs == 1:
             for trial, _ in self._watched.values():
                 self._copy_output(trial)
             return
@@ -113,15 +115,15 @@ class Transcript(Observer):
         observations = self._finder.observations
         outcome = self._screen.strong(ended.outcome, _COLOURS.get(ended.outcome))
         detail = f" ({ended.detail})" if ended.detail else ""
-        if self._setup.options.regression and ended.reading is not None:
+        if self._spec.options.regression and ended.reading is not None:
             outcome, detail = amount(ended.reading, reading_kind(self._finder)), ","
         paid = observations.cost_model.money(observations.probes[-1][1])
-        cost = f", cost {show(paid)}" if self._setup.shows_costs else ""
-        which = f"{self._name(trial.at)}: " if self._setup.settings.jobs > 1 else ""
+        cost = f", cost {show(paid)}" if self._spec.shows_costs else ""
+        which = f"{self._name(trial.at)}: " if self._spec.settings.jobs > 1 else ""
         if ended.setup_seconds:
             cost += f", after {duration(ended.setup_seconds)} of setup"
         self._screen.note(f"  {which}{outcome}{detail} in {duration(ended.seconds)}{cost}")
-        judge = self._setup.settings.judge
+        judge = self._spec.settings.judge
         if judge.sources(ended) and not self._has_shown_a_reading:
             self._has_shown_a_reading = True
             lines = [f"read from: {printable(x.line)}" for _, x in judge.sources(ended)]
@@ -130,7 +132,7 @@ class Transcript(Observer):
     def ask(self, trial: Trial) -> Verdict:
         screen = self._screen
         screen.note(f"Try {screen.strong(self._name(trial.at))}  ({self._position()})")
-        if trial.place and self._setup.options.worktree:
+        if trial.place and self._spec.options.worktree:
             screen.note(f"  It is checked out in {trial.place.folder}; changes there are not kept.")
         while (line := screen.ask("  pass, fail, skip, undo or quit?")) is not None:
             word = _WORDS.get(line.lower())
@@ -148,12 +150,12 @@ class Transcript(Observer):
         return self._finder.ending is not None and self._finder.ending.cause == "question"
 
     def _position(self) -> str:
-        finder, timed = self._finder, self._setup.timed
-        if not (finder.observations.probes if timed else self._setup.shows_costs):
+        finder, timed = self._finder, self._spec.timed
+        if not (finder.observations.probes if timed else self._spec.shows_costs):
             return position(finder)
         forecast = None if self.summary or finder.policy.ending else finder.policy.forecast()
         if forecast and timed:
-            forecast /= self._setup.settings.jobs
+            forecast /= self._spec.settings.jobs
         return f"{position(finder)}, {money_words(finder.observations.spent, forecast, timed)}"
 
     def _copy_output(self, trial: Trial) -> None:
