@@ -18,7 +18,7 @@ from guesscost.search.text.hints import hints
 from guesscost.search.text.metric_text import choice_lines
 from guesscost.search.text.result_text import ResultText
 from guesscost.search.text.resuming import options_to_go_on
-from guesscost.search.text.transcript import Screen, Transcript
+from guesscost.api.transcript import Screen, Transcript
 
 
 class Report(NamedTuple):
