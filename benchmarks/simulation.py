@@ -8,7 +8,6 @@ from guesscost.api.results import result_of
 from guesscost.search.index_finder import IndexFinder
 from guesscost.search.options import Options
 from guesscost.search.spec import spec_for
-from guesscost.search.text.result_text import ResultText
 from guesscost.verdicts.events import Verdict
 
 
@@ -33,7 +32,7 @@ def play(setup, probe, jobs=1):
             trial = probe(values[at])
             heapq.heappush(running, (now + trial.seconds, next(order), at, trial))
         if not running:
-            return result_of(ResultText(finder)), now
+            return result_of(finder.snapshot()), now
         now = running[0][0]
         while running and running[0][0] == now:
             _, _, at, trial = heapq.heappop(running)

@@ -44,3 +44,11 @@ def shapes(n, seed):
         "cached": [1 if x % 5 == 0 else 30 for x in range(n)],
         "digits": [rng.randint(0, 9) for _ in range(n)],
     }
+
+
+def sides_of(result):
+    return result.passed, result.failed
+
+
+def answer_of(result):
+    return result.status, result.passed, result.failed

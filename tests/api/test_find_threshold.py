@@ -7,6 +7,7 @@ from decimal import Decimal
 
 import numpy as np
 import pytest
+from helpers import answer_of, sides_of
 from oracle import random_case
 
 from guesscost import InputError, find_threshold
@@ -30,7 +31,7 @@ def test_only_tested_values_are_reported_and_none_runs_twice(passing):
         sides = [boundary - 1 or None, boundary if boundary <= 30 else None]
         passed, failed = sides if passing == "low" else sides[::-1]
         status = "none_pass" if passed is None else "all_pass" if failed is None else "found"
-        assert result[:3] == (status, passed, failed)
+        assert answer_of(result) == (status, passed, failed)
         assert {passed, failed} - {None} <= set(values_of(result))
         assert len(set(values_of(result))) == len(result.probes)
         assert result.spent == sum(p.value if p.outcome == "pass" else 3 for p in result.probes)
@@ -45,25 +46,25 @@ def test_a_long_run_of_skips_costs_few_probes():
 
 def test_rising_prices_do_not_turn_a_skip_into_a_scan():
     result = find_threshold(with_skips(90, [100]), 100, pass_cost="10*x", fail_cost=0.2)
-    assert result[:3] == ("found", 89, 90) and result.skipped == [100]
+    assert answer_of(result) == ("found", 89, 90) and result.skipped == [100]
     assert sum(probe.outcome == "pass" for probe in result.probes) <= 5
 
 
 def test_skips_at_the_boundary_are_ambiguous():
     result = find_threshold(with_skips(42, range(40, 44)), 100, cost=1)
-    assert result[:3] == ("ambiguous", 39, 44)
+    assert answer_of(result) == ("ambiguous", 39, 44)
     assert (result.skipped, result.candidates) == ([40, 41, 42, 43], [40, 41, 42, 43, 44])
 
 
 def test_endless_skips_stop():
     result = find_threshold(lambda x: "skip", 10**18, cost=1, max_skips=5)
-    assert (*result[:3], result.spent) == ("ambiguous", None, None, 5)
+    assert (*answer_of(result), result.spent) == ("ambiguous", None, None, 5)
 
 
 def test_retries_try_a_skip_again():
     answers = iter(["skip", "skip", "pass"])
     result = find_threshold(lambda x: next(answers), [7], retries=2, confirm=0)
-    assert (*result[:4], result.skipped) == ("all_pass", 7, None, 21, [])
+    assert (*answer_of(result), result.spent, result.skipped) == ("all_pass", 7, None, 21, [])
 
 
 @pytest.mark.slow
@@ -90,7 +91,7 @@ def test_tolerance_stops_early(tolerance, width):
 
 def test_confirm_retests_both_sides():
     result = find_threshold(lambda x: x < 6, 10, confirm=2)
-    assert result[:3] == ("found", 5, 6)
+    assert answer_of(result) == ("found", 5, 6)
     assert values_of(result).count(5) == values_of(result).count(6) == 3
 
 
@@ -110,7 +111,7 @@ def test_named_exceptions_fail_and_others_are_raised():
         if x > 37:
             raise MemoryError
 
-    assert find_threshold(allocate, 100, failures=MemoryError)[:3] == ("found", 37, 38)
+    assert answer_of(find_threshold(allocate, 100, failures=MemoryError)) == ("found", 37, 38)
     with pytest.raises(MemoryError):
         find_threshold(allocate, 100, failures=KeyError)
 
@@ -123,7 +124,7 @@ def test_a_forgotten_return_is_no_verdict():
 def test_decimals_labels_and_numpy_verdicts():
     result = find_threshold(lambda x: np.float64(x) < 0.915, "0.80..0.98", step=0.01)
     assert (result.passed, result.failed) == (Decimal("0.91"), Decimal("0.92"))
-    assert find_threshold(lambda x: len(x) < 3, ["a", "bb", "ccc"])[1:3] == ("bb", "ccc")
+    assert sides_of(find_threshold(lambda x: len(x) < 3, ["a", "bb", "ccc"])) == ("bb", "ccc")
 
 
 async def allocate_later(x):
@@ -135,7 +136,7 @@ async def allocate_later(x):
 @pytest.mark.parametrize("probe", [allocate_later, lambda x: allocate_later(x)])
 def test_an_async_function_is_awaited_even_within_a_running_loop(probe):
     def search():
-        return find_threshold(probe, 100, failures=MemoryError)[:3]
+        return answer_of(find_threshold(probe, 100, failures=MemoryError))
 
     async def notebook_cell():
         return search()
@@ -148,7 +149,7 @@ def test_an_async_function_is_awaited_even_within_a_running_loop(probe):
 def test_a_future_is_waited_for():
     with ThreadPoolExecutor() as pool:
         result = find_threshold(lambda x: pool.submit(math.sqrt, 37 - x), 99, failures=ValueError)
-    assert result[:3] == ("found", 37, 38)
+    assert answer_of(result) == ("found", 37, 38)
 
 
 def test_a_generator_never_passes_unrun():

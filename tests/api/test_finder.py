@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import document
+from helpers import answer_of
 
 from guesscost import Finder, InputError, find_commit, find_threshold
 from guesscost.search.options import Options
@@ -55,7 +56,7 @@ def drive(finder, probe):
 def test_it_makes_the_probes_of_find_threshold(values, options):
     expected = find_threshold(probe_for(options), values, **options)
     result = drive(Finder(values, **options), probe_for(options))
-    assert steps(result) == steps(expected) and result[:3] == expected[:3]
+    assert steps(result) == steps(expected) and answer_of(result) == answer_of(expected)
 
 
 @pytest.mark.parametrize(("values", "options"), SEARCHES)
@@ -101,7 +102,7 @@ def test_asking_again_gives_other_values_to_try_beside_it(options):
             waiting += filter(None, [finder.ask() for _ in range(4 - len(waiting))])
             assert "flaky" in options or len(set(waiting)) == len(waiting)
             finder.tell(value := waiting.pop(rng.randrange(len(waiting))), value < boundary)
-        assert finder.result[:3] == ("found", boundary - 1, boundary)
+        assert answer_of(finder.result) == ("found", boundary - 1, boundary)
 
 
 def test_none_says_what_the_search_waits_for():
@@ -122,9 +123,9 @@ def test_a_budget_counts_what_was_asked_for():
 
 def test_values_that_were_not_asked_for_and_the_result_at_any_time():
     finder = Finder("0.1..0.9", step="0.1", cost=1)
-    assert finder.result[:4] == ("searching", None, None, 0)
+    assert answer_of(finder.result) == ("searching", None, None) and finder.result.spent == 0
     finder.tell(0.3, np.True_, seconds="2m")
-    assert finder.result[:3] == ("searching", Decimal("0.3"), None)
+    assert answer_of(finder.result) == ("searching", Decimal("0.3"), None)
     finder.tell("0.4", "fail")
     assert finder.done and [probe.seconds for probe in finder.result.probes] == [120, 0]
 
@@ -176,7 +177,7 @@ def test_two_finders_on_one_journal_see_each_others_verdicts(monkeypatch, tmp_pa
     first, second = (Finder(100, journal="j", confirm=0) for _ in range(2))
     monkeypatch.chdir("/")
     first.tell(41, True), second.tell(42, False)
-    assert second.result[:3] == ("found", 41, 42) and first.ask() is None and first.done
+    assert answer_of(second.result) == ("found", 41, 42) and first.ask() is None and first.done
     assert document("run", 100, "--journal", tmp_path / "j")["failed"] == 42
 
 
@@ -185,13 +186,13 @@ def test_a_journal_that_was_removed_is_written_again():
     finder.tell(41, True)
     Path("j").unlink()
     finder.tell(42, False)
-    assert Finder(100, journal="j", confirm=0).result[:3] == ("found", 41, 42)
+    assert answer_of(Finder(100, journal="j", confirm=0).result) == ("found", 41, 42)
 
 
 def test_a_script_that_dies_in_its_probe_can_count_that_as_a_failure(caplog):
     value = Finder(2, journal="j", start=1).ask()
     finder = Finder(2, journal="j", unfinished="fail")
-    assert finder.result[:3] == finder.result[:3] == ("none_pass", None, value)
+    assert answer_of(finder.result) == answer_of(finder.result) == ("none_pass", None, value)
     assert caplog.text.count("passing=high") == 1
 
 

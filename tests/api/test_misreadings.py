@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from conftest import document
+from helpers import answer_of, sides_of
 
 from guesscost import Game, InputError, find_threshold, solve
 
@@ -76,7 +77,7 @@ def test_tables_as_people_type_them(text):
 
 
 def test_a_pair_is_two_values_and_says_so(caplog):
-    assert find_threshold(lambda x: x < 9, (1, 4096))[1:3] == (1, 4096)
+    assert sides_of(find_threshold(lambda x: x < 9, (1, 4096))) == (1, 4096)
     assert "range(" in caplog.text
 
 
@@ -87,18 +88,10 @@ def test_a_function_that_trips_over_a_decimal_is_told_why(failures):
     assert find_threshold(lambda x: float(x) < 0.3, "0.1..0.9", step=0.1).passed == Decimal("0.2")
 
 
-def test_a_result_keeps_its_further_fields_when_it_is_copied():
+def test_a_result_can_be_copied_and_pickled():
     result = find_threshold(lambda x: x, 99, below=51, margin=10)
-    assert result._asdict()["safe"] == 40 and len(result) == len(result._fields) == 8
-    for other in (
-        result._replace(reason=""),
-        type(result)(**result._asdict()),
-        pickle.loads(pickle.dumps(result)),
-        copy.copy(result),
-    ):
-        assert (other.safe, other.interval, other[:7]) == (40, (51, 51), result[:7])
-    assert result._replace(safe=1).safe == 1
-    assert result.probes[0]._replace(cost=0).reading == result.probes[0].value
+    assert (result.safe, result.interval) == (40, (51, 51))
+    assert pickle.loads(pickle.dumps(result)) == copy.copy(result) == result
 
 
 def dies_above_300(x):
@@ -112,4 +105,4 @@ def dies_above_300(x):
 def test_a_killed_worker_is_a_failure_of_its_own_value_only(jobs, caplog):
     with ProcessPoolExecutor(jobs) as pool:
         result = find_threshold(dies_above_300, 1000, cost=1, jobs=jobs, executor=pool)
-    assert result[:3] == ("found", 300, 301) and caplog.text.count("a worker died") == 1
+    assert answer_of(result) == ("found", 300, 301) and caplog.text.count("a worker died") == 1

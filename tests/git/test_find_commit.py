@@ -28,7 +28,7 @@ def test_a_function_gets_each_commit_in_its_folder(options):
         result = find_commit(lacks_s2, "good", **options)
     assert (result.status, result.culprit) == ("found", sh("git rev-parse s2"))
     assert result.culprit in result._repr_html_()
-    assert pickle.loads(pickle.dumps(result))._asdict()["culprit"] == result.failed
+    assert pickle.loads(pickle.dumps(result)).culprit == result.failed
 
 
 @pytest.mark.posix

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import pytest
 from conftest import cli, document
+from helpers import sides_of
 
 from guesscost import Finder, Game, InputError, Threshold, find_threshold, solve
 from guesscost.inputs.values.ranges import to_values
@@ -133,7 +134,7 @@ def test_the_command_gets_values_as_typed():
 
 
 def test_whole_numbers_that_look_real_stay_whole_with_a_note(caplog):
-    assert find_threshold(lambda x: x < 0.5, "0.0..1.0")[1:3] == (0, 1)
+    assert sides_of(find_threshold(lambda x: x < 0.5, "0.0..1.0")) == (0, 1)
     assert "took 0.0..1.0 as whole numbers" in caplog.text
 
 

@@ -8,6 +8,7 @@ from decimal import Decimal
 import pandas as pd
 import pytest
 from conftest import cli, document
+from helpers import answer_of
 
 from guesscost import Game, InputError, Threshold, find_threshold, solve
 
@@ -82,7 +83,7 @@ def test_refusals(values, more, message):
 
 def test_a_range_of_days():
     result = find_threshold(lambda day: day < "2024-02-29", "2024-01-01..2024-03-01")
-    assert result[:3] == ("found", "2024-02-28", "2024-02-29")
+    assert answer_of(result) == ("found", "2024-02-28", "2024-02-29")
     assert solve(Game("2024-01-01..2024-01-03")).guess(date(2024, 1, 3)) == "2024-01-03"
 
 

@@ -13,6 +13,7 @@ from subprocess import DEVNULL
 
 import pytest
 from conftest import COMMAND, ROOT, cli, document, wait_until
+from helpers import answer_of
 
 from guesscost import GuesscostError, InputError, find_threshold
 
@@ -86,7 +87,7 @@ def test_a_journal_cut_at_any_byte_resumes():
     for length in [*range(first), *range(first, len(whole), 17), len(whole)]:
         JOURNAL.write_bytes(whole[:length] + b"\0" * (length % 2) * 9)
         done, calls = ended(JOURNAL.read_bytes()), []
-        assert search(calls, 6 * 7)[:3] == ("found", 41, 42)
+        assert answer_of(search(calls, 6 * 7)) == ("found", 41, 42)
         assert done + calls == everything == ended(JOURNAL.read_bytes())
 
 
@@ -234,7 +235,7 @@ def test_half_a_record_is_taken_back(monkeypatch, fault):
         search(calls)
     records = [json.loads(line) for line in JOURNAL.read_bytes().splitlines()]
     assert [record.get("event") for record in records] == [None, "start", "end", "start"]
-    assert search(calls)[:3] == ("found", 41, 42) and calls.count(calls[0]) == 1
+    assert answer_of(search(calls)) == ("found", 41, 42) and calls.count(calls[0]) == 1
 
 
 @pytest.mark.sh

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from conftest import COMMAND, cli, document, wait_until
+from helpers import answer_of, sides_of
 
 from guesscost import Finder, InputError, find_threshold
 
@@ -29,7 +30,7 @@ class Probe:
 def test_other_ranges_steps_and_costs_repeat_nothing():
     probe = Probe()
     assert probe.search(4096)[0].status == "all_pass"
-    assert probe.search("1..")[0][1:3] == (6403, 6404)
+    assert sides_of(probe.search("1..")[0]) == (6403, 6404)
     for values, more, sides, most in [
         (10**6, {"cost": 1}, (6403, 6404), 0),
         ("6000..7000", {"fail_cost": 9}, (6403, 6404), 0),
@@ -37,14 +38,14 @@ def test_other_ranges_steps_and_costs_repeat_nothing():
         ("7001..8000", {}, (None, 7001), 1),
     ]:
         result, added = probe.search(values, **more)
-        assert result[1:3] == sides and added <= most
+        assert sides_of(result) == sides and added <= most
     assert len(set(probe.calls)) == len(probe.calls)
 
 
 def test_a_verdict_outside_the_range_guides_but_never_decides():
     probe = Probe(lambda x: 2 <= x <= 68)
     assert probe.search(100, start=1)[0].status == "none_pass"
-    assert probe.search("2..100")[0][:3] == ("found", 68, 69)
+    assert answer_of(probe.search("2..100")[0]) == ("found", 68, 69)
 
 
 def test_readings_are_judged_again_by_another_limit():
@@ -103,7 +104,7 @@ def test_the_ends_are_tested_first(caplog):
 def test_a_margin(more, safe):
     result = find_threshold(lambda x: x <= 6403, "8..", step=8, **more)
     assert (result.passed, result.safe, result.interval) == (6400, safe, (6408, 6408))
-    assert pickle.loads(pickle.dumps(result)).safe == safe and len(result) == 8
+    assert pickle.loads(pickle.dumps(result)).safe == safe
 
 
 @pytest.mark.sh

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from conftest import cli, document
+from helpers import sides_of
 from snapshots import sh
 
 from guesscost import Command, find_threshold
@@ -21,7 +22,7 @@ def search(*args, **more):
     """The two sides, and how many probes really ran."""
     before = len(list(Path().glob("j.logs/*.log")))
     result = find_threshold(Command(args, **more), 1000, cost=1, journal="j")
-    return *result[1:3], len(list(Path().glob("j.logs/*.log"))) - before
+    return result.passed, result.failed, len(list(Path().glob("j.logs/*.log"))) - before
 
 
 @pytest.mark.posix
@@ -67,7 +68,7 @@ def test_what_the_probes_write_themselves_is_no_edit(caplog):
 def test_time_outs_run_again_under_a_longer_limit_and_slow_passes_under_a_shorter():
     def sides(timeout):
         command = Command(["sh", "-c", "[ {} = 1 ] || sleep 0.6; [ {} -le 2 ]"], timeout=timeout)
-        return find_threshold(command, 3, cost=1, journal="j")[1:3]
+        return sides_of(find_threshold(command, 3, cost=1, journal="j"))
 
     assert sides(0.4) == (1, 2)
     whole = Path("j").read_text()

@@ -15,6 +15,7 @@ from pathlib import Path
 import pexpect
 import pytest
 from conftest import COMMAND, ROOT, document, wait_until
+from helpers import answer_of, sides_of
 
 from guesscost import InputError, find_threshold
 from guesscost.search.index_finder import IndexFinder
@@ -52,9 +53,9 @@ def test_with_skips_readings_a_tolerance_and_an_open_range():
     def search(answer, values=1000, **more):
         return find_threshold(jittered(answer), values, jobs=4, **more)
 
-    assert search(lambda x: "skip" if 300 < x < 700 else x < 800)[1:3] == (799, 800)
+    assert sides_of(search(lambda x: "skip" if 300 < x < 700 else x < 800)) == (799, 800)
     assert search(lambda x: "skip" if 40 <= x < 44 else x < 42).candidates == [40, 41, 42, 43, 44]
-    assert search(lambda x: x * x, below=10_000)[1:3] == (99, 100)
+    assert sides_of(search(lambda x: x * x, below=10_000)) == (99, 100)
     rough = search(lambda x: x < 420, tolerance=50)
     assert rough.passed < 420 <= rough.failed <= rough.passed + 50
     passes = [0.25]
@@ -64,7 +65,7 @@ def test_with_skips_readings_a_tolerance_and_an_open_range():
         passes.extend([x] if x <= 6403 else [])
         return x <= 6403
 
-    assert search(growing, "1..")[1:3] == (6403, 6404)
+    assert sides_of(search(growing, "1..")) == (6403, 6404)
 
 
 def test_the_budget_counts_running_probes_at_their_higher_price():
@@ -97,7 +98,7 @@ def test_unneeded_tasks_are_cancelled_and_may_tidy_up():
         return x < 12
 
     result = find_threshold(probe, 100, cost=1, jobs=4)
-    assert result[1:3] == (11, 12) and tidied
+    assert sides_of(result) == (11, 12) and tidied
     assert sorted(tidied) == sorted(
         each.value for each in result.probes if each.outcome == "cancelled"
     )
@@ -111,7 +112,7 @@ def fits(x):
 def test_a_process_pool():
     with ProcessPoolExecutor(2, multiprocessing.get_context("fork")) as pool:
         result = find_threshold(fits, 100, failures=MemoryError, jobs=2, executor=pool)
-        assert result[:3] == ("found", 37, 38)
+        assert answer_of(result) == ("found", 37, 38)
         with pytest.raises(MemoryError):
             find_threshold(fits, 100, failures=KeyError, jobs=2, executor=pool)
 
@@ -157,7 +158,7 @@ def test_a_terminal_shows_a_line_for_each():
         COMMAND[0], args, encoding="utf-8", env=os.environ | {"TERM": "xterm"}
     ) as shown:
         shown.expect(r"  1 running for [\d.]+ s\r\n  2 running for ")
-        shown.expect("None pass")
+        shown.expect("No value passed")
 
 
 @pytest.mark.slow

@@ -14,6 +14,7 @@ from pathlib import Path
 import pexpect
 import pytest
 from conftest import COMMAND, cli, document, wait_until
+from helpers import answer_of
 
 from guesscost import Command, GuesscostError, find_threshold
 
@@ -199,7 +200,7 @@ def test_by_hand_across_sittings():
 def test_the_library_runs_commands_too():
     began = time.monotonic()
     result = find_threshold(Command(["test", "{}", "-le", 12]), 30)
-    assert result[:3] == ("found", 12, 13)
+    assert answer_of(result) == ("found", 12, 13)
     assert 0 < sum(probe.seconds for probe in result.probes) < time.monotonic() - began
 
 
@@ -320,14 +321,16 @@ def test_a_prompt_on_the_terminal_is_named(wrapper, prompt):
 
 def test_when_nothing_passes_the_likely_mistakes_are_named():
     done = cli("run", 4096, "--", sys.executable, "-m", "no_such_module", code=3)
-    assert re.match(r"None pass: 1 fails, like .*; the others are assumed to fail", done.stdout)
+    assert re.match(
+        r"No value passed. Even 1 fails; .* the others are taken to be alike", done.stdout
+    )
     for words in "No module named no_such", "may be broken", "--passing high", "lowest value, 1,":
         assert words in done.stderr
 
 
 def test_a_forgotten_direction_is_named():
     done = cli("run", 100, "--", "test", "{}", "-ge", 5, code=3)
-    assert "assumed to pass" in done.stdout and "give --passing high" in done.stderr
+    assert "taken to be alike" in done.stdout and "give --passing high" in done.stderr
 
 
 def test_differing_exit_codes_are_pointed_out():

@@ -9,7 +9,6 @@ from guesscost.git.graph import OLDER, Graph
 from guesscost.search.index_finder import IndexFinder
 from guesscost.search.options import Options
 from guesscost.search.spec import spec_for
-from guesscost.search.text.result_text import Wording
 from guesscost.verdicts.events import Verdict
 
 
@@ -43,7 +42,7 @@ def hunt(graph, verdict, rng, **options):
         while len(running) < options.get("jobs", 1) and (at := finder.ask()) is not None:
             running.append(at)
         if not running:
-            return finder.conclusion().culprit, result_of(Wording(finder))
+            return finder.conclusion().culprit, result_of(finder.snapshot())
         at = running.pop(rng.randrange(len(running)))
         said = "cancelled" if finder.is_unneeded(at) else verdict(at)
         finder.tell(

@@ -7,6 +7,7 @@ from decimal import Decimal
 import numpy as np
 import pytest
 from conftest import cli, document
+from helpers import answer_of, sides_of
 
 from guesscost import InputError, find_threshold
 from guesscost.search.index_finder import IndexFinder
@@ -31,7 +32,7 @@ def test_without_noise_every_boundary_is_found(passing):
         result = find_threshold(
             lambda x, b=boundary: (x < b) == (passing == "low"), 12, flaky=True, passing=passing
         )
-        assert result.status == "found" and sorted(result[1:3]) == [boundary - 1, boundary]
+        assert result.status == "found" and sorted(sides_of(result)) == [boundary - 1, boundary]
         assert result.interval == (result.failed, result.failed) and result.confidence >= 0.95
 
 
@@ -120,7 +121,7 @@ def test_with_the_other_options(values, more):
     def probe(x):
         return "skip" if 500 < x < 600 else x < 420
 
-    assert find_threshold(probe, values, flaky=True, **more)[:3] == ("found", 419, 420)
+    assert answer_of(find_threshold(probe, values, flaky=True, **more)) == ("found", 419, 420)
 
 
 def test_skips_a_tolerance_readings_and_a_budget():
@@ -159,7 +160,7 @@ def test_what_is_shown():
     [
         ({"confidence": 0.9}, "add flaky=True"),
         ({"flaky": True, "confidence": 95}, "lies from 0.5"),
-        ({"flaky": True, "confirm": 1}, "re-tests as it needs"),
+        ({"flaky": True, "confirm": 1}, "as it needs"),
     ],
 )
 def test_refusals(more, message):

@@ -91,7 +91,7 @@ def test_a_pass_of_an_earlier_call_that_fails_now():
     cli("run", 64, "--max-probes", 3, "--", "sh", "-c", "[ -e env -a {} -le 50 ]", code=4)
     Path("env").unlink()
     done = cli("resume", "-q", code=3)
-    assert done.stdout.startswith("None pass")
+    assert done.stdout.startswith("No value passed")
     assert "passed in an earlier call, but it fails now" in done.stdout
     Path("env").touch()
     again = shlex.split(done.stderr.splitlines()[-1])[1:]

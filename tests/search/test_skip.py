@@ -4,6 +4,7 @@ import random
 
 import pytest
 from conftest import cli, document
+from helpers import answer_of
 from test_dag import contains, hunt, tangled
 
 from guesscost import InputError, find_threshold
@@ -35,7 +36,7 @@ def test_a_stretch_may_be_of_any_length(values):
     result = find_threshold(lambda x: x < 10**13, values, skip=["1..5", range(9, 10**12)])
     assert (result.status, result.failed) == ("found", 10**13)
     result = find_threshold(lambda x: x < 10**9, values, skip="9..1e12", cost=1)
-    assert result[:3] == ("ambiguous", 8, 10**12 + 1) and len(result.probes) < 60
+    assert answer_of(result) == ("ambiguous", 8, 10**12 + 1) and len(result.probes) < 60
 
 
 @pytest.mark.parametrize(("limit", "status"), [(80, "found"), (40, "ambiguous")])

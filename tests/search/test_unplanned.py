@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from conftest import cli, document
+from helpers import answer_of, sides_of
 
 from guesscost import InputError, Points, Threshold, find_threshold, solve
 from guesscost.search.costs.runtime import RuntimeModel
@@ -30,7 +31,7 @@ def test_an_open_range_finds_any_boundary_and_never_leaps(more, passing):
             confirm=0,
             **more,
         )
-        assert sorted(result[1:3]) == [boundary, boundary + 1]
+        assert sorted(sides_of(result)) == [boundary, boundary + 1]
         tried, highest = values_of(result), 0
         assert len(set(tried)) == len(tried)
         for value in tried:
@@ -39,7 +40,7 @@ def test_an_open_range_finds_any_boundary_and_never_leaps(more, passing):
 
 
 def test_an_open_range_from_any_start_and_step(caplog):
-    assert find_threshold(lambda x: x < -3, "-10..")[1:3] == (-4, -3)
+    assert sides_of(find_threshold(lambda x: x < -3, "-10..")) == (-4, -3)
     assert find_threshold(lambda x: x < 2.5, "0.1..", step=0.1).passed == Decimal("2.4")
     result = find_threshold(lambda x: x < 300, "64..", step=64, start=1000)
     assert (values_of(result)[0], result.passed, result.failed) == (960, 256, 320)
@@ -48,8 +49,9 @@ def test_an_open_range_from_any_start_and_step(caplog):
 
 def test_an_open_range_that_never_fails_says_where_it_ends():
     result = find_threshold(lambda x: True, "1..", cost=1)
-    assert result[:2] == ("all_pass", 10**18) and "an open range ends there" in result.reason
-    assert find_threshold(lambda x: False, "1..")[:3] == ("none_pass", None, 1)
+    assert answer_of(result) == ("all_pass", 10**18, None)
+    assert "an open range ends there" in result.reason
+    assert answer_of(find_threshold(lambda x: False, "1..")) == ("none_pass", None, 1)
     assert max(values_of(find_threshold(lambda x: x < 3 or "skip", "1.."))) <= 8
 
 
@@ -67,7 +69,7 @@ def test_an_open_range_that_never_fails_says_where_it_ends():
 def test_any_cost_and_prior_at_any_size(more):
     for boundary in 12345, 10**30 - 1:
         result = find_threshold(lambda x, b=boundary: x <= b, 10**30, **more)
-        assert result[:3] == ("found", boundary, boundary + 1)
+        assert answer_of(result) == ("found", boundary, boundary + 1)
 
 
 def test_lopsided_prices_do_not_end_in_a_scan():
@@ -124,7 +126,7 @@ def test_what_is_shown():
     done = cli("run", "1..", "--", "test", "{}", "-le", 6403)
     assert done.stdout.startswith("Found: 6403 passes and 6404 fails.")
     assert (
-        done.stderr.startswith("Searching 1.., priced by the clock.\n\n")
+        done.stderr.startswith("Searching 1.., timing the probes to plan the next.\n\n")
         and ", an estimated " in done.stderr
     )
     assert done.stdout.count("\n") == 2 and done.stderr.endswith(".jsonl\n\n")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from conftest import cli, document
+from helpers import answer_of, sides_of
 
 from guesscost import Command, Finder, InputError, find_threshold
 from guesscost.search.options import Options
@@ -193,7 +194,11 @@ def test_no_number_is_an_abort_that_shows_the_output():
     done = cli("run", 9, "--below", 5, "--", "echo", "all fine", code=1)
     assert "printed no number" in done.stderr and "| all fine" in done.stderr
     for answer in None, True, "pass":
-        assert find_threshold(lambda x, a=answer: a, 9, below=5)[:2] == ("aborted", None)
+        assert answer_of(find_threshold(lambda x, a=answer: a, 9, below=5)) == (
+            "aborted",
+            None,
+            None,
+        )
     with pytest.raises(InputError, match="needs a limit"):
         find_threshold(abs, 9, match="x")
 
@@ -203,7 +208,7 @@ def test_a_smooth_reading_takes_few_probes(curve):
     counts = []
     for boundary in range(5, 4096, 97):
         result = find_threshold(curve, 4096, cost=1, below=curve(boundary + 0.5))
-        assert result[1:3] == (boundary, boundary + 1)
+        assert sides_of(result) == (boundary, boundary + 1)
         counts.append(len(result.probes))
     assert sum(counts) / len(counts) < 0.7 * 12
 
@@ -219,4 +224,6 @@ def test_a_misleading_reading_costs_at_most_two_probes_more(more):
             lambda x, b=boundary: random.Random(x).random() * 999 + 1001 * (x > b),
         ):
             aimed = find_threshold(curve, 300, below=1000, **more)
-            assert aimed[:3] == plain[:3] and len(aimed.probes) <= len(plain.probes) + 2
+            assert (
+                answer_of(aimed) == answer_of(plain) and len(aimed.probes) <= len(plain.probes) + 2
+            )

@@ -7,16 +7,16 @@ from typing import Any, Generic, Unpack, cast, overload
 
 from guesscost.api.keyword_types import FinderKeywords
 from guesscost.api.keywords import options_of, showing
-from guesscost.api.results import Result, Value, result_of
+from guesscost.api.results import Result, Value, result_html, result_of
 from guesscost.core.amounts import Number, counted
 from guesscost.errors import InputError, quoted
-from guesscost.explaining.notebook import search_html
 from guesscost.inputs.numbers.durations import read_seconds
 from guesscost.inputs.values.ranges import ValuesLike
 from guesscost.journal.history import History
 from guesscost.journal.identity import identity
 from guesscost.journal.journal_file import Journal
 from guesscost.notes import note, once
+from guesscost.search.endings import Question
 from guesscost.search.index_finder import IndexFinder
 from guesscost.search.spec import spec_for
 from guesscost.search.text.hints import hints
@@ -102,28 +102,25 @@ class Finder(Generic[Value]):
     @property
     def result(self) -> Result[Value]:
         """What is known so far. Its status is "searching" until the search is done."""
-        words = ResultText(self._finder)
+        snapshot = self._finder.snapshot()
         with once(self._told):
-            if self.done:
-                said = words.caveats()
-                for line in said + hints(self._finder, words.ending.status):
-                    note(line)
-        return result_of(words)
+            for line in ResultText(snapshot).caveats() + hints(snapshot) if self.done else ():
+                note(line)
+        return result_of(snapshot)
 
     def __repr__(self) -> str:
-        words = ResultText(self._finder)
-        parts = [words.reason(), counted(len(self._finder.observations.probes), "probe")]
+        result = result_of(self._finder.snapshot())
+        parts = [result.reason, counted(len(result.probes), "probe")]
         parts += [f"waiting for {self._waiting()}"] if self._waiting() else []
-        return f"<Finder {words.ending.status}: {'; '.join(parts)}>"
+        return f"<Finder {result.status}: {'; '.join(parts)}>"
 
     def _repr_html_(self) -> str:
-        result, lines = result_of(ResultText(self._finder)), []
+        lines = []
         if not self.done:
-            lines.append(f"Now: {position(self._finder)}.")
+            lines.append(f"Now: {position(self._finder.spec, self._finder.progress())}.")
         if self._waiting():
             lines.append(f"Waiting for the outcome of {self._waiting()}.")
-        rows = [(*each, each.reading) for each in result.probes]
-        return search_html(result.status, result.reason, lines, rows)
+        return result_html(result_of(self._finder.snapshot()), lines)
 
     def _waiting(self) -> str:
         needed = [at for at, _ in self._finder.running if not self._finder.is_unneeded(at)]
@@ -136,8 +133,9 @@ class Finder(Generic[Value]):
             raise InputError(f"{quoted(outcome)} is no outcome; {remedy}")
         if verdict.outcome == "abort":
             ending = self._finder.ending_for(index, verdict)
-            is_a_question = ending.cause == "question"
-            remedy = how_to_choose(*ending.facts[1:]) if is_a_question else verdict.remedy
+            remedy = verdict.remedy
+            if isinstance(ending, Question):
+                remedy = how_to_choose(ending.limit, ending.choices)
             raise InputError(f"{quoted(outcome)} is no reading ({verdict.detail}); {remedy}")
         return verdict
 

@@ -3,14 +3,17 @@
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from guesscost.api.results import result_of
+from guesscost.api.results import Result, result_of
 from guesscost.api.running import Command, program_of
+from guesscost.api.transcript import Screen, Transcript
 from guesscost.errors import GuesscostError, InputError
 from guesscost.journal.masking import digests_of_secrets
+from guesscost.journal.records import Record
 from guesscost.probes.output import stored_tail
-from guesscost.search.conclusions import Ending
+from guesscost.search import endings
 from guesscost.search.options import Options
 from guesscost.search.runner import Runner
+from guesscost.search.snapshot import Snapshot
 from guesscost.search.spec import spec_for
 from guesscost.search.text.closing import answer_lines, evidence_lines, tail_lines
 from guesscost.search.text.figures import plan_document
@@ -18,7 +21,6 @@ from guesscost.search.text.hints import hints
 from guesscost.search.text.metric_text import choice_lines
 from guesscost.search.text.result_text import ResultText
 from guesscost.search.text.resuming import options_to_go_on
-from guesscost.api.transcript import Screen, Transcript
 
 
 class Report(NamedTuple):
@@ -77,64 +79,81 @@ class NarratedSearch:
         try:
             self._runner.run(self._transcript, args)
         except KeyboardInterrupt:
-            finder.stop(Ending("aborted", "error", facts=("interrupted",)))
+            finder.stop(endings.Interrupted("interrupted"))
             was_interrupted = True
         except InputError:
             raise
         except GuesscostError as error:
-            finder.stop(Ending("aborted", "error", facts=(error,)))
-        return self._report(ResultText(finder), was_interrupted, args)
+            finder.stop(endings.Interrupted(str(error)))
+        return self._report(finder.snapshot(), was_interrupted, args)
 
-    def _report(self, words: ResultText, was_interrupted: bool, args: list[str]) -> Report:
-        finder, transcript, program = self._runner.finder, self._transcript, self._runner.program
-        result, conclusion, name = result_of(words), words.conclusion, finder.spec.name
-        journal = finder.history.journal
+    def _report(self, snapshot: Snapshot, was_interrupted: bool, args: list[str]) -> Report:
+        journal, program = self._runner.finder.history.journal, self._runner.program
+        result, ending, name = result_of(snapshot), snapshot.ending, snapshot.spec.name
+        has_news = journal and (result.probes or result.status != "aborted")
+        step = snapshot.conclusion.step
+        question = ending if isinstance(ending, endings.Question) else None
+        report = Report(
+            status=result.status,
+            reason=result.reason,
+            was_interrupted=was_interrupted,
+            journal=journal.real_path if journal else None,
+            document=self._document(result),
+            evidence=evidence_lines(snapshot, self._transcript.prediction) if has_news else [],
+            answer=answer_lines(snapshot, self._runner.describe) if has_news else [],
+            caveats=ResultText(snapshot).caveats(),
+            advice=hints(snapshot, program.args if program else ()),
+            go_on=options_to_go_on(snapshot),
+            rest=[(name(first), name(last)) for first, last in (step.rest if step else ())],
+            choices=choice_lines(question.limit, question.choices) if question else [],
+            unclear_rule=question.limit.rule if question else None,
+        )
+        if not journal:
+            return report
+        value, tail = None, []
+        if (shown := _most_telling(snapshot)) is not None:
+            value = snapshot.spec.statement.values.text(shown)
+            tail = tail_lines(name(shown), stored_tail(journal.logs, value))
+        journal.append_last(_stop_record(snapshot, report, value, [*args, *tail]))
+        return report._replace(evidence=report.evidence + tail)
+
+    def _document(self, result: Result[Any]) -> dict[str, Any]:
+        """Return the result as the JSON has it."""
+        finder, journal = self._runner.finder, self._runner.finder.history.journal
         first = result.probes[0].value if result.probes else None
-        document = result._asdict() | {
+        is_rounded = finder.observations.cost_model.rounded
+        return vars(result) | {
+            "probes": list(map(vars, result.probes)),
             "interval": result.interval and list(result.interval),
             "journal": journal and str(journal.path),
-            "plan": plan_document(
-                transcript.summary, first, finder.observations.cost_model.rounded
-            ),
+            "plan": plan_document(self._transcript.summary, first, is_rounded),
         }
-        has_news = journal and (result.probes or result.status != "aborted")
-        answer = answer_lines(words, self._runner.describe) if has_news else []
-        evidence = evidence_lines(words, transcript.prediction) if has_news else []
-        go_on, shown = options_to_go_on(words), _most_telling(words)
-        tail, value = [], None if shown is None else finder.spec.statement.values.text(shown)
-        choices, rule = [], None
-        if words.ending.cause == "question":
-            _, limit, offered = words.ending.facts
-            choices, rule = choice_lines(limit, offered), limit.rule
-        if journal and value and shown is not None:
-            tail = tail_lines(name(shown), stored_tail(journal.logs, value))
-        if journal:
-            stop = {"event": "stop", "status": result.status, "cause": words.ending.cause}
-            said = [*(answer or [f"Aborted: {result.reason}."]), *choices]
-            details = [each.detail for each, _ in finder.observations.probes]
-            secrets = digests_of_secrets([*args, *said, *evidence, *tail, *details])
-            lines = {"answer": said, "evidence": evidence, "secrets": secrets}
-            journal.append_last(stop | lines | {"output": value, "go_on": go_on, "rule": rule})
-        return Report(
-            result.status,
-            result.reason,
-            was_interrupted,
-            journal.real_path if journal else None,
-            document,
-            evidence + tail,
-            answer,
-            words.caveats(),
-            hints(finder, result.status, program.args if program else ()),
-            go_on,
-            [(name(a), name(b)) for a, b in (conclusion.step.rest if conclusion.step else ())],
-            choices,
-            rule,
-        )
 
 
-def _most_telling(words: ResultText) -> int | None:
-    """The value whose output to show: the culprit, or one at which a broken test went wrong."""
-    conclusion, verdicts = words.conclusion, words.finder.observations.verdicts
-    if words.ending.status == "none_pass":
-        return conclusion.failed
-    return verdicts[-1].at if words.ending.cause == "broken" else conclusion.culprit
+def _stop_record(snapshot: Snapshot, report: Report, output: str | None, more: list[str]) -> Record:
+    """Return what `show` and `resume` need of this call. A report would also quote `more`."""
+    answer = [*(report.answer or [f"Stopped early: {report.reason}."]), *report.choices]
+    details = [each.detail for each in snapshot.probes]
+    cause: str = report.status  # `resume` lifts the limit that this names.
+    if isinstance(snapshot.ending, endings.LimitReached):
+        cause = snapshot.ending.option.replace("_", " ")
+    return {
+        "event": "stop",
+        "status": report.status,
+        "cause": cause,
+        "answer": answer,
+        "evidence": report.evidence,
+        "secrets": digests_of_secrets([*answer, *report.evidence, *details, *more]),
+        "output": output,
+        "go_on": report.go_on,
+        "rule": report.unclear_rule,
+    }
+
+
+def _most_telling(snapshot: Snapshot) -> int | None:
+    """Return the value whose output to show: the culprit, or where a broken test went wrong."""
+    if snapshot.ending.status == "none_pass":
+        return snapshot.conclusion.failed
+    if isinstance(snapshot.ending, endings.BrokenTest):
+        return next((x.at for x in reversed(snapshot.probes) if x.outcome == "skip"), None)
+    return snapshot.conclusion.culprit

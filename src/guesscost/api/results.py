@@ -1,54 +1,30 @@
 """How a probe went, and how a search ended."""
 
 import math
-from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from guesscost.core.amounts import Amount, Exact, counted, show
-from guesscost.search.conclusions import Seen, Status
-from guesscost.search.index_finder import IndexFinder
+from guesscost.core.amounts import Amount, counted, show
+from guesscost.search.conclusions import Seen
+from guesscost.search.endings import Status
+from guesscost.search.snapshot import Snapshot
+from guesscost.search.spec import Spec
 from guesscost.search.text.result_text import ResultText
 from guesscost.verdicts.events import Ended
 
 Value = TypeVar("Value")
 
 
-class _MoreFields:
-    """Callers may unpack these tuples, so a new fact is an attribute, named in `MORE`.
+@dataclass(frozen=True, repr=False)
+class Probe(Generic[Value]):
+    """One probe that has ended."""
 
-    The methods of a named tuple take those along, as keywords.
-    """
-
-    MORE: ClassVar[tuple[str, ...]] = ()
-
-    def __new__(cls, *args: Any, **fields: Any) -> Self:
-        more = {name: fields.pop(name) for name in cls.MORE if name in fields}
-        self = super().__new__(cls, *args, **fields)
-        vars(self).update(more)
-        return self
-
-    def _asdict(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in (*cast(Any, self)._fields, *self.MORE)}
-
-    def _replace(self, **changes: Any) -> Self:
-        fields = self._asdict()
-        if unknown := changes.keys() - fields.keys():
-            raise ValueError(f"Got unexpected field names: {sorted(unknown)}")
-        return type(self)(**fields | changes)
-
-    __replace__ = _replace
-
-
-class _Probe(NamedTuple, Generic[Value]):
     value: Value
     outcome: str
     cost: Amount  # As declared, or in seconds if prices are learned.
     seconds: float
-
-
-class Probe(_MoreFields, _Probe[Value]):
-    MORE = ("reading", "readings")
-    reading: float | None = None
-    readings: dict[str, float] | None = None  # By the words of each requirement, if finite.
+    reading: float | None
+    readings: dict[str, float] | None  # By the words of each requirement, if finite.
 
     def __repr__(self) -> str:
         reading = "" if self.reading is None else f", reading {self.reading}"
@@ -62,7 +38,7 @@ class Shift(NamedTuple):
     after: float
     ratio: float | None  # None if `before` is zero.
     share: float | None  # Of the change between the ends. None if those read the same.
-    metric: str | None = None  # Its name. None for a lone number, or for what we measured.
+    metric: str | None  # Its name. None for a lone number, or for what we measured.
 
 
 class ReadFrom(NamedTuple):
@@ -72,7 +48,10 @@ class ReadFrom(NamedTuple):
     line: str
 
 
-class _Result(NamedTuple, Generic[Value]):
+@dataclass(frozen=True, repr=False)
+class Result(Generic[Value]):
+    """How a search ended. `passed` and `failed` are the tested values nearest the boundary."""
+
     status: Status
     passed: Value | None
     failed: Value | None
@@ -81,31 +60,15 @@ class _Result(NamedTuple, Generic[Value]):
     skipped: list[Value]  # Tried, but never with a verdict.
     candidates: list[Value] | None  # If ambiguous, what may be the failing value at the boundary.
     reason: str
-
-
-class Result(_MoreFields, _Result[Value]):
-    """How a search ended. `passed` and `failed` are the tested values nearest the boundary."""
-
-    MORE: ClassVar[tuple[str, ...]] = (
-        "passed_text",
-        "failed_text",
-        "safe",
-        "confidence",
-        "passing_side",
-        "failing_side",
-        "interval",
-        "shift",
-        "read_from",
-    )
-    passed_text: str | None = None
-    failed_text: str | None = None
-    safe: Value | None = None  # Not tested.
-    confidence: float | None = None
-    interval: tuple[Value, Value] | None = None  # Where failing may begin.
-    passing_side: Seen | None = None
-    failing_side: Seen | None = None
-    shift: Shift | None = None
-    read_from: list[ReadFrom] | None = None  # One for each limit on what a probe printed.
+    passed_text: str | None
+    failed_text: str | None
+    safe: Value | None  # Not tested.
+    confidence: float | None
+    passing_side: Seen | None
+    failing_side: Seen | None
+    interval: tuple[Value, Value] | None  # Where failing may begin.
+    shift: Shift | None
+    read_from: list[ReadFrom] | None  # One for each limit on what a probe printed.
 
     def __repr__(self) -> str:
         probes = counted(len(self.probes), "probe")
@@ -114,60 +77,68 @@ class Result(_MoreFields, _Result[Value]):
         return f"<Result {self.status}: {self.reason}{by}; {probes} cost {show(self.spent)}>"
 
     def _repr_html_(self) -> str:
-        from guesscost.explaining.notebook import search_html
-
-        rows = [(*each, each.reading) for each in self.probes]
-        culprit = getattr(self, "culprit", None)
-        lines = [f"The first commit with the change is {culprit}."] if culprit else []
-        lines += [f"{x.metric or 'It'} was read from: {x.line}" for x in self.read_from or ()]
-        return search_html(self.status, self.reason, lines, rows)
+        return result_html(self, [])
 
 
+@dataclass(frozen=True, repr=False)
 class CommitResult(Result[str]):
     """The values are full hashes. `culprit` is the first bad commit, if one is proven."""
 
-    MORE = (*Result.MORE, "culprit")
-    culprit: str | None = None
+    culprit: str | None
+
+    def _repr_html_(self) -> str:
+        line = f"The first commit with the change is {self.culprit}."
+        return result_html(self, [line] if self.culprit else [])
 
 
-def probe_of(finder: IndexFinder, ended: Ended, cost: Exact) -> Probe[Any]:
-    value, money = finder.spec.statement.values[ended.at], finder.observations.cost_model.money
-    probe: Probe[Any] = Probe(value, ended.outcome, money(cost), ended.seconds)
-    probe.reading = ended.reading
-    probe.readings = {
-        x.words: x.reading for x in ended.required if math.isfinite(x.reading)
-    } or None
-    return probe
+def result_html(result: Result[Any], lines: list[str]) -> str:
+    """Show a result in a notebook, with these further lines and a table of its probes."""
+    from guesscost.explaining.notebook import search_html
+
+    read = [f"{x.metric or 'It'} was read from: {x.line}" for x in result.read_from or ()]
+    rows = [(x.value, x.outcome, x.cost, x.seconds, x.reading) for x in result.probes]
+    return search_html(result.status, result.reason, lines + read, rows)
 
 
-def result_of(words: ResultText) -> Result[Any]:
-    finder, found, status = words.finder, words.conclusion, words.ending.status
-    spec, observations = finder.spec, finder.observations
+def probe_of(spec: Spec, ended: Ended, cost: Amount) -> Probe[Any]:
+    """Return a probe in the user's terms."""
+    finite = {each.words: each.reading for each in ended.required if math.isfinite(each.reading)}
+    value = spec.statement.values[ended.at]
+    return Probe(value, ended.outcome, cost, ended.seconds, ended.reading, finite or None)
+
+
+def result_of(snapshot: Snapshot) -> Result[Any]:
+    """Return a search's result in the user's terms: with values in place of their indexes."""
+    spec, found, status = snapshot.spec, snapshot.conclusion, snapshot.ending.status
     values, value_at = spec.statement.values, spec.statement.value_at
-    result: Result[Any] = (CommitResult if spec.graph else Result)(
-        status,
-        value_at(found.passed),
-        value_at(found.failed),
-        observations.spent,
-        [probe_of(finder, *each) for each in observations.probes],
-        list(map(value_at, observations.never_judged())),
-        None if found.candidates is None else list(map(value_at, found.candidates)),
-        words.reason(),
-    )
-    result.passed_text = None if found.passed is None else values.text(found.passed)
-    result.failed_text = None if found.failed is None else values.text(found.failed)
-    result.confidence = found.confidence
-    result.interval = found.interval and (values[found.interval[0]], values[found.interval[1]])
-    result.passing_side, result.failing_side = found.sides or (None, None)
-    shown = words.shown_probe
+    shown = snapshot.shown_probe
     sources = [metric for _, metric in spec.settings.judge.sources(shown)] if shown else []
-    result.read_from = [ReadFrom(each.name or None, each.line) for each in sources] or None
+    read_from = [ReadFrom(each.name or None, each.line) for each in sources]
+    shift = safe = None
     if step := found.step:
         ratio = step.after / step.before if step.before else None
-        metric = result.read_from[0].metric if result.read_from else None
-        result.shift = Shift(step.before, step.after, ratio, step.share, metric)
+        metric = read_from[0].metric if read_from else None
+        shift = Shift(step.before, step.after, ratio, step.share, metric)
     if found.passed is not None and status != "conflict":
-        result.safe = value_at(spec.settings.safe(found.passed))
-    if isinstance(result, CommitResult):
-        result.culprit = value_at(found.culprit)
-    return result
+        safe = value_at(spec.settings.safe(found.passed))
+    passing_side, failing_side = found.sides or (None, None)
+    result: Result[Any] = Result(
+        status=status,
+        passed=value_at(found.passed),
+        failed=value_at(found.failed),
+        spent=snapshot.spent,
+        probes=[probe_of(spec, *x) for x in zip(snapshot.probes, snapshot.costs, strict=True)],
+        skipped=list(map(value_at, snapshot.never_judged)),
+        candidates=None if found.candidates is None else list(map(value_at, found.candidates)),
+        reason=ResultText(snapshot).reason(),
+        passed_text=None if found.passed is None else values.text(found.passed),
+        failed_text=None if found.failed is None else values.text(found.failed),
+        safe=safe,
+        confidence=found.confidence,
+        passing_side=passing_side,
+        failing_side=failing_side,
+        interval=found.interval and (values[found.interval[0]], values[found.interval[1]]),
+        shift=shift,
+        read_from=read_from or None,
+    )
+    return CommitResult(**vars(result), culprit=value_at(found.culprit)) if spec.graph else result

@@ -142,21 +142,19 @@ def _carry_out(runner: Runner, caller: str) -> Result[Any]:
         runner.run(_Callback(runner))
     except BaseException as error:
         with suppress(GuesscostError):  # It may be the planning that fails.
-            error.add_note(f"{caller} so far: {ResultText(finder).bracket()}")
+            error.add_note(f"{caller} so far: {ResultText(finder.snapshot()).bracket()}")
         raise
-    words, processes = ResultText(finder), runner.processes
-    status, was_hidden = (
-        words.ending.status,
-        finder.history.journal or finder.spec.settings.judge.reads_output,
-    )
+    snapshot, processes = finder.snapshot(), runner.processes
+    status = snapshot.ending.status
+    was_hidden = finder.history.journal or finder.spec.settings.judge.reads_output
     if processes and processes.output_tail and was_hidden and status in ("aborted", "none_pass"):
         *_, lines = processes.output_tail.values()
         note("\n  | ".join(["the last probe's output ends:", *lines]))
     command = runner.program.args if runner.program else ()
-    for lines in words.caveats(), hints(finder, status, command):
+    for lines in ResultText(snapshot).caveats(), hints(snapshot, command):
         if lines:
             note(" ".join(lines))
-    return result_of(words)
+    return result_of(snapshot)
 
 
 class _Callback(Observer):
@@ -165,5 +163,6 @@ class _Callback(Observer):
 
     def ended(self, trial: Trial, ended: Ended) -> None:
         if self._callback and ended.outcome != "abort":
-            cost = self._finder.observations.probes[-1][1]
-            self._callback(probe_of(self._finder, ended, cost))
+            observations = self._finder.observations
+            cost = observations.cost_model.money(observations.probes[-1][1])
+            self._callback(probe_of(self._finder.spec, ended, cost))

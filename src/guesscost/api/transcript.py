@@ -9,14 +9,15 @@ from guesscost.display.shell import printable
 from guesscost.errors import quoted
 from guesscost.explaining.summary import summary_of
 from guesscost.probes.executor import Trial
+from guesscost.search.endings import Question
 from guesscost.search.index_finder import IndexFinder
 from guesscost.search.runner import Observer, Runner
 from guesscost.search.text.closing import tail_lines
 from guesscost.search.text.figures import money_words, opening_lines, prediction_line
 from guesscost.search.text.metric_text import assumption_lines
-from guesscost.search.text.result_text import ResultText, position, reading_kind
+from guesscost.search.text.result_text import ResultText, position
 from guesscost.search.text.retest_text import doubt_line
-from guesscost.search.text.shifts import amount
+from guesscost.search.text.shifts import amount, dimension_read
 from guesscost.verdicts.events import Ended, Verdict
 
 _COLOURS = {"pass": "green", "fail": "red", "skip": "yellow"}
@@ -64,9 +65,8 @@ class Transcript(Observer):
         if self._runner.redirects_python:
             lines.append("Python is set to import from your checkout, so it is pointed at each.")
         if probes := len(finder.observations.probes):
-            lines.append(
-                f"Resuming after {counted(probes, 'probe')}: {ResultText(finder).bracket()}."
-            )
+            known = ResultText(finder.snapshot()).bracket()
+            lines.append(f"Resuming after {counted(probes, 'probe')}: {known}.")
         for index, rule in finder.unfinished.items():
             fate = "runs again (see --unfinished)" if rule == "retry" else f"counts as '{rule}'"
             lines.append(f"The probe of {self._name(index)} never ended, and {fate}.")
@@ -96,7 +96,7 @@ class Transcript(Observer):
 
     def _tell_doubts(self) -> None:
         for doubt in self._finder.doubts[self._doubts_told :]:
-            self._screen.note(doubt_line(self._finder, doubt))
+            self._screen.note(doubt_line(self._spec, self._spec.options, doubt))
         self._doubts_told = len(self._finder.doubts)
 
     def _tell_outcome(self, trial: Trial, ended: Ended) -> None:
@@ -107,7 +107,7 @@ class Transcript(Observer):
         if self._show_output:
             self._copy_output(trial)
         if ended.outcome == "abort":
-            if ended.printed and ended.printed.output and self._asks_a_question():
+            if ended.printed and ended.printed.output and isinstance(self._finder.ending, Question):
                 return  # The metrics will be listed.
             tails = self._runner.processes.output_tail if self._runner.processes else {}
             self._screen.note(*tail_lines(self._name(trial.at), tails.get(trial.at, [])))
@@ -116,7 +116,13 @@ class Transcript(Observer):
         outcome = self._screen.strong(ended.outcome, _COLOURS.get(ended.outcome))
         detail = f" ({ended.detail})" if ended.detail else ""
         if self._spec.options.regression and ended.reading is not None:
-            outcome, detail = amount(ended.reading, reading_kind(self._finder)), ","
+            outcome, detail = (
+                amount(
+                    ended.reading,
+                    dimension_read(self._spec, (each for each, _ in observations.probes)),
+                ),
+                ",",
+            )
         paid = observations.cost_model.money(observations.probes[-1][1])
         cost = f", cost {show(paid)}" if self._spec.shows_costs else ""
         which = f"{self._name(trial.at)}: " if self._spec.settings.jobs > 1 else ""
@@ -146,17 +152,15 @@ class Transcript(Observer):
                 return Verdict(word, "by hand")
         return Verdict("abort", "stopped by hand")
 
-    def _asks_a_question(self) -> bool:
-        return self._finder.ending is not None and self._finder.ending.cause == "question"
-
     def _position(self) -> str:
         finder, timed = self._finder, self._spec.timed
         if not (finder.observations.probes if timed else self._spec.shows_costs):
-            return position(finder)
+            return position(self._spec, finder.progress())
         forecast = None if self.summary or finder.policy.ending else finder.policy.forecast()
         if forecast and timed:
             forecast /= self._spec.settings.jobs
-        return f"{position(finder)}, {money_words(finder.observations.spent, forecast, timed)}"
+        money = money_words(finder.observations.spent, forecast, timed)
+        return f"{position(self._spec, finder.progress())}, {money}"
 
     def _copy_output(self, trial: Trial) -> None:
         for output in self._runner.processes.outputs(trial) if self._runner.processes else ():

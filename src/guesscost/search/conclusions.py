@@ -1,29 +1,9 @@
-"""How a search stands and how it ended, as data. `text/` puts these into words."""
+"""What the verdicts of a search show, as data. `text/` puts these into words."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
-Status: TypeAlias = Literal[
-    "found",
-    "all_pass",
-    "none_pass",
-    "no_change",
-    "ambiguous",
-    "budget",
-    "conflict",
-    "aborted",
-    "searching",
-]
-MOST_CANDIDATES = 10_000
-
-
-class Ending(NamedTuple):
-    """`cause` picks the sentence, which may name the values `at` and the other `facts`."""
-
-    status: Status
-    cause: str = "bracket"
-    at: tuple[int, ...] = ()
-    facts: tuple[Any, ...] = ()
+MOST_CANDIDATES = 10_000  # A longer list of them would help nobody.
 
 
 class Seen(NamedTuple):
@@ -58,12 +38,13 @@ class ProvenShift(NamedTuple):
 
 
 class Progress(NamedTuple):
-    """What is still in question. With none of these, only re-tests are left."""
+    """What is still in question, in whichever of these forms suits the policy."""
 
     span: tuple[int, int] | None = None  # The first and the last value.
     suspects: int | None = None
     estimate: Estimate | None = None
     comparing: tuple[int, int] | None = None
+    is_retesting: bool = False
 
 
 class Conclusion(NamedTuple):

@@ -12,12 +12,15 @@ from collections.abc import Callable
 from guesscost.core.amounts import counted
 from guesscost.journal.history import History
 from guesscost.notes import note
-from guesscost.search.conclusions import Conclusion, Ending
+from guesscost.search import endings
+from guesscost.search.conclusions import Conclusion, Progress
+from guesscost.search.endings import Ending
 from guesscost.search.observations import Observations
 from guesscost.search.policies.ends import EndChecks
 from guesscost.search.policies.policy import Policy
 from guesscost.search.policies.selection import policy_for
 from guesscost.search.retests import Retests
+from guesscost.search.snapshot import Snapshot
 from guesscost.search.spec import Spec
 from guesscost.verdicts.events import (
     NEVER_ENDED,
@@ -133,8 +136,8 @@ class IndexFinder:
             limit = self.spec.settings.judge.limits[abort.unclear]
             value = self.spec.statement.values.text(index)
             if offered := choices(abort.printed, limit.words, limit.kind, value):
-                return Ending("aborted", "question", (index,), (abort.detail, limit, offered))
-        return Ending("aborted", "no verdict", (index,), (abort.detail, abort.remedy, abort.go_on))
+                return endings.Question((index,), abort.detail, limit, offered)
+        return endings.NoVerdict((index,), abort.detail, abort.remedy, abort.go_on)
 
     def undo(self) -> None:
         self.history.undo()
@@ -177,14 +180,14 @@ class IndexFinder:
         if self._next_retest() is not None:
             ending = None
         if not ending and self._is_out_of_patience():
-            return Ending("ambiguous", "out of patience")
+            return endings.OutOfPatience()
         if ending or self._running or self._may_start():
             return ending
         if self._wanted():
-            return Ending("budget", "time limit" if self._is_late() else "max probes")
+            return endings.LimitReached("time_limit" if self._is_late() else "max_probes")
         if self.spec.settings.budget is not None:
-            return Ending("budget", "budget", facts=(self.spec.settings.budget,))
-        return Ending("ambiguous", "all skipped")
+            return endings.OverBudget(self.spec.settings.budget)
+        return endings.AllSkipped()
 
     def conclusion(self) -> Conclusion:
         """A search that was stopped, or whose answer is yet to be tested again, blames nobody."""
@@ -192,6 +195,31 @@ class IndexFinder:
         if self._stop or self._next_retest() is not None:
             return conclusion._replace(culprit=None, candidates=None)
         return conclusion
+
+    def progress(self) -> Progress:
+        """Return what is still in question."""
+        if any(self.is_retest(index) for index, _ in self._running):
+            return Progress(is_retesting=True)
+        return self.policy.progress()
+
+    def snapshot(self) -> Snapshot:
+        """Return all that is known now."""
+        observations, conclusion = self.observations, self.conclusion()
+        return Snapshot(
+            self.spec,
+            self.given_spec.options,
+            self.ending or endings.Searching(),
+            conclusion,
+            probes=[each for each, _ in observations.probes],
+            costs=[observations.cost_model.money(cost) for _, cost in observations.probes],
+            spent=observations.spent,
+            has_verdicts=bool(observations.counts),
+            only_given=[at for at, _ in observations.given if observations.times_judged(at) == 1],
+            never_judged=observations.never_judged(),
+            most_skips=max(observations.skips.values(), default=0),
+            doubts=self.doubts,
+            earlier=self.history.earlier(conclusion.rests_on),
+        )
 
     def _next_retest(self) -> int | None:
         self._update()

@@ -23,7 +23,7 @@ class Observations:
         self.skipped_in_a_row: set[int] = set()
         self.readings: dict[int, float] = {}  # The latest, by index.
         self.given: list[Known] = []  # The passes and failures that were not tested.
-        self.hinted = (0, spec.statement.values.count)  # The range that `Elsewhere` events leave.
+        self.hinted = (0, spec.statement.values.count)  # The range that hints leave.
         self.seconds = 0.0  # Of the probes and their setups.
         self._paid: Exact = 0
         # The retests of a noisy search check its builds, and must not draw it out.

@@ -11,7 +11,9 @@ from statistics import median
 
 from guesscost.journal.doubts import Doubt
 from guesscost.journal.history import History
-from guesscost.search.conclusions import Conclusion, Ending
+from guesscost.search import endings
+from guesscost.search.conclusions import Conclusion
+from guesscost.search.endings import Ending
 from guesscost.search.observations import Observations
 from guesscost.search.spec import Spec
 from guesscost.verdicts.events import NEVER_ENDED, Ended, Exit
@@ -59,7 +61,8 @@ class Retests:
 
     def _sides(self, ending: Ending, conclusion: Conclusion) -> list[int]:
         """Return the values to test again, the passing side first, but none that was given."""
-        if not self._settings.tests_again or ending.cause in ("contradiction", "skips", "broken"):
+        has_no_answer = isinstance(ending, endings.Contradiction | endings.TooManySkips)
+        if has_no_answer or not self._settings.tests_again:
             return []
         sides = sorted(conclusion.rests_on, key=lambda at: at == conclusion.failed)
         if self._settings.confidence:  # It rests on all that was probed.
@@ -150,7 +153,7 @@ class Retests:
         given = {at for at, _ in observations.given}
         # If the two ends are the wrong way round, the direction is more likely at fault.
         are_the_ends = bool(self._settings.ends) and len(observations.verdicts) == 2
-        if ending.cause != "contradiction" or given.intersection(disputed) or are_the_ends:
+        if not isinstance(ending, endings.Contradiction) or given & {*disputed} or are_the_ends:
             return None
         probes = [x for x, _ in observations.probes if x.at in disputed and x.outcome in _OPPOSITE]
         latest = probes[-1]

@@ -7,7 +7,9 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from guesscost.search.conclusions import Conclusion, Ending, Estimate, Progress, Seen, Status
+from guesscost.search import endings
+from guesscost.search.conclusions import Conclusion, Estimate, Progress, Seen
+from guesscost.search.endings import Ending, Status
 from guesscost.search.lookahead import LOPSIDED, Lookahead
 from guesscost.search.observations import Observations
 from guesscost.search.policies.policy import Policy
@@ -230,26 +232,26 @@ class Bayesian(Policy):
         lo, hi, sure = self._interval()
         if sure >= self._wanted:
             if self.settings.is_narrow(lo, hi):
-                return Ending("found", "estimate")
+                return endings.Estimated(is_gradual=False)
             if hi - lo < posterior.onset():
-                return Ending("found", "gradual")
+                return endings.Estimated(is_gradual=True)
             others = list(islice(self.settings.skipped.upwards(lo, hi), len(self._skips) + 1))
             if len(others) <= len(self._skips) and not self._testable(others).any():
-                return Ending("ambiguous", "hidden", (lo, hi - 1))
+                return endings.Hidden((lo, hi - 1))
         if self._sure_of_reversal() >= self._wanted:
-            return Ending("conflict", "reversed")
+            return endings.Reversed()
         most = self.settings.most_probes * (PATIENCE if posterior.cells.sum() > 0.5 else 1)
         if self._sure_of_none() >= self._wanted or (probes >= most and posterior.no_change >= 0.5):
             failed = sum(failures for _, failures in self._counts.values())
             statuses: dict[int, Status] = {probes: "none_pass", 0: "all_pass"}
-            facts = probes, failed, LEAST_CHANGE if failed else RAREST
-            return Ending(statuses.get(failed, "no_change"), "one rate", facts=facts)
+            least = LEAST_CHANGE if failed else RAREST
+            return endings.OneRate(probes, failed, least, statuses.get(failed, "no_change"))
         if probes >= most:
-            return Ending("ambiguous", "most probes", facts=(most,))
+            return endings.MostProbes(most)
         if (streak := len(self.observations.skipped_in_a_row)) >= self.settings.max_skips:
-            return Ending("ambiguous", "skips", facts=(streak,))
+            return endings.TooManySkips(streak)
         if self._skips and not self._testable(posterior.edges).any():
-            return Ending("ambiguous", "all skipped")
+            return endings.AllSkipped()
         return None
 
 

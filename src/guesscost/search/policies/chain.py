@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
+from typing import Any, cast
 
 from guesscost.core.amounts import Exact
 from guesscost.core.problem import Prices, Problem, Side
@@ -11,8 +12,9 @@ from guesscost.git.graph import Line
 from guesscost.inputs.statement import Statement
 from guesscost.inputs.values.kinds import Stepped
 from guesscost.inputs.values.stretches import Stretches
-from guesscost.search.conclusions import Ending, Estimate, ProvenShift
+from guesscost.search.conclusions import Estimate, ProvenShift
 from guesscost.search.costs.models import CostModel, Quote
+from guesscost.search.endings import Ending
 from guesscost.search.observations import Observations
 from guesscost.search.options import Options
 from guesscost.search.policies.selection import policy_for
@@ -106,8 +108,11 @@ class Chain:
         return sum(self.line.suspects[(self._old or 0) + 1 : end])
 
     def ending(self) -> Ending | None:
-        ending = self.policy.ending
-        return ending and ending._replace(at=tuple(self.line.commits[at] for at in ending.at))
+        """Return how the line's search ended, with commits in place of places on the line."""
+        ending: Any = self.policy.ending
+        if hasattr(ending, "at"):
+            ending = ending._replace(at=tuple(self.line.commits[at] for at in ending.at))
+        return cast(Ending | None, ending)
 
     def step(self) -> ProvenShift | None:
         if not (step := self.conclusion.step):

@@ -7,7 +7,9 @@ import math
 from collections.abc import Sequence
 
 from guesscost.git.graph import Suspects
-from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Ending, Progress, Status
+from guesscost.search import endings
+from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Progress
+from guesscost.search.endings import Ending, Status
 from guesscost.search.observations import Observations
 from guesscost.search.policies.chain import Chain, options_for_line
 from guesscost.search.policies.policy import Policy
@@ -142,11 +144,11 @@ class Dag(Policy):
         newest, confidence = suspects.newest, self.settings.confidence
         if disputed := suspects.disputed():
             pair = disputed[0], suspects.cleared.get(disputed[0], disputed[0])
-            return Ending("conflict", "contradiction", pair, (new_word, old_word))
+            return endings.Contradiction(pair, (new_word, old_word))
         if newest < self._graph.ends:
-            return Ending(_EVERYWHERE[new_word], "old end", (newest,), (new_word,))
+            return endings.OldEnd((newest,), new_word, _EVERYWHERE[new_word])
         if not suspects.commits:
-            return Ending(_EVERYWHERE[old_word], "new end", (self.values.count - 1,), (old_word,))
+            return endings.NewEnd((self.values.count - 1,), old_word, _EVERYWHERE[old_word])
         lost = {at for each in self._behind for at in each.between() if self._is_skipped(at)}
         untried = suspects.commits - lost - {newest}
         parents = [at for at in self._graph.parents[newest] if at in untried]
@@ -154,11 +156,11 @@ class Dag(Policy):
         if top is None:  # The last line has just the culprit and a witness.
             needed = {newest, *suspects.witnesses(newest)} - suspects.old - suspects.new
             if len(suspects.commits) > 1 or needed & lost:
-                return Ending("ambiguous", "unproven", facts=(len(suspects.commits),))
+                return endings.Unproven(len(suspects.commits))
             if not needed and confidence:
-                return Ending("found", "confident", facts=(self._joint_confidence(),))
+                return endings.Found(confidence=self._joint_confidence())
             if not needed and self._behind and self._behind[-1] is self._last:
-                return Ending("found")
+                return endings.Found()
         line = suspects.line(top)
         options = options_for_line(self.spec, len(self._behind))
         if top is None:

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Ending, Progress, Status
+from guesscost.search import endings
+from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Progress
+from guesscost.search.endings import Ending, Status
 from guesscost.search.observations import Observations
 from guesscost.search.policies.chooser import Chooser
 from guesscost.search.policies.policy import Policy
@@ -36,7 +38,9 @@ class Deterministic(Policy):
         return not self._ledger.lo <= index < self._ledger.hi
 
     def progress(self) -> Progress:
-        return Progress(None if self._is_located() else (self._ledger.lo, self._ledger.hi - 1))
+        if self._is_located():
+            return Progress(is_retesting=True)
+        return Progress((self._ledger.lo, self._ledger.hi - 1))
 
     def forecast(self) -> float | None:
         lo, hi = self._likely_range()
@@ -126,21 +130,16 @@ class Deterministic(Policy):
             move, word = ledger.conflicts[-1], self.spec.statement.word
             assert move.contradicts
             words = word(move.answer), word(move.contradicts.answer)
-            return Ending("conflict", "contradiction", (move.at, move.contradicts.at), words)
+            return endings.Contradiction((move.at, move.contradicts.at), words)
         if not self._is_located():
             if not self._chooser.choose(ledger.lo, ledger.hi, {}):
-                return Ending("ambiguous", "hidden", (ledger.lo, ledger.hi - 1))
-            return Ending("ambiguous", "skips", facts=(len(self.observations.skipped_in_a_row),))
+                return endings.Hidden((ledger.lo, ledger.hi - 1))
+            return endings.TooManySkips(len(self.observations.skipped_in_a_row))
         if unconfirmed := self._unconfirmed():
-            return Ending("ambiguous", "re-test skipped", (unconfirmed[0],))
+            return endings.RetestSkipped((unconfirmed[0],))
         if ledger.lo < ledger.hi:
-            return Ending("found", "tolerance")
+            return endings.Found(is_within_tolerance=True)
         if passed is not None and failed is not None:
-            return Ending("found")
-        tested, outcome = len(self.observations.counts), "pass" if failed is None else "fail"
+            return endings.Found()
         status: Status = "all_pass" if failed is None else "none_pass"
-        if tested == self.values.count:
-            return Ending(status, "all tested")
-        if self.settings.is_open and ledger.lo:
-            return Ending(status, "open end")
-        return Ending(status, "one side", facts=(tested, outcome))
+        return endings.AllAlike(len(self.observations.counts), status)

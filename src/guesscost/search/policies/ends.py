@@ -7,7 +7,8 @@ this, in the few searches whose answer lies that near an end.
 
 from collections.abc import Sequence
 
-from guesscost.search.conclusions import Ending
+from guesscost.search import endings
+from guesscost.search.endings import Ending
 from guesscost.search.observations import Observations
 from guesscost.search.options import MAX_SKIPS
 from guesscost.search.spec import Spec
@@ -60,7 +61,7 @@ class EndChecks:
     def ending(self) -> Ending | None:
         skips = self._given_up()
         if self._has_only_skips(MOST_ALIKE) and skips.issuperset(self._ends):
-            return Ending("ambiguous", "broken", facts=(len(skips),))
+            return endings.BrokenTest(len(skips))
         return None
 
     def _given_up(self) -> set[int]:

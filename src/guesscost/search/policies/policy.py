@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from guesscost.search.conclusions import Conclusion, Ending, Progress
+from guesscost.search.conclusions import Conclusion, Progress
+from guesscost.search.endings import Ending
 from guesscost.search.observations import Observations
 from guesscost.search.spec import Spec
 from guesscost.verdicts.events import Running

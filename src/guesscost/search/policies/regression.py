@@ -13,7 +13,9 @@ from statistics import median
 
 import numpy as np
 
-from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Ending, Progress, ProvenShift
+from guesscost.search import endings
+from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Progress, ProvenShift
+from guesscost.search.endings import Ending
 from guesscost.search.observations import Observations
 from guesscost.search.policies.kalman import CELLS, CREEP, KNOWN, SHIFT, Chances, Filters
 from guesscost.search.policies.pairs import PairedTest
@@ -53,7 +55,7 @@ class Regression(Policy):
         self.ending = self._plan()
         streak = len(self.observations.skipped_in_a_row)
         if not self.ending and streak >= self.settings.max_skips:
-            self.ending = Ending("ambiguous", "skips", facts=(streak,))
+            self.ending = endings.TooManySkips(streak)
 
     def next_probes(self, running: Sequence[Running]) -> list[int]:
         """A pair must run in its order, so only the search for the step uses several jobs."""
@@ -134,12 +136,12 @@ class Regression(Policy):
     def _plan(self) -> Ending | None:
         """Set the next probes, or else say why the search has ended."""
         if self._range[0] >= self._range[1]:
-            return Ending("conflict", "contradiction", self._range, self._words())
+            return endings.Contradiction(self._range, self._words())
         if unread := self._unread_ends():
             self._next = unread
             return None
         if len(self._readings.by_index) < 2:
-            return Ending("ambiguous", "all skipped")
+            return endings.AllSkipped()
         if self._test and self._proven_at is None and self._test.pairs and not self._test.order:
             self._judge(self._test)
         if self._test and self._proven_at is not None:
@@ -159,7 +161,7 @@ class Regression(Policy):
         if is_stuck and not ending:
             self._test = None
             likely = self._likely_span(chances) if chances.cells.sum() > 0.8 else ()
-            return Ending("ambiguous", "unsure", likely, (runs, self._filters.noise()))
+            return endings.TooNoisy(likely, runs, self._filters.noise())
         return ending
 
     def _plan_by_filters(self, chances: Chances) -> Ending | None:
@@ -203,14 +205,14 @@ class Regression(Policy):
             first, last = map(readings.level, ends)
             if not readings.is_exact:
                 last = readings.scale.shifted(first, self._filters.mean(SHIFT, CREEP))
-            return Ending("ambiguous", "creep", ends, (first, last, math.expm1(least)))
+            return endings.Creep(ends, first, last, math.expm1(least))
         else:
             self._next = [self._most_telling(chances)]
         return None
 
     def _no_shift(self) -> Ending:
         ends = self._readings.ends
-        return Ending("no_change" if ends == self._range else "ambiguous", "no shift", ends)
+        return endings.NoShift(ends, "no_change" if ends == self._range else "ambiguous")
 
     def _begin_pair(self, low: int, high: int, expected: float) -> None:
         if (low, high) not in self._tests:
@@ -251,8 +253,8 @@ class Regression(Policy):
             self._next = [min(wanted, key=self._readings.times)]
             return None
         if self.settings.is_narrow(test.low + 1, test.high):
-            return Ending("found")
-        return Ending("ambiguous", "hidden", (test.low + 1, test.high - 1))
+            return endings.Found()
+        return endings.Hidden((test.low + 1, test.high - 1))
 
     def _step(self, test: PairedTest) -> ProvenShift:
         (first, last), scale, chances = self._readings.ends, self._readings.scale, self._chances

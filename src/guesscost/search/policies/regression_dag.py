@@ -9,7 +9,8 @@ import math
 from collections.abc import Sequence
 
 from guesscost.git.graph import Line
-from guesscost.search.conclusions import Conclusion, Ending, Progress, ProvenShift
+from guesscost.search import endings
+from guesscost.search.conclusions import Conclusion, Progress, ProvenShift
 from guesscost.search.observations import Observations
 from guesscost.search.policies.chain import Chain, options_for_line
 from guesscost.search.policies.policy import Policy
@@ -43,7 +44,7 @@ class RegressionDag(Policy):
             if self._branches:
                 self._begin(self._branches.pop(0))
             else:
-                self.ending = Ending("found")
+                self.ending = endings.Found()
 
     def next_probes(self, running: Sequence[Running]) -> list[int]:
         return self._chains[-1].next_probes(running)

@@ -47,10 +47,10 @@ def _range_words(spec: Spec) -> str:
 
 def _price_words(spec: Spec, summary: Summary | None) -> str:
     if spec.timed:
-        return ", priced by the clock"
+        return ", timing the probes to plan the next"
     if not spec.options.has_prices:
         price = "its value" if spec.statement.values.numeric else "1"
-        return f", with each probe priced at {price} (--cost auto uses the clock)"
+        return f", with each probe priced at {price} (--cost auto times them)"
     if not summary:
         return ", at the prices given"
     standing, costs = summary.headline.standing, _costs_words(summary.plan, None)

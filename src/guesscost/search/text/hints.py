@@ -4,15 +4,17 @@ import os
 from collections.abc import Sequence
 
 from guesscost.errors import on_command_line, option
-from guesscost.search.index_finder import IndexFinder
+from guesscost.search.endings import Creep, NoShift, TooNoisy
+from guesscost.search.snapshot import Snapshot
 from guesscost.search.spec import Spec
 from guesscost.verdicts.events import Ended
 
 PYTEST_FAULTS = {2, 3, 4, 5}  # Its exit 1 alone means a failed test.
 
 
-def hints(finder: IndexFinder, status: str, command: Sequence[str] = ()) -> list[str]:
-    spec, probes = finder.spec, [each for each, _ in finder.observations.probes]
+def hints(snapshot: Snapshot, command: Sequence[str] = ()) -> list[str]:
+    """Return a sentence for each mistake that may lie behind this result."""
+    spec, probes, status = snapshot.spec, list(snapshot.probes), snapshot.ending.status
     mistakes = (
         _for_commits(status, spec, probes)
         if spec.graph
@@ -20,32 +22,32 @@ def hints(finder: IndexFinder, status: str, command: Sequence[str] = ()) -> list
     )
     if spec.options.fail_if is not None and probes and all(x.outcome != "fail" for x in probes):
         mistakes = [f"Nothing that the probes printed fits {option('fail_if')}; check the pattern."]
-    if status == "conflict" and on_command_line.get() and finder.conclusion().disputed:
+    if status == "conflict" and on_command_line.get() and snapshot.conclusion.disputed:
         way = f"{option('flaky', True)} in place of {option('forget')}"
         mistakes.append(f"If the test is flaky, keep every verdict: go on with {way}.")
     if spec.options.regression:
-        mistakes += _for_shifts(finder, probes)
+        mistakes += _for_shifts(snapshot)
     return mistakes + _odd_exit_codes(spec, probes, command)
 
 
-def _for_shifts(finder: IndexFinder, probes: list[Ended]) -> list[str]:
-    spec, step = finder.spec, finder.conclusion().step
-    cause = finder.ending and finder.ending.cause
+def _for_shifts(snapshot: Snapshot) -> list[str]:
+    spec, probes, ending = snapshot.spec, snapshot.probes, snapshot.ending
+    step = snapshot.conclusion.step
     if step and step.rest:
         stretches = [f"from {spec.name(a)} to {spec.name(b)}" for a, b in step.rest]
         return [f"The readings also shift {', and '.join(stretches)}."]
-    if cause == "unsure":
+    if isinstance(ending, TooNoisy):
         steadier = "a quieter machine, a longer probe"
         if spec.options.measure == "time":
             steadier += f", {option('measure', 'cpu')}"
         return [f"What would help: {steadier}, or a larger {option('min_shift')}."]
-    if cause == "creep":
+    if isinstance(ending, Creep):
         return [f"To find a smaller step, give a shorter range and a lower {option('min_shift')}."]
-    if cause == "no shift" and spec.graph:
+    if isinstance(ending, NoShift) and spec.graph:
         return [
             "If you expected one, check that the probe runs the checkout, and not an old build."
         ]
-    if probes and not finder.observations.readings:
+    if probes and all(each.reading is None for each in probes):
         return [f"No probe gave a reading; the last ended with: {probes[-1].detail or 'skip'}."]
     return []
 

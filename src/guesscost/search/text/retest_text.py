@@ -5,21 +5,22 @@ from collections import Counter
 from guesscost.display.shell import printable
 from guesscost.errors import option
 from guesscost.journal.doubts import Doubt
-from guesscost.search.conclusions import Conclusion
-from guesscost.search.index_finder import IndexFinder
+from guesscost.search.options import Options
+from guesscost.search.snapshot import Snapshot
+from guesscost.search.spec import Spec
 
 _PAST = {"pass": "passed", "fail": "failed"}
 _PRESENT = {"pass": "passes", "fail": "fails"}
 
 
-def times_tested(finder: IndexFinder, conclusion: Conclusion) -> list[str]:
+def times_tested(snapshot: Snapshot) -> list[str]:
     """Return a line that says how often each side was probed, and how that went."""
-    spec, parts = finder.spec, []
+    spec, conclusion, parts = snapshot.spec, snapshot.conclusion, []
     sides = {conclusion.passed, conclusion.failed, *conclusion.witnesses}
     if spec.settings.confidence and sides == {None}:  # Then it is the ends that decide.
         sides = {*conclusion.rests_on[:1], *conclusion.rests_on[-1:]}
     for at in sorted(each for each in sides if each is not None):
-        probes = [each for each, _ in finder.observations.probes if each.at == at]
+        probes = [each for each in snapshot.probes if each.at == at]
         outcomes = Counter(each.outcome for each in probes if each.outcome in _PAST)
         said = [f"{_PAST[word]} {_times(outcomes[word])}" for word in _PAST if outcomes[word]]
         if said and spec.options.regression:
@@ -28,10 +29,10 @@ def times_tested(finder: IndexFinder, conclusion: Conclusion) -> list[str]:
     return [f"{'; '.join(parts)}."] if parts else []
 
 
-def doubt_line(finder: IndexFinder, doubt: Doubt) -> str:
+def doubt_line(spec: Spec, given: Options, doubt: Doubt) -> str:
     """Say what was found, what may be behind it, and how the search goes on."""
     (was, then), (now, outcome) = doubt.was, doubt.now
-    was, now = _name(finder, was), _name(finder, now)
+    was, now = _name(spec, was), _name(spec, now)
     match doubt.cause:
         case "earlier call":
             which = "it" if was == now else now
@@ -44,7 +45,7 @@ def doubt_line(finder: IndexFinder, doubt: Doubt) -> str:
             which = "then" if was == now else now
             line = (
                 f"{was} {_PAST.get(then)}, but {which} {_PAST.get(outcome)}. "
-                f"The likely causes: {'; '.join(_causes(finder))}. "
+                f"The likely causes: {'; '.join(_causes(given))}. "
                 f"From there on, it is searched as with {option('flaky', True)}, with one job."
             )
         case "shared builds":
@@ -57,8 +58,8 @@ def doubt_line(finder: IndexFinder, doubt: Doubt) -> str:
     return printable(line)
 
 
-def _causes(finder: IndexFinder) -> list[str]:
-    options, causes = finder.given_spec.options, ["the test is flaky"]
+def _causes(options: Options) -> list[str]:
+    causes = ["the test is flaky"]
     if options.jobs > 1:
         causes.append("probes that run together share a port, a lock or a file")
     if options.setup:
@@ -69,9 +70,9 @@ def _causes(finder: IndexFinder) -> list[str]:
     ]
 
 
-def _name(finder: IndexFinder, text: str) -> str:
-    index = finder.spec.statement.values.find(text)
-    return text if index is None else finder.spec.name(index)
+def _name(spec: Spec, text: str) -> str:
+    index = spec.statement.values.find(text)
+    return text if index is None else spec.name(index)
 
 
 def _times(count: int) -> str:

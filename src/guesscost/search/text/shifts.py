@@ -1,12 +1,14 @@
 """What a regression search found: in words, and as a chart of the readings."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import median, quantiles
 
 from guesscost.core.amounts import counted
 from guesscost.display.columns import columns
 from guesscost.search.conclusions import ProvenShift
-from guesscost.verdicts.metrics import Dimension
+from guesscost.search.spec import Spec
+from guesscost.verdicts.events import Ended
+from guesscost.verdicts.metrics import PLAIN, Dimension
 
 MOST_ROWS, WIDTH = 12, 36
 _UNITS: dict[str, list[tuple[float, str]]] = {
@@ -15,6 +17,15 @@ _UNITS: dict[str, list[tuple[float, str]]] = {
     "percent": [(1, "%")],
     "number": [(1, "")],
 }
+
+
+def dimension_read(spec: Spec, probes: Iterable[Ended]) -> Dimension:
+    """Return what the readings of a regression search measure. Zero may come without a unit."""
+    for probe in probes:
+        if probe.source and probe.reading:
+            return probe.source.dimension
+    limit = spec.settings.judge.limit
+    return Dimension(limit.kind, 1, "") if limit and limit.kind != "any" else PLAIN
 
 
 def amount(reading: float, dimension: Dimension) -> str:

@@ -1,0 +1,38 @@
+"""All that is known of a search at one moment. Its result and its sentences are made from this."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from guesscost.core.amounts import Amount
+from guesscost.journal.doubts import Doubt
+from guesscost.journal.history import Earlier
+from guesscost.search.conclusions import Conclusion
+from guesscost.search.endings import Ending
+from guesscost.search.options import Options
+from guesscost.search.spec import Spec
+from guesscost.verdicts.events import Ended
+
+
+class Snapshot(NamedTuple):
+    spec: Spec
+    given_options: Options  # After a doubt, those of the spec differ.
+    ending: Ending
+    conclusion: Conclusion
+    probes: Sequence[Ended]
+    costs: Sequence[Amount]  # Of each probe.
+    spent: Amount
+    has_verdicts: bool
+    only_given: Sequence[int]  # The values that have a verdict from the user, and no other.
+    never_judged: Sequence[int]  # The values whose probes were all skipped.
+    most_skips: int  # Of any one value, since its last verdict.
+    doubts: Sequence[Doubt]
+    earlier: Earlier  # The verdicts of earlier calls that the conclusion rests on.
+
+    @property
+    def shown_probe(self) -> Ended | None:
+        """The probe whose metrics the answer names: on the failing side, if there is one."""
+        probes = [each for each in self.probes if each.source or each.required]
+        for at in self.conclusion.failed, self.conclusion.passed:
+            if on_it := [each for each in probes if each.at == at]:
+                return on_it[-1]
+        return probes[-1] if probes else None
