@@ -12,8 +12,8 @@ from helpers import answer_of, sides_of
 from guesscost import InputError, find_threshold
 from guesscost.search.index_finder import IndexFinder
 from guesscost.search.options import Options
-from guesscost.search.policies.posterior import Posterior, Streaks
 from guesscost.search.spec import spec_for
+from guesscost.search.stats.posterior import Posterior, Streaks
 from guesscost.verdicts.events import Verdict
 
 

@@ -11,9 +11,9 @@ from conftest import cli, document
 from guesscost import Finder, InputError, find_threshold
 from guesscost.search.index_finder import IndexFinder
 from guesscost.search.options import Options
-from guesscost.search.policies.pairs import PairedTest
-from guesscost.search.policies.scale import Scale
 from guesscost.search.spec import spec_for
+from guesscost.search.stats.pairs import PairedTest
+from guesscost.search.stats.scale import Scale
 from guesscost.verdicts.events import Verdict
 
 PRINTS = ("--", "sh", "-c", "echo $((212 + 66 * ({} >= 20))) ms")

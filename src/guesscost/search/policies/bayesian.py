@@ -13,7 +13,8 @@ from guesscost.search.endings import Ending, Status
 from guesscost.search.lookahead import LOPSIDED, Lookahead
 from guesscost.search.observations import Observations
 from guesscost.search.policies.policy import Policy
-from guesscost.search.policies.posterior import (
+from guesscost.search.spec import Spec
+from guesscost.search.stats.posterior import (
     LEAST_CHANGE,
     NEVER,
     RAREST,
@@ -22,7 +23,6 @@ from guesscost.search.policies.posterior import (
     Streaks,
     information,
 )
-from guesscost.search.spec import Spec
 from guesscost.verdicts.events import Running
 
 CAUTION = 2.5  # Doubt counts this many times over, since the true rates may be ones we think rare.

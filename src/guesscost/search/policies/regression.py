@@ -17,11 +17,11 @@ from guesscost.search import endings
 from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Progress, ProvenShift
 from guesscost.search.endings import Ending
 from guesscost.search.observations import Observations
-from guesscost.search.policies.kalman import CELLS, CREEP, KNOWN, SHIFT, Chances, Filters
-from guesscost.search.policies.pairs import PairedTest
 from guesscost.search.policies.policy import Policy
-from guesscost.search.policies.readings import Readings
 from guesscost.search.spec import Spec
+from guesscost.search.stats.kalman import CELLS, CREEP, KNOWN, SHIFT, Chances, Filters
+from guesscost.search.stats.pairs import PairedTest
+from guesscost.search.stats.readings import Readings
 from guesscost.verdicts.events import Ended, Running
 
 PRIORS = (0.2, 0.03, 0.77)  # Of no shift, a creep and a step.

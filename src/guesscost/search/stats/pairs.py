@@ -8,7 +8,7 @@ martingale. By Ville's inequality, it ever grows E-fold with a chance of at most
 import math
 from statistics import median
 
-from guesscost.search.policies.scale import Scale
+from guesscost.search.stats.scale import Scale
 
 BOLDEST = 0.97  # The most of the wealth that one bet may risk.
 FREEDOM = 4  # The degrees of freedom of Student's t distribution.

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from guesscost.search.policies.posterior import Array
+from guesscost.search.stats.posterior import Array
 
 NONE, CREEP, CELLS = 0, 1, slice(2, None)
 LEVEL, KNOWN, SHIFT = range(3)  # The states of a filter.

@@ -4,7 +4,7 @@ from collections.abc import Container
 from itertools import pairwise
 from statistics import median
 
-from guesscost.search.policies.scale import Scale
+from guesscost.search.stats.scale import Scale
 
 
 class Readings:
