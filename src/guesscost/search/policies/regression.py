@@ -18,29 +18,41 @@ from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Progress, 
 from guesscost.search.endings import Ending
 from guesscost.search.observations import Observations
 from guesscost.search.policies.policy import Policy
+from guesscost.search.policies.testable import Testable
 from guesscost.search.spec import Spec
+from guesscost.search.stats.arrays import quantile
+from guesscost.search.stats.confidence import CAUTION, rounded_down
 from guesscost.search.stats.kalman import CELLS, CREEP, KNOWN, SHIFT, Chances, Filters
-from guesscost.search.stats.pairs import PairedTest
+from guesscost.search.stats.pairs import PairedTest, stake
 from guesscost.search.stats.readings import Readings
 from guesscost.verdicts.events import Ended, Running
 
 PRIORS = (0.2, 0.03, 0.77)  # Of no shift, a creep and a step.
 PRIORS_OF_ANOTHER = (0.7, 0.06, 0.24)  # The same, for what is left once a step is proven.
 SIZES = [(0.85, 0.3), (0.15, 2.0)]  # Priors, and the spread of a shift's logarithm under each.
+LIKE_THE_FIRST = 0.9  # The prior that a second step is about as large as the first.
+SHORTEST_CREEP = 8  # Over fewer values, a creep is a few steps.
 WORTH_PROVING = 0.6  # Pairs are run while one boundary has this chance.
-FIRST_SHARE = 0.7  # Of the doubt, for the first test. Later ones share the rest.
-CAUTION = 2.5  # Where nothing is proven, doubt counts this many times over.
+WORTH_NAMING = 0.8  # A search that gives up names the likely stretch if a step has this chance.
+NOISY_REPEATS = 3  # The fewest readings whose median is safe from one outlier.
+PAIRS_TO_REFUTE = 8  # After so many pairs that show next to nothing, a boundary is given up.
 QUARTILES = [0.25, 0.5, 0.75]
-SURE_OF_ALL = 0.97  # The chance at which a step is taken to be the whole change.
+# Between these chances that the proven step is the whole change, the ends are read again.
+SURE_OF_MORE, SURE_OF_ALL = 0.1, 0.97
 MOST_FOR_SHARE = 40  # Readings after the proof.
+MOST_SURE = 0.999999  # Readings never make a step certain.
 
 
 class Regression(Policy):
+    """Search by `Filters`, prove by a `PairedTest`, and then measure the step's share."""
+
     def __init__(self, spec: Spec, observations: Observations) -> None:
         super().__init__(spec, observations)
         assert self.settings.confidence and self.settings.min_shift
-        self._doubt, self._least = 1 - self.settings.confidence, math.log1p(self.settings.min_shift)
+        self._doubt = 1 - self.settings.confidence
+        self._least = math.log1p(self.settings.min_shift)
         self._least *= 1 - 1e-9  # Rounding must not hide a shift of just that size.
+        self._testable = Testable(spec, observations, patience=self.settings.max_skips // 4)
         self._readings, self._range, self._verdicts_seen = Readings(), (0, 0), 0
         self._tests: dict[tuple[int, int], PairedTest] = {}
         self._test: PairedTest | None = None  # The present one.
@@ -58,7 +70,10 @@ class Regression(Policy):
             self.ending = endings.TooManySkips(streak)
 
     def next_probes(self, running: Sequence[Running]) -> list[int]:
-        """A pair must run in its order, so only the search for the step uses several jobs."""
+        """Return the planned probe, or for a further job a value drawn from the posterior.
+
+        A pair must run in its order, so only the search for the step uses several jobs.
+        """
         wanted = [at for at in self._next if at not in dict(running)]
         if wanted or not running or self._test or not self._chances:
             return wanted
@@ -80,10 +95,9 @@ class Regression(Policy):
         if not test or self._proven_at is None:
             sure = 0.0
             if self._chances and self.ending and self.ending.status == "no_change":
-                sure = max(
-                    1 - CAUTION * (1 - self._chances.none), self._sure_if_exact(*self._range)
-                )
-            return Conclusion(None, None, rests_on, confidence=math.floor(sure * 10**6) / 10**6)
+                if_exact = self._readings.sure_if_exact(*self._range)
+                sure = max(1 - CAUTION * (1 - self._chances.none), if_exact)
+            return Conclusion(None, None, rests_on, confidence=rounded_down(sure))
         low, high, sure = test.low, test.high, self._sure_of(test)
         shift = 0 if self.settings.low_passes else -1
         is_hidden = not self.settings.is_narrow(low + 1, high) and high - low <= MOST_CANDIDATES
@@ -92,11 +106,12 @@ class Regression(Policy):
             rests_on,
             interval=(low + 1 + shift, high + shift),
             candidates=range(low + 1 + shift, high + 1 + shift) if is_hidden else None,
-            confidence=min(math.floor(sure * 10**6), 10**6 - 1) / 10**6,
+            confidence=min(rounded_down(sure), MOST_SURE),
             step=self._step(test),
         )
 
     def _take_in_readings(self) -> None:
+        """Add the new readings. If `--known` has changed the range, start again from all."""
         answers, verdicts = self.spec.statement.answers, self.observations.verdicts
         given = [(at, answers[outcome]) for at, outcome in self.observations.given]
         first = max((at for at, side in given if side == "higher"), default=0)
@@ -114,10 +129,13 @@ class Regression(Policy):
                 self._test.order = []
 
     def _weigh(self, after: PairedTest | None = None) -> Chances:
-        """Of a step; or of another one, `after` the first is proven."""
+        """Return the probability of no shift, a gradual shift, or a step in each gap.
+
+        Given a proven step, `after`, these are the probabilities of a further shift.
+        """
         size = max(abs(after.difference(self._readings.scale)) if after else 0, self._least)
         if self._fitted_to != (self._readings.scale, self._range, after):
-            sizes = SIZES if after is None else [(0.9, size), (0.1, 1.0)]
+            sizes = SIZES if after is None else [(LIKE_THE_FIRST, size), (1 - LIKE_THE_FIRST, 1.0)]
             self._filters = Filters(*self._range, sizes, after.high if after else None)
             self._fitted_to = self._readings.scale, self._range, after
         for index, reading in self._readings.series[self._filters.count :]:
@@ -128,16 +146,16 @@ class Regression(Policy):
         weights = np.array([float(self.spec.prior.weight(a + 1, b)) for a, b in cells])
         weights *= [first <= a < last and (a, b) not in left_out for a, b in cells]
         none, creep, step = PRIORS_OF_ANOTHER if after else PRIORS
-        creep *= last - first > 8  # Over fewer values, a creep is a few steps.
+        creep *= last - first > SHORTEST_CREEP
         priors = np.array([none, creep, *(step * weights / (weights.sum() or 1))])
         self._chances = self._filters.weigh(priors, max(size / 4, self._least))
         return self._chances
 
     def _plan(self) -> Ending | None:
-        """Set the next probes, or else say why the search has ended."""
+        """Set the next probes, or return why the search has ended."""
         if self._range[0] >= self._range[1]:
             return endings.Contradiction(self._range, self._words())
-        if unread := self._unread_ends():
+        if unread := self._testable.unread_ends(*self._range, set(self._readings.by_index)):
             self._next = unread
             return None
         if len(self._readings.by_index) < 2:
@@ -157,14 +175,15 @@ class Regression(Policy):
         else:
             ending = self._plan_by_filters(chances)
         runs = len(readings.series)
-        is_stuck = runs >= self.settings.most_probes or any(map(self._is_untestable, readings.ends))
-        if is_stuck and not ending:
+        has_lost_an_end = any(at not in self._testable for at in readings.ends)
+        if (runs >= self.settings.most_probes or has_lost_an_end) and not ending:
             self._test = None
-            likely = self._likely_span(chances) if chances.cells.sum() > 0.8 else ()
+            likely = self._likely_span(chances) if chances.cells.sum() > WORTH_NAMING else ()
             return endings.TooNoisy(likely, runs, self._filters.noise())
         return ending
 
     def _plan_by_filters(self, chances: Chances) -> Ending | None:
+        """End if no shift is likely, begin a pair if one boundary is, or else read on."""
         readings, likeliest = self._readings, int(np.argmax(chances.cells))
         low, high = self._filters.edges[likeliest : likeliest + 2]
         # A shift of just the least size is half `none`, however well it is known.
@@ -175,30 +194,32 @@ class Regression(Policy):
             if gap < self._least and min(map(readings.times, readings.ends)) > 1:
                 return self._no_shift()
             self._next = [min(readings.ends, key=readings.times)]
-        elif is_likely and self._inside(low, high) is None:
+        elif is_likely and self._testable.between(low, high) is None:
             self._begin_pair(low, high, self._filters.mean(SHIFT, CELLS.start + likeliest))
         else:
             self._next = [self._most_telling(chances)]
         return None
 
     def _plan_by_medians(self, chances: Chances) -> Ending | None:
-        """Go on where readings differ most. Several steps look like a creep until one is found."""
+        """Probe where readings differ most. Several steps look like a creep until one is found."""
         readings, ends = self._readings, self._readings.ends
         total, least, repeats = abs(readings.change(*ends)), self._least, 1
         if not readings.is_exact:
-            least, repeats = max(least, min(total / 3, 2 * self._filters.noise())), 3
+            # A difference counts if it stands out of the noise, or is a third of the whole.
+            least = max(least, min(total / 3, 2 * self._filters.noise()))
+            repeats = NOISY_REPEATS
         cell = readings.steepest(self._refuted) or ends
         if min(map(readings.times, cell)) < repeats:
             self._next = [min(cell, key=readings.times)]
         elif abs(change := readings.change(*cell)) >= least and cell not in self._refuted:
-            if (inside := self._inside(*cell)) is None:
+            if (inside := self._testable.between(*cell)) is None:
                 self._begin_pair(*cell, change)
             else:
                 self._next = [inside]
         elif min(map(readings.times, ends)) <= repeats:
             self._next = [min(ends, key=readings.times)]
         elif readings.is_exact and total < least:
-            if self._sure_if_exact(*ends) >= 1 - self._doubt:
+            if readings.sure_if_exact(*ends) >= 1 - self._doubt:
                 return self._no_shift()
             self._next = [min(ends, key=readings.times)]
         elif readings.is_exact or CAUTION * (1 - chances.creep) <= self._doubt:
@@ -216,38 +237,30 @@ class Regression(Policy):
 
     def _begin_pair(self, low: int, high: int, expected: float) -> None:
         if (low, high) not in self._tests:
-            rank = len(self._tests)
-            share = (1 - FIRST_SHARE) / (rank * (rank + 1)) if rank else FIRST_SHARE
-            self._tests[low, high] = PairedTest(low, high, share)
+            self._tests[low, high] = PairedTest(low, high, stake(len(self._tests)))
         self._test = self._tests[low, high]
         self._test.begin_pair(self._coin(), expected, self._filters.noise())
         self._next = self._test.order[:1]
 
     def _judge(self, test: PairedTest) -> None:
+        """Mark a boundary as proven, or as refuted, if its pairs allow that."""
         size, is_exact = abs(test.difference(self._readings.scale)), self._readings.is_exact
         is_proven = self._sure_of(test) >= 1 - self._doubt
         if is_proven and size >= (1 if is_exact else 0.5) * self._least:
             self._proven_at = len(self._readings.series)
-        elif is_proven or (len(test.pairs) >= 8 and size < self._least / 4):
+        elif is_proven or (len(test.pairs) >= PAIRS_TO_REFUTE and size < self._least / 4):
             self._refuted.add((test.low, test.high))
 
     def _sure_of(self, test: PairedTest) -> float:
+        if_exact = self._readings.sure_if_exact(test.low, test.high)
         differ = self._readings.change(test.low, test.high) != 0
-        return max(1 - 1 / test.wealth, differ * self._sure_if_exact(test.low, test.high))
-
-    def _sure_if_exact(self, low: int, high: int) -> float:
-        """Noise is taken to repeat a reading at most every other time."""
-        readings = self._readings
-        if not readings.is_exact or min(readings.times(low), readings.times(high)) < 2:
-            return 0.0
-        return 1 - 2 * 0.5 ** (len(readings.series) - len(readings.by_index))
+        return max(1 - 1 / test.wealth, differ * if_exact)
 
     def _plan_for_the_share(self, test: PairedTest, spent: int) -> Ending | None:
+        """Read the ends until it is clear whether the proven step is the whole change."""
         chances, ends = self._weigh(test), self._readings.ends
-        is_clear = not 0.1 < chances.none < SURE_OF_ALL or self._readings.is_exact
-        others = [
-            at for at in ends if at not in (test.low, test.high) and not self._is_untestable(at)
-        ]
+        is_clear = not SURE_OF_MORE < chances.none < SURE_OF_ALL or self._readings.is_exact
+        others = [at for at in ends if at not in (test.low, test.high) and at in self._testable]
         if others and not is_clear and spent < MOST_FOR_SHARE:
             wanted = others if spent % 3 < 2 else [test.low, test.high]
             self._next = [min(wanted, key=self._readings.times)]
@@ -257,7 +270,9 @@ class Regression(Policy):
         return endings.Hidden((test.low + 1, test.high - 1))
 
     def _step(self, test: PairedTest) -> ProvenShift:
-        (first, last), scale, chances = self._readings.ends, self._readings.scale, self._chances
+        """Return the proven step's readings and share, and the stretches with a further shift."""
+        first, last = self._readings.ends
+        scale, chances = self._readings.scale, self._chances
         if self._readings.is_exact or not chances:
             start, before, after, end = (
                 self._readings.level(at) for at in (first, test.low, test.high, last)
@@ -279,11 +294,11 @@ class Regression(Policy):
         return ProvenShift(before, after, share, (first, last), rest)
 
     def _most_telling(self, chances: Chances) -> int:
-        """Where the hypotheses disagree most."""
+        """Return the value at which the hypotheses disagree most, for the price of its build."""
         edges, prior = self._filters.edges, self.spec.prior
         splits = [self._at_share(chances, share) for share in QUARTILES]
-        read = [at for at in self._readings.by_index if not self._is_untestable(at)]
-        indexes = sorted({*read, *(at for at in splits if not self._is_untestable(at))})
+        read = [at for at in self._readings.by_index if at in self._testable]
+        indexes = sorted({*read, *(at for at in splits if at in self._testable)})
         parts = np.array([[float(at >= b) for at in indexes] for b in edges[1:]])
         for place, at in enumerate(indexes):
             if at not in edges:
@@ -297,55 +312,14 @@ class Regression(Policy):
         return self._at_share(chances, 0.05), self._at_share(chances, 0.95)
 
     def _at_share(self, chances: Chances, share: float) -> int:
-        """The value below which the step lies with about this share of its chance."""
-        sums = np.append(0, np.cumsum(chances.cells)) / max(chances.cells.sum(), 1e-300)
-        cell = min(max(int(np.searchsorted(sums, share)) - 1, 0), len(chances.cells) - 1)
+        """Return the value below which the step lies with about this share of its chance."""
+        cell, part = quantile(chances.cells, share)
         low, high = self._filters.edges[cell : cell + 2]
-        part = min((share - sums[cell]) / max(sums[cell + 1] - sums[cell], 1e-300), 1)
-        inside = self._inside(low, high, float(part))
+        inside = self._testable.between(low, high, part)
         return inside if inside is not None else low if part < 0.5 else high
 
-    def _inside(self, low: int, high: int, share: float = 0.5) -> int | None:
-        """A value to try between two that were read. It keeps away from any that were skipped."""
-        if self.settings.is_narrow(low + 1, high):
-            return None
-        skipped = self.settings.skipped
-        marks = {*self.observations.skips, *(at for a, b in skipped.spans for at in (a, b - 1))}
-        lost = sorted(at for at in marks if low < at < high and self._is_untestable(at))
-        if not lost:
-            return self.spec.prior.split(low + 1, high, share)
-        gaps = [
-            (a, b) for a, b in pairwise([low, *lost, high]) if b - a > 1 and a + 1 not in skipped
-        ]
-        gaps.sort(key=lambda gap: (low in gap or high in gap, gap[1] - gap[0]), reverse=True)
-        return sum(gaps[0]) // 2 if gaps else None
-
-    def _unread_ends(self) -> list[int]:
-        """For an end that is skipped, go inwards in growing steps."""
-        (first, last), skipped, ends = self._range, self.settings.skipped, []
-        first, last = (
-            next(skipped.upwards(first, last), last),
-            next(skipped.downwards(first, last + 1), first),
-        )
-        for end, direction in (first, 1), (last, -1):
-            powers = range((last - first + 1).bit_length())
-            inwards = (end + direction * (2**power - 1) for power in powers)
-            usable = [
-                at for at in inwards if at in self._readings.by_index or not self._is_untestable(at)
-            ]
-            ends += [at for at in usable[:1] if at not in self._readings.by_index]
-        if not ends and len(self._readings.by_index) < 2:
-            inside = self._inside(first, last)
-            return [] if inside is None or inside in self._readings.by_index else [inside]
-        return list(dict.fromkeys(ends))
-
-    def _is_untestable(self, index: int) -> bool:
-        more = self.settings.max_skips // 4 if index in self._readings.by_index else 0
-        is_given_up = self.observations.skips[index] > self.settings.retries + more
-        return is_given_up or index in self.settings.skipped
-
     def _coin(self) -> bool:
-        """It is seeded from the events, so that a resumed search tosses the same."""
+        """Toss a coin that is seeded from the readings, so a resumed search tosses the same."""
         series = self._readings.series
         return random.Random(f"{len(series)} {series[-3:]}").random() < 0.5
 

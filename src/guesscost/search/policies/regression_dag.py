@@ -15,6 +15,7 @@ from guesscost.search.observations import Observations
 from guesscost.search.policies.chain import Chain, options_for_line
 from guesscost.search.policies.policy import Policy
 from guesscost.search.spec import Spec
+from guesscost.search.stats.confidence import rounded_down
 from guesscost.verdicts.events import Known, Running
 
 
@@ -77,13 +78,14 @@ class RegressionDag(Policy):
             commit,
             rests_on,
             candidates=found.candidates and [commits[at] for at in found.candidates],
-            confidence=math.floor(10**6 * sure) / 10**6,
+            confidence=rounded_down(sure),
             step=_joined(stepped),
             culprit=commit if is_found else None,
             witnesses=[parent] if is_found else [],
         )
 
     def _begin(self, commits: list[int]) -> None:
+        """Start to search a line. Each commit weighs as much as the suspects that it brought in."""
         seen, suspects = self._graph.behind(commits[0], ()), [0]
         for commit in commits[1:]:
             seen |= (brought := self._graph.behind(commit, seen))
@@ -100,7 +102,7 @@ def _sides(chain: Chain) -> tuple[int, int]:
 
 
 def _joined(chains: list[Chain]) -> ProvenShift:
-    """The last line's step, as a share of the change along the first line."""
+    """Return the last line's step, as a share of the change along the first line."""
     steps = [step for each in chains if (step := each.step())]
     first, last = steps[0], steps[-1]
     # Each is measured at another time, so where they can, sizes are taken as ratios.

@@ -14,23 +14,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from guesscost.search.stats.posterior import Array
+from guesscost.search.stats.arrays import TINY, Array
 
 NONE, CREEP, CELLS = 0, 1, slice(2, None)
 LEVEL, KNOWN, SHIFT = range(3)  # The states of a filter.
 
-# Each with its prior. The spread of the noise; and the drift between readings, as a share of that.
+# Guesses at the spread of the noise, each after its prior: next to none, then from 0.4% to 44%.
 _NOISE = [(0.1, 1e-4), (0.04, 1e-3), *((0.86 / 11, 0.004 * 1.6**k) for k in range(11))]
+# Guesses at the drift between two readings, as a share of the noise.
 _DRIFT = [(0.4, 0.0), (0.3, 0.25), (0.3, 0.8)]
 # How often each happens, and its variance as a multiple of that of the noise.
 OUTLIER_RATE, OUTLIER_VARIANCE = 0.08, 80
 JUMP_RATE, JUMP_VARIANCE = 0.03, 40
 STEADY_JUMP_RATE = 0.001  # Where the level does not drift.
+UNKNOWN = 3.0  # The spread, in logarithms, of a state of which we know nothing.
 NUISANCE = 0.3  # The worth of learning the level or a shift's size, against that of its place.
 
 
 class Chances(NamedTuple):
-    """They add up to 1. A shift that is too small to count is part of `none`."""
+    """The posterior, which adds up to 1. A shift that is too small to count is part of `none`."""
 
     none: float
     creep: float
@@ -38,9 +40,11 @@ class Chances(NamedTuple):
 
 
 class Filters:
-    """`known` is the first value past a step that was found already; this looks for another.
+    """All the filters for the values from `first` to `last`, run side by side in arrays.
 
-    `sizes` are the spreads that the shift is thought to have, each with its prior.
+    `sizes` are the spreads that the shift is thought to have, each after its prior. If a step was
+    found already, `known` is the first value past it, and the filters look for another.
+    Call `weigh` after `add`: the methods below it use its posterior.
     """
 
     def __init__(
@@ -56,10 +60,11 @@ class Filters:
         self._scores = np.tile(np.log(guesses[:, :, 0].prod(axis=1)), (3, 1))
         self._means = np.zeros((3, *self._scores.shape))  # By state, hypothesis and guess.
         self._covariance = np.zeros((3, *self._means.shape))
-        for state, spread in (LEVEL, 3.0), (KNOWN, 3.0), (SHIFT, size):
+        for state, spread in (LEVEL, UNKNOWN), (KNOWN, UNKNOWN), (SHIFT, size):
             self._covariance[state, state] = spread**2
 
     def add(self, index: int, reading: float) -> None:
+        """Update every filter with one reading, which is on the scale of `Scale`."""
         self._split_at(index)
         self._means[LEVEL] += 0 if self.count else reading
         self.count += 1
@@ -88,7 +93,10 @@ class Filters:
         self._covariance += _squared(moves - move, shares) - _squared(gains, shares / variance)
 
     def weigh(self, priors: Array, least: float) -> Chances:
-        """`priors` is by hypothesis. A shift under `least` counts as none."""
+        """Return the probability of no shift, a gradual shift, or a step in each cell.
+
+        `priors` is by hypothesis. A shift under `least` counts as none.
+        """
         best = self._scores[priors > 0].max()
         weights = np.exp((self._scores - best).clip(max=0)) * priors[:, None]
         self._weights = weights / weights.sum()
@@ -100,7 +108,7 @@ class Filters:
         return Chances(float(1 - large.sum()), float(large[CREEP]), large[CELLS])
 
     def surprise(self, indexes: list[int], parts: Array) -> Array:
-        """How unsure we are of the next reading at each index, noise aside, by the last weighing.
+        """Return the variance of the next reading at each index, leaving out the noise.
 
         `parts` has, by cell and index, the chance that a step in that cell lies below the index.
         """
@@ -118,12 +126,12 @@ class Filters:
         return spread
 
     def mean(self, state: int, hypotheses: int | slice = slice(None)) -> float:
-        """By the last weighing."""
-        weights = self._weights[hypotheses] + 1e-300
+        """Return the posterior mean of one state, under these hypotheses."""
+        weights = self._weights[hypotheses] + TINY
         return float(np.average(self._means[state, hypotheses], weights=weights))
 
     def others(self, known: int) -> tuple[float, float]:
-        """The shift to expect below the known step and above it, by the last weighing."""
+        """Return the shift to expect below the known step, and above it."""
         shifts = (self._weights * self._means[SHIFT]).sum(axis=1)
         first, last = self.edges[0], self.edges[-1]
         creep = (known - first) / (last - first)
@@ -132,11 +140,12 @@ class Filters:
         return float(shifts @ below), float(shifts @ (1 - below))
 
     def noise(self) -> float:
-        """The spread of the difference between two readings in a row, by the last weighing."""
+        """Return the spread of the difference between two readings in a row."""
         spreads = np.log(2 * self._noise + self._drift) / 2
         return float(np.exp(self._weights.sum(axis=0) @ spreads))
 
     def _split_at(self, index: int) -> None:
+        """Make an index an edge. Both halves of its cell start with that cell's filters."""
         place = bisect_left(self.edges, index)
         if self.edges[place] != index:
             self.edges.insert(place, index)
@@ -146,13 +155,13 @@ class Filters:
 
 
 def _squared(vectors: Array, weights: Array) -> Array:
-    """The sum of the outer products, over the kinds of reading."""
+    """Sum the weighted outer products, over the kinds of reading."""
     total: Array = np.einsum("kihg,kjhg->ijhg", vectors * weights[:, None], vectors)
     return total
 
 
 def _normal_below(z: Array) -> Array:
-    """Within 0.001 of the normal distribution function."""
+    """Return the normal distribution function, to within 0.001."""
     z = z.clip(-8, 8)
     share: Array = (1 + np.tanh(0.7979 * z + 0.0357 * z**3)) / 2
     return share

@@ -11,11 +11,22 @@ from statistics import median
 from guesscost.search.stats.scale import Scale
 
 BOLDEST = 0.97  # The most of the wealth that one bet may risk.
-FREEDOM = 4  # The degrees of freedom of Student's t distribution.
+FREEDOM = 4  # The degrees of freedom of the Student's t distribution that we bet by.
+FIRST_STAKE = 0.7  # The first boundary that is tried is most often the right one.
+
+
+def stake(earlier_tests: int) -> float:
+    """Return the wealth that a test starts with. The stakes of all tests add up to at most 1."""
+    if not earlier_tests:
+        return FIRST_STAKE
+    return (1 - FIRST_STAKE) / (earlier_tests * (earlier_tests + 1))
 
 
 class PairedTest:
-    """`wealth` starts as this test's share of the doubt that all tests together may leave."""
+    """The bets on whether two values read alike. A wealth of E leaves a doubt of 1 / E.
+
+    `wealth` starts as this test's share of the doubt that all tests together may leave.
+    """
 
     def __init__(self, low: int, high: int, wealth: float) -> None:
         self.low, self.high, self.wealth = low, high, wealth
@@ -25,12 +36,12 @@ class PairedTest:
         self._expected, self._spread = 0.0, 1.0
 
     def begin_pair(self, low_first: bool, expected: float, spread: float) -> None:
-        """The bet is fixed beforehand, from the difference that is expected and its spread."""
+        """Fix the next pair's order, and the bet: from the expected difference and its spread."""
         self.order = [self.low, self.high] if low_first else [self.high, self.low]
         self._expected, self._spread = expected, spread
 
     def add(self, index: int, reading: float, scale: Scale) -> None:
-        """A reading out of turn spoils the present pair."""
+        """Take a reading, and settle the bet if it ends a pair. One out of turn spoils it."""
         if self.order[:1] != [index]:
             self.order = []
             return
@@ -44,9 +55,10 @@ class PairedTest:
             self.wealth *= 1 + BOLDEST * (odds - 1) / (odds + 1)
 
     def difference(self, scale: Scale) -> float:
+        """Return the median difference within a pair."""
         return median(scale.of(high) - scale.of(low) for low, high in self.pairs)
 
     def _density(self, difference: float) -> float:
-        """Up to a factor. Its tails are heavy, so that little is staked on an outlier."""
+        """Return the density, up to a factor. Its heavy tails stake little on an outlier."""
         error = (difference - self._expected) / self._spread
         return math.pow(1 + error * error / FREEDOM, -(FREEDOM + 1) / 2)

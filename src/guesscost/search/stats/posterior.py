@@ -8,18 +8,27 @@ The boundary is placed in a cell: the outcomes from just above one edge up to th
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
-Array: TypeAlias = np.ndarray[Any, Any]
+from guesscost.search.stats.arrays import TINY, Array, normalized
 
 LEAST_CHANGE = 0.15  # A smaller change in the rate of failure may pass for none.
 RAREST = 0.05  # The same, where good values never fail.
 # Their chances before any probe. A step has the rest.
 SLOPE, NO_CHANGE, REVERSED = 0.15, 0.04, 0.02
-MOST_SLOPES = 12
+MOST_SLOPES = 12  # Widths of a slope that are tried. Each one more costs time at every probe.
 NEVER = 1e-12  # Stands for a rate of 0, which has no logarithm.
+RATES, GOOD_RATES = 20, 14  # The grid of rates. A good value's is among the lowest, up to 76%.
+GOOD_NEVER_FAILS, BAD_ALWAYS_FAILS = 0.6, 0.4  # Their priors: most tests are flaky on one side.
+RARE_RATIO = 4  # A rare failure counts as a change if bad values fail this many times as often.
+# Few rates lie under a rare one. Unless they weigh more, a stray failure passes for the bug.
+STRAY_WEIGHT = 6
+LEVELS = 25  # The rates that are tried for "no change", besides never and always.
+SLOPE_SPAN = 4  # A logistic curve climbs from 12% to 88% within this many of its widths.
+NARROWER = 0.1  # We say that failing sets in over some width if a narrower one has this chance.
+OPEN_ENDED = 10**15  # A range this long says nothing of how wide a slope might be.
 
 
 class Rates(NamedTuple):
@@ -31,32 +40,32 @@ class Rates(NamedTuple):
 
 
 def _step_rates() -> Rates:
-    """Exactly never and exactly always are common, and get weight of their own."""
-    angles = (np.arange(20) + 0.5) * np.pi / 40
+    """Return the pairs of rates that a step may have, with their priors."""
+    angles = (np.arange(RATES) + 0.5) * np.pi / (2 * RATES)
     between = np.sin(angles) ** 2  # Closer together near 0 and 1, where small differences show.
-    good = np.append(NEVER, between[:14])
+    good = np.append(NEVER, between[:GOOD_RATES])
     bad = np.append(between, 1 - NEVER)
-    good_chance = np.append(0.6, 0.4 * _shares((1 - between[:14]) ** 2))
-    bad_chance = np.append(0.6 * _shares(np.sin(2 * angles) ** 0.5), 0.4)
+    low_ones = normalized((1 - between[:GOOD_RATES]) ** 2)
+    good_chance = np.append(GOOD_NEVER_FAILS, (1 - GOOD_NEVER_FAILS) * low_ones)
+    middle_ones = normalized(np.sin(2 * angles) ** 0.5)
+    bad_chance = np.append((1 - BAD_ALWAYS_FAILS) * middle_ones, BAD_ALWAYS_FAILS)
     goods, bads = np.meshgrid(good, bad)
-    changes = (bads - goods >= LEAST_CHANGE) | (bads >= np.maximum(4 * goods, RAREST / 2))
+    changes = (bads - goods >= LEAST_CHANGE) | (bads >= np.maximum(RARE_RATIO * goods, RAREST / 2))
     chances = np.outer(bad_chance, good_chance)
-    # Few rates lie under a rare one. Unless they weigh more, a stray failure passes for the bug.
-    chances[(bads < LEAST_CHANGE) & (goods > NEVER)] *= 6
-    return Rates(goods[changes], bads[changes], _shares(chances[changes]))
-
-
-def _shares(weights: Array) -> Array:
-    shares: Array = weights / weights.sum()
-    return shares
+    chances[(bads < LEAST_CHANGE) & (goods > NEVER)] *= STRAY_WEIGHT
+    return Rates(goods[changes], bads[changes], normalized(chances[changes]))
 
 
 _STEP = _step_rates()
+# Most slopes run from never to always. Some end short of that, and some are noisy on both sides.
 _SLOPE = Rates(
-    np.array([1e-4, 1e-4, 0.08]), np.array([1 - 1e-4, 0.6, 0.92]), np.array([0.8, 0.1, 0.1])
+    good=np.array([1e-4, 1e-4, 0.08]),
+    bad=np.array([1 - 1e-4, 0.6, 0.92]),
+    chance=np.array([0.8, 0.1, 0.1]),
 )
-_LEVELS = np.array([NEVER, *np.linspace(0.02, 0.98, 25), 1 - NEVER])
-_LEVEL_CHANCES = np.array([0.3, *[0.4 / 25] * 25, 0.3])
+# Where nothing changes, a test most often always passes or always fails.
+_LEVELS = np.array([NEVER, *np.linspace(0.02, 0.98, LEVELS), 1 - NEVER])
+_LEVEL_CHANCES = np.array([0.3, *[0.4 / LEVELS] * LEVELS, 0.3])
 
 
 class Streaks:
@@ -79,10 +88,11 @@ class Streaks:
 
 
 class Posterior:
-    """`counts` has the passes and failures at each probed index, and all those are among `edges`.
+    """The chance of each hypothesis, given the passes and failures at each probed index.
 
-    `prior` weighs each cell. Afterwards `cells`, `no_change` and `reversed` add up to 1.
-    Those are only as true as the priors. The evidence that anything changes holds regardless.
+    All indexes of `counts` are among `edges`. `prior` weighs each cell, and `centre` is any index
+    near the boundary. Afterwards `cells`, `no_change` and `reversed` add up to 1. Those are only as
+    true as the priors. The evidence that anything changes holds regardless.
     """
 
     def __init__(
@@ -100,8 +110,9 @@ class Posterior:
         places = np.array([float(at - centre) for at in edges])
         distances = places[None, :] - (places[:-1] + places[1:])[:, None] / 2  # By cell and edge.
         self._depths = distances if low_passes else -distances  # Above zero on the bad side.
-        self._widths = _widths(max(counts, default=edges[-1]) if edges[-1] > 10**15 else edges[-1])
-        log_prior = np.log(np.maximum(_shares(prior), 1e-300))[:, None]
+        reach = max(counts, default=edges[-1]) if edges[-1] > OPEN_ENDED else edges[-1]
+        self._widths = _widths(reach)
+        log_prior = np.log(np.maximum(normalized(prior), TINY))[:, None]
 
         on_bad = (self._depths > 0) @ seen
         on_good = seen.sum(axis=0) - on_bad
@@ -130,33 +141,33 @@ class Posterior:
         self.no_change, self.reversed = float(self._level.sum()), float(self._turned.sum())
 
     def onset(self) -> float:
-        """Over how many values failing very likely sets in, at least. 0 for a step."""
+        """Return the fewest values over which failing very likely sets in. 0 for a step."""
         by_width = np.cumsum([self._step.sum(), *self._slope.sum(axis=(0, 2))])
-        place = int(np.searchsorted(by_width, 0.1 * by_width[-1]))
-        return 4 * float(self._widths[place - 1]) if place else 0.0
+        place = int(np.searchsorted(by_width, NARROWER * by_width[-1]))
+        return SLOPE_SPAN * float(self._widths[place - 1]) if place else 0.0
 
     def narrowest(self, chance: float) -> tuple[int, int, float]:
-        """The fewest outcomes in a row, lo to hi, that have this chance; and the chance they have.
+        """Return the shortest run of outcomes, lo to hi, with this chance, and its own chance.
 
         If no outcomes have it, it is taken as a share of the chance that there is a boundary.
         """
         sums = np.append(0, np.cumsum(self.cells))
         wanted = chance if sums[-1] >= chance else chance * sums[-1]
         ends = np.maximum(np.searchsorted(sums, sums + wanted), np.arange(len(sums)) + 1)
-        _, less, lo, hi = min(
-            (
-                self.edges[end] - self.edges[start],
-                sums[start] - sums[end],
-                self.edges[start] + 1,
-                self.edges[end],
-            )
-            for start, end in enumerate(ends.tolist())
-            if end < len(sums)
-        )
-        return lo, hi, float(-less)
+        runs = [(start, end) for start, end in enumerate(ends.tolist()) if end < len(sums)]
+
+        def short_then_likely(run: tuple[int, int]) -> tuple[int, float]:
+            start, end = run
+            return self.edges[end] - self.edges[start], sums[start] - sums[end]
+
+        start, end = min(runs, key=short_then_likely)
+        return self.edges[start] + 1, self.edges[end], float(sums[end] - sums[start])
 
     def failing(self) -> tuple[Array, Array]:
-        """The chance of each answer to our question, and under it, of a failure at each edge."""
+        """Return the chance of each answer, and under each the chance of a failure at each edge.
+
+        The answers are a boundary in each cell, no change, and a reversed step.
+        """
         bad = self._depths > 0
         steps = np.where(bad, (self._step @ _STEP.bad)[:, None], (self._step @ _STEP.good)[:, None])
         floors = np.einsum("r,rwc->c", _SLOPE.good, self._slope)
@@ -165,25 +176,14 @@ class Posterior:
         turned = (self._turned @ _STEP.good) @ bad + (self._turned @ _STEP.bad) @ ~bad
         level = np.full(len(self.edges), self._level @ _LEVELS)
         chances = np.append(self.cells, [self.no_change, self.reversed])
-        rates = np.vstack([steps + slopes, level, turned]) / np.maximum(chances, 1e-300)[:, None]
+        rates = np.vstack([steps + slopes, level, turned]) / np.maximum(chances, TINY)[:, None]
         return chances, np.clip(rates, NEVER, 1 - NEVER)
 
     def _slope_rates(self, edges: Array) -> Array:
-        """The chance of a failure at the chosen edges, by pair of rates, width and cell."""
+        """Return the chance of a failure at the chosen edges, by pair of rates, width and cell."""
         rates: Array = np.multiply.outer(_SLOPE.bad - _SLOPE.good, self._climb[:, :, edges])
         rates += _SLOPE.good[:, None, None, None]
         return rates
-
-
-def information(chances: Array, rates: Array, pending: list[int]) -> Array:
-    """The nats that a probe at each edge adds to those at the `pending` edges."""
-    branches = chances[None, :]
-    for edge in pending:
-        branches = np.vstack([branches * rates[:, edge], branches * (1 - rates[:, edge])])
-    weights = np.maximum(branches.sum(axis=1), 1e-300)
-    doubt = _entropy(np.clip(branches @ rates / weights[:, None], NEVER, 1 - NEVER))
-    gained: Array = np.maximum(weights @ doubt - chances @ _entropy(rates), 0)
-    return gained
 
 
 def _evidence(steps: Array, streaks: Streaks) -> float:
@@ -196,17 +196,13 @@ def _evidence(steps: Array, streaks: Streaks) -> float:
     return float(np.exp(np.clip(steps - streaks.log_chance, -100, 100)).sum())
 
 
-def _entropy(rates: Array) -> Array:
-    entropy: Array = -rates * np.log(rates) - (1 - rates) * np.log1p(-rates)
-    return entropy
-
-
 def _log_chance(seen: Array, rates: Array) -> Array:
-    """Of so many passes and failures, at each rate."""
+    """Return the log chance of so many passes and failures, at each rate."""
     chance: Array = seen @ np.array([np.log1p(-rates), np.log(rates)])
     return chance
 
 
 def _widths(count: int) -> Array:
+    """Return the widths of slope to try: from half a value to a tenth of the range."""
     widest = max(count / 10, 0.5)
     return np.geomspace(0.5, widest, min(int(np.log2(widest / 0.5)) + 1, MOST_SLOPES))

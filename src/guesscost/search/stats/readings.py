@@ -6,6 +6,8 @@ from statistics import median
 
 from guesscost.search.stats.scale import Scale
 
+LATEST = 5  # A value's level goes by this many of its last readings, as a machine's speed changes.
+
 
 class Readings:
     def __init__(self) -> None:
@@ -31,13 +33,23 @@ class Readings:
         return len(self.by_index[index])
 
     def level(self, index: int) -> float:
-        """It goes by the latest readings, since the machine's speed changes."""
-        return median(self.by_index[index][-5:])
+        """Return the median of a value's latest readings."""
+        return median(self.by_index[index][-LATEST:])
 
     def change(self, low: int, high: int) -> float:
         return self.scale.of(self.level(high)) - self.scale.of(self.level(low))
 
+    def sure_if_exact(self, low: int, high: int) -> float:
+        """Return our confidence that two values always read as they did. 0 if any has varied.
+
+        Noise is taken to repeat a reading at most every other time.
+        """
+        if not self.is_exact or min(self.times(low), self.times(high)) < 2:
+            return 0.0
+        repeats = len(self.series) - len(self.by_index)
+        return 1 - 2 * 0.5**repeats
+
     def steepest(self, left_out: Container[tuple[int, int]]) -> tuple[int, int] | None:
-        """The neighbours, among the values that were read, that differ most."""
+        """Return the neighbours, among the values that were read, that differ most."""
         cells = [cell for cell in pairwise(sorted(self.by_index)) if cell not in left_out]
         return max(cells, key=lambda cell: abs(self.change(*cell)), default=None)

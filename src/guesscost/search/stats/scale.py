@@ -4,9 +4,11 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
+MOST_SHIFT = 470  # In logarithms. A reading that is shifted by this is still a float above 0.
+
 
 class Scale(NamedTuple):
-    """Logarithms, if all readings have one `sign`. Otherwise, shares of about the largest."""
+    """A scale of logarithms, if all readings have one `sign`. Else, shares of the largest."""
 
     sign: int
     unit: float = 1.0
@@ -25,4 +27,4 @@ class Scale(NamedTuple):
     def shifted(self, reading: float, by: float) -> float:
         if not self.sign:
             return reading + by * self.unit
-        return reading * math.exp(self.sign * max(-470, min(by, 470)))  # It stays a float above 0.
+        return reading * math.exp(self.sign * max(-MOST_SHIFT, min(by, MOST_SHIFT)))
