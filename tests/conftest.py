@@ -6,7 +6,6 @@ import subprocess
 import sys
 import time
 from decimal import Decimal
-from itertools import groupby
 from pathlib import Path
 
 import pytest
@@ -30,22 +29,6 @@ collect_ignore_glob = POSIX_ONLY.split() if WINDOWS else []
 for name in "SIGINT", "SIGHUP":
     if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_IGN:
         signal.signal(getattr(signal, name), signal.default_int_handler)
-
-
-def pytest_addoption(parser):
-    parser.addoption("--most-cases", type=int, help="of each test, evenly spread")
-
-
-@pytest.hookimpl(trylast=True)
-def pytest_collection_modifyitems(config, items):
-    """The tests of a user's checkout, and those with real tools, keep all of their cases."""
-    if most := config.getoption("most_cases"):
-        tests = [list(cases) for _, cases in groupby(items, lambda x: x.nodeid.partition("[")[0])]
-        items.clear()
-        for cases in tests:
-            is_whole = any(name in cases[0].nodeid for name in ("test_checkout", "test_recipes"))
-            kept = len(cases) if is_whole else min(most, len(cases))
-            items += [cases[len(cases) * at // kept] for at in range(kept)]
 
 
 def pytest_runtest_setup(item):

@@ -269,15 +269,18 @@ def test_the_game_works_after_back(page):
     load(page, solve(Game(20)))
     page.fill("#size", "12")
     choose(page, "Your secret")
+    choose(page, "Higher")
+    assert page.locator("#moves li").count() == 1
     Path("other.html").write_text("")
     page.goto(Path("other.html").absolute().as_uri())
     page.go_back()
     assert page.input_value("#size") == text(page, "size-shown")
+    moves = page.locator("#moves li").count()  # A browser may keep the game, or load it anew.
     if page.is_checked("[value=think]"):
         choose(page, "Yes")
     else:
         guess(page, 0)
-    assert page.locator("#moves li").count() == 1
+    assert page.locator("#moves li").count() == moves + 1
 
 
 def test_a_hint_gives_the_true_rest(page):

@@ -11,7 +11,7 @@ from conftest import COMMAND, cli
 from repositories import ADD, finds, killed, unharmed
 from snapshots import sh, snapshot
 
-pytestmark = [pytest.mark.usefixtures("repository"), pytest.mark.slow]
+pytestmark = pytest.mark.usefixtures("repository")
 
 NO_S2 = ("--", "test", "!", "-e", "s2")
 # The user's own s1 is ignored, and stands where older commits track one.
@@ -33,6 +33,7 @@ def kept(pattern):
 
 
 @pytest.mark.parametrize("options", [["--worktree"], ["-j", 2]])
+@pytest.mark.slow
 def test_worktrees_leave_uncommitted_work_alone_even_in_a_hook(options):
     sh("echo staged >> a; git add a; echo unsaved >> a; echo notes > notes")
     top, index = os.getcwd(), Path(".git/index").read_bytes()
@@ -46,6 +47,7 @@ def test_worktrees_leave_uncommitted_work_alone_even_in_a_hook(options):
     assert Path(".git/index").read_bytes() == index
 
 
+@pytest.mark.slow
 def test_a_git_folder_that_only_the_environment_names():
     sh("mv .git ../elsewhere")
     env = os.environ | {"GIT_DIR": "../elsewhere", "GIT_WORK_TREE": "."}
@@ -81,6 +83,7 @@ def test_an_ignored_file_is_there_wherever_none_is_tracked():
 
 @pytest.mark.parametrize("options", [[], ["--worktree"]])
 @pytest.mark.parametrize("ignored", [False, True])
+@pytest.mark.slow
 def test_the_users_script_runs_where_old_commits_have_their_own(options, ignored):
     sh(ADD + "echo 'exit 1' > t.sh; git add t.sh; add e; add f; add g; git rm -q t.sh; add h")
     sh("echo '! [ -e g ]' > t.sh; chmod 700 t.sh")  # With no #!, it is run by sh.
@@ -100,6 +103,7 @@ def test_the_users_script_runs_where_old_commits_have_their_own(options, ignored
         ("mkdir x; echo old > x/y", "mkdir x; echo mine > x/y; touch x/pyvenv.cfg"),
     ],
 )
+@pytest.mark.slow
 def test_what_stands_in_a_checkouts_way_comes_back(tracked, mine):
     sh(f"{ADD}{tracked}; git add x; add e; add f; git rm -qr x; add g; {mine}")
     with unharmed(), unharmed("../out"):
@@ -107,6 +111,7 @@ def test_what_stands_in_a_checkouts_way_comes_back(tracked, mine):
         finds("e", "d", "--", "sh", "-c", "! [ -e e ]")
 
 
+@pytest.mark.slow
 def test_a_file_that_always_looks_changed():
     sh(ADD + r"printf 'a\r\n' > dos; git add dos; add e; echo 'dos text' > .gitattributes")
     sh(ADD + "git add .gitattributes; add f; add g; add h; touch -t 200001010000 dos")
@@ -115,6 +120,7 @@ def test_a_file_that_always_looks_changed():
         assert "guesscost:" not in finds("g", "d", "--", "test", "!", "-e", "g")
 
 
+@pytest.mark.slow
 def test_a_sparse_checkout_stays_sparse():
     sh("git config core.sparseCheckout true; printf '/*\n!/a\n' > .git/info/sparse-checkout")
     sh("git read-tree -mu HEAD")
@@ -122,6 +128,7 @@ def test_a_sparse_checkout_stays_sparse():
         finds("s2", "good", *probe("[ ! -e a ] || exit 127"))
 
 
+@pytest.mark.slow
 def test_the_folder_that_the_user_is_in_survives(monkeypatch):
     sh("mkdir new; echo x > new/x; git add new; git commit -qm New")
     monkeypatch.chdir("new")
@@ -159,6 +166,7 @@ def test_a_branch_that_moved_is_named_and_never_reset():
     assert sh("git branch --show-current; git describe --tags; git status -s") == "main\nb"
 
 
+@pytest.mark.slow
 def test_a_failing_hook_and_an_interrupt_while_tidying():
     sh(OWN_S1)
     hook(f"[ $2 != {sh('git rev-parse HEAD')} ] || kill -INT $(ps -o ppid= -p $PPID); exit 1")
@@ -167,6 +175,7 @@ def test_a_failing_hook_and_an_interrupt_while_tidying():
     assert said.count("hook failed") == 1
 
 
+@pytest.mark.slow
 def test_what_cannot_be_put_back_is_named_and_put_back_by_the_next_call():
     sh(OWN_S1)
     with unharmed():
@@ -178,6 +187,7 @@ def test_what_cannot_be_put_back_is_named_and_put_back_by_the_next_call():
         finds("s2", "good", "--no-checkout", "--", "sh", "-c", "! git cat-file -e {}:s2")
 
 
+@pytest.mark.slow
 def test_after_a_crash_a_rebase_is_left_alone():
     killed("good")
     sh("git checkout -q -f main; GIT_SEQUENCE_EDITOR='sed -i s/pick/edit/' git rebase -qi m1")
@@ -188,6 +198,7 @@ def test_after_a_crash_a_rebase_is_left_alone():
 
 @pytest.mark.parametrize("folder", [".", ".git", ".git/refs"])
 @pytest.mark.parametrize("meanwhile", ["", "git checkout -q -f main"])
+@pytest.mark.slow
 def test_after_a_crash_the_next_call_puts_everything_back(folder, meanwhile):
     sh(OWN_S1 + HIDDEN)
     with unharmed():
@@ -196,6 +207,7 @@ def test_after_a_crash_the_next_call_puts_everything_back(folder, meanwhile):
         assert "cut short" in finds("s2", "good", *NO_S2, cwd=folder)
 
 
+@pytest.mark.slow
 def test_after_a_crash_a_user_who_has_moved_on_stays_there():
     sh(OWN_S1 + HIDDEN + "echo d edit > d; git update-index --skip-worktree d")
     killed("a", "s2")
@@ -222,6 +234,7 @@ def test_after_a_crash_work_done_on_the_detached_head_is_kept():
     assert kept("*/root") == {"staged\n", "unsaved\n"}
 
 
+@pytest.mark.slow
 def test_the_next_call_waits_for_the_probe_of_a_killed_search():
     with unharmed():
         killed("good", first="trap 'sleep 1; echo late > d; exit' TERM")
@@ -229,6 +242,7 @@ def test_the_next_call_waits_for_the_probe_of_a_killed_search():
     assert kept("*/d") == {"late\n"}
 
 
+@pytest.mark.slow
 def test_a_copy_of_a_crashed_checkout_recovers_by_itself():
     sh(OWN_S1 + HIDDEN)
     before = snapshot()
@@ -246,6 +260,7 @@ def crash_of_the_first_release():
     Path(".git/guesscost-bisect").write_text(json.dumps(state) + "\n")
 
 
+@pytest.mark.slow
 def test_a_crash_of_the_first_release_is_tidied_up():
     sh(OWN_S1)
     with unharmed():
@@ -255,6 +270,7 @@ def test_a_crash_of_the_first_release_is_tidied_up():
 
 
 @pytest.mark.parametrize("since", ["checkout -qb mine", "checkout -q o1"])
+@pytest.mark.slow
 def test_after_a_crash_of_the_first_release_a_user_who_has_moved_on_stays_there(since):
     sh(OWN_S1)
     crash_of_the_first_release()
@@ -263,6 +279,7 @@ def test_after_a_crash_of_the_first_release_a_user_who_has_moved_on_stays_there(
     assert sh("git log -1 --format=%H%d") == where
 
 
+@pytest.mark.slow
 def test_the_way_back_from_such_a_crash_overwrites_no_ignored_file():
     sh(OWN_S1)
     crash_of_the_first_release()
@@ -271,6 +288,7 @@ def test_the_way_back_from_such_a_crash_overwrites_no_ignored_file():
     assert Path("d").read_text() == "mine\n"
 
 
+@pytest.mark.slow
 def test_a_lent_script_that_was_edited_is_not_deleted():
     sh(ADD + "echo 'echo : edited >> $0; exec test ! -e s2' > t.sh; git add t.sh; add e")
     with unharmed():
@@ -278,6 +296,7 @@ def test_a_lent_script_that_was_edited_is_not_deleted():
     assert any(": edited\n" in text.splitlines(True) for text in kept("*/t.sh"))
 
 
+@pytest.mark.slow
 def test_the_way_to_a_branch_that_moved_overwrites_no_ignored_file():
     sh(ADD + "git checkout -qb later; add e; git checkout -q main")
     sh("echo e >> .git/info/exclude; echo mine > e")
@@ -285,6 +304,7 @@ def test_the_way_to_a_branch_that_moved_overwrites_no_ignored_file():
     assert "HEAD detached" in said and Path("e").read_text() == "mine\n"
 
 
+@pytest.mark.slow
 def test_a_bare_repository_and_a_linked_worktree():
     sh("git clone -q --bare . ../bare; git worktree add -q -b linked ../linked")
     assert "use --worktree" in cli("bisect", "good", *NO_S2, cwd="../bare", code=2).stderr
@@ -293,6 +313,7 @@ def test_a_bare_repository_and_a_linked_worktree():
         finds("s2", "good", *NO_S2, cwd="../linked")
 
 
+@pytest.mark.slow
 def test_a_cherry_pick_in_a_reftable_repository():
     if subprocess.run(["git", "refs", "migrate", "--ref-format=reftable"]).returncode:
         pytest.skip("needs git 2.46")
@@ -303,6 +324,7 @@ def test_a_cherry_pick_in_a_reftable_repository():
         finds("s2", "good", *probe("git stash clear"))
 
 
+@pytest.mark.slow
 def test_a_fetch_in_a_partial_clone_may_ask_for_a_passphrase():
     sh(ADD + "echo old > x; git add x; add e; git rm -q x; add f")
     sh("git config uploadpack.allowFilter true; git config uploadpack.allowAnySHA1InWant true")
@@ -320,11 +342,13 @@ def test_a_fetch_in_a_partial_clone_may_ask_for_a_passphrase():
         assert terminal.wait() == 0
 
 
+@pytest.mark.slow
 def test_by_hand_in_a_worktree_the_folder_is_shown():
     with unharmed():
         assert "is checked out in /" in finds("d", "m1", "--worktree", stdin="good\nbad\n")
 
 
+@pytest.mark.slow
 def test_a_worktree_gets_the_untracked_files_that_the_script_names():
     sh("echo NAME=s2 > .env; echo edit >> root")
     sh("echo '. ./.env && sh helper $NAME' > t.sh; echo '! [ -e $1 ] && ! ls n*' > helper; >notes")
@@ -334,6 +358,7 @@ def test_a_worktree_gets_the_untracked_files_that_the_script_names():
     assert "root is tested with its own, and not with your changes" in said
 
 
+@pytest.mark.slow
 def test_a_script_that_the_build_makes_is_made_again():
     sh(ADD + "echo 'exit 0' > t.in; git add t.in; add e; echo 'exit 1' > t.in; git add .; add f")
     sh("echo t > .git/info/exclude; cp t.in t; touch -t 200001010000 t")
@@ -341,12 +366,14 @@ def test_a_script_that_the_build_makes_is_made_again():
     finds("f", "e", "--worktree", "--", "sh", "-c", build)
 
 
+@pytest.mark.slow
 def test_a_patch_that_a_probe_fails_to_apply_does_not_stop_the_search():
     with unharmed():
         finds("s2", "good", *probe("git format-patch -1 --stdout | git am"))
     assert not Path(".git/rebase-apply").exists()
 
 
+@pytest.mark.slow
 def test_a_stash_that_the_user_pops_after_a_crash_is_only_named():
     sh("echo work >> a; git stash -q")
     killed("good", "--worktree")

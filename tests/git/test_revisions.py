@@ -80,6 +80,14 @@ def test_a_patch_is_on_every_commit_and_nowhere_afterwards(patch, more):
     assert "kept" not in said and "skip" not in said.lower()
 
 
+def test_a_patch_is_merged_where_the_lines_around_it_differ():
+    sh("seq 9 > f; git add f; git commit -qm Nine; git tag nine")
+    sh("touch bug; git add bug; git commit -qm Bug; git tag e")
+    sh("seq 9 | sed s/3/three/ > f; git commit -qam Three")
+    sh("seq 9 | sed 's/3/three/; s/5/five/' > f; git diff > ../p; git checkout -qf main")
+    assert blamed("nine --check-ends --apply ../p", "grep -q five f && test ! -e ./bug") == "e"
+
+
 def test_a_patch_saved_on_windows(patch):
     patch.write_bytes(b"\xef\xbb\xbf" + patch.read_bytes().replace(b"\n", b"\r\n"))
     assert blamed("good --apply fix.diff", "sh t.sh") == "s1"

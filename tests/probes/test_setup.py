@@ -119,3 +119,12 @@ def test_a_flaky_bisect_never_runs_the_build_of_another_commit(repository, jobs)
     with unharmed():
         result = find_commit(probe, "good", flaky=True, setup=setup, jobs=jobs)
     assert result.culprit == sh("git rev-parse s2")
+
+
+def test_a_failed_build_spoils_the_one_before_it():
+    """5 is tested, then the build of 6 fails halfway, and 5 must be built anew for its next run."""
+    setup = "echo {} >> built; echo {} > out; test {} != 6"
+    probe = ("sh", "-c", 'echo "{} $(cat out)" >> ran; test {} -le 5')
+    document("run", "5..7", "--flaky", "--setup", setup, "--", *probe, code=4)
+    assert 6 in built()
+    assert all(len(set(line.split())) == 1 for line in Path("ran").read_text().splitlines())

@@ -152,3 +152,16 @@ def test_a_regression_through_merges(noise):
             found, result = hunt(graph, reading, rng, regression=True)
             assert (found, result.status) == (culprit, "found"), seed
             assert result.confidence >= 0.95 and 0.75 < result.shift.share < 1.3
+
+
+def test_a_culprit_on_a_branch_is_only_as_sure_as_both_lines_together():
+    names = ["base", "main", "side", "culprit", "merge"]
+    graph = Graph(names, names, [[], [0], [0], [2], [1, 3]], 1)
+    rng, bad = random.Random(0), contains(graph, 3)
+    finder = finder_for(graph, regression=True)
+    while (at := finder.ask()) is not None:
+        reading = (130 if at in bad else 100) + rng.gauss(0, 3)
+        finder.tell(at, Verdict("pass", reading=reading), 1)
+    first, second = (chain.conclusion.confidence for chain in finder.policy._chains)
+    assert finder.conclusion().culprit == 3
+    assert finder.conclusion().confidence == pytest.approx(first * second, abs=2e-6)

@@ -3,7 +3,7 @@
 import math
 import random
 import shlex
-from itertools import count, cycle, product
+from itertools import count, cycle
 
 import pytest
 from conftest import cli, document
@@ -13,7 +13,6 @@ from guesscost.search.index_finder import IndexFinder
 from guesscost.search.options import Options
 from guesscost.search.spec import spec_for
 from guesscost.search.stats.pairs import PairedTest
-from guesscost.search.stats.scale import Scale
 from guesscost.verdicts.events import Verdict
 
 PRINTS = ("--", "sh", "-c", "echo $((212 + 66 * ({} >= 20))) ms")
@@ -92,20 +91,25 @@ def test_a_shift_under_noise_is_found_and_measured():
 )
 def test_the_machine_is_not_taken_for_a_value(machine):
     factors = (a * b for a, b in zip(machine(), white(0, 0.01), strict=False))
-    assert hunt(lambda _: next(factors), 32, max_probes=150).status != "found"
+    result = hunt(lambda _: next(factors), 32, max_probes=150)
+    assert result.status in ("no_change", "ambiguous", "budget") and result.shift is None
 
 
-def test_the_paired_test_is_a_fair_bet_whatever_the_machine_does():
-    readings, total = [3, 9, 9, 1, 2, 2.5, 700, 4], 0
-    for coins in product([False, True], repeat=4):
-        test, machine = PairedTest(0, 1, 1), iter(readings)
-        for coin in coins:
-            test.begin_pair(coin, test.difference(Scale(1)) if test.pairs else 0.3, 0.2)
-            for at in list(test.order):
-                test.add(at, next(machine), Scale(1))
-        total += test.wealth
-        assert 0 < test.wealth != 1
-    assert total / 16 == pytest.approx(1)
+def test_a_boundary_that_is_tried_second_needs_more_proof(monkeypatch):
+    stakes, begin = [], PairedTest.__init__
+
+    def spy(test, low, high, wealth):
+        stakes.append(wealth)
+        begin(test, low, high, wealth)
+
+    monkeypatch.setattr(PairedTest, "__init__", spy)
+    most_tests = 0
+    for seed in range(6):
+        stakes.clear()
+        hunt(noisy(stepping(9), white(seed, 0.2)), 16)
+        assert sum(stakes) <= 1
+        most_tests = max(most_tests, len(stakes))
+    assert most_tests > 1
 
 
 @pytest.mark.sh

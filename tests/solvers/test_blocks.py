@@ -39,6 +39,13 @@ def test_a_block_has_the_best_shape_for_its_prices(prices):
         assert plan_by(Blocks, problem, "mean", blocks=1).mean_cost == solve(problem).mean_cost
 
 
+@pytest.mark.parametrize("cost", ["x", "x^2"])
+def test_a_few_blocks_come_near_the_best_worst_case(cost):
+    problem = Threshold(3000, cost=cost)
+    best = solve(problem, objective="worst").worst_cost
+    assert best <= plan_by(Blocks, problem, "worst", blocks=60).worst_cost < 1.1 * best
+
+
 def test_pricing_by_length_equals_playing_every_outcome():
     rng = random.Random(0)
     for _ in range(150):
