@@ -33,7 +33,6 @@ SAVED = {
     "no last newline": CLEAN.strip(),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.encode("utf-16"),
-    "UTF-16 without a mark": CLEAN.encode("utf-16-be"),
     "Windows": "Value;Cost\n1;2,50 €\n2;1.200,00 €\n3;0 €\n4;1.234,75 €\n".encode("cp1252"),
     "capitals": CLEAN.upper(),
     "title rows": "Build times, March\nExported 2026-03-01\n\n" + CLEAN,
@@ -241,11 +240,16 @@ def test_tables_and_values_from_standard_input():
     assert "no.csv: No such file" in cli("solve", "--costs", "no.csv", code=2).stderr
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_short_tables_with_symbols_keep_their_labels(encoding):
     for label in "717 €", "Œ0", "naïve", "Länge", "£", "5 µs", "°C":
         for end in "\n", "\r\n", "0\n":
             Path("t.csv").write_bytes(f"value,cost\n{label},7{end}".encode(encoding))
             assert solve(Game(costs="t.csv", labels=True)).first_guess == label
+
+
+@pytest.mark.parametrize(("encoding", "line"), [("utf-16-le", 1), ("utf-16-be", 1), ("cp932", 2)])
+def test_an_encoding_that_would_have_to_be_guessed_is_refused(encoding, line):
+    Path("t.csv").write_bytes("value,cost\n\u5c0f,7\n".encode(encoding))
+    with pytest.raises(InputError, match=f"line {line} is not readable text"):
+        solve(Game(costs="t.csv", labels=True))

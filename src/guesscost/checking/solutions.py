@@ -22,11 +22,11 @@ class CompileError(GuesscostError):
 
 
 def build(path: str, wanted: str | None, folder: Path) -> list[str]:
-    """Gives the harness's command."""
+    """Write and build the harness for a solution, and return its command."""
     if Path(path).suffix.lower() in _OTHERS.split():
         names = ", ".join(language.name for language in LANGUAGES)
         raise InputError(f"only {names} are read from a file; {_AS_A_COMMAND}")
-    with reading(path, None) as text:  # tokenize.open would refuse UTF-16, as PowerShell saves it.
+    with reading(path, is_source=True) as text:
         text = text.replace("\N{NO-BREAK SPACE}", " ")  # As copied from a web page.
         if len(text) > LONGEST_SOURCE:
             raise LimitError("it has over a million characters; give the solution alone")
