@@ -11,13 +11,13 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from guesscost.errors import GuesscostError, InputError, option, quoted
+from guesscost.errors import GuesscostError, InputError, option
 from guesscost.inputs.text_files import FilePath, file_name
 from guesscost.journal.durable import DurableFile
 from guesscost.journal.identity import other_probe
-from guesscost.journal.records import Record, is_record, is_verdict
+from guesscost.journal.parsing import VERSION, parse
+from guesscost.journal.records import Record
 
-VERSION = 4
 _OPENING = b'{"guesscost_journal": '
 _SLACK = 200  # For the rest of a first line, and for that of a search with another range.
 
@@ -33,7 +33,7 @@ def state_folder(create: bool = False) -> Path:
 
 
 def new_journal_path() -> Path:
-    """An unused name in the user's state folder."""
+    """Return an unused name in the user's state folder."""
     name = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(3).hex()}.jsonl"
     with _writing(state_folder() / name):
         return state_folder(create=True) / name
@@ -55,7 +55,10 @@ def _writing(path: FilePath) -> Iterator[None]:
 
 
 class Journal:
-    """Opening locks the file and reads its `records`. A refused file is not written to."""
+    """A journal that is open for a search to go on with.
+
+    Opening locks the file and reads its `records`. A refused file is not written to.
+    """
 
     def __init__(self, path: FilePath, search: dict[str, Any]) -> None:
         self.path = Path(path)
@@ -82,7 +85,7 @@ class Journal:
             self._file.append(json.dumps(record).encode() + b"\n")
 
     def append_last(self, record: Record) -> None:
-        """After `close`. It is dropped if that cannot be done, or another call has begun."""
+        """Append a record after `close`, unless that fails or another call has begun."""
         with suppress(OSError), closing(DurableFile(self.real_path)) as file:
             if file.data == self._file.data:
                 file.append(json.dumps(record).encode() + b"\n")
@@ -92,61 +95,36 @@ class Journal:
         return InputError(f"the journal {file_name(self.path)} {cause}; {remedy}")
 
     def _load(self, search: dict[str, Any]) -> None:
+        """Read the records, and make the file ready for more: whole, and of the present version."""
         data = bytes(self._file.data)
-        kept = self._read(data.splitlines(keepends=True), search)
-        if kept < len(data):
-            self._file.cut(kept)
-        if not kept:
+        contents = parse(data)
+        if data == contents.torn and _is_start_of_a_header(data, search):
+            if data:
+                self._file.cut(0)
             self.append({"guesscost_journal": VERSION, "search": search})
-        elif not data[:kept].endswith(b"\n"):
-            self._file.append(b"\n")
-        first, _, rest = bytes(self._file.data).partition(b"\n")
-        if (header := json.loads(first))["guesscost_journal"] < VERSION:
-            # Every record of an earlier version is one of this version as well.
-            header["guesscost_journal"] = VERSION
-            self._file.replace(json.dumps(header).encode() + b"\n" + rest)
-
-    def _read(self, lines: list[bytes], search: dict[str, Any]) -> int:
-        """Fill in the records. Gives the length of the file without a torn last line."""
-        kept = verdicts = 0
-        for number, line in enumerate(lines, 1):
-            try:
-                record = json.loads(line)
-            except (ValueError, RecursionError):
-                record = None
-            torn = record is None and number == len(lines) and _may_be_torn(line, number)
-            if number == 1:
-                # Zeros stand for a first line that was lost only if they are about as many.
-                is_short = len(line) <= len(json.dumps(search)) + _SLACK
-                if (
-                    torn
-                    and is_short
-                    and _OPENING.startswith(line.rstrip(b"\0\r\n")[: len(_OPENING)])
-                ):
-                    break
-                self._check_header(record, search)
-            elif torn:
-                break
-            elif line.strip():
-                if is_whole := is_record(record):
-                    verdicts += is_verdict(record) - (record["event"] == "undo")
-                if not is_whole or verdicts < 0:
-                    raise self._refusal(f"is damaged at line {number}", "fix or delete that line")
-                self.records.append(record)
-            kept += len(line)
-        return kept
-
-    def _check_header(self, header: Any, search: dict[str, Any]) -> None:
-        version = header.get("guesscost_journal") if isinstance(header, dict) else None
-        if type(version) is int and version > VERSION:
-            raise self._refusal(f"has the newer version {quoted(version)}", "upgrade guesscost")
-        if version not in range(1, VERSION + 1) or not isinstance(header.get("search"), dict):
-            raise self._refusal("is some other kind of file")
-        if name := other_probe(header["search"], search):
+            return
+        if contents.fault:
+            raise self._refusal(*contents.fault)
+        if name := other_probe(contents.search, search):
             cause = f"is of another {name} (see its first line)"
             raise self._refusal(cause, f"use that one, or give another {option('journal')}")
+        if contents.damaged:
+            cause = f"is damaged at line {contents.damaged[0]}"
+            raise self._refusal(cause, "fix or delete that line")
+        self.records = contents.records
+        if contents.torn:
+            self._file.cut(len(data) - len(contents.torn))
+        if not self._file.data.endswith(b"\n"):
+            self._file.append(b"\n")
+        if contents.version != VERSION:
+            # Every record of an earlier version is one of this version as well.
+            first, _, rest = bytes(self._file.data).partition(b"\n")
+            header = json.loads(first) | {"guesscost_journal": VERSION}
+            self._file.replace(json.dumps(header).encode() + b"\n" + rest)
 
 
-def _may_be_torn(line: bytes, number: int) -> bool:
-    """A crash leaves the start of a line, or zeros. A whole line with a fault in it is damage."""
-    return b"\0" in line or not line.endswith((b"\n", b"}}" if number == 1 else b"}"))
+def _is_start_of_a_header(data: bytes, search: dict[str, Any]) -> bool:
+    """Tell whether this is all that a crash left of a new journal, and not some other file."""
+    # Zeros stand for a first line that was lost only if they are about as many.
+    is_short = len(data) <= len(json.dumps(search)) + _SLACK
+    return is_short and _OPENING.startswith(data.rstrip(b"\0\r\n")[: len(_OPENING)])

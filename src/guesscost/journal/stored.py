@@ -1,7 +1,6 @@
 """Past searches: where their journals are, and what can be read from one without running it."""
 
 import hashlib
-import json
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,15 +10,16 @@ from typing import Any, NamedTuple
 from guesscost.errors import InputError
 from guesscost.inputs.text_files import FilePath, file_name
 from guesscost.journal.durable import MOST_BYTES
-from guesscost.journal.journal_file import VERSION, state_folder
-from guesscost.journal.records import Record, is_record
+from guesscost.journal.journal_file import state_folder
+from guesscost.journal.parsing import parse
+from guesscost.journal.records import Record
 from guesscost.system import system
 
 POINTER = ".path"  # A file of this kind in the state folder names a journal that lies elsewhere.
 
 
 class Stored(NamedTuple):
-    """All of it may come from somebody else."""
+    """A journal as it was read. All of it may come from somebody else."""
 
     path: Path
     changed: float
@@ -30,7 +30,7 @@ class Stored(NamedTuple):
 
     @property
     def call(self) -> Record | None:
-        """The latest. Releases before version 3 recorded none, nor does the library."""
+        """The latest call. Releases before version 3 recorded none, nor does the library."""
         return next((each for each in reversed(self.records) if each["event"] == "call"), None)
 
     @property
@@ -46,7 +46,7 @@ class Stored(NamedTuple):
 
 
 def remember(journal: Path) -> None:
-    """Have `recent` list it. A search does not depend on that."""
+    """Have `recent` list a journal that lies elsewhere. A failure here stops no search."""
     with suppress(OSError):
         if journal.parent != (folder := state_folder(create=True)).resolve():
             name = hashlib.sha256(os.fsencode(journal)).hexdigest()[:16] + POINTER
@@ -54,7 +54,7 @@ def remember(journal: Path) -> None:
 
 
 def recent() -> list[Path]:
-    """The last one written comes first."""
+    """Return the user's journals, the last one written first."""
     times = {}
     for path in _journals():
         with suppress(OSError, ValueError):
@@ -73,7 +73,7 @@ def _journals() -> Iterator[str]:
 
 
 def read_stored(given: FilePath | None, most_bytes: int = MOST_BYTES) -> Stored:
-    """The latest by default. It writes nothing, and does not wait for a search that has it."""
+    """Read a journal, by default the latest. Nothing is written, and no lock is waited for."""
     if given is None and not (given := next(iter(recent()), None)):
         raise InputError("there is no search yet; start one with guesscost run or guesscost bisect")
     path, name = Path(os.path.realpath(given)), f"the journal {file_name(given)}"
@@ -83,29 +83,13 @@ def read_stored(given: FilePath | None, most_bytes: int = MOST_BYTES) -> Stored:
             raise OSError(0, "it is no plain file")
         if status.st_size > most_bytes:
             raise OSError(0, f"it is past the limit of {most_bytes >> 20} MB")
-        lines = path.read_bytes().splitlines(keepends=True)
+        contents = parse(path.read_bytes())
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror}; see guesscost log") from None
-    header, *records = list(map(_parsed, lines)) or [None]
-    match header:
-        case {"guesscost_journal": int(version), "search": dict(search)} if version <= VERSION:
-            pass
-        case {"guesscost_journal": int(version)} if version > VERSION:
-            raise InputError(f"{name} is of a newer version; upgrade guesscost")
-        case _:
-            raise InputError(f"{name} is damaged, or another kind of file; see guesscost log")
-    whole = [each for each in records if is_record(each)]
-    damaged = [
-        number
-        for number, (line, record) in enumerate(zip(lines[1:], records, strict=True), 2)
-        if not is_record(record) and line.strip() and line.endswith(b"\n")
-    ]
-    stored = Stored(path, status.st_mtime, search, whole, damaged, is_running=False)
+    if contents.fault:
+        cause, remedy = contents.fault
+        raise InputError(f"{name} {cause}; {remedy or 'see guesscost log'}")
+    stored = Stored(
+        path, status.st_mtime, contents.search, contents.records, contents.damaged, is_running=False
+    )
     return stored._replace(is_running=not stored.stop and system.is_locked(path))
-
-
-def _parsed(line: bytes) -> Any:
-    try:
-        return json.loads(line)
-    except (ValueError, RecursionError):
-        return None
