@@ -1,13 +1,14 @@
 """Which method takes which problem, and what is refused."""
 
 import random
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from guesscost import Game, LimitError, Threshold, solve
 from guesscost.api.plan import solved_of
 from guesscost.core.pricing import tally
-from guesscost.solvers import machine
 
 
 @pytest.mark.parametrize(
@@ -50,7 +51,7 @@ def test_a_refusal_names_a_step_that_fits():
 
 
 def test_memory_is_checked_before_it_is_taken(kernels, monkeypatch):
-    monkeypatch.setattr(machine, "free_memory", lambda: [200 * 2**20])
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=200 * 2**20))
     assert solve(Game(20_000, cost="(x - 50)^2")).method == "near-optimal"
     assert solve(Game(200_000, cost="(x - 50)^2")).method == "blocks"
     with pytest.raises(LimitError, match="not free"):

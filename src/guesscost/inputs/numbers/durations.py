@@ -1,4 +1,4 @@
-"""Lengths of time, as people and programs write them. Tables and options share this reader."""
+"""Lengths of time, as people and programs write them. Everything shares this reader."""
 
 import re
 from datetime import timedelta
@@ -20,6 +20,7 @@ _UNITS: dict[str, Exact] = {
     "w wk week weeks": 7 * 86400,
 }
 _SECONDS = {name: seconds for names, seconds in _UNITS.items() for name in names.split()}
+UNIT_PATTERN = "|".join(sorted(_SECONDS, key=len, reverse=True))  # To find a time within a line.
 MOST_CHARACTERS = 100
 
 _DECIMAL = r"(?:[0-9]+(?:[.,][0-9]+)?|\.[0-9]+)"

@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
-from guesscost.inputs.numbers.durations import try_duration
+from guesscost.inputs.numbers.durations import UNIT_PATTERN, try_duration
 from guesscost.inputs.numbers.parsing import MINUS
 from guesscost.verdicts.metrics import dimension_of
 
@@ -55,7 +55,7 @@ _SPREAD = re.compile(
     rf" *+(\()? *+{SPREAD_SIGN} *+[0-9][0-9.,]*+(?:e-?[0-9]++)?"
     rf"(?P<end>)(?: ?(?:{_WORD}))?(?(1) *\))"
 )
-_PART = r" ?(?:[wdhms]|[mun]s|weeks?|days?|hours?|hrs?|min(?:ute)?s?|sec(?:ond)?s?)"
+_PART = rf" ?(?:{UNIT_PATTERN})"
 _TIME_IN_PARTS = re.compile(
     rf"(?:[0-9]{{1,9}}{_PART},? ?){{1,5}}[0-9]++(?:[.,][0-9]++)?{_PART}\b"
     r"|(?:[0-9]{1,4} days?,? )?[0-9]++(?::[0-5][0-9]){1,2}(?:[.,][0-9]++)?(?![0-9])"
