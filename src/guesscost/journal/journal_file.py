@@ -15,7 +15,7 @@ from guesscost.errors import GuesscostError, InputError, option
 from guesscost.inputs.text_files import FilePath, file_name
 from guesscost.journal.durable import DurableFile
 from guesscost.journal.identity import other_probe
-from guesscost.journal.parsing import VERSION, parse
+from guesscost.journal.parser import VERSION, parse
 from guesscost.journal.records import Record
 
 _OPENING = b'{"guesscost_journal": '

@@ -11,7 +11,7 @@ from guesscost.errors import InputError
 from guesscost.inputs.text_files import FilePath, file_name
 from guesscost.journal.durable import MOST_BYTES
 from guesscost.journal.journal_file import state_folder
-from guesscost.journal.parsing import parse
+from guesscost.journal.parser import parse
 from guesscost.journal.records import Record
 from guesscost.system import system
 

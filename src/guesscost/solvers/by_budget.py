@@ -14,8 +14,8 @@ from guesscost.core.progress import report
 from guesscost.core.series import MOST_LISTED
 from guesscost.core.strategy import Strategy, in_tie_order
 from guesscost.solvers import machine, native
-from guesscost.solvers.columns import worst_bound
 from guesscost.solvers.kernel_series import as_int32
+from guesscost.solvers.number_widths import worst_bound
 from guesscost.solvers.solver import Solver
 
 MOST_CELLS = 200 * 10**6

@@ -14,7 +14,7 @@ from guesscost.core.problem import Objective, Problem
 from guesscost.core.progress import report
 from guesscost.core.strategy import best_of
 from guesscost.solvers import machine, native
-from guesscost.solvers.columns import columns, worst_bound
+from guesscost.solvers.number_widths import columns, worst_bound
 from guesscost.solvers.solver import Solver
 
 MOST_VALUES = {"d": 8193, "w": 4097, "": 500}  # For doubles, 128-bit integers and Python's own.

@@ -13,7 +13,7 @@ from guesscost.core.problem import Objective, Prices, Problem
 from guesscost.core.progress import report
 from guesscost.core.strategy import best_of
 from guesscost.solvers import machine, native
-from guesscost.solvers.columns import worst_bound
+from guesscost.solvers.number_widths import worst_bound
 from guesscost.solvers.solver import Solver
 
 MOST_VALUES = 30_000

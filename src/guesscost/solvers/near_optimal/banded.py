@@ -10,9 +10,9 @@ from guesscost.core.problem import Objective, Problem
 from guesscost.core.progress import report
 from guesscost.core.series import MOST_LISTED
 from guesscost.solvers import machine, native
-from guesscost.solvers.columns import Columns, columns
 from guesscost.solvers.near_optimal.level import SCAN, Level, solve_level
 from guesscost.solvers.near_optimal.thinning import thinned
+from guesscost.solvers.number_widths import Columns, columns
 from guesscost.solvers.solver import Solver
 
 MOST_VALUES_IN_PYTHON = 20_000
