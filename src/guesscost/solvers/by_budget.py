@@ -15,8 +15,8 @@ from guesscost.core.series import MOST_LISTED
 from guesscost.core.strategy import Strategy, in_tie_order
 from guesscost.solvers import machine, native
 from guesscost.solvers.kernel_series import as_int32
-from guesscost.solvers.number_widths import worst_bound
 from guesscost.solvers.solver import Solver
+from guesscost.solvers.table_form import worst_bound
 
 MOST_CELLS = 200 * 10**6
 MOST_CELLS_IN_PYTHON = 10**7

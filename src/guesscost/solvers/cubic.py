@@ -14,8 +14,8 @@ from guesscost.core.problem import Objective, Problem
 from guesscost.core.progress import report
 from guesscost.core.strategy import best_of
 from guesscost.solvers import machine, native
-from guesscost.solvers.number_widths import columns, worst_bound
 from guesscost.solvers.solver import Solver
+from guesscost.solvers.table_form import columns, worst_bound
 
 MOST_VALUES = {"d": 8193, "w": 4097, "": 500}  # For doubles, 128-bit integers and Python's own.
 CELL_BYTES = {"d": 8, "w": 16, "": 64}

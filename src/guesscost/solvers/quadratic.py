@@ -13,8 +13,8 @@ from guesscost.core.problem import Objective, Prices, Problem
 from guesscost.core.progress import report
 from guesscost.core.strategy import best_of
 from guesscost.solvers import machine, native
-from guesscost.solvers.number_widths import worst_bound
 from guesscost.solvers.solver import Solver
+from guesscost.solvers.table_form import worst_bound
 
 MOST_VALUES = 30_000
 MOST_VALUES_IN_PYTHON = 3000

@@ -12,8 +12,8 @@ from guesscost.core.series import MOST_LISTED
 from guesscost.solvers import machine, native
 from guesscost.solvers.near_optimal.level import SCAN, Level, solve_level
 from guesscost.solvers.near_optimal.thinning import thinned
-from guesscost.solvers.number_widths import Columns, columns
 from guesscost.solvers.solver import Solver
+from guesscost.solvers.table_form import Columns, columns
 
 MOST_VALUES_IN_PYTHON = 20_000
 

@@ -12,7 +12,7 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from guesscost.core.strategy import in_tie_order
-from guesscost.solvers.number_widths import Columns
+from guesscost.solvers.table_form import Columns
 
 SCAN = 65_000  # A root from here on is SCAN + 2 * the finer level, and 1 more if it goes upward.
 

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, islice, repeat
 
-from guesscost.solvers.number_widths import Columns
+from guesscost.solvers.table_form import Columns
 
 STRETCH, SHARPNESS = 128, 4
 
