@@ -1,1 +1,1 @@
-"""What explain, replay and tree compute, as plain records that hold all there is to show."""
+"""What a plan shows: its explanation, replay and tree, as records and as text, DOT or pictures."""

@@ -1,1 +1,1 @@
-"""Threshold searches carried out for real. `finder.py` owns one; start reading there."""
+"""Threshold searches carried out for real. Start reading at `index_finder.py`."""

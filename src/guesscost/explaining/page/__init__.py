@@ -1,1 +1,1 @@
-"""The page: `document` joins a record to the markup, style and scripts beside it."""
+"""The page: `document.py` joins a record to the markup, style and scripts in `assets/`."""

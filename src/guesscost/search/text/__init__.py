@@ -1,1 +1,1 @@
-"""Plain records to text, JSON, DOT and pictures."""
+"""The sentences of a search, made from a snapshot of it."""
