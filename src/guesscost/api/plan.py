@@ -46,7 +46,7 @@ class Plan:
 
     @property
     def worst_cost(self) -> Amount:
-        """The cost of the dearest outcome: the money that guarantees a win."""
+        """The cost of the most expensive outcome: the money that guarantees a win."""
         return self._statement.money(self._solution.worst)
 
     @property

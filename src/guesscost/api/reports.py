@@ -9,7 +9,7 @@ from guesscost.explaining.replayed import Replay, played, replay_of, to_outcome
 
 
 def explain(plan: Plan, *, every: bool = False) -> Explanation:
-    """The first guesses and the dearest path. Past 200 values, a selection unless `every`.
+    """The first guesses and the most expensive path. Past 200 values, a selection unless `every`.
 
     >>> import guesscost
     >>> [option.worst_cost for option in explain(guesscost.solve(guesscost.Game(3))).options]

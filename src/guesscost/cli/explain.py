@@ -18,7 +18,7 @@ from guesscost.explaining.summary import summary_of
 @click.option("--table", is_flag=True, help="Print the cost of every range instead.")
 @problem_options
 def explain(every: bool, table: bool, as_json: bool, **options: Any) -> None:
-    """Why: each first guess, the dearest path, and bisection's.
+    """Why: each first guess, the most expensive path, and bisection's.
 
     \b
     Examples:

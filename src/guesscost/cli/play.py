@@ -33,7 +33,9 @@ _WORDS = {short: word for word, shorts in _SPELLINGS.items() for short in shorts
 
 @click.command(cls=RangeCommand)
 @click.option("--seed", type=int, help="Fix the random secret.")
-@click.option("--opponent", is_flag=True, help="Play against the dearest consistent answers.")
+@click.option(
+    "--opponent", is_flag=True, help="Play against the most expensive consistent answers."
+)
 @click.option("--think", is_flag=True, help="You think of a value, and the program guesses.")
 @problem_options
 def play(seed: int | None, opponent: bool, think: bool, as_json: bool, **options: Any) -> None:
@@ -124,7 +126,7 @@ class YouGuess(Match):
         if self.outcome is None:
             lines = [
                 f"Find {what} in {self.values}.",
-                "I give the dearest answer that can be true.",
+                "I give the most expensive answer that can be true.",
             ]
         purse = self.money(self.solution.worst)
         return [

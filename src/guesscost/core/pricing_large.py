@@ -161,7 +161,7 @@ def bisection_worst(problem: Problem, lo: int, hi: int) -> tuple[int, int]:
     """Bisection's worst case and an outcome that costs it, at any size.
 
     The prices must be straight, or go one way and be alike for both answers. Going down level by
-    level, only two lengths of range occur, and few ranges of each can lead to the dearest outcome.
+    level, only two lengths of range occur, and few ranges of each can lead to the worst case.
     """
     level = {hi - lo: [(lo, 0)]}
     worst = (0, lo)

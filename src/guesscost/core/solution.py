@@ -108,7 +108,7 @@ class Solution:
         return max(costs, key=lambda side: (costs[side], side != "hit", side == "higher"))
 
     def side_on_dearest_path(self, guess: int, lo: int, hi: int) -> Side:
-        """The answer to the strategy's own guess, on the way to its dearest outcome."""
+        """The answer to the strategy's own guess, on the way to its most expensive outcome."""
         if self.knows_worst:
             return self.dearest_side(guess, lo, hi)
         return self.problem.side_of(self._dearest_outcome, guess)

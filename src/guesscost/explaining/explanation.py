@@ -35,7 +35,7 @@ class Explanation(NamedTuple):
     options: list[Option]
     complete: bool  # False if the options are a selection.
     dearest_path: list[Step]
-    bisect_path: list[Step]  # Bisection's own dearest path.
+    bisect_path: list[Step]  # Bisection's own most expensive path.
 
 
 class Choice(NamedTuple):

@@ -44,7 +44,7 @@ def _choices_lines(choices: Choices, strong: Emphasis) -> list[str]:
         lines.append(strong(line) if choice.option.best else line)
     rule = "the price plus the costlier side"
     if choices.priced_answers:
-        rule = "the dearest sum of price and side"
+        rule = "the most expensive sum of price and side"
     legend = "Below and above are the most that each side of the guess goes on to cost."
     caveat = "Bisection goes on halving, so it may pay more than its row."
     return [*lines, "", legend, f"The worst case is {rule}.", caveat]
@@ -73,7 +73,12 @@ def _cells(choice: Choice, priced_answers: list[str]) -> dict[str, str]:
 
 def _paths_lines(reasons: Reasons, most: int | None) -> list[str]:
     ours, theirs, loss = reasons.dearest, reasons.bisection, reasons.loss
-    lines = [f"The plan's dearest path, where {ours.outcome}:", "", *path_lines(ours, {}, most), ""]
+    lines = [
+        f"The plan's most expensive path, where {ours.outcome}:",
+        "",
+        *path_lines(ours, {}, most),
+        "",
+    ]
     if loss is None:
         return [*lines, f"Bisection never pays more than {show(theirs.paid)}."]
     return [

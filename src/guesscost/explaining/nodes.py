@@ -21,7 +21,7 @@ class Node(NamedTuple):
     low: Any  # The values still in question, ends included.
     high: Any
     paid: Amount  # The sum paid on the way here.
-    dearest: bool  # Whether it is on the dearest path.
+    dearest: bool  # Whether it is on the most expensive path.
     cut: bool
     worst_cost: Amount | None  # For a cut branch, the most that it adds to `paid`.
 

@@ -99,7 +99,7 @@ def _draw_tree(axes: Axes, boxes: list[Box]) -> None:
 
 
 def _label_nodes(axes: Axes, boxes: list[Box]) -> None:
-    """Label the dearest path, then the widest ranges, wherever there is room left."""
+    """Label the most expensive path, then the widest ranges, wherever there is room left."""
     placed = list(zip(boxes, _places(boxes), strict=True))
     placed.sort(key=lambda pair: (not pair[0].dearest, pair[0].lo - pair[0].hi))
     taken: list[Bbox] = []
@@ -164,7 +164,7 @@ def _draw_costs(axes: Axes, chart: Chart) -> None:
 
 
 def _add_legend(axes: Axes, wide: bool) -> None:
-    path = Line2D([], [], color=DEAREST, linewidth=3.5, label="the dearest path")
+    path = Line2D([], [], color=DEAREST, linewidth=3.5, label="the most expensive path")
     axes.legend(
         handles=[path, *axes.get_lines()[::-1]],
         loc="lower left",

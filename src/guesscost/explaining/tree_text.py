@@ -21,7 +21,7 @@ def box_label(box: Box) -> list[str]:
 def tree_lines(diagram: Diagram, strong: Emphasis = plain) -> Iterator[str]:
     yield headline_line(diagram.headline)
     yield from caveats(diagram.headline.standing)
-    yield "Each guess, with the sum paid before it. * marks the dearest path."
+    yield "Each guess, with the sum paid before it. * marks the most expensive path."
     yield ""
     # Each item is the arrow to a line, that line's guide, and the guide of the lines beneath it.
     pending: list[tuple[Arrow | None, str, str]] = [(None, "", "")]

@@ -125,7 +125,7 @@ def _most_rows(count: int) -> int:
 
 
 def _ring_rows(game: Prices) -> int:
-    """A row looks back as far as the dearest price."""
+    """A row looks back as far as the most expensive price."""
     return max(game.lower.most, game.higher.most, game.hit.most, 1) + 1
 
 

@@ -99,7 +99,7 @@ def _sweep(prices: list[int], hits: list[int]) -> Sides:
             while right_window and right_window[0][1] >= crossing:
                 right_window.popleft()
             best = min(left_window[0], right_window[0]) if right_window else left_window[0]
-            # The shorter ranges bring in the dearest hit, which every plan pays on some secret.
+            # The shorter ranges bring in the costliest hit, which every plan pays on some secret.
             row[hi] = max(best[0], row[hi - 1], shorter[hi])
     return lambda lo, hi: (table[lo][lo : hi + 1], [row[hi] for row in table[lo : hi + 1]])
 

@@ -2,7 +2,7 @@
  *
  * A row is needed only from its crossing on, so rows are chunks that are reused once the crossing
  * has passed them. What remains for the plan are the steps: the few ranges that cost more than both
- * ranges one shorter. Any range costs as much as the dearest step inside it.
+ * ranges one shorter. Any range costs as much as the most expensive step inside it.
  *
  * Python's threads take the panels in order, and each trails the one before it by a few rows. */
 #include "kernels.h"

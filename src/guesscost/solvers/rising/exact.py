@@ -54,7 +54,7 @@ class Rising(ABC):
         that the whole range is not covered.
         """
         # Invariant: the result is the same for the present hi and budget as for those given.
-        # The loop ends once the budget pays for a balanced tree at the dearest price.
+        # The loop ends once the budget pays for a balanced tree at the most expensive price.
         while (levels := self.levels(hi - lo)) * self.price(hi - 1) > budget:
             if all_or_nothing and self.hopeless(lo, hi, budget):
                 return hi

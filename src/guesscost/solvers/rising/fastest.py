@@ -11,7 +11,7 @@ WIDTHS = (128, 192, 384, 2048)
 
 
 def width_for(largest: int, count: int) -> int | None:
-    """Bits enough for a sign, and for 16 times the dearest price on every level."""
+    """Bits enough for a sign, and for 16 times the most expensive price on every level."""
     needed = (32 * largest * (count.bit_length() + 1)).bit_length()
     return next((bits for bits in WIDTHS if needed <= bits), None) if native.enabled else None
 

@@ -1,7 +1,7 @@
 """Left-filled trees: the cheapest shape of a given depth when costs rise in a straight line.
 
 Start from a perfect tree of `depth` paid levels. It has 2^depth slots at the bottom. Put one
-more paid guess in each of the slots 0..last. The dearest path then leads to slot `last`, and
+more paid guess in each of the slots 0..last. The most expensive path then leads to slot `last`, and
 the bits of `last` are its turns (1 is right).
 
 A path costs price(hi) once per guess, less a *discount*: how far each guess lies below hi, summed,
