@@ -17,7 +17,7 @@ from pathlib import Path
 
 from simulation import Trial, play, print_table
 
-from guesscost.git.commits import Walk, commits_between
+from guesscost.git.commits import WalkOptions, commits_between
 from guesscost.git.repository import Repository
 from guesscost.git.revisions import ends_of
 from guesscost.search.options import Options
@@ -50,7 +50,7 @@ def git_probes(good, bad):
 
 def probes(good):
     repository = Repository.around(Path.cwd())
-    graph = commits_between(repository, *ends_of(repository, good, "main"), Walk())
+    graph = commits_between(repository, *ends_of(repository, good, "main"), WalkOptions())
     setup = spec_for(Options(graph.hashes, labels=True, cost=1), graph)
     ours = theirs = 0
     for culprit in graph.hashes[1:]:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from guesscost.checking.outline import Function
+from guesscost.checking.outline import Definition
 from guesscost.system import system
 
 NAMES = ["getMoneyAmount", "get_money_amount"]
@@ -18,7 +18,7 @@ class Job(NamedTuple):
     path: str
     text: str
     wanted: str | None  # The function that the user picked.
-    function: Function  # The one to call, unless the harness finds it.
+    function: Definition  # The one to call, unless the harness finds it.
     tools: list[str]
     folder: Path
 

@@ -13,7 +13,7 @@ _OPENS = re.compile(r"\b(class|struct|interface|enum|namespace)\s+([\w:]+)[^()=]
 LONGEST_HEADING = 400
 
 
-class Function(NamedTuple):
+class Definition(NamedTuple):
     scopes: tuple[tuple[str, str], ...]  # The kind and the name of each, from the outermost.
     name: str
     is_static: bool = False
@@ -23,13 +23,13 @@ class Function(NamedTuple):
         return ".".join([*(name for _, name in self.scopes), self.name])
 
 
-def functions_in(text: str, heading: re.Pattern[str]) -> list[Function]:
+def functions_in(text: str, heading: re.Pattern[str]) -> list[Definition]:
     """Those outside any other function whose heading fits. It has a group for the name."""
-    found: dict[str, Function] = {}
+    found: dict[str, Definition] = {}
     for scopes, piece in _pieces(text):
         for match in heading.finditer(piece):
             name = next(filter(None, match.groups()))
-            function = Function(scopes, name, bool(re.search(r"\bstatic\b", piece)))
+            function = Definition(scopes, name, bool(re.search(r"\bstatic\b", piece)))
             found.setdefault(function.full_name, function)
     return list(found.values())
 

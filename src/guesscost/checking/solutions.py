@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from guesscost.checking.languages import LANGUAGES, NAMES, PYTHON, Job, Language
-from guesscost.checking.outline import Function, functions_in
+from guesscost.checking.outline import Definition, functions_in
 from guesscost.errors import GuesscostError, InputError, LimitError, quoted
 from guesscost.inputs.text_files import file_name, reading
 
@@ -30,7 +30,7 @@ def build(path: str, wanted: str | None, folder: Path) -> list[str]:
         text = text.replace("\N{NO-BREAK SPACE}", " ")  # As copied from a web page.
         if len(text) > LONGEST_SOURCE:
             raise LimitError("it has over a million characters; give the solution alone")
-    language, function = _language_of(path, text), Function((), "")
+    language, function = _language_of(path, text), Definition((), "")
     if language.heading:
         function = _pick(path, functions_in(text, re.compile(language.heading)), wanted)
     tools = [_tool(choices.split(), language) for choices in language.tools]
@@ -54,7 +54,7 @@ def _language_of(path: str, text: str) -> Language:
     return next(named, None) or next(alike, PYTHON)
 
 
-def _pick(path: str, functions: list[Function], wanted: str | None) -> Function:
+def _pick(path: str, functions: list[Definition], wanted: str | None) -> Definition:
     """The one that has LeetCode's name, in `Solution` if there are several; or the only one."""
     names = [wanted.replace("::", ".")] if wanted else NAMES
     named = [x for x in functions if any(f".{x.full_name}".endswith(f".{n}") for n in names)]

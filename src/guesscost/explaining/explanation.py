@@ -38,7 +38,7 @@ class Explanation(NamedTuple):
     bisect_path: list[Step]  # Bisection's own most expensive path.
 
 
-class Choice(NamedTuple):
+class ShownOption(NamedTuple):
     """An option for showing."""
 
     text: str
@@ -49,7 +49,7 @@ class Choice(NamedTuple):
 
 
 class Choices(NamedTuple):
-    shown: list[Choice]
+    shown: list[ShownOption]
     total: int  # How many first guesses there are.
     complete: bool
     priced_answers: list[str]  # Those that have a price of their own.
@@ -122,7 +122,7 @@ def _choices(solved: Solved, every: bool) -> Choices:
     if prices.hit.most > 0:
         priced_answers.append("hit")
     shown = [
-        Choice(
+        ShownOption(
             statement.values.text(guess),
             option,
             price=statement.money(prices.lower[guess]) if one_price else None,

@@ -2,7 +2,7 @@
 
 from guesscost.core.amounts import counted, show
 from guesscost.display.columns import Emphasis, columns
-from guesscost.explaining.explanation import Choice, Choices, RangeTable, Reasons
+from guesscost.explaining.explanation import Choices, RangeTable, Reasons, ShownOption
 from guesscost.explaining.path_text import path_lines
 from guesscost.explaining.summary_text import comparison, headline_line, show_mean
 
@@ -50,7 +50,7 @@ def _choices_lines(choices: Choices, strong: Emphasis) -> list[str]:
     return [*lines, "", legend, f"The worst case is {rule}.", caveat]
 
 
-def _cells(choice: Choice, priced_answers: list[str]) -> dict[str, str]:
+def _cells(choice: ShownOption, priced_answers: list[str]) -> dict[str, str]:
     """One row, by the headings of its columns."""
     option, cells = choice.option, {"guess": choice.text}
     if choice.price is not None:

@@ -11,7 +11,7 @@ from guesscost.git.repository import Repository
 from guesscost.git.revisions import Revision
 
 
-class Walk(NamedTuple):
+class WalkOptions(NamedTuple):
     """How to go through the history. The fields are the options of the same names."""
 
     fix: bool = False
@@ -20,7 +20,7 @@ class Walk(NamedTuple):
 
 
 def commits_between(
-    repository: Repository, good: Revision | None, bad: Revision, walk: Walk
+    repository: Repository, good: Revision | None, bad: Revision, walk: WalkOptions
 ) -> Graph:
     """If `good` lies on a side branch, the search starts where that branch left."""
     if good is None:
@@ -57,7 +57,7 @@ def commits_between(
     return Graph(hashes, names, _parents(hashes, rows, first_parent), len(bases))
 
 
-def _whole_history(repository: Repository, bad: Revision, walk: Walk) -> Graph:
+def _whole_history(repository: Repository, bad: Revision, walk: WalkOptions) -> Graph:
     if walk.regression:
         remedy = "give the older one, or a date such as 2026-03-01"
         raise InputError(f"{option('regression', True)} compares two commits; {remedy}")

@@ -9,9 +9,9 @@ from guesscost.errors import GuesscostError, InputError, option, quoted
 from guesscost.git.checkout.checkouts import Checkouts, Extras, recover
 from guesscost.git.checkout.installs import Installs
 from guesscost.git.checkout.scripts import Scripts, anchored
-from guesscost.git.checkout.sharing import Run, Sharing
+from guesscost.git.checkout.sharing import EndedProbe, Sharing
 from guesscost.git.commit_prices import commit_prices
-from guesscost.git.commits import Walk, commits_between, touching
+from guesscost.git.commits import WalkOptions, commits_between, touching
 from guesscost.git.graph import Graph
 from guesscost.git.patches import Patches
 from guesscost.git.repository import Repository
@@ -75,7 +75,7 @@ class CommitRunner(Runner):
                     shortened([old.commit if old else NO_GOOD, new.commit]),
                     shortened(skips),
                 )
-                walk = Walk(options.fix, options.first_parent, options.regression)
+                walk = WalkOptions(options.fix, options.first_parent, options.regression)
                 graph = commits_between(repository, old, new, walk)
                 likely = None
                 if options.path:
@@ -116,7 +116,7 @@ class CommitRunner(Runner):
         if not (self.processes and self.program and (verdict.outcome != "skip" or verdict.exit)):
             return verdict
         output = "".join(each.end(MOST_SCANNED) for each in self.processes.outputs(trial))
-        run = Run(self.program.args, output.splitlines(), verdict.outcome == "pass")
+        run = EndedProbe(self.program.args, output.splitlines(), verdict.outcome == "pass")
         if path := self._checkouts.missed_path(trial.slot, place, run):
             cause = f"it needs {quoted(path)}, which only your checkout has"
             remedy = f"give {option('share', system.quote(path))} to link it into each worktree"

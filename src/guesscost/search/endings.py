@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from guesscost.core.amounts import Exact
 from guesscost.verdicts.limits import Limit
-from guesscost.verdicts.suggestions import Choice
+from guesscost.verdicts.suggestions import Offer
 
 Status: TypeAlias = Literal[
     "found",
@@ -201,7 +201,7 @@ class Question(NamedTuple):
     at: tuple[int, ...]
     cause: str
     limit: Limit
-    choices: Sequence[Choice]
+    choices: Sequence[Offer]
     status: Status = "aborted"
 
 

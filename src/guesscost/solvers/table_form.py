@@ -13,7 +13,7 @@ def worst_bound(prices: Prices) -> int:
     return (prices.lower.count.bit_length() + 1) * dearest + prices.hit.most
 
 
-class Columns(NamedTuple):
+class TableForm(NamedTuple):
     """For the mean, the range lo..hi weighs ends[hi] - starts[lo] and `hit` is already weighted."""
 
     lower: list[float]
@@ -23,7 +23,7 @@ class Columns(NamedTuple):
     ends: list[float]
 
 
-def columns(problem: Problem, objective: Objective, as_floats: bool = False) -> Columns:
+def columns(problem: Problem, objective: Objective, as_floats: bool = False) -> TableForm:
     """Exact whole numbers, or floats scaled so that nothing overflows."""
 
     def numbers(series: Series, most: int) -> list[float]:
@@ -36,11 +36,11 @@ def columns(problem: Problem, objective: Objective, as_floats: bool = False) -> 
     prices = problem.prices if objective == "mean" else problem.as_game
     lower, higher, hit = (numbers(series, worst_bound(prices)) for series in prices)
     if objective == "worst":
-        return Columns(lower, higher, hit, [], [])
+        return TableForm(lower, higher, hit, [], [])
     weights = problem.weights or Series.straight(problem.outcomes(0, problem.count), 0, 1)
     each = numbers(weights, weights.most)
     sums = list(accumulate(each, initial=0))
     if prices.hit.most:
         hit = [price * weight for price, weight in zip(hit, each, strict=True)]
     ends = sums[1:] if problem.threshold else sums
-    return Columns(lower, higher, hit, sums[: problem.count + 1], ends)
+    return TableForm(lower, higher, hit, sums[: problem.count + 1], ends)

@@ -21,14 +21,14 @@ _WEIGHTS = {
 _WEIGHT_OF = {word: weight for words, weight in _WEIGHTS.items() for word in words.split()}
 
 
-class Choice(NamedTuple):
+class Offer(NamedTuple):
     """A metric to offer, and the words with which `--metric` picks it alone."""
 
     words: str
     metric: Metric
 
 
-def choices(printed: Printed, words: str | None, kind: str, value: str) -> list[Choice]:
+def choices(printed: Printed, words: str | None, kind: str, value: str) -> list[Offer]:
     """Return the likeliest metrics: those that fit the words, or else those that come close.
 
     `kind` is that of the limit's unit. `value` is what was probed. A name may hold it, as when a
@@ -42,7 +42,7 @@ def choices(printed: Printed, words: str | None, kind: str, value: str) -> list[
     for metric in _ranked(metrics, words, kind)[: 2 * MOST_CHOICES]:
         for phrase in _phrases(metric, value):
             if phrase and fitting(printed, phrase, kind) == [metric]:
-                found.append(Choice(phrase, metric))
+                found.append(Offer(phrase, metric))
                 break
     return found[:MOST_CHOICES]
 

@@ -10,7 +10,7 @@ from typing import Any
 from guesscost.core.amounts import show
 from guesscost.explaining.page.contents import MOST_IN_FULL, Page, Whole
 from guesscost.explaining.page.listings import listings
-from guesscost.explaining.page.sketch import Sketch, Walk
+from guesscost.explaining.page.sketch import SamplePath, Sketch
 from guesscost.explaining.page.walker import Walker
 from guesscost.explaining.page.words import texts
 from guesscost.explaining.summary import Costs
@@ -97,7 +97,7 @@ def _sketch(sketch: Sketch) -> dict[str, Any]:
     }
 
 
-def _walk(walk: Walk) -> dict[str, Any]:
+def _walk(walk: SamplePath) -> dict[str, Any]:
     turns = [[guess, answer, show(cost), show(paid)] for guess, answer, cost, paid in walk.turns]
     return {"branches": walk.branches, "turns": turns, "units": str(walk.units)}
 

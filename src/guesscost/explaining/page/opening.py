@@ -8,7 +8,7 @@ from guesscost.core.solution import Solution
 from guesscost.inputs.statement import Statement
 
 
-class Reply(NamedTuple):
+class FirstAnswer(NamedTuple):
     """An answer to the first guess."""
 
     word: str
@@ -20,7 +20,7 @@ class Reply(NamedTuple):
 
 class Opening(NamedTuple):
     guess: str
-    replies: list[Reply]
+    replies: list[FirstAnswer]
     total: Amount
     middle: str | None  # Bisection's first guess, if that is worse.
     total_from_middle: Amount  # With the plan's play after it.
@@ -33,7 +33,7 @@ def opening_of(statement: Statement, solution: Solution, count: int) -> Opening:
     def money(units: int | Fraction) -> Amount:
         return (statement.mean_money(Fraction(units)) or 0) if by_mean else statement.money(units)
 
-    def replies(guess: int) -> tuple[list[Reply], int | Fraction]:
+    def replies(guess: int) -> tuple[list[FirstAnswer], int | Fraction]:
         found, worst, mean = [], 0, Fraction(0)
         for side, (lo, hi) in problem.sides(guess, 0, count).items():
             weight = problem.weight(guess, guess + 1) if side == "hit" else problem.weight(lo, hi)
@@ -47,7 +47,9 @@ def opening_of(statement: Statement, solution: Solution, count: int) -> Opening:
                 values.span(lo, hi) if lo < hi else None,
                 money(average if by_mean else most),
             )
-            found.append(Reply(statement.word(side), chance, statement.money(price), left, rest))
+            found.append(
+                FirstAnswer(statement.word(side), chance, statement.money(price), left, rest)
+            )
         return found, mean if by_mean else worst
 
     guess, middle = solution.strategy.guess(0, count), (count - 1) // 2

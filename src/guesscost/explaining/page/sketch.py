@@ -25,7 +25,7 @@ class Branch(NamedTuple):
     text: str
 
 
-class Walk(NamedTuple):
+class SamplePath(NamedTuple):
     branches: list[int]
     turns: list[Turn]
     units: int  # What it pays.
@@ -34,7 +34,7 @@ class Walk(NamedTuple):
 class Sample(NamedTuple):
     place: float
     words: str
-    walks: list[Walk]  # The plan's, and bisection's.
+    walks: list[SamplePath]  # The plan's, and bisection's.
 
 
 class Sketch(NamedTuple):
@@ -116,8 +116,8 @@ def _widest_branches(
     return branches
 
 
-def _walk(statement: Statement, ledger: Ledger, drawn: list[int]) -> Walk:
-    return Walk(
+def _walk(statement: Statement, ledger: Ledger, drawn: list[int]) -> SamplePath:
+    return SamplePath(
         [place for place, guess in enumerate(drawn) if guess in ledger.answers],
         [turn_of(statement, move) for move in ledger.moves],
         ledger.paid,

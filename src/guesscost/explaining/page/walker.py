@@ -13,7 +13,7 @@ from guesscost.solvers.rising.table_free import TableFree
 MOST_HELD = 20_000  # Guesses, of either form.
 
 
-class Line(NamedTuple):
+class Progression(NamedTuple):
     """Item i is start + slope * i."""
 
     slope: int
@@ -25,9 +25,9 @@ class Walker(NamedTuple):
 
     size: int
     names: list[str] | None
-    numbers: Line | None  # In place of names: the values, times 10^places.
+    numbers: Progression | None  # In place of names: the values, times 10^places.
     places: int
-    prices: dict[Side, Line | list[int]]
+    prices: dict[Side, Progression | list[int]]
     guesses: list[int] | None = None  # As from `guesses_in_order`, each less its range's start.
     by_length: dict[int, int] | None = None  # The same, by the range's length.
     per_slot: int | None = None  # The page solves straight prices itself, as `Ramp` does.
@@ -39,12 +39,12 @@ def walker_of(solved: Solved) -> Walker | None:
     names, numbers, places = None, None, 0
     if isinstance(values, Stepped):
         places = decimal_places(Fraction(1, values.x.scale)) or 0
-        numbers = Line(int(values.step * 10**places), int(values.low * 10**places))
+        numbers = Progression(int(values.step * 10**places), int(values.low * 10**places))
     if count > MOST_HELD and not (numbers and problem.straight):
         return None
     names = None if numbers else list(map(values.text, range(count)))
     series = {side: problem.prices.on(side) for side in solved.statement.answers.values()}
-    prices = {side: Line(*x.line) if x.line else x.items for side, x in series.items()}
+    prices = {side: Progression(*x.line) if x.line else x.items for side, x in series.items()}
     walker = Walker(count, names, numbers, places, prices)
     if isinstance(strategy, TableFree) and problem.straight:
         return walker._replace(per_slot=2 if problem.as_game.hit.constant else 1)

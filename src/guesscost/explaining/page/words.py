@@ -2,7 +2,7 @@
 
 from guesscost.core.amounts import show
 from guesscost.explaining.page.contents import EXAMPLE, Page
-from guesscost.explaining.page.opening import Opening, Reply
+from guesscost.explaining.page.opening import FirstAnswer, Opening
 from guesscost.explaining.summary import Headline
 from guesscost.explaining.summary_text import headline_line, show_mean, standing_lines
 
@@ -65,7 +65,7 @@ def _why(opening: Opening, threshold: bool, by_mean: bool, is_best: bool) -> str
     return " ".join(parts)
 
 
-def _reply(reply: Reply, by_mean: bool) -> str:
+def _reply(reply: FirstAnswer, by_mean: bool) -> str:
     event = {"hit": "it is right", "pass": "it passes", "fail": "it fails"}.get(
         reply.word, reply.word
     )

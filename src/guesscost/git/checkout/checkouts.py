@@ -14,7 +14,7 @@ from guesscost.errors import GuesscostError, InputError, option
 from guesscost.git.checkout.in_place import InPlace
 from guesscost.git.checkout.installs import Installs
 from guesscost.git.checkout.scripts import Scripts
-from guesscost.git.checkout.sharing import Run, Sharing
+from guesscost.git.checkout.sharing import EndedProbe, Sharing
 from guesscost.git.checkout.state import NAME, LockError, State
 from guesscost.git.checkout.submodules import Present, Submodules, present_in
 from guesscost.git.checkout.transfers import move
@@ -110,7 +110,7 @@ class Checkouts:
         """Return the tracked files that something else may have changed since the last checkout."""
         return self._watch.changes()
 
-    def missed_path(self, slot: int, place: Place, run: Run) -> str | None:
+    def missed_path(self, slot: int, place: Place, run: EndedProbe) -> str | None:
         """Return a path that only the user's checkout has, if a probe says that it needs that."""
         if not (sharing := self._extras.sharing):
             return None

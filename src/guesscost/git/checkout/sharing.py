@@ -20,7 +20,7 @@ _PATH = re.compile(r"""[^\s'"`:,;()\[\]<>=\u2018\u2019]+""")
 _QUOTED = re.compile(r"""['"`\u2018]([^'"`\u2019]+)['"`\u2019]""")
 
 
-class Run(NamedTuple):
+class EndedProbe(NamedTuple):
     """What is known of a probe that has ended."""
 
     command: list[str]
@@ -44,7 +44,7 @@ class Sharing:
                 source = self._repository.top / name
                 (files.top / name).symlink_to(source, target_is_directory=source.is_dir())
 
-    def missed_in(self, run: Run, worktree: Path, folder: Path) -> str | None:
+    def missed_in(self, run: EndedProbe, worktree: Path, folder: Path) -> str | None:
         """Return the path to share, if a failed probe in `folder` lacks one that the user has.
 
         That goes by what it calls missing. If it printed nothing, it goes by what it names.

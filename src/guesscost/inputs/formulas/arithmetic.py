@@ -43,7 +43,7 @@ _ON_FLOATS: dict[str, Callable[..., float]] = {
 }
 
 
-class Column(NamedTuple):
+class Vector(NamedTuple):
     items: list[Any]
     scale: int  # The denominator of every item, or 0 if the items are floats.
 
@@ -56,36 +56,36 @@ class Column(NamedTuple):
         factor = scale // self.scale
         return self.items if factor == 1 else [item * factor for item in self.items]
 
-    def only(self, places: Sequence[int]) -> "Column":
-        return Column([self.items[place] for place in places], self.scale)
+    def only(self, places: Sequence[int]) -> "Vector":
+        return Vector([self.items[place] for place in places], self.scale)
 
 
-def apply(operation: str, parts: list[Column]) -> Column:
+def apply(operation: str, parts: list[Vector]) -> Vector:
     items, scale = result = _calculate(operation, parts)
     if not max(max(items), -min(items)) <= LARGEST * (scale or 1):
         raise OverflowError
-    return Column(result.floats(), 0) if scale > LARGEST else result
+    return Vector(result.floats(), 0) if scale > LARGEST else result
 
 
-def _calculate(operation: str, parts: list[Column]) -> Column:
+def _calculate(operation: str, parts: list[Vector]) -> Vector:
     first, last = parts[0], parts[-1]
     scale = math.lcm(*(part.scale for part in parts))
     if combine := _ON_ONE_SCALE.get(operation):
         items = reduce(lambda a, b: list(map(combine, a, b)), (part.on(scale) for part in parts))
         whole = operation in COMPARISONS or operation == "//"
-        return Column(list(map(int, items)), 1) if whole else Column(items, scale)
+        return Vector(list(map(int, items)), 1) if whole else Vector(items, scale)
     match operation:
         case "abs":
-            return Column(list(map(abs, first.items)), scale)
+            return Vector(list(map(abs, first.items)), scale)
         case "floor" | "ceil" if not scale:
-            return Column(list(map(getattr(math, operation), first.items)), 1)
+            return Vector(list(map(getattr(math, operation), first.items)), 1)
         case "floor":
-            return Column([item // scale for item in first.items], 1)
+            return Vector([item // scale for item in first.items], 1)
         case "ceil":
-            return Column([-(-item // scale) for item in first.items], 1)
+            return Vector([-(-item // scale) for item in first.items], 1)
         case "*" if scale:
             items = list(map(operator.mul, first.items, last.items))
-            return Column(items, first.scale * last.scale)
+            return Vector(items, first.scale * last.scale)
         case "/" if scale and (exact := _quotients(first.on(scale), last.on(scale))):
             return exact
         case "^" if scale and (exact := _powers(first, last)):
@@ -95,11 +95,11 @@ def _calculate(operation: str, parts: list[Column]) -> Column:
         ):
             return exact
         case "log" if len(parts) == 2:
-            return Column(list(map(_log_to_base, first.floats(), last.floats())), 0)
-    return Column(list(map(_ON_FLOATS[operation], *(part.floats() for part in parts))), 0)
+            return Vector(list(map(_log_to_base, first.floats(), last.floats())), 0)
+    return Vector(list(map(_ON_FLOATS[operation], *(part.floats() for part in parts))), 0)
 
 
-def _if_all_rational(operation: str, parts: list[Column]) -> Column | None:
+def _if_all_rational(operation: str, parts: list[Vector]) -> Vector | None:
     results = []
     for place in range(len(parts[0].items)):
         result = _rational(operation, [Fraction(part.items[place], part.scale) for part in parts])
@@ -135,17 +135,17 @@ def _log_to_base(number: float, base: float) -> float:
     return float(round(result)) if base ** round(result) == number else result
 
 
-def _quotients(tops: list[int], bottoms: list[int]) -> Column | None:
+def _quotients(tops: list[int], bottoms: list[int]) -> Vector | None:
     scale = 1
     for top, bottom in zip(tops, bottoms, strict=True):
         if top * scale % bottom:
             scale = math.lcm(scale, bottom // math.gcd(top, bottom))
             if scale > FINEST_SCALE:
                 return None
-    return Column([top * scale // bottom for top, bottom in zip(tops, bottoms, strict=True)], scale)
+    return Vector([top * scale // bottom for top, bottom in zip(tops, bottoms, strict=True)], scale)
 
 
-def _powers(bases: Column, exponents: Column) -> Column | None:
+def _powers(bases: Vector, exponents: Vector) -> Vector | None:
     if exponents.scale > 1 and any(item % exponents.scale for item in exponents.items):
         return None
     powers = [item // exponents.scale for item in exponents.items]
@@ -154,6 +154,6 @@ def _powers(bases: Column, exponents: Column) -> Column | None:
     if max(map(operator.mul, sizes, map(abs, powers))) > 2 * LARGEST.bit_length():
         return None  # Too long to write out. Floats tell whether it is too large as well.
     if lowest == highest >= 0 or (lowest >= 0 and bases.scale == 1):
-        return Column(list(map(pow, bases.items, powers)), bases.scale**highest)
+        return Vector(list(map(pow, bases.items, powers)), bases.scale**highest)
     results = [Fraction(b, bases.scale) ** p for b, p in zip(bases.items, powers, strict=True)]
     return _quotients([r.numerator for r in results], [r.denominator for r in results])

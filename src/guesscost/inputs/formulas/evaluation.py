@@ -7,20 +7,20 @@ from fractions import Fraction
 from guesscost.core.amounts import MOST_DIGITS, Exact, show, to_amount, to_exact
 from guesscost.core.series import Series
 from guesscost.errors import InputError, LimitError
-from guesscost.inputs.formulas.arithmetic import Column, apply
+from guesscost.inputs.formulas.arithmetic import Vector, apply
 from guesscost.inputs.formulas.formula import Term
 from guesscost.inputs.formulas.jumps import JUMPING, near_jumps
 
 
 def check_ends(term: Term, x: Series) -> None:
     """Most faults show at an end, where finding them takes no time."""
-    _Walk().evaluate(term, Column([x[0], x[x.count - 1]], x.scale))
+    _Walk().evaluate(term, Vector([x[0], x[x.count - 1]], x.scale))
 
 
 def evaluate(term: Term, x: Series) -> Series:
     """The formula's result for each x."""
     walk = _Walk()
-    items, scale = walk.evaluate(term, Column(x.items, x.scale))
+    items, scale = walk.evaluate(term, Vector(x.items, x.scale))
     series = Series.listed(items, scale) if scale else Series.of(items)
     series.rounded |= walk.rounded
     return series
@@ -28,14 +28,14 @@ def evaluate(term: Term, x: Series) -> Series:
 
 def floats_at(term: Term, x: Series, indexes: Sequence[int]) -> list[float]:
     """The formula's results at some of the indexes, as floats."""
-    return _Walk().evaluate(term, Column([x[index] for index in indexes], x.scale)).floats()
+    return _Walk().evaluate(term, Vector([x[index] for index in indexes], x.scale)).floats()
 
 
 def as_line(term: Term) -> tuple[Exact, Exact, bool] | None:
     """(a, b, whether rounded) if the formula is plainly a*x + b, else None."""
     if not _uses_x(term):
         walk = _Walk(constant=True)
-        (item,), scale = walk.evaluate(term, Column([0], 1))
+        (item,), scale = walk.evaluate(term, Vector([0], 1))
         if scale:
             return 0, Fraction(item, scale), walk.rounded
         return 0, to_exact(item), walk.rounded or isinstance(to_amount(item), float)
@@ -70,11 +70,11 @@ class _Walk:
         self._constant, self._second_try = constant, second_try
         self.rounded = False  # Whether a float settled on which side of a jump a result lies.
 
-    def evaluate(self, term: Term, x: Column) -> Column:
+    def evaluate(self, term: Term, x: Vector) -> Vector:
         if term.operation == "x" or not x.items:
             return x
         if term.operation == "number":
-            return Column([term.number.numerator] * len(x.items), term.number.denominator)
+            return Vector([term.number.numerator] * len(x.items), term.number.denominator)
         if term.operation in ("if", "and", "or"):
             return self._choose(term, x)
         parts = [self.evaluate(part, x) for part in term.parts]
@@ -87,8 +87,8 @@ class _Walk:
         return result
 
     def _settle(
-        self, term: Term, near: dict[int, float | None], result: Column, x: Column
-    ) -> Column:
+        self, term: Term, near: dict[int, float | None], result: Vector, x: Vector
+    ) -> Vector:
         exact = self._exactly(term, x.only(list(near))) if near else None
         if exact:
             return _merged([(range(len(x.items)), result), (list(near), exact)])
@@ -97,7 +97,7 @@ class _Walk:
                 result.items[place] = at_jump
         return result
 
-    def _exactly(self, term: Term, x: Column) -> Column | None:
+    def _exactly(self, term: Term, x: Vector) -> Vector | None:
         """Taken alone, the places near a jump are often exact: the cubes, for floor(x^(1/3))."""
         if not self._second_try:
             walk = _Walk(self._constant, second_try=True)
@@ -107,12 +107,12 @@ class _Walk:
         self.rounded = True
         return None
 
-    def _choose(self, term: Term, x: Column) -> Column:
+    def _choose(self, term: Term, x: Vector) -> Vector:
         """Each branch is evaluated only where it is chosen, so `log(x) if x else 0` is fine."""
         first, second = term.parts[:2]
         branches = {"if": term.parts[1:], "and": (second, None), "or": (None, second)}
         test = self.evaluate(first, x)
-        if not test.scale and (near := near_jumps("==", [test, Column([0] * len(x.items), 1)])):
+        if not test.scale and (near := near_jumps("==", [test, Vector([0] * len(x.items), 1)])):
             again = self._exactly(first, x.only(list(near)))
             if again:
                 test = _merged([(range(len(x.items)), test), (list(near), again)])
@@ -125,7 +125,7 @@ class _Walk:
             ]
         )
 
-    def _fault(self, term: Term, parts: list[Column], x: Column, fault: Exception) -> InputError:
+    def _fault(self, term: Term, parts: list[Vector], x: Vector, fault: Exception) -> InputError:
         # Halve the list until the first value at fault is left.
         places = range(len(x.items))
         while len(places) > 1:
@@ -142,11 +142,11 @@ class _Walk:
         return InputError(f"{what} is undefined{where}; change the formula or the range")
 
 
-def _merged(pieces: Sequence[tuple[Sequence[int], Column]]) -> Column:
+def _merged(pieces: Sequence[tuple[Sequence[int], Vector]]) -> Vector:
     """One column from the results at some places each. A later piece overrides an earlier one."""
     scale = math.lcm(*(column.scale for _, column in pieces))
     merged = [0] * (1 + max(places[-1] for places, _ in pieces if places))
     for places, column in pieces:
         for place, item in zip(places, column.on(scale), strict=True):
             merged[place] = item
-    return Column(merged, scale)
+    return Vector(merged, scale)

@@ -1,13 +1,13 @@
 """Operations that jump, such as floor, where a float's last digit can change the whole result."""
 
-from guesscost.inputs.formulas.arithmetic import Column
+from guesscost.inputs.formulas.arithmetic import Vector
 from guesscost.inputs.formulas.formula import COMPARISONS
 
 JUMPING = ("floor", "ceil", "//", "%", *COMPARISONS)
 ROUNDING = 1e-15  # The relative error of a few float operations.
 
 
-def near_jumps(operation: str, parts: list[Column]) -> dict[int, float | None]:
+def near_jumps(operation: str, parts: list[Vector]) -> dict[int, float | None]:
     """The places where a float is too close to a jump to be trusted.
 
     Each maps to the result at the jump itself, if the float is on it but for rounding.

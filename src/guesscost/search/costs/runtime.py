@@ -15,7 +15,7 @@ SHORTEST = 1e-6  # Seconds. A logarithm needs more than zero.
 BEND = 0.05  # How far the slope may drift, as a variance for each unit of log(value).
 
 
-class Term(NamedTuple):
+class TermPrior(NamedTuple):
     """What is believed of a term before any probe."""
 
     mean: float = 0.0
@@ -23,20 +23,20 @@ class Term(NamedTuple):
 
 
 # Each choice with its chance.
-_VERDICT = ((0.4, Term()), (0.6, Term(0, 3)))
+_VERDICT = ((0.4, TermPrior()), (0.6, TermPrior(0, 3)))
 _GROWTH = (
-    (0.6, (Term(), Term())),
-    (0.33, (Term(1.2, 0.6), Term())),
-    (0.07, (Term(0.6, 0.6), Term(0, 1))),
+    (0.6, (TermPrior(), TermPrior())),
+    (0.33, (TermPrior(1.2, 0.6), TermPrior())),
+    (0.07, (TermPrior(0.6, 0.6), TermPrior(0, 1))),
 )
-_WARM_UP = ((0.6, Term()), (0.4, Term(2, 0.7)))  # The first probe may fill a cache.
+_WARM_UP = ((0.6, TermPrior()), (0.4, TermPrior(2, 0.7)))  # The first probe may fill a cache.
 _NOISE = ((0.2, 0.03), (0.4, 0.1), (0.37, 0.3), (0.03, 0.8))
 
 
 class _Hypothesis:
     """A Bayesian linear fit, updated one probe at a time as a Kalman filter is."""
 
-    def __init__(self, chance: float, terms: list[Term], noise: float) -> None:
+    def __init__(self, chance: float, terms: list[TermPrior], noise: float) -> None:
         self.score, self._noise, self._grows = math.log(chance), noise, terms[2].spread > 0
         self.means = [term.mean for term in terms]
         self._covariance = [
@@ -72,7 +72,7 @@ class RuntimeModel:
         self._origin = self._last = 0.0
         self._terms = [0.0] * 4
         self._hypotheses = [
-            _Hypothesis(a * b * c * d, [Term(0, 10), verdict, *growth, warm_up], noise)
+            _Hypothesis(a * b * c * d, [TermPrior(0, 10), verdict, *growth, warm_up], noise)
             for (a, verdict), (b, growth), (c, warm_up), (d, noise) in product(
                 _VERDICT, _GROWTH, _WARM_UP, _NOISE
             )

@@ -9,7 +9,7 @@ from guesscost.verdicts.events import Ended
 from guesscost.verdicts.judge import Judge
 from guesscost.verdicts.limits import Limit
 from guesscost.verdicts.metrics import Metric
-from guesscost.verdicts.suggestions import Choice
+from guesscost.verdicts.suggestions import Offer
 
 _BASE_UNITS = {"seconds": "seconds", "bytes": "bytes", "percent": "per cent"}
 
@@ -40,7 +40,7 @@ def assumption_lines(judge: Judge, probe: Ended) -> list[str]:
     return lines
 
 
-def how_to_choose(limit: Limit, offered: Sequence[Choice]) -> str:
+def how_to_choose(limit: Limit, offered: Sequence[Offer]) -> str:
     """The remedy for an unclear metric. A command lists the choices below it, with their flags."""
     if on_command_line.get():
         return f"choose a metric with {option('require' if limit.rule else 'metric')}"
@@ -51,7 +51,7 @@ def how_to_choose(limit: Limit, offered: Sequence[Choice]) -> str:
     return printable(f"{where} one of {', '.join(listed)}{remark}")
 
 
-def choice_lines(limit: Limit, offered: Sequence[Choice]) -> list[str]:
+def choice_lines(limit: Limit, offered: Sequence[Offer]) -> list[str]:
     """List each choice with its value and its flags."""
     rows = []
     for each in offered:
@@ -61,7 +61,7 @@ def choice_lines(limit: Limit, offered: Sequence[Choice]) -> list[str]:
     return ["The likeliest metrics:", *(f"  {line}" for line in columns(rows, "><<"))]
 
 
-def flags_for(limit: Limit, choice: Choice) -> list[str]:
+def flags_for(limit: Limit, choice: Offer) -> list[str]:
     """Return the options that put the limit on this metric."""
     is_bare = _needs_a_bare_limit(limit, choice.metric)
     bounds = {name: f"{at:.15g}" for name, at in limit.bounds.items()} if is_bare else {}

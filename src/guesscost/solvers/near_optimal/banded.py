@@ -13,7 +13,7 @@ from guesscost.solvers import machine, native
 from guesscost.solvers.near_optimal.level import SCAN, Level, solve_level
 from guesscost.solvers.near_optimal.thinning import thinned
 from guesscost.solvers.solver import Solver
-from guesscost.solvers.table_form import Columns, columns
+from guesscost.solvers.table_form import TableForm, columns
 
 MOST_VALUES_IN_PYTHON = 20_000
 
@@ -44,7 +44,7 @@ class NearOptimal(Solver):
         numbers = columns(problem, objective, as_floats=True)
         layers = _layers(numbers, mean and problem.weights is not None, band or first_band(count))
         if native.enabled:  # Five lists of floats take four times the room.
-            numbers = Columns(*(_padded(column, count + 1) for column in numbers))
+            numbers = TableForm(*(_padded(column, count + 1) for column in numbers))
         self._levels: list[tuple[Sequence[int], int, memoryview]] = []
         finer = Level(array("i"), b"", b"", b"")
         for place, (guesses, band) in enumerate(layers):
@@ -78,7 +78,7 @@ class NearOptimal(Solver):
         return guesses
 
 
-def _layers(numbers: Columns, weighted: bool, first: int) -> list[tuple[Sequence[int], int]]:
+def _layers(numbers: TableForm, weighted: bool, first: int) -> list[tuple[Sequence[int], int]]:
     """The guesses and the band of each level, up to one whose band spans them all."""
     layers: list[tuple[Sequence[int], int]] = []
     for kept in thinned(numbers, weighted):

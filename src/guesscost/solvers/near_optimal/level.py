@@ -12,7 +12,7 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from guesscost.core.strategy import in_tie_order
-from guesscost.solvers.table_form import Columns
+from guesscost.solvers.table_form import TableForm
 
 SCAN = 65_000  # A root from here on is SCAN + 2 * the finer level, and 1 more if it goes upward.
 
@@ -26,7 +26,7 @@ class Level(NamedTuple):
     scans: Any
 
 
-def solve_level(numbers: Columns, mean: bool, level: Level, finer: Level) -> None:
+def solve_level(numbers: TableForm, mean: bool, level: Level, finer: Level) -> None:
     """A run that the finer level solved takes its cost from there."""
     guesses, roots, costs, scans = level
     width, finer_width = len(guesses) + 1, len(finer.guesses) + 1

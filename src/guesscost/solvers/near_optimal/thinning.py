@@ -4,12 +4,12 @@ import operator
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, islice, repeat
 
-from guesscost.solvers.table_form import Columns
+from guesscost.solvers.table_form import TableForm
 
 STRETCH, SHARPNESS = 128, 4
 
 
-def thinned(numbers: Columns, weighted: bool) -> Iterator[Sequence[int]]:
+def thinned(numbers: TableForm, weighted: bool) -> Iterator[Sequence[int]]:
     """The guesses of each level: the cheapest in each bucket, as the buckets double."""
     count = len(numbers.lower)
     kept: Sequence[int] = range(count)

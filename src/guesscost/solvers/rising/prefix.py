@@ -24,7 +24,7 @@ SOLVED_SINGLY = 64
 LONGEST_BLOCK = 2**16
 
 
-class Shape(NamedTuple):
+class Candidate(NamedTuple):
     """A first guess and a left-filled tree above it, costing guesses * (n + 1) - discount."""
 
     size: int  # The values above the guess.
@@ -42,8 +42,8 @@ class Shapes:
     def __len__(self) -> int:
         return len(self.flat) // 3
 
-    def __getitem__(self, place: int) -> Shape:
-        return Shape(*self.flat[3 * place : 3 * place + 3])
+    def __getitem__(self, place: int) -> Candidate:
+        return Candidate(*self.flat[3 * place : 3 * place + 3])
 
     def grow_to(self, size: int) -> None:
         while not self.flat or self[len(self) - 1].size < size:

@@ -23,7 +23,7 @@ _LISTED_KEYS = re.compile(r"\(?(\w++(?:/\w++)++|\w++(?: … \w++)++)\)?\s*+[:=]?
 _AFTER_A_ROW_NUMBER = re.compile(r":\s++|\s{2,}+|\t| (?:in|<=) ")
 
 
-class Line:
+class ReadLine:
     """The metrics of one line, and the `heading` that it gives to lines indented under it."""
 
     def __init__(self, text: str, tokens: list[Token], heading: str, heading_unit: str) -> None:

@@ -17,7 +17,7 @@ _NO_VALUE = re.compile(r"(?i)n/?a|-+|\?|failed|skipped|timeout|none|oom")
 _PERCENTILES = {50, 90, 95, 99}
 
 
-class Cell(NamedTuple):
+class OutputCell(NamedTuple):
     """Text or a number. In a table with marks, `start` counts cells and not characters."""
 
     start: int
@@ -26,9 +26,9 @@ class Cell(NamedTuple):
     token: Token | None = None
 
 
-class Row(NamedTuple):
+class OutputRow(NamedTuple):
     line: str
-    cells: list[Cell]
+    cells: list[OutputCell]
 
     @property
     def has_label(self) -> bool:
@@ -38,9 +38,9 @@ class Row(NamedTuple):
 class Table:
     """A heading, and the rows that have been found to fit it."""
 
-    def __init__(self, mark: str, heading: list[Cell], title: str) -> None:
+    def __init__(self, mark: str, heading: list[OutputCell], title: str) -> None:
         self._mark, self._headings, self._title = mark, [heading], title
-        self._rows: list[Row] = []
+        self._rows: list[OutputRow] = []
 
     @classmethod
     def under(cls, line: str, tokens: list[Token], title: str) -> Self | None:
@@ -54,7 +54,7 @@ class Table:
         if len(cells) == 1 and not tokens and line.strip().count(" ") >= 2:
             mark = " "
         if mark:
-            cells = [Cell(at, at + 1, text) for at, text in enumerate(_parted(line, mark))]
+            cells = [OutputCell(at, at + 1, text) for at, text in enumerate(_parted(line, mark))]
         if not 2 <= len(cells) <= MOST_COLUMNS or cells[0].text.endswith(":"):
             return None
         return None if _has_no_values(cells) else cls(mark, cells, title)
@@ -85,7 +85,7 @@ class Table:
             return False
         if not self._mark and 2 * len(cells) <= len(self._headings[-1]):
             return False
-        self._rows.append(Row(line, cells))
+        self._rows.append(OutputRow(line, cells))
         return True
 
     def metrics(self) -> list[Metric]:
@@ -123,10 +123,12 @@ class Table:
                 return depth
         return 0
 
-    def _cells(self, line: str, tokens: list[Token]) -> list[Cell]:
+    def _cells(self, line: str, tokens: list[Token]) -> list[OutputCell]:
         if self._mark:
             texts = _parted(line, self._mark)[: MOST_COLUMNS + 1]
-            return [Cell(at, at + 1, text, _whole_number(text)) for at, text in enumerate(texts)]
+            return [
+                OutputCell(at, at + 1, text, _whole_number(text)) for at, text in enumerate(texts)
+            ]
         if "\t" in line:
             line = line.expandtabs()
             tokens = numbers_in(line)
@@ -140,7 +142,7 @@ def _are_percentiles(tokens: list[Token]) -> bool:
     return rise and all(x.unit == "%" for x in tokens) and not _PERCENTILES.isdisjoint(numbers)
 
 
-def _has_no_values(cells: list[Cell]) -> bool:
+def _has_no_values(cells: list[OutputCell]) -> bool:
     """Whether this is a row that says in each column that there is no result."""
     return all(_NO_VALUE.fullmatch(cell.text) for cell in cells[1:])
 
@@ -164,13 +166,15 @@ def _whole_number(text: str) -> Token | None:
     return tokens[0] if is_whole else None
 
 
-def _phrases(line: str, pattern: re.Pattern[str], start: int = 0, end: int = 2**30) -> list[Cell]:
-    return [Cell(*found.span(), found[0]) for found in pattern.finditer(line, start, end)]
+def _phrases(
+    line: str, pattern: re.Pattern[str], start: int = 0, end: int = 2**30
+) -> list[OutputCell]:
+    return [OutputCell(*found.span(), found[0]) for found in pattern.finditer(line, start, end)]
 
 
-def _lined_up(line: str, tokens: list[Token], heading_ends: set[int]) -> list[Cell]:
+def _lined_up(line: str, tokens: list[Token], heading_ends: set[int]) -> list[OutputCell]:
     """Part a row into numbers that stand by themselves, and the phrases between them."""
-    cells: list[Cell] = []
+    cells: list[OutputCell] = []
     position = 0
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
         before = line[position : token.start]
@@ -183,12 +187,12 @@ def _lined_up(line: str, tokens: list[Token], heading_ends: set[int]) -> list[Ce
             if not is_in_brackets:
                 cells += _phrases(line, _PHRASE, position, token.start)
             text = "(" * is_in_brackets + line[token.start : token.end]
-            cells.append(Cell(token.start, token.end, text, token))
+            cells.append(OutputCell(token.start, token.end, text, token))
             position = token.stop + is_in_brackets
     return cells + _phrases(line, _PHRASE, position)
 
 
-def _columns(cells: list[Cell], heading: list[Cell]) -> list[str]:
+def _columns(cells: list[OutputCell], heading: list[OutputCell]) -> list[str]:
     """Return the heading of each cell. A number in brackets may have none."""
     names = [""] * len(cells)
     left = []
@@ -217,16 +221,16 @@ def _columns(cells: list[Cell], heading: list[Cell]) -> list[str]:
     return names
 
 
-def _words(phrase: Cell) -> list[Cell]:
+def _words(phrase: OutputCell) -> list[OutputCell]:
     words = _phrases(phrase.text, _WORD)
-    return [Cell(phrase.start + x.start, phrase.start + x.end, x.text) for x in words]
+    return [OutputCell(phrase.start + x.start, phrase.start + x.end, x.text) for x in words]
 
 
-def _overlap(one: Cell, other: Cell) -> bool:
+def _overlap(one: OutputCell, other: OutputCell) -> bool:
     return one.start < other.end and other.start < one.end
 
 
-def _label(cells: list[Cell], names: list[str], depth: int) -> str:
+def _label(cells: list[OutputCell], names: list[str], depth: int) -> str:
     """Join the leading text, and further cells up to `depth`. Without any, take the last text."""
     parts = []
     for at, (cell, name) in enumerate(zip(cells, names, strict=True)):
@@ -239,7 +243,7 @@ def _label(cells: list[Cell], names: list[str], depth: int) -> str:
 
 
 def _row_metrics(
-    row: Row, names: list[str], first: int, title: str, label: str, table_unit: str
+    row: OutputRow, names: list[str], first: int, title: str, label: str, table_unit: str
 ) -> list[Metric]:
     """Name the numbers of one row, from the cell `first` on."""
     label, label_unit = name_and_unit(label)
