@@ -14,7 +14,7 @@ SHORTEST_HASH = 4
 
 
 def commit_prices(table: CostTable, graph: Graph, rest: dict[str, Any]) -> dict[str, Any]:
-    """The cost of a pass and of a failure for each commit. `rest` holds the cost options.
+    """Return the cost of a pass and of a failure for each commit. `rest` holds the cost options.
 
     A commit that the graph leaves out may go without a price, and then gets the highest.
     """

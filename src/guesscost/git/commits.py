@@ -22,7 +22,10 @@ class WalkOptions(NamedTuple):
 def commits_between(
     repository: Repository, good: Revision | None, bad: Revision, walk: WalkOptions
 ) -> Graph:
-    """If `good` lies on a side branch, the search starts where that branch left."""
+    """Return the graph of the commits that may be to blame.
+
+    If `good` lies on a side branch, the search starts where that branch left.
+    """
     if good is None:
         return _whole_history(repository, bad, walk)
     fix, first_parent = walk.fix, walk.first_parent
@@ -72,7 +75,7 @@ def _whole_history(repository: Repository, bad: Revision, walk: WalkOptions) -> 
 def touching(
     repository: Repository, graph: Graph, paths: Sequence[str], first_parent: bool, start: Path
 ) -> Graph:
-    """The same history, in which only the commits that touch these paths have parents."""
+    """Return the same history, in which only the commits that touch these paths have parents."""
     args = [graph.hashes[-1], *(f"^{base}" for base in graph.hashes[: graph.ends]), "--", *paths]
     rows = _listed(repository, args, first_parent, start)  # As in git, paths start there.
     if not rows:
@@ -83,7 +86,7 @@ def touching(
 def _listed(
     repository: Repository, args: list[str], first_parent: bool, folder: Path | None = None
 ) -> list[list[str]]:
-    """Each commit and its parents, the oldest first."""
+    """List each commit with its parents, the oldest first."""
     options = ["--parents", "--topo-order", "--reverse", *(["--first-parent"] * first_parent)]
     return [
         line.split()

@@ -11,7 +11,7 @@ OLDER = -1  # Stands for any parent behind the old ends.
 
 
 class Graph(NamedTuple):
-    """Parents come before their children, and the old ends are first.
+    """The commits of a search. Parents come before their children, and the old ends are first.
 
     Any other commit without parents is left out of the search.
     """
@@ -29,7 +29,7 @@ class Graph(NamedTuple):
         return next(at for at in reversed(range(len(self.parents))) if self.parents[at])
 
     def behind(self, commit: int, known: Collection[int]) -> set[int]:
-        """A commit and its ancestors, short of those known."""
+        """Return a commit and its ancestors, short of those known."""
         found, pending = set(), [commit]
         while pending:
             at = pending.pop()
@@ -39,7 +39,7 @@ class Graph(NamedTuple):
         return found
 
     def main_line(self) -> list[int]:
-        """From an old end to the new one, by first parents wherever those lead there."""
+        """Return a line from an old end to the new one, by first parents where it can."""
         reaches = set(range(self.ends))
         for commit, parents in enumerate(self.parents):
             if reaches.intersection(parents):
@@ -50,7 +50,7 @@ class Graph(NamedTuple):
         return line[::-1]
 
     def branches(self, parent: int, merge: int) -> list[list[int]]:
-        """What a merge brought in beside this parent: each line from the commit where it forked."""
+        """Return the lines that a merge brought in beside this parent, each from its fork."""
         shared, lines = self.behind(parent, ()), [[at] for at in self.parents[merge]]
         for line in lines:
             while line[-1] not in shared and self.parents[line[-1]][:1] not in ([], [OLDER]):
@@ -92,12 +92,15 @@ class Suspects:
         self.commits = graph.behind(self.newest, self.cleared) - set(range(graph.ends))
 
     def disputed(self) -> list[int]:
-        """The new commits that lie behind an old one, and those old ones."""
+        """Return the new commits that lie behind an old one, and those old ones."""
         pairs = [(at, self.cleared[at]) for at in self.new if at in self.cleared]
         return sorted({at for pair in pairs for at in pair})
 
     def line(self, top: int | None) -> Line:
-        """From `top` down by first parents, which keeps off half-finished branches while it can."""
+        """Return the line of suspects from `top` down by first parents.
+
+        That keeps off half-finished branches while it can.
+        """
         path: list[int] = []
         while top is not None:
             path.append(top)
@@ -111,7 +114,7 @@ class Suspects:
         return Line([self.witnesses(commits[0])[0], *commits], [0, *counts])
 
     def witnesses(self, commit: int) -> list[int]:
-        """The commits on whose word its parents are old. Untested ends come first."""
+        """Return the commits on whose word its parents are old. Untested ends come first."""
         behind: list[int] = []
         for parent in self._graph.parents[commit] or [OLDER]:
             behind += range(self._graph.ends) if parent == OLDER else [parent]

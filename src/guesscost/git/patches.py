@@ -19,7 +19,7 @@ _APPLY = ("apply", "--cached", "--whitespace=nowarn")
 
 
 class Patches:
-    """They are read once, as a checkout may take their files away."""
+    """The patches of `--apply`. They are read once, as a checkout may take their files away."""
 
     def __init__(self, repository: Repository, paths: Sequence[FilePath]) -> None:
         self._repository = repository
@@ -28,7 +28,7 @@ class Patches:
         self.digest = hashlib.sha256(whole).hexdigest()[:16] if paths else None
 
     def onto(self, commit: str) -> str:
-        """The commit to check out in its place."""
+        """Return the commit to check out in place of this one: the same, with the patches."""
         if not self._patches:
             return commit
         with TemporaryDirectory(prefix="guesscost-") as folder:
@@ -72,7 +72,10 @@ class Patches:
 
 
 def _apply(scratch: Repository, name: str, patch: bytes) -> None:
-    """A commit may have the change already. Git merges with --cached only from 2.32 on."""
+    """Apply a patch to the scratch index, unless the commit has the change already.
+
+    Where lines differ it is merged, which git does with --cached only from 2.32 on.
+    """
     reply = scratch.attempt(*_APPLY, data=patch)
     ways = [("--reverse", "--check"), ("--3way",)]
     if reply.code and all(scratch.attempt(*_APPLY, *way, data=patch).code for way in ways):

@@ -43,7 +43,7 @@ class Reply(NamedTuple):
     errors: str
 
     def reason(self) -> str:
-        """What git said, as part of one line."""
+        """Return what git said, as part of one line."""
         return "".join(filter(str.isprintable, " ".join(self.errors.split())))[:300]
 
 
@@ -52,7 +52,10 @@ def clean_environment() -> dict[str, str]:
 
 
 class Repository:
-    """`top` is its working tree, if it has one. `held` are locks that git keeps while it runs."""
+    """Runs git on one repository, which it always names.
+
+    `top` is its working tree, if it has one. `held` are locks that git keeps while it runs.
+    """
 
     def __init__(self, git_folder: Path, top: Path | None, held: tuple[int, ...] = ()) -> None:
         self.git_folder, self.top, self.held = git_folder, top, held
@@ -60,7 +63,7 @@ class Repository:
 
     @classmethod
     def around(cls, folder: Path) -> Self:
-        """The one that the user's own git commands would find from there.
+        """Return the repository that the user's own git commands would find from this folder.
 
         Git's variables speak of our own folder, so they count for no other.
         """
@@ -85,7 +88,7 @@ class Repository:
         return cls(git_folder, Path(top) if top else None)
 
     def with_index(self, index: Path) -> Self:
-        """The same repository with another index, which leaves the user's alone."""
+        """Return the same repository with another index, which leaves the user's alone."""
         other = copy(self)
         other._index = index
         return other
@@ -98,7 +101,10 @@ class Repository:
         terminal: bool = False,
         data: bytes = b"",
     ) -> Reply:
-        """Its input is `data`, or `paths` for `-z --stdin`. It runs at the top, or in `folder`."""
+        """Run git and return its reply, even if it fails.
+
+        Its input is `data`, or `paths` for `-z --stdin`. It runs at the top, or in `folder`.
+        """
         options = [word for setting in _SETTINGS for word in ("-c", setting)]
         options += ["--no-optional-locks", f"--git-dir={self.git_folder}"]
         if self.top and self.top.is_dir():
@@ -118,7 +124,7 @@ class Repository:
         return _call([*options, *args], folder, environment, data, self.held, terminal)
 
     def run(self, *args: str, paths: Sequence[str] = (), folder: Path | None = None) -> str:
-        """What git prints."""
+        """Run git and return what it prints. A failure raises GitError."""
         reply = self.attempt(*args, paths=paths, folder=folder)
         if reply.code and has_terminal():
             reply = self.attempt(*args, paths=paths, folder=folder, terminal=True)
@@ -127,11 +133,11 @@ class Repository:
         return reply.output
 
     def items(self, *args: str) -> list[str]:
-        """What git prints under -z."""
+        """Run git and return the items that it prints under -z."""
         return self.run(*args).split("\0")[:-1]
 
     def answer(self, *args: str) -> str | None:
-        """None where git answers by failing."""
+        """Run git and return what it prints, or None where it answers by failing."""
         reply = self.attempt(*args)
         return None if reply.code else reply.output
 
@@ -139,7 +145,7 @@ class Repository:
         return self.answer("rev-parse", "--verify", "--quiet", "--end-of-options", name)
 
     def commit(self, revision: str) -> str:
-        """The full hash."""
+        """Return the full hash of a revision that the user gave, or refuse it."""
         name = self.resolve(revision)
         found = name and self.resolve(f"{name}^{{commit}}")
         if not found or found.startswith("^"):
@@ -148,22 +154,22 @@ class Repository:
         return found
 
     def branch(self) -> str | None:
-        """The full name of the branch that is checked out."""
+        """Return the full name of the branch that is checked out."""
         return self.answer("symbolic-ref", "--quiet", "HEAD")
 
     def common_folder(self) -> Path:
-        """What the repository's worktrees share, as gitrepository-layout describes."""
+        """Return the folder that the worktrees share, as gitrepository-layout describes."""
         pointer = self.git_folder / "commondir"
         shared = os.fsdecode(pointer.read_bytes().rstrip(b"\r\n")) if pointer.exists() else ""
         return (self.git_folder / shared).resolve()
 
     def shallow_ends(self) -> set[str]:
-        """The commits whose parents a shallow clone lacks."""
+        """Return the commits whose parents a shallow clone lacks."""
         path = self.common_folder() / "shallow"
         return set(path.read_text().split()) if path.exists() else set()
 
     def describe(self, commit: str) -> list[str]:
-        """Its subject, and its author and date."""
+        """Return a commit's subject, and its author and date."""
         form = "--format=%s%x00%an, %ad"
         text = self.run("log", "-1", "--no-show-signature", "--date=short", form, commit, "--")
         return ["".join(filter(str.isprintable, part)) for part in text.split("\0")]
@@ -191,7 +197,7 @@ def _call(
     held: tuple[int, ...] = (),
     terminal: bool = False,
 ) -> Reply:
-    """Git gets its own session, so that no signal meant for us leaves a checkout half done.
+    """Run git in a session of its own, so that no signal for us leaves a checkout half done.
 
     It then has no terminal. A command that fails is tried again with one, as it may have wanted a
     passphrase: a partial clone fetches as it goes.

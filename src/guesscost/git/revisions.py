@@ -27,7 +27,7 @@ def ends_of(repository: Repository, good: str | None, bad: str) -> tuple[Revisio
 
 
 def range_of(repository: Repository, text: str, newest: str) -> str:
-    """A commit or A..B, by full hashes. Dates count back from `newest`."""
+    """Rewrite a commit or A..B with full hashes. Dates count back from `newest`."""
     names = _split(repository, text) or [text]
     hashes = [_revision(repository, name, newest).commit for name in names]
     if len(hashes) > 1 and not repository.run("rev-list", "-1", "..".join(hashes), "--"):
@@ -36,13 +36,13 @@ def range_of(repository: Repository, text: str, newest: str) -> str:
 
 
 def commits_in(repository: Repository, ranges: Iterable[str]) -> set[str]:
-    """As in git, A..B leaves out A."""
+    """Return the commits in these ranges. As in git, A..B leaves out A."""
     listed = (repository.run("rev-list", each, "--") if ".." in each else each for each in ranges)
     return {commit for each in listed for commit in each.split()}
 
 
 def shortened(texts: Iterable[str]) -> list[str]:
-    """To twelve digits of each hash, which are enough for Linux."""
+    """Shorten each hash to twelve digits, which are enough for Linux."""
     return [re.sub("([0-9a-f]{12})[0-9a-f]+", r"\1", text) for text in texts]
 
 
@@ -56,7 +56,10 @@ def _split(repository: Repository, text: str) -> tuple[str, str] | None:
 
 
 def _revision(repository: Repository, name: str, newest: str) -> Revision:
-    """A date stands for the last commit before it, along the first parents of `newest`."""
+    """Look up a revision or a date.
+
+    A date stands for the last commit before it, along the first parents of `newest`.
+    """
     if repository.resolve(name) or (moment := _moment(name)) is None:
         return Revision(name, repository.commit(name))
     args = "rev-list", "--first-parent", "--timestamp", repository.commit(newest), "--"
@@ -68,7 +71,10 @@ def _revision(repository: Repository, name: str, newest: str) -> Revision:
 
 
 def _moment(text: str) -> float | None:
-    """Not left to git, which takes any text for some date, and a day for its present hour."""
+    """Read a date as a timestamp, or return None if the text is none.
+
+    Git would take any text for some date, and a day for its present hour.
+    """
     if ago := re.fullmatch(rf"([0-9]{{1,4}})[ .]({'|'.join(_DAYS)})s?[ .]ago", text):
         return datetime.now().timestamp() - int(ago[1]) * _DAYS[ago[2]] * 86400
     if not (date := re.fullmatch(r"([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})([ T].+)?", text)):

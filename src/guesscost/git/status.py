@@ -45,7 +45,7 @@ def gitlinks_in_index(repository: Repository) -> list[str]:
 
 
 def in_progress(repository: Repository) -> str | None:
-    """The git command that was begun and not finished."""
+    """Return the git command that was begun and not finished."""
     for name, command in _IN_PROGRESS.items():
         if (repository.git_folder / name).exists():
             return command
@@ -62,7 +62,7 @@ def unfinished(command: str, prefix: str = "") -> str:
 
 
 def within(prefix: str) -> str:
-    """For a message about the top, or about a submodule."""
+    """Return the words that place a message in a submodule. The top needs none."""
     return f" in {prefix[:-1]}" if prefix else ""
 
 
@@ -72,7 +72,10 @@ class Changes(NamedTuple):
 
 
 def changes_in(repository: Repository) -> Changes:
-    """Submodules are left out. So is a file that only looks changed, through its attributes."""
+    """Return the uncommitted changes to tracked files.
+
+    Submodules are left out. So is a file that only looks changed, through its attributes.
+    """
     assert repository.top
     options = ("--porcelain=v2", "-z", "-uno", "--no-renames", "--ignore-submodules=all")
     changes, doubtful = Changes(set(), []), []
@@ -109,7 +112,7 @@ def write_staged(repository: Repository, paths: list[str], folder: Path) -> None
 
 
 def is_blob(path: Path, blob: str) -> bool:
-    """Whether git holds these very bytes."""
+    """Tell whether git holds these very bytes."""
     digest = hashlib.new("sha1" if len(blob) == 40 else "sha256", usedforsecurity=False)
     if path.is_symlink():
         target = os.fsencode(os.readlink(path))
@@ -122,7 +125,7 @@ def is_blob(path: Path, blob: str) -> bool:
 
 
 def is_start_of(repository: Repository, commit: str, path: str) -> bool:
-    """Whether the file or link holds all or the start of what this commit puts there."""
+    """Tell whether the file or link holds all or the start of what this commit puts there."""
     assert repository.top
     file = repository.top / path
     form = "blob" if file.is_symlink() else "--filters"
@@ -135,6 +138,6 @@ def is_start_of(repository: Repository, commit: str, path: str) -> bool:
 
 
 def set_flag(repository: Repository, flag: str, paths: list[str]) -> None:
-    """update-index heeds only one such option at a time."""
+    """Set one flag on these paths of the index. update-index heeds only one at a time."""
     if paths:
         repository.run("update-index", f"--{flag}", "-z", "--stdin", paths=paths)

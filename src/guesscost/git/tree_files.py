@@ -36,19 +36,19 @@ class Files:
         (self.top / path).unlink()
 
     def keeping_folder(self, label: str, paths: list[str]) -> Path | None:
-        """A folder in which these paths are free, unless nothing is worth keeping."""
+        """Return a folder in which these paths are free, unless nothing is worth keeping."""
         return None
 
     def is_in_place(self, path: str) -> bool:
-        """Whether the user's own file is there, and unchanged."""
+        """Tell whether the user's own file is there, and unchanged."""
         return False
 
     def is_unit(self, folder: str) -> bool:
-        """Whether a folder is only ever moved as a whole."""
+        """Tell whether a folder is only ever moved as a whole."""
         return False
 
     def in_the_way(self, path: str) -> list[str]:
-        """What keeps a file from being written there, apart from empty folders."""
+        """Return what keeps a file from being written there, apart from empty folders."""
         for above in reversed(parents_of(path)):
             if not is_folder(self.top / above):
                 return [above] if os.path.lexists(self.top / above) else []
@@ -70,16 +70,16 @@ class Files:
 
 
 def is_ordinary(path: str) -> bool:
-    r"""Whether this system takes a path of git's for those very names, none of which is .git.
+    """Tell whether this system takes a path of git's for those very names, none of which is .git.
 
-    A commit may hold any path: ../x, or C:\x, which is one name on Linux and a drive on Windows.
+    A commit may hold any path: ../x, or C:\\x, which is one name on Linux and a drive on Windows.
     """
     taken = os.path.abspath(os.path.join(_ANY_TOP, path)).split(os.sep)
     return taken == _ANY_TOP.split(os.sep) + path.split("/") and ".git" not in map(str.lower, taken)
 
 
 def parents_of(path: str) -> list[str]:
-    """The nearest first.
+    """Return the folders above a path, the nearest first.
 
     >>> parents_of("a/b/c")
     ['a/b', 'a']
@@ -93,7 +93,7 @@ def parents_of(path: str) -> list[str]:
 def walk(
     top: Path, start: str, enters: Callable[[str], bool]
 ) -> Iterator[tuple[str, os.stat_result]]:
-    """Everything below `start` that we may look at, each folder before its contents."""
+    """Yield everything below `start` that we may look at, each folder before its contents."""
     pending = [f"{start}/" if start else ""]
     while pending:
         prefix = pending.pop()
@@ -111,12 +111,18 @@ def is_folder(path: Path) -> bool:
 
 
 def _is_real_folder(status: os.stat_result) -> bool:
-    """Windows calls a junction a folder, though it leads elsewhere as a link does."""
+    """Tell whether this is a folder and no link.
+
+    Windows calls a junction a folder, though it leads elsewhere.
+    """
     return stat.S_ISDIR(status.st_mode) and getattr(status, "st_reparse_tag", 0) != _JUNCTION
 
 
 def remove_tree(top: str) -> None:
-    """As far as it can. Windows will not delete a read-only file, as git's objects are."""
+    """Delete a folder, as far as that can be done.
+
+    Read-only files, such as git's objects, are first made writable for Windows.
+    """
     shutil.rmtree(top, ignore_errors=True)
     if not is_folder(Path(top)):  # A probe may have left a link to the user's files in its place.
         return

@@ -21,7 +21,10 @@ ALWAYS_LISTED = 1000
 
 
 def to_series(given: Cost, values: Values, name: str, spare: int = 0) -> Series:
-    """The amounts of the option `name`, none negative. A sequence may have `spare` more items."""
+    """Return the amounts of the option `name`, none negative.
+
+    A sequence may have `spare` more items.
+    """
     try:
         series = _read(given, values, spare)
         if series.too_large:
@@ -125,7 +128,7 @@ def _from_formula(text: str, values: Values) -> Series:
 
 
 def _by_index(column: Any, values: Values, spare: int) -> list[Any] | None:
-    """The items of a pandas Series for the values in its index. None if position must do."""
+    """Return the items of a pandas Series for the values in its index. None if position must do."""
     if column.ndim != 1:
         raise InputError("a DataFrame has many columns; give one, as in frame['seconds']")
     keys = list(column.index)

@@ -36,7 +36,7 @@ class Points:
 
 
 def interpolate(given: Points, values: Values) -> Series | None:
-    """The cost at each value, on the line between the points on either side.
+    """Return the cost at each value, on the line between the points on either side.
 
     None if there are too many values to list, and they are not evenly spaced.
     """
@@ -85,7 +85,7 @@ def _curved(pieces: list[tuple[Exact, Fraction, Fraction]], scale: int, x: Serie
 
 
 def _rounded(pieces: list[tuple[Exact, Fraction, Fraction]], x: Series) -> Series | None:
-    """Straight between the values on either side of each point."""
+    """Return rounded costs that run straight between the values on either side of each point."""
     from guesscost.inputs.formulas.fitting import Piece, joined
 
     assert x.line

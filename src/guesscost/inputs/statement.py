@@ -12,7 +12,10 @@ from guesscost.inputs.values.kinds import Values
 
 
 class Statement:
-    """`answers` says where each of the user's words leads. A price of 1 is `unit` in money."""
+    """A problem, with the user's own values, money and words.
+
+    `answers` says where each of the user's words leads. A price of 1 is `unit` in money.
+    """
 
     def __init__(
         self, problem: Problem, values: Values, unit: Fraction, answers: dict[str, Side]
@@ -25,17 +28,17 @@ class Statement:
         self._rounded = problem.prices.rounded
 
     def money(self, units: int | Fraction) -> Amount:
-        """Units in the user's terms: exact, unless the costs themselves are not."""
+        """Turn units into the user's money: exact, unless the costs themselves are not."""
         return float(units * self.unit) if self._rounded else simplest(units * self.unit)
 
     def mean_money(self, units: Fraction | None) -> Amount | None:
-        """A mean is also inexact if the weights are."""
+        """Turn a mean into money. It is also inexact if the weights are."""
         if units is None:
             return None
         return float(self.money(units)) if self.problem.rounded else self.money(units)
 
     def budget_units(self, budget: Number) -> int:
-        """The most whole units that a budget allows."""
+        """Return the most whole units that a budget allows."""
         amount = read_amount(budget, "budget")
         if amount < 0:
             raise InputError(f"{option('budget')} is below zero; give the most that may be spent")
@@ -45,11 +48,11 @@ class Statement:
         return None if index is None else self.values[index]
 
     def word(self, answer: Answer) -> str:
-        """The user's word for an answer."""
+        """Return the user's word for an answer."""
         return self._words[answer]
 
     def answer(self, word: str) -> Answer:
-        """The answer that a word of the user's stands for."""
+        """Return the answer that a word of the user's stands for."""
         if word not in self._by_word:
             raise InputError(f"{quoted(word)} is no answer; give one of {', '.join(self._by_word)}")
         return self._by_word[word]
@@ -63,7 +66,7 @@ class Statement:
         ledger.record(index, answer)
 
     def objection(self, index: int, answer: Answer, opposing: Move | None) -> str:
-        """Why an answer cannot be true, in words."""
+        """Say why an answer cannot be true."""
         claim = f"'{self.word(answer)}' for {self.values.text(index)}"
         if opposing is None:
             return f"{claim} points outside {self.values}"
@@ -71,7 +74,7 @@ class Statement:
         return f"{claim} contradicts {earlier}"
 
     def describe(self, outcome: int) -> str:
-        """An outcome in words."""
+        """Put an outcome into words."""
         values = self.values
         if not self.problem.threshold:
             return f"the secret is {values.text(outcome)}"

@@ -78,7 +78,7 @@ class Terms:
         )
 
     def prices(self, values: Values) -> Prices:
-        """In the user's money, for these values or a selection of them."""
+        """Return the prices in the user's money, for these values or a selection of them."""
         built: dict[int, Series] = {}  # A function given as `cost` is called once for each value.
         series: dict[Side, Series] = {"hit": Series.straight(values.count, 0, 0)}
         for side, (name, cost) in self._costs.items():
@@ -112,7 +112,7 @@ def threshold_answers(passing: str) -> dict[str, Side]:
 def _cost_for(
     own_name: str, options: dict[str, Cost | None], columns: dict[str, Cost]
 ) -> tuple[str, Cost] | None:
-    """An answer's cost and its name. Options beat columns, and its own name beats "cost"."""
+    """Return an answer's cost and its name. Options beat columns, and its own name beats "cost"."""
     names = [own_name] if own_name == "hit_cost" else [own_name, "cost"]
     for source in options, columns:
         for name in names:
@@ -141,7 +141,7 @@ def _default(own_name: str, values: Values, unused: list[str]) -> tuple[str, Cos
 def _values_and_columns(
     source: Source, own: list[str]
 ) -> tuple[Values, dict[str, Cost], list[str]]:
-    """The values, the table's amounts by name, and the headings of its unused columns."""
+    """Return the values, the table's amounts by name, and the headings of its unused columns."""
     if source.table is None:
         for name in "value_column", "cost_column":
             if getattr(source, name) is not None:
@@ -182,13 +182,16 @@ def _values_and_columns(
 
 
 def _key(values: Values, rows: Values, row: int) -> Any:
-    """A few versions picked from a table may look like numbers, so rows are matched by text."""
+    """Return the value that a table's row stands for.
+
+    A few versions picked from a table may look like numbers, so rows are matched by text.
+    """
     index = values.find(text := rows.text(row))
     return values[index] if index is not None and values.text(index) == text else rows[row]
 
 
 def _in_one_unit(prices: Prices) -> tuple[Prices, Fraction]:
-    """The prices as whole multiples of the largest unit that divides them all, and that unit."""
+    """Return the prices as multiples of the largest unit that divides them all, and that unit."""
     distinct = set(prices)
     divisors = [series.divisor() for series in distinct]
     unit = Fraction(
@@ -219,7 +222,10 @@ def _weights(prior: Cost, values: Values, outcomes: int) -> Series | None:
 
 
 def _log_uniform(values: Values, outcomes: int) -> Series | None:
-    """Each outcome weighs the logarithm of the stretch from its value to the next."""
+    """Return the weights of a log prior.
+
+    Each outcome weighs the logarithm of the stretch from its value to the next.
+    """
     if values.x.least <= 0:
         raise InputError(f"a log prior needs values above zero, not {values}; start higher")
     if values.count == 1:

@@ -35,7 +35,10 @@ MOST_SCANNED = 2**16  # Of a failing probe's output, for a path that it lacks.
 
 
 class CommitRunner(Runner):
-    """It locks the repository around `folder` from now until `run` ends."""
+    """Runs a search through the commits of a repository.
+
+    It locks the repository around `folder` from now until `run` ends.
+    """
 
     def __init__(
         self,
@@ -144,7 +147,7 @@ class CommitRunner(Runner):
 
 
 def _for_commits(options: Options, repository: Repository, graph: Graph) -> Options:
-    """The options of the same search over a list of hashes."""
+    """Return the options of the same search over a list of hashes."""
 
     def full(revision: object) -> str:
         if (commit := repository.commit(str(revision))) not in graph.hashes:

@@ -39,7 +39,10 @@ LEAST_PATIENCE, TIMES_AS_LONG = 60, 2
 
 
 class IndexFinder:
-    """It names values by their index. Call `resume` first if there is a journal or `known`."""
+    """Owns one search: it is asked for probes, and told their verdicts.
+
+    It names values by their index. Call `resume` first if there is a journal or `known`.
+    """
 
     def __init__(self, spec: Spec, clock: Callable[[], float] = time.perf_counter) -> None:
         self.given_spec, self._clock = spec, clock  # A doubt may put another in `spec`.
@@ -96,7 +99,10 @@ class IndexFinder:
             note(f"{why}, so the result will not rest on {counted(count, 'earlier verdict')}")
 
     def ask(self) -> int | None:
-        """The next probe, which then counts as running. None if there is none to start now."""
+        """Return the next probe, which then counts as running.
+
+        None if there is none to start now.
+        """
         if not (self._running or self._may_start()) and self.history.stale() != self._stale:
             self.replay(self.history)  # A script was edited during the search.
         if not self._may_start():
@@ -109,7 +115,10 @@ class IndexFinder:
         return index
 
     def tell(self, index: int, verdict: Verdict, seconds: float | None = None) -> Ended:
-        """Without `seconds`, it took the time since it was asked for; or 0, which is unknown."""
+        """Record how a probe ended.
+
+        Without `seconds`, it took the time since it was asked for, or else 0, which means unknown.
+        """
         start = next((each for each in self._running if each[0] == index), None)
         is_retest = self.is_retest(index) if start else index == self._next_retest()
         self._abandoned.discard(index)
@@ -147,11 +156,11 @@ class IndexFinder:
         self._stop = ending
 
     def is_unneeded(self, index: int) -> bool:
-        """Whether a running probe may as well be cancelled."""
+        """Tell whether a running probe may as well be cancelled."""
         return bool(self._stop) or self._is_late() or not self._needs(index)
 
     def is_retest(self, index: int) -> bool:
-        """Whether this running probe tests an answer again."""
+        """Tell whether this running probe tests an answer again."""
         return index == self._retesting
 
     @property
@@ -190,7 +199,10 @@ class IndexFinder:
         return endings.AllSkipped()
 
     def conclusion(self) -> Conclusion:
-        """A search that was stopped, or whose answer is yet to be tested again, blames nobody."""
+        """Return what the verdicts show.
+
+        A search that was stopped, or whose answer is yet to be tested again, blames nobody.
+        """
         conclusion = self.policy.conclusion()
         if self._stop or self._next_retest() is not None:
             return conclusion._replace(culprit=None, candidates=None)
@@ -237,7 +249,7 @@ class IndexFinder:
             self._running, self._abandoned = running, {index for index, _ in running}
 
     def _is_out_of_patience(self) -> bool:
-        """Whether a search that turned flaky by itself has had its time."""
+        """Tell whether a search that turned flaky by itself has had its time."""
         allowed = max(LEAST_PATIENCE, TIMES_AS_LONG * self._seconds_before)
         has_turned = self.spec.options.flaky and not self.given_spec.options.flaky
         return has_turned and self.observations.seconds - self._seconds_before >= allowed
@@ -251,7 +263,11 @@ class IndexFinder:
         return verdict._replace(outcome=judge.counted(verdict.outcome))
 
     def _observe(self, event: Event) -> None:
-        """The policy sees the state before each probe's end, whether or not anyone asked then."""
+        """Add an event to the observations.
+
+        The policy is first brought up to date, so that it sees the same states whether or not
+        anyone asked in between.
+        """
         if isinstance(event, Ended):
             self._update()
         self.observations.add(event)

@@ -33,7 +33,7 @@ class Lookahead(Strategy):
         return self.guess_up_to(lo, hi, hi - 1)
 
     def guess_up_to(self, lo: int, hi: int, most: int) -> int:
-        """The same, if the first probe may not lie past `most`."""
+        """Return the best first probe that does not lie past `most`."""
         candidates = self.candidates(lo, hi)
         if most < hi - 1:
             candidates = sorted({*candidates, most})
@@ -42,7 +42,7 @@ class Lookahead(Strategy):
         return candidates[best_of(allowed)]
 
     def forecast(self, lo: int, hi: int, enough: int) -> float:
-        """The mean cost of narrowing the range to `enough` outcomes."""
+        """Return the mean cost of narrowing the range to `enough` outcomes."""
         candidates = self.candidates(lo, hi)
         quotes = self._cost_model.quotes(candidates)
         shares = self._shares(lo, hi, candidates)
@@ -72,14 +72,14 @@ class Lookahead(Strategy):
         ]
 
     def _shares(self, lo: int, hi: int, candidates: list[int]) -> list[float]:
-        """The chance of each cell between candidates."""
+        """Return the chance of each cell between candidates."""
         cells = pairwise([lo - 1, *candidates, hi])
         weights = [self._prior.weight(a + 1, b) for a, b in cells]
         total = sum(weights)
         return [weight / total if total else 1 / len(weights) for weight in weights]
 
     def _means(self, lo: int, hi: int, candidates: list[int], quotes: list[Quote]) -> list[float]:
-        """The mean cost of the small search after each first probe."""
+        """Return the mean cost of the small search after each first probe."""
         quotes = [Quote(*(max(price, max(each) / LOPSIDED) for price in each)) for each in quotes]
         highest = max(map(max, quotes)) or 1.0
         lower, higher = (

@@ -51,19 +51,22 @@ class Observations:
         return sum(self.counts.get(index, ()))
 
     def never_judged(self) -> list[int]:
-        """The values whose probes were all skipped."""
+        """Return the values whose probes were all skipped."""
         outcomes = [(each.at, each.outcome) for each, _ in self.probes]
         judged = {at for at, outcome in outcomes if outcome in ("pass", "fail")}
         return sorted({at for at, outcome in outcomes if outcome == "skip"} - judged)
 
     def left(self, starting: Iterable[int] = ()) -> Exact:
-        """Of the budget, if each of these probes gets its costlier verdict. 0 without a budget."""
+        """Return what is left of the budget if these probes all get their costlier verdict.
+
+        It is 0 without a budget.
+        """
         if self._budget is None:
             return 0
         return self._budget - self._paid - sum(map(self.cost_model.higher_price, starting))
 
     def affordable(self, wanted: list[int], running: Sequence[Running]) -> list[int]:
-        """Those that the budget holds together with the running ones, taken in order."""
+        """Return the wanted probes, in order, that the budget holds beside the running ones."""
         held = [each.at for each in running]
         for index in wanted:
             if self.left([*held, index]) >= 0:

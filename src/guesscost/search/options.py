@@ -39,7 +39,7 @@ _for_functions = partial(declare, callers="not Finder")
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Options(JudgingOptions):
-    """As they were given. docs/run.md and docs/bisect.md say more about each."""
+    """The options of a search, as they were given. docs/run.md and docs/bisect.md say more."""
 
     values: ValuesLike | None = dataclasses.field(default=None, kw_only=False)
     step: Number = _for_values(None, WHAT)

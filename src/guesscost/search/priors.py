@@ -20,7 +20,10 @@ class Sizes:
         self._shift = 0 if self._x[0] > 0 else self._step - self._x[0]
 
     def __getitem__(self, index: int) -> int:
-        """On the values' own scale. Indexes past the last value go on by its step."""
+        """Return a value's size, on the values' own scale.
+
+        Past the last, sizes go on by its step.
+        """
         past = max(index - self._count + 1, 0)
         return self._x[index - past] + past * self._step + self._shift
 
@@ -28,7 +31,7 @@ class Sizes:
         return math.log(self[index])
 
     def log_of(self, number: Fraction) -> float | None:
-        """For a number that need not be among the values."""
+        """Return the log size of a number that need not be among the values, if it has one."""
         size = number * self._x.scale + self._shift
         return math.log(size) if size > 0 else None
 
@@ -40,11 +43,14 @@ class Prior:
         self._problem = problem
 
     def weight(self, lo: int, hi: int) -> float:
-        """Of the outcomes lo to hi, both included: those that the range lo <= i < hi leaves."""
+        """Return the weight of the outcomes lo to hi, both included.
+
+        Those are the ones that the range lo <= i < hi leaves.
+        """
         return self._problem.weight(lo, hi)
 
     def split(self, lo: int, hi: int, share: float) -> int:
-        """The probe in lo <= i < hi that leaves about this share of the weight below it."""
+        """Return the probe in lo <= i < hi that leaves about this share of the weight below it."""
         if self._problem.weights is None or not self.weight(lo, hi):
             return min(max(lo + round(share * (hi - lo + 1)) - 1, lo), hi - 1)
         wanted, first, last = share * self.weight(lo, hi), lo, hi - 1

@@ -29,7 +29,10 @@ LEAST_SHARE_OF_A_SHIFT, MOST_RATE_ERROR = 1 / 3, 0.6
 
 
 class Retests:
-    """It keeps nothing but what the observations hold, so a resumed search goes on alike."""
+    """Tests an answer again before it is given.
+
+    It keeps nothing but what the observations hold, so a resumed search goes on alike.
+    """
 
     def __init__(self, spec: Spec, observations: Observations) -> None:
         self._spec, self._observations = spec, observations
@@ -90,7 +93,7 @@ class Retests:
         return spent < max(FREE_SECONDS, min(share, MOST_SECONDS))
 
     def _builds_disagree(self, sides: list[int], conclusion: Conclusion) -> bool:
-        """Whether the retests of a noisy search show no step where it found one, or the reverse."""
+        """Tell whether fresh builds show no step where the search found one, or the reverse."""
         if len(sides) < 2:
             return False
         low, high = map(self._retests, sorted(sides))
@@ -115,7 +118,7 @@ class Retests:
         ] - MOST_RATE_ERROR
 
     def _has_seen_a_shift(self, sides: list[int]) -> bool:
-        """Whether these values differed in the search too, as where the change is gradual."""
+        """Tell whether these values differed in the search too, as where the change is gradual."""
         probes = [each for each, _ in self._observations.probes if not each.is_retest]
         low, high = ([x.reading for x in probes if x.at == at and x.reading] for at in sides)
         if not (low and high):

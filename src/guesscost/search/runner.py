@@ -26,7 +26,7 @@ SETUP_LOGS = "setup"  # A folder among the logs of the probes.
 
 
 class Observer:
-    """Is told how the probes go. This one does nothing about it."""
+    """A listener that is told how the probes go. This one does nothing about it."""
 
     def began(self) -> None:
         pass
@@ -41,12 +41,15 @@ class Observer:
         pass
 
     def ask(self, trial: Trial) -> Verdict:
-        """For a search by hand. The outcome "undo" takes back the verdict before."""
+        """Ask a person for a verdict. The outcome "undo" takes back the one before."""
         raise NotImplementedError
 
 
 class Runner(ExitStack):
-    """Without a `probe`, the observer is asked for each verdict. `run` releases everything."""
+    """The loop that runs a search's probes.
+
+    Without a `probe`, the observer is asked for each verdict. `run` releases everything.
+    """
 
     def __init__(self, spec: Spec, probe: Program | Function | None) -> None:
         super().__init__()
@@ -67,11 +70,11 @@ class Runner(ExitStack):
         self._builds = BuildPlaces(options.setup, self.program, options.jobs, in_worktrees)
 
     def prepare(self, trial: Trial) -> Trial:
-        """Called before each probe. It may give the trial a place, or raise UntestableError."""
+        """Make a trial ready to run. A subclass may give it a place, or raise UntestableError."""
         return trial
 
     def vetted(self, trial: Trial, verdict: Verdict) -> Verdict:
-        """Called after each probe. It may put another verdict in place of one that is in doubt."""
+        """Return the verdict to record. A subclass may replace one that is in doubt."""
         return verdict
 
     def fingerprints(self) -> Fingerprints:
@@ -81,7 +84,7 @@ class Runner(ExitStack):
         return [x for each in programs if each for x in named_files(each.args, self.folder)]
 
     def describe(self, index: int) -> list[str]:
-        """For a commit: its subject, and its author and date."""
+        """Return a commit's subject, and its author and date."""
         raise NotImplementedError
 
     def run(self, observer: Observer, args: list[str] | None = None) -> None:
@@ -184,7 +187,7 @@ class Runner(ExitStack):
             observer.started(trial)
 
     def _finish(self, slot: int, verdict: Verdict, seconds: float, observer: Observer) -> None:
-        """A verdict is recorded at once, while its slot may still be cleaned up."""
+        """Record a verdict at once, while its slot may still be cleaned up."""
         trial = self._trials.pop(slot)
         if verdict.outcome == "undo":
             self.finder.undo()

@@ -76,19 +76,19 @@ class Settings:
             self.start = self._start(options.start)
 
     def is_narrow(self, lo: int, hi: int) -> bool:
-        """Whether the range is empty, or the values around it lie within the tolerance."""
+        """Tell whether the range is empty, or the values around it lie within the tolerance."""
         if lo == hi or lo == 0 or hi == self._values.count or not self.tolerance.amount:
             return lo == hi
         low, high = self._values.number(lo - 1), self._values.number(hi)
         return high - low <= self.tolerance.at(min(abs(low), abs(high)))
 
     def enough(self, index: int) -> int:
-        """How many outcomes near this value the tolerance leaves untold."""
+        """Return how many outcomes near this value the tolerance leaves untold."""
         number = self._values.number(index)
         return max(self._values.count_below(number + self.tolerance.at(number)) - index, 1)
 
     def ceiling(self, highest_pass: int | None) -> int:
-        """The highest index that an open range may probe: at least the next testable one."""
+        """Return the highest index that an open range may probe: at least the next testable one."""
         values, base = self._values, (self.start or 0) if highest_pass is None else highest_pass
         most = GROWTH * (base + 1) - 1  # Values up to zero have no size, so count them instead.
         if values.number(base) > 0:
@@ -96,7 +96,7 @@ class Settings:
         return next(self.skipped.upwards(max(most, base + 1), values.count), values.count - 1)
 
     def safe(self, passed: int) -> int | None:
-        """The first value at least the margin inside the passing side, if the range has one."""
+        """Return the first value that is the margin inside the passing side, if there is one."""
         if self.margin is None:
             return None
         number = self._values.number(passed)
@@ -116,7 +116,7 @@ class Settings:
         return width
 
     def _floor(self, number: Fraction) -> int:
-        """The last index whose value is at most this number, or -1."""
+        """Return the last index whose value is at most this number, or -1."""
         index = self._values.count_below(number)
         on_it = index < self._values.count and self._values.number(index) == number
         return index if on_it else index - 1
@@ -172,7 +172,7 @@ def _min_shift(options: Options, is_open: bool) -> float | None:
 
 
 def _share(given: Number, name: str) -> float:
-    """0.05, or 5%."""
+    """Read a share that is written as 0.05 or as 5%."""
     if isinstance(given, str) and given.endswith("%"):
         return float(Fraction(read_amount(given[:-1], name), 100))
     return float(read_amount(given, name))

@@ -28,7 +28,10 @@ MOST_PRICED = 20_000  # Without a plan, pricing more values than this is not wor
 
 
 class Spec(NamedTuple):
-    """Without a plan, the statement may give the values only, and `new_cost_model` the prices."""
+    """A search's checked options, with the values, prices and plan that follow from them.
+
+    Without a plan, the statement may give the values only, and `new_cost_model` the prices.
+    """
 
     options: Options
     statement: Statement
@@ -61,7 +64,10 @@ class Spec(NamedTuple):
 
 @held()
 def spec_for(options: Options, graph: Graph | None = None, likely: Graph | None = None) -> Spec:
-    """A search gets a priced plan if it can have one, and otherwise plans as it goes."""
+    """Check a search's options, and work out what follows from them.
+
+    It gets a priced plan if it can have one, and otherwise plans as it goes.
+    """
     answers = threshold_answers(options.passing)
     check_aims(options.objective, options.method)
     table = options.costs, options.value_column, options.cost_column

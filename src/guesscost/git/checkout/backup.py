@@ -47,7 +47,10 @@ class Stamp(NamedTuple):
 
 
 class Backup(Files):
-    """`folder` holds the manifest and the saved files. What is kept goes under `kept`."""
+    """The user's files while a search runs in their checkout.
+
+    `folder` holds the manifest and the saved files. What is kept goes under `kept`.
+    """
 
     is_the_users = True
 
@@ -70,7 +73,10 @@ class Backup(Files):
         return self._manifest.exists()
 
     def take(self, blobs: dict[str, str], edited: set[str], unignored: set[str]) -> None:
-        """`edited` are the tracked files whose contents no commit may hold."""
+        """Record and save the user's files, before the first checkout.
+
+        `edited` are the tracked files whose contents no commit may hold.
+        """
         self.blobs, self._edited, self._tracked_folders = blobs, edited, _folders_of(blobs)
         self._stamps = {path: Stamp.of(at) for path, at in walk(self.top, "", self._enters)}
         if is_folder(self.top / ".git"):
@@ -98,7 +104,10 @@ class Backup(Files):
         self._write_manifest()
 
     def discard(self) -> None:
-        """The manifest goes first: without it, what is left counts for nothing."""
+        """Delete the backup.
+
+        The manifest goes first: without it, what is left counts for nothing.
+        """
         self._manifest.unlink(missing_ok=True)
         shutil.rmtree(self._folder, ignore_errors=True)
 
@@ -153,14 +162,17 @@ class Backup(Files):
                 self._make_folder(folder)
 
     def show_edit(self, path: str) -> None:
-        """In place of git's version. It gets the present time, so that a build notices."""
+        """Put the user's hidden edit in place of git's version.
+
+        It gets the present time, so that a build notices.
+        """
         if (saved := self._saved(path)) and not same_contents(saved, self.top / path):
             self.clear([path], [path], IN_THE_WAY)
             copy(saved, self.top / path)
             os.utime(self.top / path, follow_symlinks=False)
 
     def explains(self, path: str) -> bool:
-        """Whether a path holds the user's file as it began, or is empty because we moved that."""
+        """Tell whether a path holds the user's own file, or is empty because we moved that."""
         if not os.path.lexists(self.top / path):
             return path not in self._stamps or self._was_moved(path)
         saved = self._saved(path)
@@ -239,7 +251,7 @@ class Backup(Files):
             move(saved, self.keeping_folder(EARLIER, [path]) / path)
 
     def _was_added_to(self, path: str, saved: Path) -> bool:
-        """Whether the file in place begins with all that the saved one holds."""
+        """Tell whether the file in place begins with all that the saved one holds."""
         place = self.top / path
         if not (is_file(saved) and is_file(place)) or saved.stat().st_size > MOST_COPIED_BYTES:
             return False
@@ -247,7 +259,10 @@ class Backup(Files):
             return file.read(len(whole := saved.read_bytes())) == whole
 
     def _enters(self, folder: str) -> bool:
-        """Not caches, environments or other repositories; nor all that a home folder holds."""
+        """Tell whether a folder's files are backed up one by one.
+
+        That leaves out caches, environments, other repositories, and the rest of a home folder.
+        """
         if folder in self._tracked_folders:
             return True
         if (
@@ -260,15 +275,21 @@ class Backup(Files):
         return folder not in self._units
 
     def _repositories(self) -> list[str]:
-        """The git folders that submodules have inside them."""
+        """Return the git folders that submodules have inside them."""
         return [path for path in self._units if path.endswith("/.git")]
 
     def _moved(self, path: str) -> str:
-        """Whole folders go apart, as single files may have been taken out of them."""
+        """Return where a path is moved to.
+
+        Whole folders go apart from single files, which may have been taken out of them.
+        """
         return f"{self._folder}/{'moved-folders' if path in self._units else 'moved'}/{path}"
 
     def _was_moved(self, path: str) -> bool:
-        """The saved folders mirror the manifest, so a listed path can only mean its own file."""
+        """Tell whether the backup holds the moved original of a path.
+
+        The saved folders mirror the manifest, so a listed path can only mean its own file.
+        """
         if path not in self._stamps or not os.path.lexists(self._moved(path)):
             return False
         moved = Path(self._moved(path))
@@ -284,7 +305,7 @@ class Backup(Files):
         return saved if is_there else None
 
     def is_in_place(self, path: str) -> bool:
-        """Whether the user's own file is there, and unchanged."""
+        """Tell whether the user's own file is there, and unchanged."""
         return self._has_its_stamp(path) and not self._was_moved(path)
 
     def _has_its_stamp(self, path: str) -> bool:
@@ -295,7 +316,10 @@ class Backup(Files):
         return stat.S_ISDIR(stamp.mode) if path in self._units else stamp == self._stamps.get(path)
 
     def _make_room(self, path: str, tracked: Collection[str]) -> bool:
-        """Only a file that we moved may push aside what a probe has left above or below it."""
+        """Clear the way for a file to go back, and tell whether it can.
+
+        Only a file that we moved may push aside what a probe has left above or below it.
+        """
         if self.is_taken(path):
             others = self.in_the_way(path)
             if path in others or any(each in tracked for each in (path, *others)):
@@ -347,7 +371,10 @@ def _copy(source: Path, target: Path) -> None:
 
 
 def _link(source: str, target: str) -> None:
-    """Not every disk has hard links. The file is then named if it goes missing."""
+    """Save a file as a hard link, if the disk has those.
+
+    If not, the file is only named should it go missing.
+    """
     with suppress(OSError):
         if not os.path.isdir(folder := os.path.dirname(target)):
             os.makedirs(folder)

@@ -43,7 +43,10 @@ class Extras(NamedTuple):
 
 
 class Checkouts:
-    """It locks the repository until it is closed, and first tidies up after a killed search."""
+    """Checks out each commit for its probe, and puts everything back at the end.
+
+    It locks the repository until it is closed, and first tidies up after a killed search.
+    """
 
     def __init__(self, repository: Repository, start: Path) -> None:
         self._state = State(repository.git_folder)
@@ -67,7 +70,10 @@ class Checkouts:
             raise
 
     def prepare(self, extras: Extras, in_place: bool, jobs: int, spare: int) -> None:
-        """Nothing is changed yet. With `spare` worktrees, commits stay checked out a while."""
+        """Choose where commits will be checked out, and change nothing yet.
+
+        With `spare` worktrees, commits stay checked out a while.
+        """
         self._jobs, self._spare, self._extras = jobs, spare, extras
         self._scripts, self._is_in_place, repository = extras.scripts, in_place, self._repository
         self._present = present_in(repository)
@@ -194,7 +200,10 @@ class Checkouts:
 
 
 def recover(repository: Repository, start: Path) -> None:
-    """For a search that checks nothing out, and so needs no lock of its own."""
+    """Tidy up after a killed search, if there was one.
+
+    This is for a search that checks nothing out, and so needs no lock of its own.
+    """
     path = repository.git_folder / NAME
     if path.exists() and path.stat().st_size:
         with suppress(LockError):
@@ -202,7 +211,10 @@ def recover(repository: Repository, start: Path) -> None:
 
 
 def _recover_from_version_1(repository: Repository, state: State) -> None:
-    """The first release recorded only where to go back to, and moved files to numbered folders."""
+    """Tidy up after a killed search of release 0.1.0.
+
+    The first release recorded only where to go back to, and moved files to numbered folders.
+    """
     if command := in_progress(repository):
         raise InputError(f"an earlier search was cut short, but {unfinished(command)} first")
     if not repository.branch() and repository.resolve("HEAD") in state.facts["at"]:
@@ -223,7 +235,7 @@ def _recover_from_version_1(repository: Repository, state: State) -> None:
 
 @contextmanager
 def _patiently() -> Iterator[None]:
-    """Ctrl-C and its kin are ignored for the first few seconds, which is usually all it takes."""
+    """Ignore Ctrl-C and its kin for a few seconds, which is usually all that tidying takes."""
     deadline = time.monotonic() + WAIT
 
     def interrupt(number: int, frame: FrameType | None) -> None:

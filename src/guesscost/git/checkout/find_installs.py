@@ -16,7 +16,7 @@ def is_within(path: str, folder: str) -> bool:
 
 
 def is_users(path: str, top: str) -> bool:
-    """Whether a path lies in the checkout, and not in an environment that is kept there."""
+    """Tell whether a path lies in the checkout, and not in an environment that is kept there."""
     homes = [x for x in (sys.prefix, sys.base_prefix) if not is_within(top, x)]
     return is_within(path, top) and not any(is_within(path, home) for home in homes)
 

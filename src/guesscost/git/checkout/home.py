@@ -46,7 +46,10 @@ class Home(NamedTuple):
         return self.branch.removeprefix("refs/heads/") if self.branch else self.commit[:12]
 
     def return_to_branch(self, repository: Repository) -> None:
-        """From its commit. A branch that has moved is not reset: that may be the user's work."""
+        """Go from the user's commit back onto their branch.
+
+        A branch that has moved is not reset: that may be the user's work.
+        """
         if not self.branch:
             return
         where = f"the branch {self.name}{within(self.prefix)}"
@@ -65,7 +68,10 @@ class Home(NamedTuple):
         )
 
     def leave(self, repository: Repository, same: list[str]) -> None:
-        """The user has moved on. `same` are the paths that are tracked as they were."""
+        """Leave a repository as it is, since the user has moved on, and say where they began.
+
+        `same` are the paths that are tracked as they were.
+        """
         for flag in FLAGS:
             set_flag(repository, flag, [path for path in same if flag in self.flags.get(path, ())])
         staged = "".join(f", with {at} staged at {to[:12]}" for at, to in self.staged.items())

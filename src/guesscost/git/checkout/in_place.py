@@ -90,7 +90,7 @@ class InPlace:
         return Submodules(self._own[""], present, present.filled, self._folder / "modules")
 
     def check_out(self, commit: str, submodules: Submodules) -> dict[str, str]:
-        """Gives the blob of each tracked path."""
+        """Check out a commit, and return the blob of each tracked path."""
         self._require_idle(crashed=False)
         self._switch(submodules.layout(self._git_folder, commit))
         blobs = self.tree.blobs()
@@ -120,7 +120,7 @@ class InPlace:
         self._backup.discard()
 
     def whereabouts(self) -> str:
-        """For a user whom we could not take back."""
+        """Say where everything is, for a user whom we could not take back."""
         places = [
             f"{prefix[:-1] or 'you'} began at {home.name}" for prefix, home in self._homes.items()
         ]
@@ -147,7 +147,7 @@ class InPlace:
         return self._folder / f"index-{list(self._homes).index(prefix)}"
 
     def _saved_staged(self, prefix: str) -> Path:
-        """The files that only the index holds, in case that cannot go back."""
+        """Return where we save the files that only the index holds, in case that cannot go back."""
         return self._saved_index(prefix).with_suffix(".staged")
 
     def _record(self, attached: dict[str, Path]) -> None:
@@ -200,7 +200,10 @@ class InPlace:
                     (self.top / prefix / path).unlink()
 
     def _repositories_to_restore(self) -> list[str]:
-        """After a crash: those that are still as we left them. The user has the others."""
+        """Return the repositories that are, after a crash, still as we left them.
+
+        The user has taken over the others.
+        """
         chosen = [""] if self._is_as_left("") or self._is_back("") else []
         tracked = {} if chosen else index_of(self._own[""])
         for prefix in list(self._homes)[1:]:
@@ -216,7 +219,7 @@ class InPlace:
         return not each.branch() and each.resolve("HEAD") in self._state.facts["heads"][prefix]
 
     def _is_back(self, prefix: str) -> bool:
-        """Whether it is where it began, with no new work."""
+        """Tell whether it is where it began, with no new work."""
         each, home = self._own[prefix], self._homes[prefix]
         same = each.resolve("HEAD") == home.commit and each.branch() in (home.branch, None)
         return same and not (prefix in self.tree.attached and self._new_work(prefix))
@@ -283,7 +286,7 @@ class InPlace:
             move(saved / path, kept / prefix / path)
 
     def _keep_work_in_clones(self) -> None:
-        """A private clone is about to be deleted, and someone may have committed in it."""
+        """Save any private clone in which someone has committed, before it is deleted."""
         for prefix, folder in self.tree.attached.items():
             clone = self.tree.repository(prefix)
             is_private = folder.is_relative_to(self._folder)

@@ -24,7 +24,10 @@ _COMPILED = (".so", ".pyd")
 
 
 class Installs:
-    """It asks each Python that the `named` programs or the PATH lead to. Paths are from the top."""
+    """The editable Python installs that import from the user's checkout.
+
+    It asks each Python that the `named` programs or the PATH lead to. Paths are from the top.
+    """
 
     def __init__(self, repository: Repository, named: list[NamedFile], has_setup: bool) -> None:
         assert repository.top

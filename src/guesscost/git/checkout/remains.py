@@ -9,7 +9,10 @@ MOST_NAMED = 10
 
 
 def report(backup: Backup, new: list[str]) -> None:
-    """`new` are the files and folders that were not there before the search."""
+    """Tell the user what was put back, lost, kept or left behind.
+
+    `new` are the files and folders that were not there before the search.
+    """
     kept = backup.kept
     if backup.returned:
         note(f"put back what was removed during the search: {_some(backup.returned)}")

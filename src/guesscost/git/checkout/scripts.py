@@ -111,7 +111,10 @@ class Scripts:
 
 
 def anchored(name: str, start: Path) -> str | None:
-    """A program in a virtual environment, such as .venv/bin/pytest, works only where it is."""
+    """Return the full path of a program in a virtual environment, and None for any other.
+
+    One such as .venv/bin/pytest works only where it is.
+    """
     program = start / name
     in_environment = len(Path(name).parts) > 2 and (program.parent.parent / "pyvenv.cfg").exists()
     found = in_environment and system.find_program(name, start)
@@ -119,7 +122,10 @@ def anchored(name: str, start: Path) -> str | None:
 
 
 def _is_text(file: NamedFile) -> bool:
-    """A script may hold zero bytes: PowerShell saves in UTF-16."""
+    """Tell whether a file is a short, readable text.
+
+    A script may hold zero bytes, as PowerShell saves in UTF-16.
+    """
     path = file.path
     if not os.path.isfile(path) or path.stat().st_size > LONGEST_SCRIPT:
         return False

@@ -29,7 +29,10 @@ class EndedProbe(NamedTuple):
 
 
 class Sharing:
-    """`shared` are the paths of `--share`, as given in the folder `start`."""
+    """Links untracked paths of the checkout into worktrees, and notices one that a probe lacks.
+
+    `shared` are the paths of `--share`, as given in the folder `start`.
+    """
 
     def __init__(self, repository: Repository, shared: Sequence[str], start: Path) -> None:
         self._repository, self._start = repository, start

@@ -7,7 +7,7 @@ from guesscost.notes import note
 
 
 def stashes_of(repository: Repository) -> list[str]:
-    """Each as its hash and its message, the newest first."""
+    """Return the hash and message of each stash, the newest first."""
     listing = repository.answer("log", "-g", "--no-show-signature", "--format=%H %gs", "refs/stash")
     return listing.split("\n") if listing else []
 
@@ -15,7 +15,10 @@ def stashes_of(repository: Repository) -> list[str]:
 def check_stashes(
     repository: Repository, before: list[str], put_back: bool, prefix: str = ""
 ) -> None:
-    """New ones stay, as they may be the user's. So may the dropping, if the user was here since."""
+    """Put back or name the stashes that were dropped, and name any new ones.
+
+    New ones stay, as they may be the user's. So may the dropping, if the user was here since.
+    """
     now, where = stashes_of(repository), within(prefix)
     commits, earlier = ({each.split()[0] for each in stashes} for stashes in (now, before))
     gone = [each.partition(" ") for each in before if each.split()[0] not in commits]

@@ -45,7 +45,10 @@ def present_in(repository: Repository, prefix: str = "") -> Present:
 
 
 class Submodules:
-    """For one working tree. Private clones go in `folder`; `own` may be used as they are."""
+    """Finds a repository for each submodule of one working tree, at any commit.
+
+    Private clones go in `folder`; `own` may be used as they are.
+    """
 
     def __init__(
         self, repository: Repository, present: Present, own: dict[str, Path], folder: Path
@@ -62,7 +65,10 @@ class Submodules:
         return self._below("", Version(git_folder, commit), [home], [(top or home).as_posix()])
 
     def _below(self, prefix: str, version: Version, homes: list[Path], places: list[str]) -> Layout:
-        """`homes` are this parent's repositories here, and `places` are where it comes from."""
+        """Return the layout of one repository and of all the submodules below it.
+
+        `homes` are this parent's repositories here, and `places` are where it comes from.
+        """
         parent, layout = self._bare(version.git_folder), {prefix: version}
         listing = parent.run("ls-tree", "-r", "-z", "--full-tree", version.commit)
         gitlinks = re.findall(rf"\x00{GITLINK} commit (\w+)\t([^\0]+)", "\0" + listing)
@@ -88,7 +94,7 @@ class Submodules:
         return layout
 
     def _sources(self, prefix: str, name: str, homes: list[Path], urls: list[str]) -> list[Path]:
-        """The repositories of this submodule that are on this machine."""
+        """Return the repositories of this submodule that are on this machine."""
         folders = [self._present.filled[prefix]] if prefix in self._present.filled else []
         for home in homes:
             folders += [at / "modules" / name for at in (home, self._bare(home).common_folder())]
@@ -100,7 +106,7 @@ class Submodules:
     def _holding(
         self, prefix: str, name: str, commit: str, sources: list[Path], urls: list[str]
     ) -> Path:
-        """A git folder that has this commit."""
+        """Return a git folder that has this commit."""
         if (prefix, commit) not in self._failures:
             try:
                 # A submodule that was renamed has its objects under the new name.
@@ -133,7 +139,10 @@ class Submodules:
         return self._clones[prefix, name]
 
     def _fetch(self, module: Repository, commit: str, places: list[str]) -> None:
-        """Only objects are added. Old servers hand out no commit by its hash, so HEAD is next."""
+        """Fetch a commit's objects, and change no ref.
+
+        Old servers hand out no commit by its hash, so HEAD is tried next.
+        """
         failure = GitError("no repository of it has that commit")
         options = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules")
         for wanted in commit, "HEAD":
@@ -155,7 +164,10 @@ class Submodules:
 
 
 def _urls(parent: Repository, settings: dict[str, str], places: list[str]) -> list[str]:
-    """As `git submodule init` set it, and as the commit gives it, perhaps beside its parent."""
+    """Return a submodule's URLs: as `git submodule init` set it, and as the commit gives it.
+
+    A relative one is taken from each place where the parent may be.
+    """
     if "url" not in settings:
         return []
     urls = [settings["url"]]
@@ -173,12 +185,16 @@ def _remotes(repository: Repository) -> list[str]:
 
 
 def _is_local(url: str) -> bool:
-    """Whether git takes a URL for a path. It does unless a colon comes before the first slash."""
+    """Tell whether git takes a URL for a path.
+
+    It does unless a colon comes before the first slash.
+    """
     return url.startswith("file://") or os.path.isabs(url) or ":" not in url.partition("/")[0]
 
 
 def _joined(base: str, relative: str) -> str:
-    """
+    """Resolve a submodule's relative URL against its parent's.
+
     >>> _joined("https://host/a/b.git", "../c"), _joined("git@host:a/b", "../../c/d")
     ('https://host/a/c', 'git@host:c/d')
     """
@@ -188,7 +204,7 @@ def _joined(base: str, relative: str) -> str:
 
 
 def _declared(parent: Repository, commit: str) -> dict[str, dict[str, str]]:
-    """The commit's .gitmodules, by path."""
+    """Return the commit's .gitmodules, by path."""
     listing = parent.answer("config", "-z", "--blob", f"{commit}:.gitmodules", "--list") or ""
     by_name: dict[str, dict[str, str]] = {}
     for item in listing.split("\0"):

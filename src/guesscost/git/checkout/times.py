@@ -14,7 +14,10 @@ from pathlib import Path
 
 
 class FileTimes:
-    """It knows which version of each path has had which size and second, and what we wrote last."""
+    """Dates the files that we check out, so that no cache takes one version for another.
+
+    It knows which version of each path has had which size and second, and what we wrote last.
+    """
 
     def __init__(self, top: Path) -> None:
         self._top = top
@@ -47,7 +50,7 @@ class FileTimes:
         return has_changed
 
     def is_as_written(self, path: str) -> bool:
-        """Whether this is still the file that the last checkout wrote there."""
+        """Tell whether this is still the file that the last checkout wrote there."""
         status = self._status(path) if path in self._written else None
         return status is not None and _identity(status) == self._written[path]
 

@@ -41,7 +41,10 @@ Layout: TypeAlias = dict[str, Version]
 
 
 class WorkingTree:
-    """`attached` has the git folder behind each prefix. `record` is told whenever that changes."""
+    """A working tree with its submodules, which can be switched to any commit.
+
+    `attached` has the git folder behind each prefix. `record` is told whenever that changes.
+    """
 
     def __init__(
         self,
@@ -59,7 +62,7 @@ class WorkingTree:
         return Repository(git_folder or self.attached[prefix], self.files.top / prefix, self._held)
 
     def blobs(self) -> dict[str, str]:
-        """Of every tracked path."""
+        """Return the blob of every tracked path."""
         return {
             prefix + path: entry.blob
             for prefix in self.attached
@@ -67,7 +70,10 @@ class WorkingTree:
         }
 
     def switch(self, layout: Layout, label: str, hooks: bool = True) -> None:
-        """`label` names the files that are found changed. Submodules not in the layout go."""
+        """Check out a commit with its submodules.
+
+        `label` names the files that are found changed. Submodules not in the layout go.
+        """
         self.cleared = []
         for prefix, folder in sorted(self.attached.items(), reverse=True):
             if prefix and (prefix not in layout or layout[prefix].git_folder != folder):
@@ -129,7 +135,7 @@ class WorkingTree:
             top.mkdir(parents=True)
 
     def _look(self, prefix: str, label: str) -> tuple[set[str], set[str]]:
-        """The tracked paths that hold what HEAD has, and those that do not."""
+        """Return the tracked paths that hold what HEAD has, and those that do not."""
         repository, deadline = self.repository(prefix), time.monotonic() + WAIT
         while (repository.git_folder / "index.lock").exists() and time.monotonic() < deadline:
             time.sleep(0.05)  # An editor may be looking at the checkout.
@@ -201,7 +207,7 @@ class WorkingTree:
         self.files.clear(names, {prefix + path for path in clean}, label)
 
     def _users_folder(self) -> list[str]:
-        """The folder that we were started in, if it lies below the top; then those above it."""
+        """Return the folder that we started in, if it lies below the top, and those above it."""
         try:
             folder = Path.cwd().relative_to(self.files.top)
         except (ValueError, OSError):
@@ -211,7 +217,10 @@ class WorkingTree:
 
 
 def _is_whole(repository: Repository, commit: str, wanted: Collection[str]) -> bool:
-    """Whether none of these files is missing or cut short. Other changes are a hook's doing."""
+    """Tell whether none of these files is missing or cut short.
+
+    Other changes are a hook's doing.
+    """
     assert repository.top
     return not any(
         not os.path.lexists(repository.top / path) or is_start_of(repository, commit, path)

@@ -14,7 +14,10 @@ from guesscost.git.tree_files import Files, remove_tree
 def add_worktree(
     repository: Repository, present: Present, state: State, slot: int, commit: str
 ) -> tuple[WorkingTree, Submodules]:
-    """Its untracked files stay between probes, so that a build can go on from the last."""
+    """Make a worktree for a slot.
+
+    Its untracked files stay between probes, so that a build can go on from the last.
+    """
     if "worktrees" not in state.facts:
         folder = Path(tempfile.mkdtemp(prefix="guesscost-")).resolve()
         state.write(worktrees=str(folder), slots=0, stashes=stashes_of(repository))
@@ -27,7 +30,10 @@ def add_worktree(
 
 
 def tidy_after_probe(tree: WorkingTree) -> None:
-    """Nothing else works in a slot, so any lock is that of a git command that was killed."""
+    """Remove git's locks from a worktree.
+
+    Nothing else works in a slot, so any lock is that of a git command that was killed.
+    """
     tree.files.top.mkdir(exist_ok=True)
     for git_folder in tree.attached.values():
         for name in "index.lock", "HEAD.lock":

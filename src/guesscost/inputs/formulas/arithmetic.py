@@ -130,7 +130,10 @@ def _rational(operation: str, numbers: list[Fraction]) -> Fraction | None:
 
 
 def _log_to_base(number: float, base: float) -> float:
-    """Exact at powers of the base, where math.log(1000, 10) falls short of 3."""
+    """Return a logarithm that is exact at powers of the base.
+
+    math.log(1000, 10) falls short of 3.
+    """
     result = math.log(number, base)
     return float(round(result)) if base ** round(result) == number else result
 

@@ -13,12 +13,15 @@ from guesscost.inputs.formulas.jumps import JUMPING, near_jumps
 
 
 def check_ends(term: Term, x: Series) -> None:
-    """Most faults show at an end, where finding them takes no time."""
+    """Refuse a formula that fails at either end.
+
+    Most faults show there, where finding them takes no time.
+    """
     _Walk().evaluate(term, Vector([x[0], x[x.count - 1]], x.scale))
 
 
 def evaluate(term: Term, x: Series) -> Series:
-    """The formula's result for each x."""
+    """Return the formula's result for each x."""
     walk = _Walk()
     items, scale = walk.evaluate(term, Vector(x.items, x.scale))
     series = Series.listed(items, scale) if scale else Series.of(items)
@@ -27,12 +30,12 @@ def evaluate(term: Term, x: Series) -> Series:
 
 
 def floats_at(term: Term, x: Series, indexes: Sequence[int]) -> list[float]:
-    """The formula's results at some of the indexes, as floats."""
+    """Return the formula's results at some of the indexes, as floats."""
     return _Walk().evaluate(term, Vector([x[index] for index in indexes], x.scale)).floats()
 
 
 def as_line(term: Term) -> tuple[Exact, Exact, bool] | None:
-    """(a, b, whether rounded) if the formula is plainly a*x + b, else None."""
+    """Return (a, b, whether rounded) if the formula is plainly a*x + b, else None."""
     if not _uses_x(term):
         walk = _Walk(constant=True)
         (item,), scale = walk.evaluate(term, Vector([0], 1))
@@ -98,7 +101,10 @@ class _Walk:
         return result
 
     def _exactly(self, term: Term, x: Vector) -> Vector | None:
-        """Taken alone, the places near a jump are often exact: the cubes, for floor(x^(1/3))."""
+        """Evaluate a term again at these few places, and return the result if it is exact.
+
+        Taken alone, the places near a jump often are: the cubes, for floor(x^(1/3)).
+        """
         if not self._second_try:
             walk = _Walk(self._constant, second_try=True)
             result = walk.evaluate(term, x)
@@ -108,7 +114,10 @@ class _Walk:
         return None
 
     def _choose(self, term: Term, x: Vector) -> Vector:
-        """Each branch is evaluated only where it is chosen, so `log(x) if x else 0` is fine."""
+        """Evaluate `if`, `and` or `or`.
+
+        Each branch is evaluated only where it is chosen, so `log(x) if x else 0` is fine.
+        """
         first, second = term.parts[:2]
         branches = {"if": term.parts[1:], "and": (second, None), "or": (None, second)}
         test = self.evaluate(first, x)
@@ -143,7 +152,10 @@ class _Walk:
 
 
 def _merged(pieces: Sequence[tuple[Sequence[int], Vector]]) -> Vector:
-    """One column from the results at some places each. A later piece overrides an earlier one."""
+    """Return one column from the results at some places each.
+
+    A later piece overrides an earlier one.
+    """
     scale = math.lcm(*(column.scale for _, column in pieces))
     merged = [0] * (1 + max(places[-1] for places, _ in pieces if places))
     for places, column in pieces:

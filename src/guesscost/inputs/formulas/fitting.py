@@ -34,7 +34,10 @@ class Piece(NamedTuple):
 
 
 def fitted(term: Term, x: Series) -> Series | None:
-    """Only for a formula whose form proves that it goes one way, so that no peak can be missed."""
+    """Fit pieces of polynomials to a formula, or return None.
+
+    Its form must prove that it goes one way, so that no peak can be missed.
+    """
     if _direction(term, x) is None:
         return None
     largest = max(map(abs, floats_at(term, x, [0, x.count - 1])))
@@ -50,7 +53,7 @@ def fitted(term: Term, x: Series) -> Series | None:
 
 
 def joined(pieces: list[Piece], largest: float) -> Series | None:
-    """On a scale so fine that whole coefficients stay within the tolerance."""
+    """Join pieces into a series, on a scale so fine that whole coefficients are precise enough."""
     bits = 0
     for piece in pieces:
         size = float(max(abs(piece.at(at)) for at in piece[:2]))
@@ -62,7 +65,7 @@ def joined(pieces: list[Piece], largest: float) -> Series | None:
 
 
 def _tolerance(size: float, largest: float) -> float:
-    """As for a listed cost: twelve digits of the largest, and six of any."""
+    """Return the error allowed, as for a listed cost: twelve digits of the largest, six of any."""
     return min(largest * 0.1**TRUSTED_DIGITS, size * 0.1**SMALLEST_DIGITS)
 
 
@@ -90,7 +93,7 @@ def _fit(term: Term, x: Series, first: int, last: int, largest: float) -> Piece 
 
 
 def _interpolated(places: list[Real], results: list[Real]) -> list[Real]:
-    """The polynomial through these points, by Newton's divided differences."""
+    """Return the polynomial through these points, by Newton's divided differences."""
     divided = list(results)
     for order in range(1, len(places)):
         for at in reversed(range(order, len(places))):
@@ -104,7 +107,10 @@ def _interpolated(places: list[Real], results: list[Real]) -> list[Real]:
 
 
 def _whole(piece: Piece, scale: int) -> Curve:
-    """In powers of the index. It stops short of the next piece, so a joint cannot turn back."""
+    """Return a piece as a polynomial in the index, with whole coefficients.
+
+    It stops short of the next piece, so a joint cannot turn back.
+    """
     length, own = piece.last - piece.first, [round(each * scale) for each in piece.coefficients]
     end = round(piece.at(piece.last) * scale)
     lacking = Fraction(end - sum(each * length**k for k, each in enumerate(own)), length)
@@ -118,7 +124,10 @@ def _whole(piece: Piece, scale: int) -> Curve:
 
 
 def _direction(term: Term, x: Series) -> Direction:
-    """A part that goes one way lies between its ends, so those give its sign."""
+    """Return which way a term goes as x rises, or None if its form does not show that.
+
+    A part that goes one way lies between its ends, so those give its sign.
+    """
     if not term.parts:
         return int(term.operation == "x")
     directions = [each for part in term.parts if (each := _direction(part, x)) is not None]

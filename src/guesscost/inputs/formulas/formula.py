@@ -48,7 +48,7 @@ class Term(NamedTuple):
 
 
 def parse_formula(text: str) -> Term:
-    """The tree of a formula in x. A fault is refused with its column."""
+    """Return the tree of a formula in x. A fault is refused with its column."""
     if len(text) > MOST_CHARACTERS:
         raise LimitError(
             f"the formula passes the limit at column {MOST_CHARACTERS}; "
@@ -63,7 +63,10 @@ def parse_formula(text: str) -> Term:
 
 
 def _notice_mistakes(text: str) -> None:
-    """A percentage, and digits grouped by commas, may well parse as something else."""
+    """Refuse or remark on a percentage, and digits grouped by commas.
+
+    Both may well parse as something else.
+    """
     if mistake := re.search(r"(?<![\w.])([\d.]+)%(?=\s*([-+*/),]|$))", text):
         raise InputError(
             f"% at column {mistake.end()} is a remainder; for a percentage write {mistake[1]}/100"
@@ -111,7 +114,7 @@ class _Parser:
             raise self.fault(repr(token))
 
     def expression(self, binding: int) -> Term:
-        """The longest expression whose operators bind tighter than `binding`."""
+        """Parse the longest expression whose operators bind tighter than `binding`."""
         self._nesting += 1
         self._terms += 1
         if self._nesting > MOST_NESTING or self._terms > MOST_TERMS:

@@ -8,7 +8,7 @@ ROUNDING = 1e-15  # The relative error of a few float operations.
 
 
 def near_jumps(operation: str, parts: list[Vector]) -> dict[int, float | None]:
-    """The places where a float is too close to a jump to be trusted.
+    """Return the places where a float is too close to a jump to be trusted.
 
     Each maps to the result at the jump itself, if the float is on it but for rounding.
     """

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 
 def exact_root(number: Fraction, degree: int) -> Fraction | None:
-    """The root of a number that is not negative.
+    """Return the root of a number, if that is a fraction.
 
     >>> exact_root(Fraction(64, 27), 3), exact_root(Fraction(2), 2)
     (Fraction(4, 3), None)
@@ -17,7 +17,7 @@ def exact_root(number: Fraction, degree: int) -> Fraction | None:
 
 
 def exact_log(number: Fraction, base: Fraction) -> Fraction | None:
-    """The logarithm, if it is whole."""
+    """Return the logarithm, if it is whole."""
     if number <= 0 or base <= 0 or float(base) == 1:
         return None
     power = round(math.log(number) / math.log(base))

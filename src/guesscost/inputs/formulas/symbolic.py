@@ -30,7 +30,7 @@ class Scaled(NamedTuple):
 
 
 def as_series(term: Term, x: Series) -> Series | None:
-    """The formula's results for values on a line, if they are exact and provably go one way.
+    """Return the formula's results for values on a line, if they are exact and provably go one way.
 
     For more values than can be listed, they may also rise and fall a few times.
     """
@@ -49,7 +49,7 @@ class _Translation:
         self._x, self._depth = x, 0
 
     def of(self, term: Term, lo: int, hi: int) -> Scaled:
-        """A curve that equals the term on lo <= index < hi."""
+        """Return a curve that equals the term on lo <= index < hi."""
         self._depth += 1
         if self._depth > MOST_DEPTH:
             raise NoCurveError
@@ -157,7 +157,10 @@ def _pieces(edges: tuple[int, ...], parts: list[Scaled]) -> Scaled:
 
 
 def _is_negative(curve: Curve, lo: int, hi: int, yes: int, no: int) -> Curve:
-    """One or two constant pieces, since a curve that goes one way crosses zero at most once."""
+    """Return a curve that is `yes` where this one is below zero, and `no` elsewhere.
+
+    It has one or two pieces, since a curve that goes one way crosses zero at most once.
+    """
     if curve.direction(lo, hi) is None:
         raise NoCurveError
     at_first = curve.at(lo) < 0

@@ -36,12 +36,12 @@ class Duration(NamedTuple):
 
 
 def seconds_in(unit: str) -> Exact | None:
-    """None if the word is no unit of time. A capital M is more likely a million."""
+    """Return the seconds in a unit of time, or None. A capital M is more likely a million."""
     return None if unit == "M" else _SECONDS.get(unit.casefold())
 
 
 def try_duration(text: str) -> Duration | None:
-    """The time that a text with units or colons spells, or None.
+    """Return the time that a text with units or colons spells, or None.
 
     >>> [try_duration(text).seconds for text in ("4m 21s", "0:04:21", "PT4M21S", "261000 ms")]
     [261, 261, 261, 261]
@@ -60,7 +60,7 @@ def try_duration(text: str) -> Duration | None:
 
 
 def read_seconds(given: Number, name: str) -> float:
-    """The time given for the option of this name. A bare number is seconds."""
+    """Return the time given for the option of this name. A bare number is seconds."""
     if isinstance(given, timedelta):
         seconds: Exact | float = given.total_seconds()
     elif not isinstance(given, str) or try_number(given) is not None:
@@ -81,12 +81,15 @@ def read_seconds(given: Number, name: str) -> float:
 
 
 def _is_one_part(number: str, unit: str) -> bool:
-    """An option's number may have any form that a command line takes, as in 1e3ms."""
+    """Tell whether this is one number and a unit.
+
+    The number may have any form that a command line takes, as in 1e3ms.
+    """
     return unit in _SECONDS and try_number(number) is not None
 
 
 def _in_parts(text: str) -> Duration | None:
-    """Numbers with ever smaller units, as in 1h 30min."""
+    """Read a time that is numbers with ever smaller units, as in 1h 30min."""
     total: Exact = 0
     at, above, pattern = 0, None, re.compile(_PART)
     while at < len(text):

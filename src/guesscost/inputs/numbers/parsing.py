@@ -19,7 +19,7 @@ _NUMBER = re.compile(
 
 
 def try_number(text: str, most_digits: int = MOST_DIGITS) -> Exact | None:
-    """The number that the text spells, or None. Refuses a huge one without building it.
+    """Return the number that the text spells, or None. Refuses a huge one without building it.
 
     >>> [try_number(text) for text in ("1e3", "10^3", "10**3", "1_000", "1,000", "0.25", "ten")]
     [1000, 1000, 1000, 1000, 1000, Fraction(1, 4), None]
@@ -51,7 +51,7 @@ def _magnitude(match: re.Match[str], most_digits: int) -> Exact | None:
 
 
 def read_number(text: str, most_digits: int = MOST_DIGITS) -> Exact:
-    """The number that the text spells."""
+    """Return the number that the text spells."""
     number = try_number(text, most_digits)
     if number is None:
         raise InputError(f"{quoted(text)} is not a number; write it like 100, 0.5 or 1e18")
@@ -59,7 +59,7 @@ def read_number(text: str, most_digits: int = MOST_DIGITS) -> Exact:
 
 
 def read_amount(number: object, name: str) -> Exact:
-    """A number given as itself or as text, for the option of this name."""
+    """Read a number that is given as itself or as text, for the option of this name."""
     try:
         return read_number(number) if isinstance(number, str) else to_exact(number)
     except InputError as error:
@@ -75,7 +75,7 @@ def number_in(value: object) -> Exact | None:
 
 
 def read_range(text: str) -> tuple[Exact, Exact]:
-    """The ends of `LO..HI`, or of `N`, which is `1..N`."""
+    """Return the ends of `LO..HI`, or of `N`, which is `1..N`."""
     if re.fullmatch(r"[^.]*\d(\.\d+)?\.\.", text):
         raise InputError(
             f"{quoted(text)} has no end; give one, as only a real search can go without"

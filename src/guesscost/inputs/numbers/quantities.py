@@ -23,7 +23,8 @@ class Notation(NamedTuple):
     exponents: bool = False  # Whether very small and very large numbers may have one.
 
     def text(self, number: Exact) -> str:
-        """
+        """Write a number in this notation.
+
         >>> Notation(exponents=True).text(Fraction(25, 10**8)), Notation("M").text(3072)
         ('2.5e-7', '3072M')
         """
@@ -34,7 +35,10 @@ class Notation(NamedTuple):
         return digits + self.word
 
     def read(self, given: object) -> Exact | None:
-        """None unless it is of this kind. Zero needs no unit."""
+        """Read an amount in this notation's unit, or None if of another kind.
+
+        Zero needs no unit.
+        """
         if not self.word or number_in(given) == 0:
             return number_in(given)
         number, word = split_unit(given) if isinstance(given, str) else (None, "")
@@ -49,7 +53,10 @@ class Notation(NamedTuple):
 
 
 def split_unit(text: str) -> tuple[Exact | None, str]:
-    """A time in several parts, such as 1h30m, comes in seconds."""
+    """Split a text into its number and its unit.
+
+    A time in several parts, such as 1h30m, comes in seconds.
+    """
     digits = re.sub(r"(?<![^\W\d_])[^\W\d_]+$", "", text := text.strip())
     number = try_number(digits, VALUE_DIGITS)
     if number is None and (time := try_duration(text)) and not time.may_be_hours:
@@ -58,7 +65,7 @@ def split_unit(text: str) -> tuple[Exact | None, str]:
 
 
 def notation_of(low: str, high: str) -> Notation:
-    """That of the lower end, unless it is a bare zero."""
+    """Return how a range's values are written: as its lower end is, unless that is a bare zero."""
     (first, word), (last, other) = split_unit(low), split_unit(high)
     if first is None or last is None:
         wrong = quoted(low if first is None else high)
@@ -91,7 +98,10 @@ def notation_of(low: str, high: str) -> Notation:
 
 
 def _unit(word: str, kind: str) -> Unit | None:
-    """A lone prefix goes by 1024, as in java -Xmx. `kind` settles what m is."""
+    """Return the unit at the end of a range's value.
+
+    A lone prefix goes by 1024, as in java -Xmx. `kind` settles what m is.
+    """
     if len(word) == 1 and word.lower() in _PREFIXES and (word != "m" or kind == "bytes"):
         return Unit("bytes", 1024 ** (_PREFIXES.index(word.lower()) + 1))
     unit = unit_named(word)

@@ -42,12 +42,12 @@ class _SpelledDecimal(Decimal):
 
 
 def plain_text(text: str) -> str:
-    """The number as given, unless no program would understand it, as with 2^10 or 1,000."""
+    """Return the number as given, unless no program would understand it, as with 2^10 or 1,000."""
     return text if re.fullmatch(r"[-+.\deE]+", text) else show(read_number(text))
 
 
 def spelled(text: str) -> int | Decimal:
-    """An int if the number is whole, else a Decimal.
+    """Return a number that prints as it was written: an int if it is whole, else a Decimal.
 
     >>> [f"{spelled(text)}" for text in ("22.0", "3.10", "007", "1e-3", "2^10")]
     ['22.0', '3.10', '007', '1e-3', '1024']

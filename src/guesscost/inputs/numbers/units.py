@@ -21,7 +21,7 @@ PLAIN = Unit("number", 1)
 
 
 def unit_named(word: str) -> Unit | None:
-    """None for any other word.
+    """Return the unit that a word names, or None.
 
     >>> [unit_named(word).scale for word in ("min", "kB", "MiB", "M", "%")]
     [60, 1000, 1048576, 1000000, 1]
@@ -38,7 +38,7 @@ def unit_named(word: str) -> Unit | None:
 
 
 def differ(one: str, other: str) -> bool:
-    """Whether numbers before these two words cannot be compared as they stand.
+    """Tell whether numbers before these two words cannot be compared as they stand.
 
     >>> differ("ms", "s"), differ("Mbit", "Gbit"), differ("s", "sec"), differ("item", "items")
     (True, True, False, False)

@@ -37,7 +37,7 @@ class Cell(NamedTuple):
 
 
 def read_cell(text: str) -> Cell | None:
-    """None if the text is no number.
+    """Read the number in a cell, or return None if it holds none.
 
     >>> read_cell("$1,234.50"), read_cell("1,234 s").spellings
     (Cell(spellings={'.': '1234.50'}, unit='$'), {'.': '1234', ',': '1.234'})
@@ -58,7 +58,7 @@ def read_cell(text: str) -> Cell | None:
 
 
 def without_spread(text: str) -> str:
-    """The mean alone, with the unit that may follow its spread, and no mark for "about".
+    """Return a cell's mean alone: without its spread or a mark for "about", but with its unit.
 
     >>> without_spread("20.2 ± 1.2 s"), without_spread("1.5 s +/- 30 ms"), without_spread("~3 s")
     ('20.2 s', '1.5 s', '3 s')
@@ -71,16 +71,16 @@ def without_spread(text: str) -> str:
 
 
 def is_measurement(text: str) -> bool:
-    """Whether a cell holds a number or a duration, perhaps with a spread."""
+    """Tell whether a cell holds a number or a duration, perhaps with a spread."""
     mean = without_spread(text)
     return bool(read_cell(mean) or try_duration(mean))
 
 
 def is_nothing(text: str) -> bool:
-    """Whether a cell is empty, or holds a mark for a missing number."""
+    """Tell whether a cell is empty, or holds a mark for a missing number."""
     return bool(_NOTHING.fullmatch(text))
 
 
 def is_unmeasured(text: str) -> bool:
-    """Whether a cell holds nothing, or says that the trial did not finish."""
+    """Tell whether a cell holds nothing, or says that the trial did not finish."""
     return is_nothing(text) or bool(_UNFINISHED.fullmatch(text[:MOST_CHARACTERS]))

@@ -14,18 +14,18 @@ class Column:
     """The cells of one column, each with its line. Equal texts are read once."""
 
     def __init__(self, texts: Sequence[str], lines: Sequence[int], place: str = "line {}") -> None:
-        """`place` says where a cell is, given its line."""
+        """Read the cells. `place` says where a cell is, given its line."""
         self.texts, self._lines, self._place = texts, lines, place
         self.cells = {text: read_cell(text) for text in dict.fromkeys(texts)}
 
     def fault(self, text: str, cause: str, start: int = 0) -> InputError:
-        """The error for the first cell that holds this text."""
+        """Return the error for the first cell that holds this text."""
         line = self._lines[self.texts.index(text, start)]
         what = quoted(text) if text else "the empty cell"
         return InputError(f"{self._place.format(line)}: {what} {cause}")
 
     def marks(self) -> set[str]:
-        """The decimal marks that the cells prove: none, or one."""
+        """Return the decimal marks that the cells prove: none, or one."""
         proven: set[str] = set()
         for text, cell in self.cells.items():
             if cell and len(cell.spellings) == 1:
@@ -35,7 +35,7 @@ class Column:
         return proven
 
     def spellings(self, marks_of_file: set[str], separator: str) -> dict[str, str]:
-        """The plain spelling of each text, by the evidence of this column, or else of the file."""
+        """Return each text's plain spelling, going by this column, or else by the file."""
         marks, plain = self.marks() or marks_of_file, {}
         mark = next(iter(marks)) if len(marks) == 1 else ""
         for text, cell in self.cells.items():
@@ -50,7 +50,10 @@ class Column:
         return plain
 
     def holds_numbers(self) -> bool:
-        """Whether these values are numbers. One word among numbers is more likely a mistake."""
+        """Tell whether these values are numbers.
+
+        One word among numbers is more likely a mistake.
+        """
         words = [text for text, cell in self.cells.items() if not cell or cell.unit.isalpha()]
         if 2 * len(words) < len(self.cells):
             for word in words:
@@ -71,7 +74,10 @@ class Column:
         return numbers
 
     def refuse_repeats(self, keys: Sequence[object], mergeable: bool = False) -> None:
-        """If rows can be merged, only one number under two spellings is refused."""
+        """Refuse a value that is listed twice.
+
+        If rows can be merged, only one number under two spellings is refused.
+        """
         if len(set(keys)) == len(keys):
             return
         first: dict[object, int] = {}

@@ -52,7 +52,10 @@ class Amounts:
 
 
 def need_converting(columns: list[Amounts]) -> bool:
-    """Whether times come in several units. Costs are added up, so other mixtures are refused."""
+    """Tell whether times come in several units.
+
+    Costs are added up, so other mixtures are refused.
+    """
     first = "s" if any(each.durations for each in columns) else ""
     mixed = bool(first)
     for each in columns:

@@ -22,7 +22,10 @@ from guesscost.notes import note
 
 
 class CostTable(NamedTuple):
-    """Numbers in rising order, labels in the file's order, or 1..n; and their amounts by name."""
+    """A table that was read: its values, and their amounts by name.
+
+    The values are numbers in rising order, labels in the file's order, or 1..n.
+    """
 
     values: range | list[str] | list[int]
     columns: Mapping[str, list[Exact] | Series]
@@ -94,7 +97,7 @@ class _Table:
             self._keep(list(range(len(self.lines) - 1)))
 
     def ranked_values(self, labels: bool | None) -> tuple[list[str], list[Exact], set[str]]:
-        """Each row's value, a number that puts it in order, and the file's decimal mark."""
+        """Return each row's value, a number that puts it in order, and the file's decimal mark."""
         column, mergeable = self._column("value"), "weight" not in self._roles
         texts, distinct = self._texts["value"], list(column.cells)
         if "" in column.cells:
@@ -173,14 +176,17 @@ class _Table:
 
 
 def _are_falling_versions(texts: list[str]) -> bool:
-    """Unless they rise as decimals, as 0.25, 0.5 do."""
+    """Tell whether these are versions, newest first.
+
+    Not if they rise as decimals, like 0.25, 0.5.
+    """
     return are_versions(texts[::-1]) and texts != sorted(texts, key=float)
 
 
 def _one_row_each(
     values: list[str], ranks: list[Exact], amounts: dict[str, list[Exact]]
 ) -> tuple[list[str], dict[str, list[Exact]]]:
-    """The rows in order, with the runs of one value merged into their mean."""
+    """Return the rows in order, with the runs of one value merged into their mean."""
     order = sorted(range(len(ranks)), key=ranks.__getitem__)
     if len(set(ranks)) == len(ranks):
         in_order = {role: [column[row] for row in order] for role, column in amounts.items()}

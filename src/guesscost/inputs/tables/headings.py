@@ -12,7 +12,7 @@ _RATE = r"(\bper |/ ?)(m?s|sec|second|min|minute|h|hour|day|usd|dollar)\b|\b(rat
 
 
 def column_name(heading: str) -> str:
-    """'Pass Cost (s)' and 'passCost' give 'pass_cost'."""
+    """Return a heading's plain name: 'Pass Cost (s)' and 'passCost' give 'pass_cost'."""
     letters = re.sub(r"[\W_]+", "", UNIT.sub("", heading)).casefold().removesuffix("s")
     return next((name for name in NAMES if name.replace("_", "") == letters), letters)
 
@@ -23,7 +23,7 @@ def unit_of(heading: str) -> str:
 
 
 def names_a_cost(heading: str) -> bool:
-    """Whether a heading speaks of time or money, and not of a rate.
+    """Tell whether a heading speaks of time or money, and not of a rate.
 
     >>> names_a_cost("build_seconds"), names_a_cost("samples_per_second")
     (True, False)

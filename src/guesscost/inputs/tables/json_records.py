@@ -11,7 +11,7 @@ MOST_FIELDS = 200
 
 
 def find_records(text: str) -> tuple[Row, list[Row]] | None:
-    """The headings and the rows, counted by record. None if the text is not JSON."""
+    """Return the headings and the rows, counted by record. None if the text is not JSON."""
     if not re.match(r'\s*(\{\s*"|\[\s*[\[{])', text):
         return None
     document = _documents(text)
@@ -35,7 +35,10 @@ def find_records(text: str) -> tuple[Row, list[Row]] | None:
 
 
 def _documents(text: str) -> Any:
-    """One document, or a list of several in a row. Numbers stay text, as in any other table."""
+    """Parse one JSON document, or several in a row as a list.
+
+    Numbers stay text, as in any other table.
+    """
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
     documents, at, content = [], 0, re.compile(r"\S")
     try:
@@ -50,7 +53,7 @@ def _documents(text: str) -> Any:
 
 
 def _fields(record: dict[str, Any]) -> dict[str, str]:
-    """{"parameters": {"n": 8}} gives parameter_n, as in hyperfine's CSV."""
+    """Flatten a record. {"parameters": {"n": 8}} gives parameter_n, as in hyperfine's CSV."""
     fields: dict[str, str] = {}
     for name, item in record.items():
         if isinstance(item, dict):

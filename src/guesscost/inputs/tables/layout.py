@@ -26,7 +26,7 @@ class Layout(NamedTuple):
 
 
 def find_layout(text: str, picked: list[str]) -> Layout:
-    """`picked` holds headings that the user has named."""
+    """Find the table in a text. `picked` holds headings that the user has named."""
     if "```" in text:  # As pasted from a chat or a README.
         text = re.sub(r"(?m)^```\w*$", "", text)
     if records := find_records(text):
@@ -46,7 +46,7 @@ def find_layout(text: str, picked: list[str]) -> Layout:
 
 
 def numbered(lines: Sequence[int], noun: str = "line") -> str:
-    """'line 3', 'lines 3 and 5', or 'line 3 and 4 more'."""
+    """Name some lines: 'line 3', 'lines 3 and 5', or 'line 3 and 4 more'."""
     if len(lines) == 2:
         return f"{noun}s {lines[0]} and {lines[1]}"
     return f"{noun} {lines[0]}" + (f" and {len(lines) - 1} more" if len(lines) > 1 else "")
@@ -86,14 +86,17 @@ def _delimited(text: str, picked: list[str]) -> Layout:
 
 
 def _fit_of_spaces(text: str) -> int:
-    """0 unless it is at least half of the first rows, since a title may hold spaces too."""
+    """Count the first rows that spaces split into columns.
+
+    It is 0 unless that is at least half of them, since a title may hold spaces too.
+    """
     tabbed = _tabs_for_spaces(text[:100_000])
     rows = min(sum(map(bool, tabbed.split("\n"))), 2 * MOST_TITLE_ROWS)
     return fit if 2 * (fit := _fit(tabbed, "\t")) >= rows else 0
 
 
 def _tabs_for_spaces(text: str) -> str:
-    """For columns that are lined up with spaces, perhaps under a ruled line."""
+    """Put tabs between columns that are lined up with spaces, and drop any ruled line."""
     lines = [line.strip() if line.strip("-= ") else "" for line in text.split("\n")]
     top = list(filter(None, lines[: 2 * MOST_TITLE_ROWS]))
     # One space may lie within a cell, as in 165 s. It parts cells if every row is alike without.
@@ -103,7 +106,7 @@ def _tabs_for_spaces(text: str) -> str:
 
 
 def _fit(text: str, separator: str) -> int:
-    """How many of the first rows this separator splits into cells with a number among them."""
+    """Count the first rows that this separator splits into cells with a number among them."""
     try:
         rows, _ = split_rows(text[:100_000], separator, 2 * MOST_TITLE_ROWS, careful=False)
     except InputError:
@@ -122,7 +125,7 @@ def _gives_units(row: Row, width: int) -> bool:
 
 
 def _first_data_row(rows: list[Row], picked: list[str]) -> tuple[int, Row | None]:
-    """Where the rows under the headings start, and the headings if there are any."""
+    """Return where the rows under the headings start, and the headings if there are any."""
     top = rows[: MOST_TITLE_ROWS + 1]
     width = max((len(row.cells) for row in rows[-3:]), default=0)
     for index, row in enumerate(top):

@@ -27,7 +27,9 @@ class Plain(NamedTuple):
 
 
 def read_plain(text: str, picks: Picks) -> Plain | None:
-    """None, with nothing noted, unless the table is at most a heading and then rows like 7,0.25.
+    """Read a table quickly if it is at most a heading and then rows like 7,0.25.
+
+    For any other, return None and note nothing.
 
     A first column of several must hold the values, whole and rising.
     """
@@ -87,7 +89,10 @@ def _chunks(body: str) -> Iterator[list[Any]]:
 
 
 def _whole(numbers: list[float], places: int) -> list[int]:
-    """Below 2^50, a float and its product are together off by under a quarter."""
+    """Turn floats with so many places into exact whole numbers, or raise ValueError.
+
+    Below 2^50, a float and its product are together off by under a quarter.
+    """
     scale = 10**places
     if max(numbers) * scale >= 2**50:
         raise ValueError
@@ -95,7 +100,10 @@ def _whole(numbers: list[float], places: int) -> list[int]:
 
 
 def _extended(values: range | list[int], more: list[Any]) -> range | list[int]:
-    """The values stay a range for as long as they count up in ones."""
+    """Append rising whole values, or raise ValueError.
+
+    They stay a range for as long as they count up in ones.
+    """
     if type(sum(more)) is not int or more[-1] >= 2**63 or (values and more[0] <= values[-1]):
         raise ValueError
     if isinstance(values, range):

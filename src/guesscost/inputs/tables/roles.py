@@ -60,7 +60,7 @@ class Columns:
         )
 
     def assign(self, picks: Picks) -> dict[str, int]:
-        """Where each role's column stands."""
+        """Return where each role's column stands."""
         places = {
             role: self.find(pick, role)
             for role, pick in picks._asdict().items()
@@ -97,7 +97,7 @@ class Columns:
         return places
 
     def numbers_rows(self) -> bool:
-        """Whether the first column is the index that pandas or R writes."""
+        """Tell whether the first column is the index that pandas or R writes."""
         if not self._layout.header or self._names[0] not in ("", "unnamed0"):
             return False
         texts = set(self.texts(0))

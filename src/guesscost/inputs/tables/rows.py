@@ -27,7 +27,7 @@ def row_of(line: int, texts: list[str]) -> Row:
 
 
 def split_rows(text: str, separator: str, most: int, careful: bool = True) -> Split:
-    """The first `most` rows that are not empty. An empty separator gives one cell a row."""
+    """Return the first `most` rows that are not empty. An empty separator gives one cell a row."""
     lines = text.split("\n")
     ended = (line + "\n" for line in [*lines, ""])  # Only an open quote takes in the last one.
     reader = csv.reader(ended, delimiter=separator or "\0", skipinitialspace=True)
@@ -56,7 +56,10 @@ def split_rows(text: str, separator: str, most: int, careful: bool = True) -> Sp
 
 
 def _refuse_lost_rows(lines: list[str], start: int, separator: str, unclosed: bool) -> None:
-    """A cell may span lines, but not lines that have numbers just where its own row has."""
+    """Refuse a quote that swallows rows.
+
+    A cell may span lines, but not lines that have numbers just where its own row has.
+    """
 
     def numbered(line: str) -> set[int]:
         cells = line.split(separator or "\0")
@@ -71,7 +74,10 @@ def _refuse_lost_rows(lines: list[str], start: int, separator: str, unclosed: bo
 
 
 def _is_comment(row: Row, line: str) -> bool:
-    """Not '#N/A', a label like '#12' or "# a", or headings after a '#' as NumPy writes them."""
+    """Tell whether a row that starts with # is a comment.
+
+    '#N/A' is not, nor a label like '#12' or "# a", nor headings after a '#' as NumPy writes them.
+    """
     if line.lstrip().startswith('"') and len(row.cells) > 1:
         return False
     named = any(column_name(cell) in NAMES for cell in row.cells)

@@ -26,7 +26,7 @@ def read_values(path: FilePath, pick: str | int | None, labels: bool | None) -> 
 
 
 def parse_values(text: str, pick: str | int | None, labels: bool | None) -> list[str]:
-    """Numbers come back in their plain spelling."""
+    """Return the values that a text lists. Numbers come back in their plain spelling."""
     layout = _table_in(text, pick)
     column = _from_table(layout, pick) if layout else _from_json(text) or _from_lines(text, labels)
     texts = list(column.texts)
@@ -54,7 +54,10 @@ def _could_be_two(text: str) -> bool:
 
 
 def _table_in(text: str, pick: str | int | None) -> Layout | None:
-    """Labels may hold commas, so a table must show itself by its headings."""
+    """Return the table in a text, or None for a plain list.
+
+    Labels may hold commas, so a table must show itself by its headings.
+    """
     if re.match(r'\s*(\{\s*"results"|\[\s*\{)', text) or find_drawn_table(text):
         return find_layout(text, [])
     for separator in "\t;|,":
@@ -92,7 +95,7 @@ def _from_table(layout: Layout, pick: str | int | None) -> Column:
 
 
 def _from_json(text: str) -> Column | None:
-    """A list of strings or numbers, each spelled as it is there."""
+    """Return a list of strings or numbers, each spelled as it is there."""
     try:
         items = json.loads(text, parse_int=str, parse_float=str) if "[" in text[:100] else None
     except (ValueError, RecursionError):

@@ -34,7 +34,10 @@ class Run(NamedTuple):
 
 
 class Grid(Values):
-    """Its values are text if they have a unit, ints if they must be whole, and otherwise floats."""
+    """A range with units or real numbers, as finitely many values.
+
+    Its values are text if they have a unit, ints if they must be whole, and otherwise floats.
+    """
 
     numeric = True
 
@@ -75,7 +78,10 @@ class Grid(Values):
 
 
 def grid_of(first: str, last: str, step: object, tolerance: object) -> Grid:
-    """Without a step or a tolerance, it has every whole number of the unit."""
+    """Return the grid from `first` to `last`.
+
+    Without a step or a tolerance, it has every whole number of the unit.
+    """
     notation = notation_of(first, last)
     if isinstance(step, str) and not isinstance(notation.read(step), int | None):
         notation = notation.in_unit_of(step)  # So that 1G..2G in steps of 512M stays whole.
@@ -102,7 +108,10 @@ def grid_of(first: str, last: str, step: object, tolerance: object) -> Grid:
 
 
 def _by_ratio(low: Exact, high: Exact, step: str, is_whole: bool) -> Iterator[Exact]:
-    """A ratio such as 1.5 would give ever longer decimals, so its numbers are rounded."""
+    """Yield the numbers of a step such as x2.
+
+    A ratio such as 1.5 would give ever longer decimals, so its numbers are rounded.
+    """
     ratio = try_number(step[1:])
     if ratio is None or ratio <= 1:
         raise InputError(f"{option('step')} {quoted(step)} leads nowhere; give a ratio like x2")
@@ -158,7 +167,10 @@ def _real(low: Exact, high: Exact, notation: Notation, is_whole: bool, tolerance
 
 
 def _between(low: Exact, high: Exact, step_at: Callable[[Exact], Exact]) -> Iterator[Run]:
-    """The multiples of each step for as long as it applies, without the ends. Steps only grow."""
+    """Yield the multiples of each step for as long as it applies, without the ends.
+
+    Steps only grow.
+    """
 
     def is_past(multiple: int) -> bool:
         return step_at(multiple * step) > step
@@ -174,7 +186,7 @@ def _between(low: Exact, high: Exact, step_at: Callable[[Exact], Exact]) -> Iter
 
 
 def _round_step(width: Exact) -> Exact:
-    """The largest of 1, 2, 5, 10, 20 ... and their tenths that is at most this."""
+    """Return the largest of 1, 2, 5, 10, 20 ... and their tenths that is at most this."""
     power = _power_below(width, 10)
     return next(digit * power for digit in (5, 2, 1) if digit * power <= width)
 

@@ -25,26 +25,29 @@ class Values(ABC):
 
     @abstractmethod
     def __getitem__(self, index: int) -> Any:
-        """The value as the library hands it out."""
+        """Return the value as the library hands it out."""
 
     @abstractmethod
     def text(self, index: int) -> str:
-        """The value as the user would write it."""
+        """Return the value as the user would write it."""
 
     @abstractmethod
     def find(self, value: object) -> int | None:
-        """The index of a value, given as itself or as text; or None if it is not among them."""
+        """Return the index of a value that is given as itself or as text, or None."""
 
     @abstractmethod
     def coarser(self, most: int) -> str:
-        """Advice on getting down to `most` values."""
+        """Advise how to get down to `most` values."""
 
     def read(self, value: object) -> Exact | None:
-        """The number for a value of this kind, which need not be among them. None for a label."""
+        """Return the number for a value of this kind, which need not be among them.
+
+        None for a label.
+        """
         return number_in(value) if self.numeric else None
 
     def may_be_versions(self) -> bool:
-        """Whether numbers such as 23.0 and 23.1 may have been meant as labels."""
+        """Tell whether numbers such as 23.0 and 23.1 may have been meant as labels."""
         return False
 
     def all(self) -> Iterable[Any]:
@@ -54,18 +57,18 @@ class Values(ABC):
         return Fraction(self.x[index], self.x.scale)
 
     def count_below(self, number: Exact) -> int:
-        """How many of the values are less than this number; for labels, by position from 1."""
+        """Count the values that are less than this number. Labels go by position, from 1."""
         return first_where(0, self.count, lambda index: self.number(index) >= number)
 
     def index(self, value: object) -> int:
-        """Like `find`, but refuses a value that is not among them."""
+        """Return the index of a value, or refuse one that is not among them."""
         found = self.find(value)
         if found is None:
             raise InputError(f"{quoted(value)} is not among the values; pick one of {self}")
         return found
 
     def span(self, lo: int, hi: int) -> str:
-        """The values from index lo up to, but not including, hi."""
+        """Write the values from index lo up to, but not including, hi."""
         return self.text(lo) if hi - lo == 1 else f"{self.text(lo)}..{self.text(hi - 1)}"
 
     def __str__(self) -> str:
@@ -73,7 +76,7 @@ class Values(ABC):
 
 
 class Stepped(Values):
-    """low, low + step, ... as far as high: ints, or Decimals if any is not whole."""
+    """The numbers low, low + step, ... as far as high: ints, or Decimals if any is not whole."""
 
     numeric = True
 

@@ -25,7 +25,10 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class Listed(Values):
-    """Unless `labels` settles it, text that spells numbers is numbers, and versions are labels."""
+    """Values that are given one by one.
+
+    Unless `labels` settles it, text that spells numbers is numbers, and versions are labels.
+    """
 
     def __init__(self, items: list[Any], labels: bool | None = None) -> None:
         if not items:
@@ -119,7 +122,7 @@ class Listed(Values):
 
 
 def as_labels(wanted: bool) -> str:
-    """The option that settles whether values are labels."""
+    """Return the option that settles whether values are labels."""
     return "--numbers" if on_command_line.get() and not wanted else option("labels", wanted)
 
 

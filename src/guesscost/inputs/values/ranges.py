@@ -22,7 +22,7 @@ _BARE_DATES = rf"{_BARE_DATE}\.\.{_BARE_DATE}"
 def to_values(
     given: object, step: object = None, labels: bool | None = None, tolerance: object = None
 ) -> Values:
-    """From N, 'LO..HI', a range or a list; with a step, every step-th of them.
+    """Make values from N, 'LO..HI', a range or a list; with a step, every step-th of them.
 
     Only with a `tolerance` is there a range of real numbers.
     """
@@ -51,7 +51,7 @@ def to_values(
 
 
 def grid_ends(given: object, step: object, may_be_real: bool) -> tuple[str, str] | None:
-    """The ends of a range that has units, a ratio as its step, or real numbers in it."""
+    """Return the ends of a range that has units, a ratio as its step, or real numbers in it."""
     by_ratio = isinstance(step, str) and step.startswith("x")
     if by_ratio and isinstance(given, range) and given:
         return str(given[0]), str(given[-1])
@@ -95,7 +95,10 @@ def _stepped(given: object, stride: Exact, whole: bool) -> Stepped:
 
 
 def _every(stride: Exact, items: Iterable[Any]) -> list[Any]:
-    """One more than a list may hold is enough to refuse it."""
+    """Take every stride-th item.
+
+    It stops at one more than a list may hold, which is enough to refuse it.
+    """
     if not isinstance(stride, int) or not 1 <= stride <= MOST_LISTED:
         raise InputError(
             f"{option('step')} picks every S-th of listed values; give a whole number from 1"

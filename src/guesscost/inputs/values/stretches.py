@@ -22,11 +22,11 @@ class Stretches:
         return self._around(index) is not None
 
     def within(self, lo: int, hi: int) -> int:
-        """How many of lo <= i < hi it holds."""
+        """Count the indexes in lo <= i < hi that it holds."""
         return sum(max(min(hi, b) - max(lo, a), 0) for a, b in self.spans)
 
     def upwards(self, lo: int, hi: int) -> Iterator[int]:
-        """The other indexes in lo <= i < hi."""
+        """Yield the indexes in lo <= i < hi that it does not hold."""
         while (lo := span[1] if (span := self._around(lo)) else lo) < hi:
             yield lo
             lo += 1
@@ -42,7 +42,10 @@ class Stretches:
 
 
 def skipped_values(given: Iterable[object], values: Values) -> Stretches:
-    """From values, 'A..B' with both ends, and ranges. Numbers need not be among the values."""
+    """Read `--skip`: values, 'A..B' with both ends, and ranges.
+
+    Numbers need not be among the values.
+    """
     stretches = Stretches(_span(each, values) for each in given)
     if stretches.within(0, values.count) == values.count:
         raise InputError(f"{option('skip')} leaves no value to test; skip fewer")
@@ -62,7 +65,7 @@ def _span(given: object, values: Values) -> tuple[int, int]:
 
 
 def _place(value: object, values: Values) -> tuple[int, int]:
-    """How many values lie below it, and how many up to it."""
+    """Return how many values lie below it, and how many up to it."""
     index, number = values.find(value), values.read(value)
     if index is not None:
         return index, index + 1

@@ -18,7 +18,7 @@ _USUAL_FRACTIONS = {"0", "00", "5", "50", "25", "75"}
 
 
 def are_versions(items: Sequence[object]) -> bool:
-    """Whether these rise as versions but not as decimals, like 3.9, 3.12, 4.4.
+    """Tell whether these rise as versions but not as decimals, like 3.9, 3.12, 4.4.
 
     Three or more that fall all the way as decimals, like 0.5, 0.25, 0.125, are no versions.
     """
@@ -30,7 +30,7 @@ def are_versions(items: Sequence[object]) -> bool:
 
 
 def may_be_versions(items: Sequence[object]) -> bool:
-    """Whether rising decimals could as well be versions, like 23.0, 23.1, 24.0."""
+    """Tell whether rising decimals could as well be versions, like 23.0, 23.1, 24.0."""
     if not _parts(items) or not all("." in str(item) for item in items):
         return False
     majors, minors = zip(*(str(item).split(".") for item in items), strict=True)
@@ -39,7 +39,7 @@ def may_be_versions(items: Sequence[object]) -> bool:
 
 
 def misplaced_version(items: Sequence[object]) -> tuple[object, object] | None:
-    """Neighbours among rising decimals whose spelling betrays versions: 3.10 before 3.6."""
+    """Return neighbours among rising decimals whose spelling betrays versions: 3.10 before 3.6."""
     parts = _parts(items)
     if parts and any(re.search(r"\.\d+0$", str(item)) for item in items):
         for index, (before, after) in enumerate(pairwise(parts)):
@@ -49,7 +49,7 @@ def misplaced_version(items: Sequence[object]) -> tuple[object, object] | None:
 
 
 def misplaced_label(labels: Sequence[str]) -> tuple[str, str] | None:
-    """If labels are sorted as text, neighbours that their numbers put the other way round."""
+    """Return neighbours that are in order as text, but not by their numbers."""
     if not _rise(labels) or all(map(_HASH.match, labels)):
         return None
     for (before, key), (after, next_key) in pairwise((each, _natural(each)) for each in labels):
@@ -59,7 +59,7 @@ def misplaced_label(labels: Sequence[str]) -> tuple[str, str] | None:
 
 
 def out_of_order(labels: Sequence[str]) -> tuple[str, str] | None:
-    """Neighbours in the wrong order, if all labels are amounts, or all versions of one form.
+    """Return neighbours in the wrong order, if all labels are amounts, or all versions of one form.
 
     >>> out_of_order(["4K", "1M", "16K"]), out_of_order(["1.1.0", "1.1.0-rc1"])
     (('1M', '16K'), ('1.1.0', '1.1.0-rc1'))
@@ -76,7 +76,7 @@ def out_of_order(labels: Sequence[str]) -> tuple[str, str] | None:
 
 
 def _as_amount(label: str) -> tuple[Any, ...]:
-    """Its kind and its size. 4K goes with 512 and with 1MB."""
+    """Return a label's kind and size, or () if it is no amount. 4K goes with 512 and with 1MB."""
     match = re.fullmatch(r"([0-9]{1,18}(?:\.[0-9]{1,9})?) ?(\D*)", label)
     if not match:
         return ()
@@ -85,7 +85,10 @@ def _as_amount(label: str) -> tuple[Any, ...]:
 
 
 def _as_version(label: str) -> tuple[Any, ...]:
-    """Its prefix, its numbers, and its stage: a release follows its candidates."""
+    """Return a label's prefix, numbers and stage, or () if it is no version.
+
+    A release follows its candidates.
+    """
     match = _RELEASE.fullmatch(label.lower())
     if not match or _HASH.match(label) or not re.fullmatch(r"v?|.*[-_ /]v?", match["name"]):
         return ()
@@ -97,14 +100,14 @@ def _as_version(label: str) -> tuple[Any, ...]:
 
 
 def _natural(label: str) -> list[tuple[int, str]]:
-    """Runs of digits compare as numbers: by length first."""
+    """Return a key under which runs of digits compare as numbers: by length first."""
     pieces = re.split(r"([0-9]+)", label)
     pieces[1::2] = [digits.lstrip("0") for digits in pieces[1::2]]
     return [(len(piece) if place % 2 else 0, piece) for place, piece in enumerate(pieces)]
 
 
 def _parts(items: Sequence[object]) -> list[tuple[int, int]] | None:
-    """None unless all are text like 3 or 3.9, and some have a dot."""
+    """Return the major and minor numbers, if all are like 3 or 3.9 and some have a dot."""
     if not all(isinstance(item, str) for item in items) or not any("." in str(i) for i in items):
         return None
     parts = []

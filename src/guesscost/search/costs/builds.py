@@ -9,7 +9,10 @@ HIGHEST_PRICE = (
 
 
 class Builds:
-    """It takes the latest few values to be built. If they were not, runs just seem slower."""
+    """The builds that a search has made, and what they and the runs took.
+
+    It assumes that the latest few are still there; if not, runs just seem slower.
+    """
 
     def __init__(self, most_kept: int = KEPT_BUILDS) -> None:
         self._most_kept = most_kept
@@ -32,7 +35,7 @@ class Builds:
         self._kept = [*self._kept, ended.at][-self._most_kept :]
 
     def markup(self, index: int) -> float:
-        """How many runs a run at this index counts as.
+        """Return how many runs a run at this index counts as.
 
         A build serves many runs, and cannot be put off for ever. So the longer we go on with the
         builds that we have, the less the next one counts.

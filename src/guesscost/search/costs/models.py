@@ -33,24 +33,24 @@ class CostModel(ABC):
     def price(self, index: int, side: Side) -> Exact: ...
 
     def quotes(self, indexes: Sequence[int]) -> list[Quote]:
-        """Roughly, for planning. The indexes rise."""
+        """Return rough prices for planning, at these rising indexes."""
         return [
             Quote(float(self.price(at, "lower")), float(self.price(at, "higher"))) for at in indexes
         ]
 
     def within(self, lo: int, hi: int, money: Exact) -> tuple[int, int] | None:
-        """A range outside which the money buys no probe. None if there is no telling."""
+        """Return a range outside which the money buys no probe, or None if there is no telling."""
         return None
 
     def tell(self, event: Event) -> None:
-        """Only a model that learns has to listen."""
+        """Take note of an event. Only a model that learns has to."""
         return
 
     def higher_price(self, index: int) -> Exact:
         return max(self.price(index, "lower"), self.price(index, "higher"))
 
     def charge(self, ended: Ended) -> Exact:
-        """A probe that gave no verdict costs the costlier one."""
+        """Return what a probe cost. One that gave no verdict pays the higher price."""
         side = self.statement.answers.get(ended.outcome)
         return self.price(ended.at, side) if side else self.higher_price(ended.at)
 
@@ -70,7 +70,7 @@ class Priced(CostModel):
         return self.statement.problem.price(index, side) * self.statement.unit
 
     def quotes(self, indexes: Sequence[int]) -> list[Quote]:
-        """The same floats, without building fractions."""
+        """Return the prices as floats, without the time that fractions would take."""
         lower, higher, _ = self.statement.problem.prices
         top, bottom = self.statement.unit.as_integer_ratio()
         return [Quote(lower[at] * top / bottom, higher[at] * top / bottom) for at in indexes]
@@ -110,7 +110,7 @@ class Sampled(CostModel):
 
 
 class Timed(CostModel):
-    """Seconds: those that a probe took, and before it runs, those that a model expects."""
+    """Costs in seconds: those that a probe took, and before it runs, those that a model expects."""
 
     rounded = True
     has_bargains = False

@@ -53,7 +53,10 @@ class _Hypothesis:
         self._widen(pull, -1 / variance)
 
     def allow_bend(self, at: float, distance: float) -> None:
-        """Times often have a fixed part, so the slope at small values says little of large ones."""
+        """Let the slope change at this size.
+
+        Times often have a fixed part, so the slope at small values says little of large ones.
+        """
         if self._grows:
             self._widen([-at, 0, 1, 0, 0], BEND * distance)
 
@@ -95,7 +98,7 @@ class RuntimeModel:
         ]
 
     def seconds(self, size: float, passed: bool) -> float:
-        """The time expected; 1 before any probe."""
+        """Return the time to expect of a probe: 1 before any has run."""
         exponent = sum(map(mul, self._terms, self._features(size, passed)))
         return math.exp(min(max(exponent, -50), 200))
 

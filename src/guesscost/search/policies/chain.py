@@ -55,7 +55,10 @@ def options_for_line(spec: Spec, earlier: int) -> Options:
 
 
 class Chain:
-    """Its methods name commits by their index in the graph; its `policy`, by place on the line."""
+    """The search along one line of commits.
+
+    Its methods name commits by their index in the graph; its `policy`, by place on the line.
+    """
 
     def __init__(self, line: Line, whole: Spec, cost_model: CostModel, options: Options) -> None:
         self.line, count = line, len(line.commits)
@@ -96,7 +99,7 @@ class Chain:
         return commit not in self.places or self.policy.is_unneeded(self.places[commit])
 
     def nearest(self) -> list[tuple[int, str]]:
-        """The commits on either side of the boundary, with their outcomes."""
+        """Return the commits on either side of the boundary, with their outcomes."""
         sides = [(self.conclusion.passed, "pass"), (self.conclusion.failed, "fail")]
         return [(self.line.commits[at], outcome) for at, outcome in sides if at is not None]
 

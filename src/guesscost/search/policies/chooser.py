@@ -27,7 +27,7 @@ class Chooser:
             self._interpolation = Interpolation(values, target, observations.readings)
 
     def choose(self, lo: int, hi: int, ages: Mapping[int, float]) -> list[int]:
-        """None if all that may be probed in lo <= i < hi is skipped."""
+        """Return the next probes in lo <= i < hi. There are none if all that is left is skipped."""
         probes: list[int] = []
         skipped, tried = self._settings.skipped, self._ledger.answers
         for wanted in self._ideal(lo, hi, ages):
@@ -42,7 +42,7 @@ class Chooser:
         return probes
 
     def nearest_affordable(self, wanted: int, lo: int, hi: int) -> list[int]:
-        """What is left of the budget may still narrow the bracket."""
+        """Return the probe nearest to `wanted` that the rest of the budget pays for, if any."""
         observations, skipped, hi = self._observations, self._settings.skipped, self._top(lo, hi)
         if span := observations.cost_model.within(lo, hi, observations.left()):
             lo, hi = span
@@ -70,7 +70,7 @@ class Chooser:
         return waste * self._lookahead.forecast(lo, hi, enough)
 
     def _ideal(self, lo: int, hi: int, ages: Mapping[int, float]) -> list[int]:
-        """Without regard to the stretches that the user skips."""
+        """Return the best probes, without regard to the stretches that the user skips."""
         ledger, top = self._ledger, self._top(lo, hi)
         if ages or self._settings.jobs > 1:
             return self._several(lo, hi, ages)
@@ -91,7 +91,7 @@ class Chooser:
         return step.probe if aimed is None else min(aimed, self._top(lo, hi) - 1)
 
     def _within_the_deadline(self, probe: int, lo: int, hi: int) -> int:
-        """The nearest probe that leaves no more on either side than bisection can then finish."""
+        """Return the nearest probe after which bisection can still finish in time."""
         if self._settings.deadline is None:
             return probe
         left = max(self._settings.deadline - len(self._ledger.moves), (hi - lo).bit_length())
@@ -99,7 +99,7 @@ class Chooser:
         return min(max(probe, hi - most), lo + most - 1)
 
     def _several(self, lo: int, hi: int, ages: Mapping[int, float]) -> list[int]:
-        """For every slot that is not at work within the range, though it may not be free yet."""
+        """Return a probe for each slot that is not at work within the range, free yet or not."""
         top, skipped = self._top(lo, hi), self._ledger.skips.between(lo, hi)
         if self._settings.is_open and (lo, hi) == (0, self._count) and not skipped:
             return []  # Until the first verdict, no size is known to be safe.
@@ -119,7 +119,7 @@ class Chooser:
         )
 
     def _top(self, lo: int, hi: int) -> int:
-        """The end of what may be probed now."""
+        """Return the end of what may be probed now."""
         if self._settings.is_open and (lo or hi == self._count):
             return min(hi, self._settings.ceiling(lo - 1 if lo else None) + 1)
         return hi

@@ -114,12 +114,15 @@ class Dag(Policy):
         return self._behind + ([self._chain] if self._chain and self._chain.policy.ending else [])
 
     def _joint_confidence(self) -> float:
-        """Every line must be right."""
+        """Return the confidence that every finished line is right."""
         product = math.prod(each.conclusion.confidence or 0 for each in self._finished())
         return math.floor(10**6 * product) / 10**6
 
     def _suspects(self) -> Suspects:
-        """With flaky verdicts, only a finished line says which commits are old or new."""
+        """Return the commits that the verdicts leave in question.
+
+        With flaky verdicts, only a finished line says which commits are old or new.
+        """
         verdicts = [(each.at, each.outcome) for each in self.observations.verdicts]
         if self.settings.confidence:
             lines = filter(_has_a_boundary, self._finished())
@@ -131,7 +134,7 @@ class Dag(Policy):
         return commit in self.observations.skips or commit in self.settings.skipped
 
     def _is_dead_end(self, chain: Chain) -> bool:
-        """Whether a finished line ends the search: it gave up, or failing sets in gradually."""
+        """Tell whether a line ends the search: it gave up, or failing sets in gradually."""
         if not _has_a_boundary(chain):
             return bool(self.settings.confidence)
         if between := chain.between():
@@ -139,7 +142,7 @@ class Dag(Policy):
         return chain.policy.ending is not None and chain.policy.ending.status == "ambiguous"
 
     def _begin_line(self, just_widened: bool) -> Ending | None:
-        """Or else say why none is needed."""
+        """Start the next line of commits, or return why the search is over."""
         suspects, (old_word, new_word) = self._suspects(), self._words
         newest, confidence = suspects.newest, self.settings.confidence
         if disputed := suspects.disputed():

@@ -65,7 +65,7 @@ class Deterministic(Policy):
         )
 
     def _sides(self) -> tuple[int | None, int | None]:
-        """The pass and the failure nearest the boundary."""
+        """Return the pass and the failure nearest the boundary."""
         answers = self.spec.statement.answers
         return self._ledger.nearest(answers["pass"]), self._ledger.nearest(answers["fail"])
 
@@ -73,7 +73,7 @@ class Deterministic(Policy):
         return self.observations.skips[index] <= self.settings.retries
 
     def _wanted(self, ages: dict[int, float]) -> list[int]:
-        """The next probes if there were no budget, beside those that have run for `ages`."""
+        """Return the next probes if there were no budget, beside those that have run for `ages`."""
         ledger, settings = self._ledger, self.settings
 
         def is_new(index: int) -> bool:
@@ -112,7 +112,11 @@ class Deterministic(Policy):
         return edges or self._chooser.choose(ledger.lo, ledger.hi, ages)
 
     def _likely_range(self) -> tuple[int, int]:
-        """Verdicts on other numbers only guide the search, until those on the values disagree."""
+        """Return the range to search first.
+
+        Verdicts on numbers that are not among the values narrow it, until those on the values
+        disagree.
+        """
         ledger, hinted = self._ledger, self.observations.hinted
         lo, hi = max(ledger.lo, hinted[0]), min(ledger.hi, hinted[1])
         return (lo, hi) if lo <= hi else (ledger.lo, ledger.hi)

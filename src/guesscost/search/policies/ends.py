@@ -34,7 +34,7 @@ class EndChecks:
             self._steps_back = _growing_steps(self._trusted.main_line())
 
     def next_probes(self, running: Sequence[Running]) -> list[int] | None:
-        """None leaves the choice to the policy."""
+        """Return probes that would show the test to be broken, or None to let the policy choose."""
         counts, skips, busy = self._observations.counts, self._given_up(), dict(running)
 
         def untried(indexes: Sequence[int]) -> list[int]:
@@ -73,7 +73,10 @@ class EndChecks:
 
 
 def _growing_steps(line: list[int]) -> list[int]:
-    """Back from the new end by one ratio, at least 2, that reaches the old end in MOST_ALIKE."""
+    """Return commits at growing distances from the new end.
+
+    The distances grow by one ratio, at least 2, that reaches the old end in MOST_ALIKE steps.
+    """
     length = len(line) - 1
     ratio = max(length ** (1 / MOST_ALIKE), 2)
     distances = [min(round(ratio**power), length) for power in range(1, MOST_ALIKE + 1)]

@@ -19,7 +19,7 @@ class Interpolation:
         self._values, self._target, self._readings = values, target, readings
 
     def aim(self, lo: int, hi: int) -> int | None:
-        """A probe in lo <= i < hi beside the crossing, on the side that rules out more."""
+        """Return a probe in lo <= i < hi beside the crossing, on the side that rules out more."""
         nearest = sorted(self._readings, key=lambda at: max(lo - at, at - hi + 1))[:3]
         crossing = self._crossing(nearest) if len(nearest) > 1 else None
         if crossing is None:
@@ -30,7 +30,10 @@ class Interpolation:
         return min(max(past - 1 if past - lo > hi - past else past, lo), hi - 1)
 
     def _crossing(self, nearest: list[int]) -> float | None:
-        """Interpolate on plain or logarithmic axes: those on which the points lie straightest."""
+        """Return where the readings cross the limit, if that can be told.
+
+        Interpolate on plain or logarithmic axes: those on which the points lie straightest.
+        """
         xs = [float(self._values.number(at)) for at in nearest]
         ys = [self._readings[at] for at in nearest]
         fits = []
@@ -71,7 +74,7 @@ class Baseline:
         self._steps, self._next = probes, guess(lo, hi)
 
     def follow(self, lo: int, hi: int, probes: int) -> NextProbe:
-        """`probes` have run, and left a range that is not empty."""
+        """Return the plan's next probe, now that `probes` have run and left this range."""
         while not lo <= self._next < hi:
             if self._steps > probes + FAR_AHEAD:  # A plan for free passes goes one value at a time.
                 self.lo, self.hi, self._next = lo, hi, self._guess(lo, hi)

@@ -23,7 +23,7 @@ def spread(
     prior: Prior,
     observations: Observations,
 ) -> list[int]:
-    """Up to `count` probes in lo <= i < hi, between the running and the skipped ones."""
+    """Return up to `count` probes in lo <= i < hi, between the running and the skipped ones."""
     running = sorted(at for at in ages if lo <= at < hi)
     gaps = [
         (a + 1, b) for a, b in pairwise([lo - 1, *sorted({*running, *skipped}), hi]) if a + 1 < b
@@ -53,7 +53,10 @@ def spread(
 def _odds_of_lower(
     running: list[int], ages: Mapping[int, float], observations: Observations
 ) -> dict[int, float]:
-    """A probe that has outlasted the quicker verdict will probably give the slower one."""
+    """Return the odds of "lower" for each running probe.
+
+    One that has outlasted the quicker verdict will probably give the slower one.
+    """
     paces = [  # The seconds that one unit of cost has taken.
         each.seconds / float(cost)
         for each, cost in observations.probes
@@ -82,7 +85,9 @@ def _within(lo: int, hi: int, count: int, prior: Prior, observations: Observatio
 
 
 def _cuts(quote: Quote, count: int) -> list[float]:
-    """The shares below each probe. A part that takes time t to single out gets the share r^t.
+    """Return the shares below each probe.
+
+    A part that takes time t to single out gets the share r^t.
 
     The lowest part needs only a "lower", the highest only a "higher", and the others both.
     """

@@ -11,7 +11,9 @@ from guesscost.verdicts.events import Running
 
 
 class Policy(ABC):
-    """It reads the observations and gives data. It does no I/O and writes no sentence.
+    """A way to choose probes and to say when the search is over.
+
+    It reads the observations and gives data. It does no I/O and writes no sentence.
 
     Its state changes in `update` alone. The finder calls that at the same points among the events
     whether they come live or from a journal, so the same events give the same next probe.
@@ -28,7 +30,7 @@ class Policy(ABC):
 
     @abstractmethod
     def next_probes(self, running: Sequence[Running]) -> list[int]:
-        """The indexes worth starting beside the running ones, best first."""
+        """Return the indexes worth starting beside the running ones, best first."""
 
     @abstractmethod
     def progress(self) -> Progress: ...
@@ -37,9 +39,9 @@ class Policy(ABC):
     def conclusion(self) -> Conclusion: ...
 
     def is_unneeded(self, index: int) -> bool:
-        """Whether a running probe can no longer tell us anything."""
+        """Tell whether a running probe can no longer tell us anything."""
         return self.ending is not None
 
     def forecast(self) -> float | None:
-        """An estimate of what is still to pay, if there is one."""
+        """Return an estimate of what is still to pay, if there is one."""
         return None

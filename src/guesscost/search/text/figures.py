@@ -15,7 +15,7 @@ MOST_LISTED = 12
 
 
 def opening_lines(spec: Spec, summary: Summary | None) -> list[str]:
-    """One line, and a second if the budget is too low."""
+    """Say what will be searched, and warn if the budget is too low."""
     if graph := spec.likely or spec.graph:
         commits, oldest = counted(sum(map(bool, graph.parents)), "commit"), graph.names[0]
         where = ""
@@ -68,7 +68,10 @@ def money_words(spent: Amount, forecast: float | None, timed: bool) -> str:
 
 
 def prediction_line(predicted: Costs, with_tolerance: float | None) -> str:
-    """`with_tolerance` is the plan's mean cost, if a tolerance cuts it short."""
+    """Say what the plan predicted.
+
+    `with_tolerance` is the plan's mean cost, if a tolerance cuts it short.
+    """
     return f"The plan predicted {_costs_words(predicted, with_tolerance)}."
 
 

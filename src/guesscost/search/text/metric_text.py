@@ -41,7 +41,10 @@ def assumption_lines(judge: Judge, probe: Ended) -> list[str]:
 
 
 def how_to_choose(limit: Limit, offered: Sequence[Offer]) -> str:
-    """The remedy for an unclear metric. A command lists the choices below it, with their flags."""
+    """Return the remedy for an unclear metric.
+
+    A command lists the choices below it, with their flags.
+    """
     if on_command_line.get():
         return f"choose a metric with {option('require' if limit.rule else 'metric')}"
     listed = [f"{each.words!r} ({each.metric.amount})" for each in offered]

@@ -74,7 +74,8 @@ def change(names: Sequence[str], before: float, after: float, dimension: Dimensi
 
 
 def share_words(share: float) -> str:
-    """
+    """Write a share as a percentage.
+
     >>> [share_words(x) for x in (0.0012, 0.025, 0.314, 12)]
     ['0.12%', '2.5%', '31%', '1200%']
     """
@@ -97,7 +98,7 @@ def chart(
     name: Callable[[int], str],
     dimension: Dimension,
 ) -> list[str]:
-    """A row for each value: a line over the middle half of its readings, and their median."""
+    """Draw a row for each value: a line over the middle half of its readings, and their median."""
     order = sorted(readings)
     needed = {order[0], order[-1]}
     if step_at is not None:
