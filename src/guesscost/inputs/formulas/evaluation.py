@@ -8,8 +8,10 @@ from guesscost.core.amounts import MOST_DIGITS, Exact, show, to_amount, to_exact
 from guesscost.core.series import Series
 from guesscost.errors import InputError, LimitError
 from guesscost.inputs.formulas.arithmetic import Vector, apply
-from guesscost.inputs.formulas.formula import Term
-from guesscost.inputs.formulas.jumps import JUMPING, near_jumps
+from guesscost.inputs.formulas.formula import COMPARISONS, Term
+
+JUMPING = ("floor", "ceil", "//", "%", *COMPARISONS)
+ROUNDING = 1e-15  # The relative error of a few float operations.
 
 
 def check_ends(term: Term, x: Series) -> None:
@@ -162,3 +164,29 @@ def _merged(pieces: Sequence[tuple[Sequence[int], Vector]]) -> Vector:
         for place, item in zip(places, column.on(scale), strict=True):
             merged[place] = item
     return Vector(merged, scale)
+
+
+def near_jumps(operation: str, parts: list[Vector]) -> dict[int, float | None]:
+    """Return the places where a float is too close to a jump to be trusted.
+
+    Each maps to the result at the jump itself, if the float is on it but for rounding.
+    """
+    first, last = parts[0].floats(), parts[-1].floats()
+    if operation in COMPARISONS:
+        numbers, jumps = first, last
+    else:
+        divides = operation in ("//", "%")
+        numbers = [a / b for a, b in zip(first, last, strict=True)] if divides else first
+        jumps = [round(number, 0) for number in numbers]
+    near: dict[int, float | None] = {}
+    for place, (number, jump) in enumerate(zip(numbers, jumps, strict=True)):
+        if abs(number - jump) <= 1e-9 + 100 * ROUNDING * abs(jump):
+            on_it = abs(number - jump) <= ROUNDING * abs(jump)
+            near[place] = _at_jump(operation, jump) if on_it else None
+    return near
+
+
+def _at_jump(operation: str, jump: float) -> float:
+    if operation in COMPARISONS:
+        return int(operation in ("==", "<=", ">="))
+    return 0.0 if operation == "%" else int(jump)
