@@ -54,10 +54,15 @@ def commits_between(
         raise LimitError(f"there are over a million commits in between; {remedy}")
     if repository.shallow_ends().intersection(listed):
         raise InputError("this clone lacks some commits in between; run git fetch --unshallow")
-    length = len(repository.run("rev-parse", "--short", last))
-    while len(set(names := [commit[:length] for commit in hashes])) < len(hashes):
-        length += 1
+    names = _short_names(hashes, len(repository.run("rev-parse", "--short", last)))
     return Graph(hashes, names, _parents(hashes, rows, first_parent), len(bases))
+
+
+def _short_names(hashes: list[str], length: int) -> list[str]:
+    """Cut the hashes to this length, or to the least beyond it that tells them all apart."""
+    while len({commit[:length] for commit in hashes}) < len(hashes):
+        length += 1
+    return [commit[:length] for commit in hashes]
 
 
 def _whole_history(repository: Repository, bad: Revision, walk: WalkOptions) -> Graph:

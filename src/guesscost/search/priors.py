@@ -6,6 +6,7 @@ from fractions import Fraction
 from guesscost.core.problem import Problem
 from guesscost.inputs.values.kinds import Values
 
+LOG_TAIL, UNIFORM_TAIL = 0, -1
 OPEN_TAIL = 0.15  # In an open range, the chance that the boundary lies past x falls as x^-0.15.
 
 

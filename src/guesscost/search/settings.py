@@ -28,44 +28,57 @@ class Settings:
         is_open: bool = False,
         skipped: Stretches | None = None,
     ) -> None:
-        self._values, self.low_passes, self.is_open = values, options.passing == "low", is_open
-        self.budget: Exact | None = None
-        if options.budget is not None:
-            self.budget = read_amount(options.budget, "budget")
-            if self.budget < 0:
-                raise InputError(
-                    f"{option('budget')} is below zero; give the most that may be spent"
-                )
-        self.confirm, self.jobs = options.confirm or 0, options.jobs
-        self.retries, self.max_skips = options.retries, options.max_skips
+        self._values, self.is_open = values, is_open
+        self.low_passes = options.passing == "low"
+        self.budget = _budget(options)
+        self.jobs, self.retries, self.max_skips = options.jobs, options.retries, options.max_skips
         if self.jobs > MOST_JOBS:
             raise LimitError(f"{option('jobs')} is past the limit; give at most {MOST_JOBS}")
+        self._read_trust(options)
+        self._read_widths(options)
+        self._read_limits(options)
+        self.judge = Judge(options)
+        # The reading to interpolate towards. A plan within a budget has no probes to spare for it.
+        self.target = self.judge.limit.target if self.judge.limit and self.budget is None else None
+        self._read_places(options, skipped)
+
+    def _read_trust(self, options: Options) -> None:
+        """Settle how far a verdict is trusted, and how it is checked."""
+        self.confirm = options.confirm or 0
         self.confidence = _confidence(options)  # None if every verdict is trusted.
         # A noisy search repeats its probes by itself, so only its builds are left to test again.
         is_left_open = options.confirm is None and not options.promises_a_cost
         self.tests_again = is_left_open and (not self.confidence or bool(options.setup))
         self.isolates = False  # Whether each probe runs alone, and on a build of its own.
-        if self.confidence and values.count < 2:
+        if self.confidence and self._values.count < 2:
             raise InputError("this search compares values with each other; give at least two")
-        self.most_probes = BASE_PROBES + PROBES_A_BIT * (values.count - 1).bit_length()  # If noisy.
-        self.min_shift = _min_shift(options, is_open)
-        by_default = values.spacing and options.tolerance is None
-        self.tolerance = self._width(
-            REAL_TOLERANCE if by_default else options.tolerance, "tolerance"
-        )
+        self.min_shift = _min_shift(options, self.is_open)
+
+    def _read_widths(self, options: Options) -> None:
+        """Read the tolerance and the margin."""
+        tolerance = options.tolerance
+        if tolerance is None and self._values.spacing:
+            tolerance = REAL_TOLERANCE
+        self.tolerance = self._width(tolerance, "tolerance")
         self.margin = None if options.margin is None else self._width(options.margin, "margin")
+
+    def _read_limits(self, options: Options) -> None:
+        """Settle how many probes, and how much time, the search may take."""
+        count = self._values.count
+        self.most_probes = BASE_PROBES + PROBES_A_BIT * (count - 1).bit_length()  # If noisy.
         self.deadline: int | None = None  # The number of verdicts by which the search must be done.
-        if values.spacing and not (is_open or options.has_prices):
-            self.deadline = values.count.bit_length() + SPARE_PROBES
-        self.judge = Judge(options)
-        # The reading to interpolate towards. A plan within a budget has no probes to spare for it.
-        self.target = self.judge.limit.target if self.judge.limit and self.budget is None else None
+        if self._values.spacing and not (self.is_open or options.has_prices):
+            self.deadline = count.bit_length() + SPARE_PROBES
         self.time_limit = self.max_probes = float("inf")
         if options.time_limit is not None:
             self.time_limit = read_seconds(options.time_limit, "time_limit")
         if options.max_probes is not None:
             self.max_probes = options.max_probes
             self.most_probes = max(self.most_probes, options.max_probes)
+
+    def _read_places(self, options: Options, skipped: Stretches | None) -> None:
+        """Settle which values are never probed, and which come first."""
+        values, is_open = self._values, self.is_open
         self.skipped = skipped or skipped_values(options.skip, values)
         first = list(islice(self.skipped.upwards(0, values.count), 1))
         last = [] if is_open else islice(self.skipped.downwards(0, values.count), 1)
@@ -132,6 +145,15 @@ class Settings:
             )
             return index
         raise InputError(f"{option('start')} {quoted(given)} is not among the values; pick one")
+
+
+def _budget(options: Options) -> Exact | None:
+    if options.budget is None:
+        return None
+    budget = read_amount(options.budget, "budget")
+    if budget < 0:
+        raise InputError(f"{option('budget')} is below zero; give the most that may be spent")
+    return budget
 
 
 def _confidence(options: Options) -> float | None:

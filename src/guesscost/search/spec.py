@@ -19,7 +19,7 @@ from guesscost.notes import held, note
 from guesscost.search.costs.models import CostModel, Priced, Sampled, Timed
 from guesscost.search.lookahead import Lookahead
 from guesscost.search.options import CONFIDENCE, REAL_TOLERANCE, Options
-from guesscost.search.priors import OPEN_TAIL, PowerLaw, Prior
+from guesscost.search.priors import LOG_TAIL, OPEN_TAIL, UNIFORM_TAIL, PowerLaw, Prior
 from guesscost.search.settings import Settings
 from guesscost.solvers.planning import BudgetTooLowError, Solved, check_aims, plan_for
 
@@ -125,6 +125,7 @@ def _planned(terms: Terms, settings: Settings, options: Options) -> Spec:
 
 
 def _unplanned(terms: Terms, settings: Settings, options: Options, timed: bool) -> Spec:
+    """Return the spec of a search that has no plan, and looks ahead before each probe."""
     if options.method != "auto":
         raise InputError(f"this search is planned as it goes; leave out {option('method')}")
     if options.objective == "worst":
@@ -142,12 +143,23 @@ def _unplanned(terms: Terms, settings: Settings, options: Options, timed: bool) 
         problem = Problem(Prices(one, one, free), weights, threshold=True)
         statement = Statement(problem, values, Fraction(1), terms.answers)
         new_cost_model = partial(Timed, statement) if timed else partial(Sampled, statement, terms)
-    prior = Prior(statement.problem)
-    if named == "log" or settings.is_open:
-        prior = PowerLaw(values, 0 if named else OPEN_TAIL)
-    elif values.spacing and (named or terms.prior is None):
-        prior = PowerLaw(values, 0 if values.spacing == "ratio" and not named else -1)
+    prior = _prior_for(terms, statement, settings.is_open)
     if not (timed or settings.is_open):  # Most faults of a formula show here, before any probe.
         spread = Lookahead(new_cost_model(), prior).candidates(0, values.count)
         new_cost_model().quotes(sorted({0, *spread, values.count - 1}))
     return Spec(options, statement, settings, prior, new_cost_model, timed=timed)
+
+
+def _prior_for(terms: Terms, statement: Statement, is_open: bool) -> Prior:
+    """Return the prior that the user gave, or else the one that suits the range."""
+    values = terms.values
+    named = terms.prior if isinstance(terms.prior, str) else None
+    if named == "log":
+        return PowerLaw(values, LOG_TAIL)
+    if is_open:
+        return PowerLaw(values, OPEN_TAIL)
+    if values.spacing == "ratio" and terms.prior is None:
+        return PowerLaw(values, LOG_TAIL)
+    if values.spacing and (named or terms.prior is None):
+        return PowerLaw(values, UNIFORM_TAIL)
+    return Prior(statement.problem)

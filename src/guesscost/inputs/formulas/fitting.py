@@ -137,11 +137,8 @@ def _direction(term: Term, x: Series) -> Direction:
         return 0
     ends = [sorted(floats_at(part, x, [0, x.count - 1])) for part in term.parts]
     signs = [1 if low >= 0 else -1 if high <= 0 else 0 for low, high in ends]
-    first, last, above_one = (
-        directions[0],
-        directions[-1],
-        [1 if low > 1 else -1 for low, _ in ends],
-    )
+    above_one = [1 if low > 1 else -1 for low, _ in ends]
+    first, last = directions[0], directions[-1]
     match term.operation:
         case "+" | "min" | "max":
             ways = directions

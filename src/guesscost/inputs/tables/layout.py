@@ -52,14 +52,21 @@ def numbered(lines: Sequence[int], noun: str = "line") -> str:
     return f"{noun} {lines[0]}" + (f" and {len(lines) - 1} more" if len(lines) > 1 else "")
 
 
-def _delimited(text: str, picked: list[str]) -> Layout:
+def _separator_of(text: str) -> tuple[str, str]:
+    """Return the separator, which is empty for one column, and the text to split by it."""
     if stated := re.match(r'"?sep=(.)"?(?=\n)', text):
-        separator, text = stated[1], text[stated.end() :]
-    else:
-        fits = {each: _fit(text, each) for each in "\t;|,"}
-        separator = max(fits, key=fits.__getitem__) if any(fits.values()) else ""
-        if not fits["\t"] and _fit_of_spaces(text) > max(fits.values()):
-            separator, text = "\t", _tabs_for_spaces(text)
+        return stated[1], text[stated.end() :]
+    fits = {each: _fit(text, each) for each in "\t;|,"}
+    if not fits["\t"] and _fit_of_spaces(text) > max(fits.values()):
+        return "\t", _tabs_for_spaces(text)
+    if not any(fits.values()):
+        return "", text
+    return max(fits, key=fits.__getitem__), text
+
+
+def _delimited(text: str, picked: list[str]) -> Layout:
+    """Find a table whose cells are parted by one character, or lined up with spaces."""
+    separator, text = _separator_of(text)
     rows, comments = split_rows(text, separator, MOST_LISTED + MOST_TITLE_ROWS + 2)
     start, header = _first_data_row(rows, picked)
     if separator == "," and 0 < start < len(rows) and len(rows[start - 1].cells) == 1:
@@ -126,9 +133,8 @@ def _gives_units(row: Row, width: int) -> bool:
 
 def _first_data_row(rows: list[Row], picked: list[str]) -> tuple[int, Row | None]:
     """Return where the rows under the headings start, and the headings if there are any."""
-    top = rows[: MOST_TITLE_ROWS + 1]
     width = max((len(row.cells) for row in rows[-3:]), default=0)
-    for index, row in enumerate(top):
+    for index, row in enumerate(rows[: MOST_TITLE_ROWS + 1]):
         if any(heading in row.cells for heading in picked):
             return index + 1, row
         if row.cells == ["", "0"] and not index:  # pandas heads a Series without a name so.
@@ -136,19 +142,32 @@ def _first_data_row(rows: list[Row], picked: list[str]) -> tuple[int, Row | None
         named = sum(column_name(cell) in NAMES for cell in row.cells)
         if named and not _is_data(row) and (named > 1 or len(row.cells) >= width):
             return index + 1, row
-    numbered = [bool(read_cell(row.cells[0])) for row in islice(rows, 2 * MOST_TITLE_ROWS)]
-    if width > 1 and 2 * sum(numbered) >= len(numbered):
-        start = numbered.index(True)
-        while start and _is_data(rows[start - 1]):
-            start -= 1
-        if start > 1 and _gives_units(rows[start - 1], width):
-            start -= 1
+    has_a_number = [bool(read_cell(row.cells[0])) for row in islice(rows, 2 * MOST_TITLE_ROWS)]
+    if width > 1 and 2 * sum(has_a_number) >= len(has_a_number):
+        start = _start_of_numbers(rows, has_a_number.index(True), width)
     else:
-        start = next((index for index, row in enumerate(top) if _is_data(row)), len(rows))
-        # Words right under the headings may be a spoilt row, which must not pass as a title.
-        while 1 < start < len(rows) and len(rows[start - 2].cells) == width:
-            if rows[start - 2].line + 1 != rows[start - 1].line:
-                break
-            start -= 1
-    above = rows[start - 1] if start else None
-    return start, above if above and len(above.cells) >= width else None
+        start = _start_of_labels(rows, width)
+    has_headings = start and len(rows[start - 1].cells) >= width
+    return start, rows[start - 1] if has_headings else None
+
+
+def _start_of_numbers(rows: list[Row], first_number: int, width: int) -> int:
+    """Go up from the first row that starts with a number, over other data and a row of units."""
+    start = first_number
+    while start and _is_data(rows[start - 1]):
+        start -= 1
+    if start > 1 and _gives_units(rows[start - 1], width):
+        start -= 1
+    return start
+
+
+def _start_of_labels(rows: list[Row], width: int) -> int:
+    """Go up from the first row of data, over any rows that lie between it and the headings."""
+    top = rows[: MOST_TITLE_ROWS + 1]
+    start = next((index for index, row in enumerate(top) if _is_data(row)), len(rows))
+    # Words right under the headings may be a spoilt row, which must not pass as a title.
+    while 1 < start < len(rows) and len(rows[start - 2].cells) == width:
+        if rows[start - 2].line + 1 != rows[start - 1].line:
+            break
+        start -= 1
+    return start

@@ -71,8 +71,12 @@ class Columns:
         self._add_named(places, picks)
         if {"command", "mean"} <= set(self._names) and "cost" not in places:
             self._add_hyperfine(places)
+        self._add_unnamed(places, picks)
+        return places
+
+    def _candidates(self, places: dict[str, int], wanted: int) -> list[int]:
+        """Return the columns without a role, less row numbers and remarks if there are too many."""
         others = [place for place in self.filled if place not in places.values()]
-        wanted = ("value" not in places) + (places.keys() <= {"value"})
         if len(others) > wanted > 0 and others[0] == 0 and self.numbers_rows():
             note(f"left out column 1, as row numbers; {option('value_column', 1)} takes it")
             del others[0]
@@ -80,6 +84,12 @@ class Columns:
         if remarks and len(others) - len(remarks) == wanted > 0:
             note(f"left out the column {self.called(remarks[0])}, as remarks")
             others = [place for place in others if place not in remarks]
+        return others
+
+    def _add_unnamed(self, places: dict[str, int], picks: Picks) -> None:
+        """Give the values and the costs to the columns that are left, if that is clear."""
+        wanted = ("value" not in places) + (places.keys() <= {"value"})
+        others = self._candidates(places, wanted)
         if "value" not in places and others and len(places) + len(others) > 1:
             after_costs = others[0] > min(places.values(), default=others[0])
             if len(others) > wanted or (after_costs and picks.cost is None):
@@ -94,7 +104,6 @@ class Columns:
                     f"took the column {self.called(others[0])} as what a trial costs; "
                     f"{option('cost_column')} confirms that, or picks another"
                 )
-        return places
 
     def numbers_rows(self) -> bool:
         """Tell whether the first column is the index that pandas or R writes."""

@@ -16,6 +16,7 @@ ValuesLike: TypeAlias = int | str | Iterable[Any]
 
 _DATES = r"(\d{4}-\d\d?-\d\d?) ?\.\. ?(\d{4}-\d\d?-\d\d?)"
 _BARE_DATE = r"((?:19|20)[0-9]{2})(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])"
+_LOOKS_REAL = r"^0\.\.1$|\d\.0+(\.\.|$)"  # Such as 0..1 or 1.0..5.0.
 _BARE_DATES = rf"{_BARE_DATE}\.\.{_BARE_DATE}"
 
 
@@ -41,12 +42,12 @@ def to_values(
     if isinstance(given, Iterable) and not isinstance(given, str | range):
         return _listed(_every(stride, given), labels)
     values = _stepped(given, stride, whole=step is None)
-    if isinstance(given, str) and labels is None and (days := re.fullmatch(_BARE_DATES, given)):
-        form = "{}-{}-{}..{}-{}-{}".format(*days.groups())
-        note(f"took {given} as whole numbers; for days, write {form}")
-    looks_real = isinstance(given, str) and re.search(r"^0\.\.1$|\d\.0+(\.\.|$)", given)
-    if looks_real and step is None and tolerance is not None:
-        note(f"took {given} as whole numbers; for decimals, give a {option('step')} like 0.01")
+    if isinstance(given, str):
+        if labels is None and (days := re.fullmatch(_BARE_DATES, given)):
+            form = "{}-{}-{}..{}-{}-{}".format(*days.groups())
+            note(f"took {given} as whole numbers; for days, write {form}")
+        if step is None and tolerance is not None and re.search(_LOOKS_REAL, given):
+            note(f"took {given} as whole numbers; for decimals, give a {option('step')} like 0.01")
     return _as_labels(values) if labels else values
 
 

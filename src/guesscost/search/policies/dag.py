@@ -14,6 +14,7 @@ from guesscost.search.observations import Observations
 from guesscost.search.policies.chain import Chain, options_for_line
 from guesscost.search.policies.policy import Policy
 from guesscost.search.spec import Spec
+from guesscost.search.stats.confidence import rounded_down
 from guesscost.verdicts.events import Known, Running
 
 _EVERYWHERE: dict[str, Status] = {"pass": "all_pass", "fail": "none_pass"}
@@ -116,7 +117,7 @@ class Dag(Policy):
     def _joint_confidence(self) -> float:
         """Return the confidence that every finished line is right."""
         product = math.prod(each.conclusion.confidence or 0 for each in self._finished())
-        return math.floor(10**6 * product) / 10**6
+        return rounded_down(product)
 
     def _suspects(self) -> Suspects:
         """Return the commits that the verdicts leave in question.

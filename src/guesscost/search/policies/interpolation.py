@@ -9,6 +9,7 @@ from typing import NamedTuple
 from guesscost.inputs.values.kinds import Values
 
 SPARE_PROBES = 2
+LARGEST_LOG = 700  # Of a float, roughly.
 FAR_AHEAD = 2000  # With so many probes saved, the baseline starts again from the real range.
 
 
@@ -44,14 +45,8 @@ class Interpolation:
             *vs, target = (math.log(y) if log_y else y for y in (*ys, self._target))
             if len(set(vs)) < len(vs) or len(set(us)) < len(us):
                 continue
-            slope = (us[1] - us[0]) / (vs[1] - vs[0])
-            u, bend = us[0] + slope * (target - vs[0]), 0.0
-            if len(us) == 3:  # Newton's next term.
-                change = (us[2] - us[1]) / (vs[2] - vs[1]) - slope
-                bend = abs(change / slope) if slope else math.inf
-                if bend < 1:
-                    u += change / (vs[2] - vs[0]) * (target - vs[0]) * (target - vs[1])
-            fits.append((bend, math.exp(min(u, 700)) if log_x else u))
+            u, bend = _inverse_interpolation(us, vs, target)
+            fits.append((bend, math.exp(min(u, LARGEST_LOG)) if log_x else u))
         best = min(fits, key=lambda fit: fit[0], default=None)
         return best[1] if best and math.isfinite(best[1]) else None
 
@@ -85,3 +80,19 @@ class Baseline:
                 self.hi = self._next
             self._steps, self._next = self._steps + 1, self._guess(self.lo, self.hi)
         return NextProbe(self._next, probes < self._steps + SPARE_PROBES)
+
+
+def _inverse_interpolation(xs: list[float], ys: list[float], target: float) -> tuple[float, float]:
+    """Return the x at which two or three points reach the target, and how much they bend.
+
+    The bend is the change of slope, as a share of it. A third point is used only if that is small.
+    """
+    slope = (xs[1] - xs[0]) / (ys[1] - ys[0])
+    x = xs[0] + slope * (target - ys[0])
+    if len(xs) < 3:
+        return x, 0.0
+    change = (xs[2] - xs[1]) / (ys[2] - ys[1]) - slope
+    bend = abs(change / slope) if slope else math.inf
+    if bend < 1:  # Newton's next term.
+        x += change / (ys[2] - ys[0]) * (target - ys[0]) * (target - ys[1])
+    return x, bend
