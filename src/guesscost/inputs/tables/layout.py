@@ -25,8 +25,8 @@ class Layout(NamedTuple):
     noun: str = "line"  # What a row's number counts.
 
 
-def find_layout(text: str, picked: list[str]) -> Layout:
-    """Find the table in a text. `picked` holds headings that the user has named."""
+def find_layout(text: str, picked: list[str], separator: str | None = None) -> Layout:
+    """Find the table in a text. `picked` holds headings that are known to be there."""
     if "```" in text:  # As pasted from a chat or a README.
         text = re.sub(r"(?m)^```\w*$", "", text)
     if records := find_records(text):
@@ -37,7 +37,7 @@ def find_layout(text: str, picked: list[str]) -> Layout:
         if drawn.prose:
             note(f"left out {numbered(drawn.prose)}, as text around the table")
     else:
-        layout = _delimited(text, picked)
+        layout = _delimited(text, picked, separator)
     if not layout.rows:
         raise InputError("it has no rows of numbers; give one row for each value")
     if len(layout.rows) > MOST_LISTED:
@@ -64,9 +64,10 @@ def _separator_of(text: str) -> tuple[str, str]:
     return max(fits, key=fits.__getitem__), text
 
 
-def _delimited(text: str, picked: list[str]) -> Layout:
+def _delimited(text: str, picked: list[str], separator: str | None) -> Layout:
     """Find a table whose cells are parted by one character, or lined up with spaces."""
-    separator, text = _separator_of(text)
+    if separator is None:
+        separator, text = _separator_of(text)
     rows, comments = split_rows(text, separator, MOST_LISTED + MOST_TITLE_ROWS + 2)
     start, header = _first_data_row(rows, picked)
     if separator == "," and 0 < start < len(rows) and len(rows[start - 1].cells) == 1:

@@ -3,7 +3,6 @@
 import json
 import re
 
-from guesscost.core.series import MOST_LISTED
 from guesscost.errors import option, quoted
 from guesscost.inputs.tables.cells import is_measurement, read_cell
 from guesscost.inputs.tables.column import Column
@@ -63,8 +62,7 @@ def _table_in(text: str, pick: str | int | None) -> Layout | None:
     for separator in "\t;|,":
         rows = split_rows(text[:100_000], separator, SAMPLE, careful=False).rows
         if len(rows) > 1 and _heads(rows[0].cells, rows[1:], Picks(pick).headings()):
-            header, *body = split_rows(text, separator, MOST_LISTED + 2).rows
-            return Layout(separator, header, [], body)
+            return find_layout(text, rows[0].cells, separator)
     return None if pick is None else find_layout(text, Picks(pick).headings())
 
 
