@@ -8,6 +8,8 @@ from guesscost.api.results import result_of
 from guesscost.git.graph import OLDER, Graph
 from guesscost.search.index_finder import IndexFinder
 from guesscost.search.options import Options
+from guesscost.search.policies import regression_dag
+from guesscost.search.policies.chain import Chain
 from guesscost.search.spec import spec_for
 from guesscost.verdicts.events import Verdict
 
@@ -154,7 +156,14 @@ def test_a_regression_through_merges(noise):
             assert result.confidence >= 0.95 and 0.75 < result.shift.share < 1.3
 
 
-def test_a_culprit_on_a_branch_is_only_as_sure_as_both_lines_together():
+def test_a_culprit_on_a_branch_is_only_as_sure_as_both_lines_together(monkeypatch):
+    chains = []
+
+    def recorded(*args):
+        chains.append(Chain(*args))
+        return chains[-1]
+
+    monkeypatch.setattr(regression_dag, "Chain", recorded)
     names = ["base", "main", "side", "culprit", "merge"]
     graph = Graph(names, names, [[], [0], [0], [2], [1, 3]], 1)
     rng, bad = random.Random(0), contains(graph, 3)
@@ -162,6 +171,6 @@ def test_a_culprit_on_a_branch_is_only_as_sure_as_both_lines_together():
     while (at := finder.ask()) is not None:
         reading = (130 if at in bad else 100) + rng.gauss(0, 3)
         finder.tell(at, Verdict("pass", reading=reading), 1)
-    first, second = (chain.conclusion.confidence for chain in finder.policy._chains)
+    first, second = (chain.conclusion.confidence for chain in chains)
     assert finder.conclusion().culprit == 3
     assert finder.conclusion().confidence == pytest.approx(first * second, abs=2e-6)
