@@ -13,8 +13,9 @@ import resource
 import subprocess
 import tempfile
 import time
+from collections import Counter
 from functools import cache, partial
-from itertools import count
+from itertools import count, cycle
 from multiprocessing import Pool
 from pathlib import Path
 from statistics import mean, median
@@ -135,6 +136,77 @@ def with_builds(noise, shift, seed):
     return is_right, len(result.probes), count, count <= 14
 
 
+def slight(rng):
+    return (math.exp(rng.gauss(0, 0.02)) for _ in count())
+
+
+def warming(seed):
+    """Each value has a cache that warms: its first run is 50% slower, the next 40%, and so on."""
+    runs, factors = Counter(), slight(random.Random(seed))
+
+    def read(x):
+        runs[x] += 1
+        return next(factors) * (1 + 0.5 * 0.8 ** (runs[x] - 1))
+
+    return ours(read, 32)
+
+
+def alternating(seed):
+    """Exact readings that alternate, whatever the value."""
+    readings = cycle([100 + seed, 160 + seed])  # The coin is seeded from them.
+    return ours(lambda _: next(readings), 32)
+
+
+def in_a_repository(factor, seed):
+    """`factor` takes a build's folder, its own random numbers, and how often it has run."""
+    factors, runs = slight(random.Random(seed)), Counter()
+
+    def read(_, folder):
+        build = (folder / "built").read_text()
+        runs[build] += 1
+        return next(factors) * factor(folder, random.Random(f"{seed} {build}"), runs[build])
+
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(HISTORY, shell=True, cwd=folder, check=True)
+        setup = f"echo >> {folder}/builds; wc -l < {folder}/builds > built; sleep 0.02"
+        return find_commit(read, f"HEAD~{COMMITS}", repo=folder, regression=True, setup=setup)
+
+
+def warming_build(seed):
+    return in_a_repository(lambda _, rng, runs: 1 + 0.5 * 0.8 ** (runs - 1), seed)
+
+
+def slow_folder(seed):
+    """One of the four worktrees is 15% slower."""
+    folders = {}
+
+    def factor(folder, rng, runs):
+        return 1.15 if folders.setdefault(folder, len(folders)) == seed % 4 else 1
+
+    return in_a_repository(factor, seed)
+
+
+def lucky_build(seed):
+    """Each build is off by an amount of its own, with a spread of 3%."""
+    return in_a_repository(lambda _, rng, runs: math.exp(rng.gauss(0, 0.03)), seed)
+
+
+def blame(search, seed):
+    result = search(seed)
+    return result.status == "found", result.status == "no_change", len(result.probes)
+
+
+def unchanged(means, recordings):
+    """Nothing has changed, but something other than the value stays with each build."""
+
+    def row(search):
+        blamed, no_change, runs = means(partial(blame, search))
+        return [search.__name__, f"{blamed:.1%}", f"{no_change:.1%}", f"{runs:.0f}"]
+
+    searches = warming, alternating, warming_build, slow_folder, lucky_build
+    print_table(["Case", "Wrong blame", "No change", "Runs"], map(row, searches))
+
+
 def steps(means, recordings):
     made_up = [(white, 0.1), (white, 0.3), (spikes, 0.1), (drift, 0.1), (none, 0.3)]
     cases = [(noise.__name__, noise, shift) for noise, shift in made_up]
@@ -215,7 +287,7 @@ def planning(means, recordings):
 
 
 def main():
-    parts = {part.__name__: part for part in (steps, shares, builds, planning)}
+    parts = {part.__name__: part for part in (steps, shares, unchanged, builds, planning)}
     logging.getLogger("guesscost").disabled = True
     parser = argparse.ArgumentParser()
     parser.add_argument("--searches", type=int, default=200)

@@ -1,11 +1,14 @@
 """`bisect --regression` on real repositories."""
 
 import shlex
+from pathlib import Path
 
 import pytest
 from conftest import cli, document
 from repositories import blamed, unharmed
 from snapshots import sh
+
+from guesscost import find_commit
 
 
 def slower_with(*names):
@@ -46,3 +49,34 @@ def test_the_command_that_is_shown_finds_the_other_step(repository):
         second = cli(*shlex.split(again)[1:])
     assert "50% of the change" in first.stdout
     assert all(f": Add {name}\n" in first.stdout + second.stdout for name in "ad")
+
+
+def hunt_in_worktrees(read):
+    setup = f"echo >> {Path.cwd()}/../builds; wc -l < {Path.cwd()}/../builds > build"
+    return find_commit(read, "good", regression=True, first_parent=True, setup=setup)
+
+
+@pytest.mark.posix
+def test_a_slow_folder_is_no_commits_fault(repository):
+    folders = []
+
+    def read(_, folder):
+        folders.append(folder)
+        return 100 if folder == folders[0] else 140
+
+    result = hunt_in_worktrees(read)
+    assert (result.status, result.culprit) == ("no_change", None) and len(set(folders)) > 1
+
+
+@pytest.mark.posix
+def test_a_small_shift_must_show_in_many_fresh_builds(repository):
+    """The new end is 10% slower in its first two builds, by luck."""
+    newest, builds = sh("git rev-parse main"), []
+
+    def read(commit, folder):
+        if commit == newest and (build := (folder / "build").read_text()) not in builds:
+            builds.append(build)
+        return 110 if commit == newest and len(builds) <= 2 else 100
+
+    result = hunt_in_worktrees(read)
+    assert (result.status, result.culprit) == ("no_change", None)

@@ -3,6 +3,7 @@
 import math
 import random
 import shlex
+from collections import Counter
 from itertools import count, cycle
 
 import pytest
@@ -41,7 +42,7 @@ def test_every_boundary_of_readings_without_noise(size):
         result = hunt(stepping(boundary), size)
         assert (result.status, result.passed, result.failed) == ("found", boundary - 1, boundary)
         assert tuple(result.shift) == (100, 130, 1.3, 1, None)
-        assert len(result.probes) <= (size - 2).bit_length() + 2 + 7  # The ends, and the proof.
+        assert len(result.probes) <= (size - 2).bit_length() + 2 + 11  # The ends, and the proof.
 
 
 @pytest.mark.parametrize(
@@ -229,3 +230,28 @@ def test_an_unsure_end_says_what_would_help(caplog):
 def test_options_that_do_not_go_with_it(options):
     with pytest.raises(InputError):
         hunt(stepping(4), **options)
+
+
+def warming(read, seed):
+    """A value's first run is 50% slower, its next 40%, and so on."""
+    runs, factors = Counter(), white(seed, 0.01)
+
+    def warm(x):
+        runs[x] += 1
+        return read(x) * next(factors) * (1 + 0.5 * 0.8 ** (runs[x] - 1))
+
+    return warm
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_cache_that_warms_up_blames_nobody_and_hides_no_step(seed):
+    assert hunt(warming(lambda _: 100, seed), 32, max_probes=60).shift is None
+    assert hunt(warming(stepping(20, after=200), seed), 32).failed == 20
+
+
+def test_exact_readings_are_proven_by_pairs_in_random_order_too():
+    blamed = 0
+    for seed in range(40):
+        readings = cycle([100 + seed, 160 + seed])
+        blamed += hunt(lambda _, r=readings: next(r), 32, max_probes=18).shift is not None
+    assert blamed <= 1

@@ -101,7 +101,8 @@ class CommitRunner(Runner):
         place = Place(self.folder)
         if self._checkouts:
             commit = self._patches.onto(trial.text)
-            place = self._checkouts.check_out(trial.slot, commit, trial.is_afresh)
+            is_timed = self.spec.options.regression
+            place = self._checkouts.check_out(trial.slot, commit, trial.is_afresh, is_timed)
         self._places[trial.slot] = place
         return trial._replace(place=place)
 

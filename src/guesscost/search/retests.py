@@ -25,7 +25,10 @@ MOST_ROUNDS = 5
 FREE_SECONDS, SHARE_OF_THE_SEARCH, MOST_SECONDS = 10, 0.25, 60
 # Fresh builds go against a noisy search if they show less than this share of its shift; or if the
 # difference between their rates of failure is this much off.
-LEAST_SHARE_OF_A_SHIFT, MOST_RATE_ERROR = 1 / 3, 0.6
+LEAST_SHARE_OF_A_SHIFT, MOST_RATE_ERROR = 0.5, 0.6
+# One build may be this much slower than the next by chance, as through its folder or the layout of
+# its code. A smaller shift must show over MOST_ROUNDS of fresh builds.
+LUCK_OF_A_BUILD = 0.2
 
 
 class Retests:
@@ -87,7 +90,9 @@ class Retests:
         if not 0 < rounds < MOST_ROUNDS:
             return not rounds
         if self._settings.confidence:  # The search has repeated its probes, but not its builds.
-            return self._builds_disagree(sides, conclusion)
+            step = conclusion.step
+            may_be_luck = step and abs(_shift(step.before, step.after)) < LUCK_OF_A_BUILD
+            return bool(may_be_luck) or self._builds_disagree(sides, conclusion)
         spent = sum(each.total_seconds for at in sides for each in self._retests(at))
         share = SHARE_OF_THE_SEARCH * (self._observations.seconds - spent)
         return spent < max(FREE_SECONDS, min(share, MOST_SECONDS))
@@ -113,9 +118,9 @@ class Retests:
         rates = [each.rate or 0 for each in conclusion.sides or ()]
         if not rates:
             return abs(seen) > MOST_RATE_ERROR
-        return (seen if self._settings.low_passes else -seen) < rates[1] - rates[
-            0
-        ] - MOST_RATE_ERROR
+        on_passing_side, on_failing_side = rates
+        rise = seen if self._settings.low_passes else -seen
+        return rise < on_failing_side - on_passing_side - MOST_RATE_ERROR
 
     def _has_seen_a_shift(self, sides: list[int]) -> bool:
         """Tell whether these values differed in the search too, as where the change is gradual."""

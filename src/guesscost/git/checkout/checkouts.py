@@ -92,15 +92,18 @@ class Checkouts:
                 f"commit or stash them, or use {option('worktree', True)}"
             )
 
-    def check_out(self, slot: int, commit: str, afresh: bool) -> Place:
-        """Return the place for a probe. `afresh` clears a worktree of what other commits built."""
+    def check_out(self, slot: int, commit: str, afresh: bool, is_timed: bool) -> Place:
+        """Return the place for a probe. `afresh` clears a worktree of what other commits built.
+
+        Fresh builds that are timed all go in one worktree, since one folder may be slower.
+        """
         number = slot
         if self._spare:
             self._in_use.pop(slot, None)
             unused = [at for at in range(self._jobs + self._spare) if at not in self._kept]
             free = [at for at in (*unused, *self._kept) if at not in self._in_use.values()]
             same = [at for at in free if at in self._kept and self._kept[at][0] == commit]
-            number = (same or free)[0]
+            number = min(free) if afresh and is_timed else (same or free)[0]
         self._in_use[slot] = number
         kept = self._kept.pop(number, None)
         is_mixed = self._commits.get(number, {commit}) != {commit}

@@ -36,6 +36,7 @@ WORTH_PROVING = 0.6  # Pairs are run while one boundary has this chance.
 WORTH_NAMING = 0.8  # A search that gives up names the likely stretch if a step has this chance.
 NOISY_REPEATS = 3  # The fewest readings whose median is safe from one outlier.
 PAIRS_TO_REFUTE = 8  # After so many pairs that show next to nothing, a boundary is given up.
+LASTING_SHARE = 0.5  # Of a step, that must show between runs of equal age too.
 QUARTILES = [0.25, 0.5, 0.75]
 # Between these chances that the proven step is the whole change, the ends are read again.
 SURE_OF_MORE, SURE_OF_ALL = 0.1, 0.97
@@ -57,6 +58,8 @@ class Regression(Policy):
         self._tests: dict[tuple[int, int], PairedTest] = {}
         self._test: PairedTest | None = None  # The present one.
         self._proven_at: int | None = None  # The number of readings that it took.
+        self._tests_begun = 0
+        self._builds_warm_up = False  # If so, pairs compare runs that are equally far from a build.
         self._refuted: set[tuple[int, int]] = set()
         self._fitted_to: object = None
 
@@ -98,7 +101,7 @@ class Regression(Policy):
                 if_exact = self._readings.sure_if_exact(*self._range)
                 sure = max(1 - CAUTION * (1 - self._chances.none), if_exact)
             return Conclusion(None, None, rests_on, confidence=rounded_down(sure))
-        low, high, sure = test.low, test.high, self._sure_of(test)
+        low, high, sure = test.low, test.high, test.confidence
         shift = 0 if self.settings.low_passes else -1
         is_hidden = not self.settings.is_narrow(low + 1, high) and high - low <= MOST_CANDIDATES
         return Conclusion(
@@ -122,7 +125,7 @@ class Regression(Policy):
         fresh, self._verdicts_seen = verdicts[self._verdicts_seen :], len(verdicts)
         for each in fresh:
             if isinstance(each, Ended) and each.reading is not None and first <= each.at <= last:
-                self._readings.add(each.at, each.reading)
+                self._readings.add(each.at, each.reading, is_new_build=bool(each.setup_seconds))
                 if self._test:
                     self._test.add(each.at, each.reading, self._readings.scale)
             elif self._test:
@@ -236,25 +239,40 @@ class Regression(Policy):
         return endings.NoShift(ends, "no_change" if ends == self._range else "ambiguous")
 
     def _begin_pair(self, low: int, high: int, expected: float) -> None:
+        """Plan the next pair of two values, or first a run that makes them equally warm."""
         if (low, high) not in self._tests:
-            self._tests[low, high] = PairedTest(low, high, stake(len(self._tests)))
+            self._tests[low, high] = PairedTest(low, high, stake(self._tests_begun))
+            self._tests_begun += 1
         self._test = self._tests[low, high]
+        younger = self._readings.younger(low, high) if self._builds_warm_up else None
+        if younger is not None and younger in self._testable:
+            self._next = [younger]
+            return
         self._test.begin_pair(self._coin(), expected, self._filters.noise())
         self._next = self._test.order[:1]
 
     def _judge(self, test: PairedTest) -> None:
         """Mark a boundary as proven, or as refuted, if its pairs allow that."""
         size, is_exact = abs(test.difference(self._readings.scale)), self._readings.is_exact
-        is_proven = self._sure_of(test) >= 1 - self._doubt
-        if is_proven and size >= (1 if is_exact else 0.5) * self._least:
+        is_proven = test.confidence >= 1 - self._doubt
+        if is_proven and self._is_only_warmer(test):
+            self._builds_warm_up, self._test = True, None
+            self._tests.clear()
+        elif is_proven and size >= (1 if is_exact else 0.5) * self._least:
             self._proven_at = len(self._readings.series)
         elif is_proven or (len(test.pairs) >= PAIRS_TO_REFUTE and size < self._least / 4):
             self._refuted.add((test.low, test.high))
 
-    def _sure_of(self, test: PairedTest) -> float:
-        if_exact = self._readings.sure_if_exact(test.low, test.high)
-        differ = self._readings.change(test.low, test.high) != 0
-        return max(1 - 1 / test.wealth, differ * if_exact)
+    def _is_only_warmer(self, test: PairedTest) -> bool:
+        """Tell whether a step fades when each run is compared with the other side's of that age.
+
+        A cache that warms up makes the older build look faster, whichever goes first in a pair.
+        """
+        if self._builds_warm_up or self._readings.younger(test.low, test.high) is None:
+            return False
+        at_equal_ages = self._readings.change_at_equal_ages(test.low, test.high)
+        claimed = test.difference(self._readings.scale)
+        return at_equal_ages * claimed < LASTING_SHARE * claimed**2
 
     def _plan_for_the_share(self, test: PairedTest, spent: int) -> Ending | None:
         """Read the ends until it is clear whether the proven step is the whole change."""

@@ -54,6 +54,11 @@ class PairedTest:
             odds = self._density(difference) / self._density(-difference)
             self.wealth *= 1 + BOLDEST * (odds - 1) / (odds + 1)
 
+    @property
+    def confidence(self) -> float:
+        """That the two values differ."""
+        return 1 - 1 / self.wealth
+
     def difference(self, scale: Scale) -> float:
         """Return the median difference within a pair."""
         return median(scale.of(high) - scale.of(low) for low, high in self.pairs)

@@ -51,7 +51,8 @@ def doubt_line(spec: Spec, given: Options, doubt: Doubt) -> str:
         case "shared builds":
             line = (
                 f"Fresh builds of {was} and {now} behave otherwise than the kept ones, so one "
-                "build seems to replace another. From there on, each change of value is set up."
+                "build seems to replace another, or builds differ by chance. From there on, each "
+                "change of value is set up."
             )
         case "earlier break":
             line = f"An earlier break, from {was} on ({then}), was mended by {now} or before."
