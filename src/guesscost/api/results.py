@@ -34,10 +34,10 @@ class Probe(Generic[Value]):
 class Shift(NamedTuple):
     """The readings on the two sides of a step, lower value first."""
 
-    before: float
-    after: float
-    ratio: float | None  # None if `before` is zero.
-    share: float | None  # Of the change between the ends. None if those read the same.
+    before: float | None  # Either is None if that value times out.
+    after: float | None
+    ratio: float | None  # None if `before` is zero, or either is None.
+    share: float | None  # Of the change between the ends. None if that cannot be told.
     metric: str | None  # Its name. None for a lone number, or for what we measured.
 
 
@@ -116,9 +116,10 @@ def result_of(snapshot: Snapshot) -> Result[Any]:
     read_from = [ReadFrom(each.name or None, each.line) for each in sources]
     shift = safe = None
     if step := found.step:
-        ratio = step.after / step.before if step.before else None
+        before, after = (x if math.isfinite(x) else None for x in (step.before, step.after))
+        ratio = after / before if before and after is not None else None
         metric = read_from[0].metric if read_from else None
-        shift = Shift(step.before, step.after, ratio, step.share, metric)
+        shift = Shift(before, after, ratio, step.share, metric)
     if found.passed is not None and status != "conflict":
         safe = value_at(spec.settings.safe(found.passed))
     passing_side, failing_side = found.sides or (None, None)

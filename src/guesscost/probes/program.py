@@ -41,7 +41,8 @@ class Program:
         if not self.timeout:
             raise InputError(f"{option('timeout')} is zero; give the seconds that a probe may take")
         self.path: str | None = None  # What to run where the first argument is missing.
-        self.failure = "fail"  # What a failing exit, a crash or a time-out means, unless `on` says.
+        # What a failing exit or a crash means, and what a time-out does, unless `on` says.
+        self.failure = self.too_slow = "fail"
         self.grace = read_seconds(grace, "grace")
         self._uses_srun = any(re.search(r"\bsrun\b", arg) for arg in self.args)
         # Unless told otherwise, srun ends with 1 on faults of its own, such as a bad partition.
@@ -57,7 +58,9 @@ class Program:
         """What an exit code means, given as a shell would. None is a time-out."""
         if code in self._on:
             return self._on[code]
-        if code is None or (code == SRUN_OUT_OF_MEMORY and self._uses_srun):
+        if code is None:
+            return self.too_slow
+        if code == SRUN_OUT_OF_MEMORY and self._uses_srun:
             return self.failure
         if code <= 125:
             return {0: "pass", 125: "skip"}.get(code, self.failure)

@@ -30,9 +30,9 @@ class Estimate(NamedTuple):
 class ProvenShift(NamedTuple):
     """A proven shift of the readings between two values."""
 
-    before: float
+    before: float  # Either is infinity if that value times out.
     after: float
-    share: float | None  # Of the change between the `ends`. None if they read the same.
+    share: float | None  # Of the change between the `ends`. None if that cannot be told.
     ends: tuple[int, int]
     rest: Sequence[tuple[int, int]]  # The stretches beside it that hold a further shift.
 

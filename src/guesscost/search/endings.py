@@ -149,6 +149,13 @@ class Creep(NamedTuple):
     status: Status = "ambiguous"
 
 
+class TooSlow(NamedTuple):
+    """Two values both time out, or nearly, so they cannot be compared."""
+
+    at: tuple[int, ...]
+    status: Status = "ambiguous"
+
+
 class TooNoisy(NamedTuple):
     """No shift is proven or ruled out. `at` is the likely stretch, if there is one."""
 
@@ -230,6 +237,7 @@ Ending: TypeAlias = (
     | AllSkipped
     | NoShift
     | Creep
+    | TooSlow
     | TooNoisy
     | MostProbes
     | OutOfPatience

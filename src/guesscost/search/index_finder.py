@@ -260,7 +260,7 @@ class IndexFinder:
         verdict = judge.checked(verdict, (each for each, _ in reversed(observations.probes)))
         if verdict.may_retry and observations.skips[index] < self.spec.settings.retries:
             return verdict._replace(outcome="skip")
-        return verdict._replace(outcome=judge.counted(verdict.outcome))
+        return verdict._replace(outcome=judge.counted(verdict))
 
     def _observe(self, event: Event) -> None:
         """Add an event to the observations.

@@ -107,7 +107,7 @@ class Retests:
         if not judged:
             return False
         if self._spec.options.regression:
-            shifts = [_shift(a.reading or 0, b.reading or 0) for a, b in judged]
+            shifts = [_shift(a.level or 0, b.level or 0) for a, b in judged]
             if step := conclusion.step:
                 claimed = _shift(step.before, step.after)
                 return median(shifts) * claimed < LEAST_SHARE_OF_A_SHIFT * claimed**2
@@ -125,7 +125,7 @@ class Retests:
     def _has_seen_a_shift(self, sides: list[int]) -> bool:
         """Tell whether these values differed in the search too, as where the change is gradual."""
         probes = [each for each, _ in self._observations.probes if not each.is_retest]
-        low, high = ([x.reading for x in probes if x.at == at and x.reading] for at in sides)
+        low, high = ([x.level for x in probes if x.at == at and x.level] for at in sides)
         if not (low and high):
             return False
         return abs(_shift(median(low), median(high))) >= 2 * (self._settings.min_shift or 0)
@@ -201,4 +201,6 @@ _OPPOSITE = {"pass": "fail", "fail": "pass"}
 def _shift(before: float, after: float) -> float:
     """Return the change as a share of the smaller reading. It is negative for a fall."""
     smaller = min(abs(before), abs(after))
-    return (after - before) / smaller if smaller else math.copysign(after != before, after - before)
+    if not smaller or math.inf in (before, after):  # There is no share, so it counts as twofold.
+        return (after > before) - (after < before)
+    return (after - before) / smaller

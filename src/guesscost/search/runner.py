@@ -64,6 +64,7 @@ class Runner(ExitStack):
         if self.program:
             self.program.check(spec.statement.values)
             self.program.failure = spec.settings.judge.failure
+            self.program.too_slow = spec.settings.judge.too_slow
         self.builder = None if spec.options.setup is None else _shell(spec)
         options = spec.options
         in_worktrees = bool(spec.graph and options.in_worktrees)

@@ -1,5 +1,6 @@
 """What happens in a real search. A journal stores these, and the observations are made of them."""
 
+import math
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -14,6 +15,9 @@ class Exit(NamedTuple):
 
     kind: Literal["exit", "signal", "timeout", "not started", "not run"]
     code: int | None = None  # As a shell would give it.
+
+
+TIMED_OUT = Exit("timeout")
 
 
 class Required(NamedTuple):
@@ -89,6 +93,11 @@ class Ended(NamedTuple):
     @property
     def was_read(self) -> bool:
         return self.reading is not None or bool(self.required or self.printed)
+
+    @property
+    def level(self) -> float | None:
+        """What a regression search takes it for: its reading, or infinity if it timed out."""
+        return math.inf if self.outcome == "fail" and self.exit == TIMED_OUT else self.reading
 
     @property
     def was_run(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from guesscost.errors import InputError, option, quoted
-from guesscost.verdicts.events import OUTCOMES, Ended, Required, UnreadableError, Verdict
+from guesscost.verdicts.events import OUTCOMES, TIMED_OUT, Ended, Required, UnreadableError, Verdict
 from guesscost.verdicts.judging_options import JudgingOptions
 from guesscost.verdicts.limits import Limit, main_limit, required_limit
 from guesscost.verdicts.matching import matched
@@ -39,7 +39,8 @@ class Judge:
         self.reads_output = self.reads_numbers or bool(self.fail_if)
         # What a crash or a failing exit means.
         self.failure = "skip" if self.fail_if or options.regression else "fail"
-        self._failing = "skip" if options.regression else "fail"
+        self.too_slow = "fail" if options.regression else self.failure  # What a time-out means.
+        self._is_regression = options.regression
 
     @property
     def measure(self) -> str | None:
@@ -52,9 +53,10 @@ class Judge:
         """The words of each limit that has some."""
         return [each.words for each in self.limits if each.words]
 
-    def counted(self, outcome: str) -> str:
-        """In a regression search, nothing fails: a probe gives a reading or is a skip."""
-        return self._failing if outcome == "fail" else outcome
+    def counted(self, probe: Verdict | Ended) -> str:
+        """Return the outcome that counts. In a regression search, only a time-out is a failure."""
+        is_skip = self._is_regression and probe.outcome == "fail" and probe.exit != TIMED_OUT
+        return "skip" if is_skip else probe.outcome
 
     def search(self, texts: Iterable[str]) -> Verdict | None:
         """Return the failure, if one of these parts of the output fits `fail_if`."""
@@ -117,7 +119,7 @@ class Judge:
         """
         if not ended.was_read:
             is_unread = self.takes_readings and ended.outcome == "pass"
-            return None if is_unread else Verdict(self.counted(ended.outcome), ended.detail)
+            return None if is_unread else Verdict(self.counted(ended), ended.detail)
         if not self.takes_readings:
             return None
         main: Metric | float | None = None

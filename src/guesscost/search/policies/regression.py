@@ -124,10 +124,10 @@ class Regression(Policy):
             self._readings, self._verdicts_seen = Readings(), 0
         fresh, self._verdicts_seen = verdicts[self._verdicts_seen :], len(verdicts)
         for each in fresh:
-            if isinstance(each, Ended) and each.reading is not None and first <= each.at <= last:
-                self._readings.add(each.at, each.reading, is_new_build=bool(each.setup_seconds))
+            if isinstance(each, Ended) and each.level is not None and first <= each.at <= last:
+                self._readings.add(each.at, each.level, is_new_build=bool(each.setup_seconds))
                 if self._test:
-                    self._test.add(each.at, each.reading, self._readings.scale)
+                    self._test.add(each.at, each.level, self._readings.scale)
             elif self._test:
                 self._test.order = []
 
@@ -163,7 +163,13 @@ class Regression(Policy):
             return None
         if len(self._readings.by_index) < 2:
             return endings.AllSkipped()
+        if all(self._readings.level(at) == math.inf for at in self._readings.ends):
+            self._test = None
+            return endings.TooSlow(self._readings.ends)
         if self._test and self._proven_at is None and self._test.pairs and not self._test.order:
+            if self._is_near_the_time_limit(self._test):
+                sides, self._test = (self._test.low, self._test.high), None
+                return endings.TooSlow(sides)
             self._judge(self._test)
         if self._test and self._proven_at is not None:
             spent = len(self._readings.series) - self._proven_at
@@ -227,7 +233,7 @@ class Regression(Policy):
             self._next = [min(ends, key=readings.times)]
         elif readings.is_exact or CAUTION * (1 - chances.creep) <= self._doubt:
             first, last = map(readings.level, ends)
-            if not readings.is_exact:
+            if not (readings.is_exact or math.inf in (first, last)):
                 last = readings.scale.shifted(first, self._filters.mean(SHIFT, CREEP))
             return endings.Creep(ends, first, last, math.expm1(least))
         else:
@@ -263,6 +269,16 @@ class Regression(Policy):
         elif is_proven or (len(test.pairs) >= PAIRS_TO_REFUTE and size < self._least / 4):
             self._refuted.add((test.low, test.high))
 
+    def _is_near_the_time_limit(self, test: PairedTest) -> bool:
+        """Tell whether one side times out, and the other takes so long that they hardly differ."""
+        sides = test.low, test.high
+        if math.inf not in map(self._readings.level, sides):
+            return False
+        probes = [x for x, _ in self.observations.probes if x.at in sides and x.level is not None]
+        ended = [each.seconds for each in probes if each.level != math.inf]
+        limit = min(each.seconds for each in probes if each.level == math.inf)
+        return bool(ended) and limit < median(ended) * math.exp(self._least)
+
     def _is_only_warmer(self, test: PairedTest) -> bool:
         """Tell whether a step fades when each run is compared with the other side's of that age.
 
@@ -278,6 +294,7 @@ class Regression(Policy):
         """Read the ends until it is clear whether the proven step is the whole change."""
         chances, ends = self._weigh(test), self._readings.ends
         is_clear = not SURE_OF_MORE < chances.none < SURE_OF_ALL or self._readings.is_exact
+        is_clear |= math.inf in map(self._readings.level, ends)  # Then no share can be told.
         others = [at for at in ends if at not in (test.low, test.high) and at in self._testable]
         if others and not is_clear and spent < MOST_FOR_SHARE:
             wanted = others if spent % 3 < 2 else [test.low, test.high]
@@ -291,7 +308,8 @@ class Regression(Policy):
         """Return the proven step's readings and share, and the stretches with a further shift."""
         first, last = self._readings.ends
         scale, chances = self._readings.scale, self._chances
-        if self._readings.is_exact or not chances:
+        has_timed_out = math.inf in map(self._readings.level, (first, test.low, test.high, last))
+        if self._readings.is_exact or has_timed_out or not chances:
             start, before, after, end = (
                 self._readings.level(at) for at in (first, test.low, test.high, last)
             )
@@ -308,7 +326,7 @@ class Regression(Policy):
             for at, (a, b) in sides.items()
             if at[0] < at[1] and abs(scale.of(b) - scale.of(a)) >= self._least
         ]
-        share = (after - before) / (end - start) if end != start else None
+        share = (after - before) / (end - start) if end != start and not has_timed_out else None
         return ProvenShift(before, after, share, (first, last), rest)
 
     def _most_telling(self, chances: Chances) -> int:

@@ -110,5 +110,7 @@ def _joined(chains: list[Chain]) -> ProvenShift:
     if not (first.before and last.before):
         sizes = [x.after - x.before for x in (first, last)]
     share = first.share and first.share * sizes[1] / sizes[0]
+    if math.inf in (last.before, last.after):
+        share = None
     rest = [stretch for step in steps for stretch in step.rest]
     return last._replace(share=share, ends=first.ends, rest=rest)

@@ -12,16 +12,24 @@ class Scale(NamedTuple):
 
     sign: int
     unit: float = 1.0
+    endless: float = 0.0  # Where on the scale a reading of infinity lies, if there is one.
 
     @classmethod
     def fitting(cls, readings: Sequence[float]) -> Self:
-        low, high = min(readings, default=1), max(readings, default=1)
+        """Return the scale for these readings. Infinity lies well above all the finite ones."""
+        finite = list(filter(math.isfinite, readings))
+        low, high = min(finite, default=1), max(finite, default=1)
         if low > 0 or high < 0:
-            return cls(1 if low > 0 else -1)
-        # A power of two, so that the scale seldom changes.
-        return cls(0, 2.0 ** math.floor(math.log2(max(high, -low) or 1)))
+            scale = cls(1 if low > 0 else -1)
+        else:  # A power of two, so that the scale seldom changes.
+            scale = cls(0, 2.0 ** math.floor(math.log2(max(high, -low) or 1)))
+        if len(finite) == len(readings):
+            return scale
+        return scale._replace(endless=math.ceil(scale.of(high)) + 1)
 
     def of(self, reading: float) -> float:
+        if reading == math.inf:
+            return self.endless
         return self.sign * math.log(self.sign * reading) if self.sign else reading / self.unit
 
     def shifted(self, reading: float, by: float) -> float:

@@ -83,8 +83,8 @@ def _chart(snapshot: Snapshot) -> list[str]:
     spec, conclusion = snapshot.spec, snapshot.conclusion
     readings: dict[int, list[float]] = {at: [] for at in conclusion.rests_on}
     for each in snapshot.probes:
-        if each.at in readings and each.reading is not None:
-            readings[each.at].append(each.reading)
+        if each.at in readings and each.level is not None:
+            readings[each.at].append(each.level)
     if len(readings) < 2:
         return []
     sides = [at for at in (conclusion.passed, conclusion.failed) if at is not None]

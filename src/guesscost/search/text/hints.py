@@ -47,7 +47,7 @@ def _for_shifts(snapshot: Snapshot) -> list[str]:
         return [
             "If you expected one, check that the probe runs the checkout, and not an old build."
         ]
-    if probes and all(each.reading is None for each in probes):
+    if probes and all(each.level is None for each in probes):
         return [f"No probe gave a reading; the last ended with: {probes[-1].detail or 'skip'}."]
     return []
 

@@ -71,7 +71,7 @@ class ResultText:
                 what = "commits" if spec.graph else "values"
                 return f"all {tried} {what} that were tried got skipped, so the test may be broken"
             case endings.RetestSkipped():
-                return f"the re-test of {names[0]} was skipped"
+                return f"{names[0]} was skipped when it was tested again"
             case endings.AllSkipped():
                 return "every value that could tell more was skipped"
             case endings.NoShift(_, status):
@@ -82,6 +82,9 @@ class ResultText:
                 how = change(names, before, after, dimension_read(spec, self._snapshot.probes))
                 step = f"no one step of {share_words(least)} or more was seen"
                 return f"{how}, but that comes gradually: {step}"
+            case endings.TooSlow():
+                cause = f"{names[0]} and {names[1]} both time out, or nearly"
+                return f"{cause}; give a longer {option('timeout')}"
             case endings.TooNoisy(_, runs, noise):
                 differ = f"two runs in a row differ by about {share_words(noise)}"
                 hunch = f", though one seems to lie from {names[0]} to {names[1]}" if names else ""
@@ -179,18 +182,16 @@ class ResultText:
         )
 
     def _shift(self) -> str:
-        passed, failed, step = (
-            self._conclusion.passed,
-            self._conclusion.failed,
-            self._conclusion.step,
-        )
+        passed, failed = self._conclusion.passed, self._conclusion.failed
+        step = self._conclusion.step
         if not step or passed is None or failed is None:
             return "no shift is proven"
         names = list(map(self._name, sorted([passed, failed])))
-        how = change(
-            names, step.before, step.after, dimension_read(self._spec, self._snapshot.probes)
-        )
+        dimension = dimension_read(self._spec, self._snapshot.probes)
+        how = change(names, step.before, step.after, dimension)
         sure = f"with {percent(self._conclusion.confidence or 0)} confidence"
+        if step.share is None and any(x.level == math.inf for x in self._snapshot.probes):
+            return f"{how}, {sure}"
         return f"{how}, {sure}; {part_of_the_change(step, self._name)}"
 
     def _broken_requirements(self) -> str:

@@ -1,5 +1,6 @@
 """What a regression search found: in words, and as a chart of the readings."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import median, quantiles
 
@@ -53,6 +54,10 @@ def change(names: Sequence[str], before: float, after: float, dimension: Dimensi
     >>> change(["7", "8"], 0, -3, Dimension("number", 1, ""))
     '8 reads lower than 7 (0 before, -3 after)'
     """
+    if after == math.inf:
+        return f"{names[1]} times out, where {names[0]} reads {amount(before, dimension)}"
+    if before == math.inf:
+        return f"{names[1]} reads {amount(after, dimension)}, where {names[0]} times out"
     is_higher, size = after > before, ""
     is_manyfold = min(before, after) > 0 and max(after / before, before / after) >= 2
     if is_manyfold:
@@ -104,13 +109,19 @@ def chart(
     if step_at is not None:
         needed |= {step_at, order[order.index(step_at) - 1]}
     shown = sorted(sorted(order, key=lambda at: (at not in needed, -len(readings[at])))[:MOST_ROWS])
-    spans = {at: quantiles([*readings[at]] * 2, method="inclusive") for at in shown}
-    low, high = min(x[0] for x in spans.values()), max(x[2] for x in spans.values())
+    ended = {at: list(filter(math.isfinite, readings[at])) for at in shown}
+    in_time = [at for at in shown if math.isfinite(median(readings[at]))]
+    spans = {at: quantiles(ended[at] * 2, method="inclusive") for at in in_time}
+    low = min((span[0] for span in spans.values()), default=0)
+    high = max((span[2] for span in spans.values()), default=0)
 
     def row(at: int) -> list[str]:
-        left, middle, right = (round((x - low) / (high - low or 1) * WIDTH) for x in spans[at])
-        line = f"{' ' * left}{'-' * (middle - left)}o{'-' * (right - middle)}"
-        figures = amount(median(readings[at]), dimension), counted(len(readings[at]), "run")
-        return [name(at), f"|{line:{WIDTH + 1}}|", *figures, "<- step" if at == step_at else ""]
+        line, level = f"{'':{WIDTH}}>", "times out"
+        if at in spans:
+            left, middle, right = (round((x - low) / (high - low or 1) * WIDTH) for x in spans[at])
+            line = f"{' ' * left}{'-' * (middle - left)}o{'-' * (right - middle)}"
+            level = amount(median(ended[at]), dimension)
+        runs = counted(len(readings[at]), "run")
+        return [name(at), f"|{line:{WIDTH + 1}}|", level, runs, "<- step" if at == step_at else ""]
 
     return columns(list(map(row, shown)), "><>><")
