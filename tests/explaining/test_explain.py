@@ -81,3 +81,9 @@ def test_the_guess_that_gave_up_the_guarantee():
         over = [(turn, risk) for turn, risk in enumerate(risks) if risk > case.optimum("worst")]
         assert (game.paid, game.won) == (paid, True)
         assert (game.gave_up, game.risked) == (over[0] if over else (None, None)), case
+
+
+@pytest.mark.parametrize("n", [10_000, 10**9])
+def test_a_large_game_is_explained_by_guesses_from_all_over_its_range(n):
+    guesses = {option.guess for option in explain(solve(Game(n))).options}
+    assert {1, n // 8, n // 4, n} <= guesses and len(guesses) < 20

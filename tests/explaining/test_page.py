@@ -79,3 +79,7 @@ def test_a_plan_that_scans_keeps_its_short_games():
 def test_a_plan_shows_itself_with_labels_as_text():
     shown = solve(Game(["<i>", "b", "c&"]))._repr_html_()
     assert "1 guarantees a win on &lt;i&gt;..c&amp;." in shown and "<i>" not in shown
+
+
+def test_a_large_game_is_sketched_by_many_whole_games():
+    assert len(data_of(Game(10**7))["sketch"]["samples"]) >= 30

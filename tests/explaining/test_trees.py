@@ -15,6 +15,7 @@ from oracle import Case, random_case
 
 from guesscost import Game, Threshold, solve, tree
 from guesscost.api.plan import solved_of
+from guesscost.core.progress import listener
 from guesscost.explaining.chart import chart_of
 from guesscost.explaining.nodes import Outline
 from guesscost.explaining.picture import draw
@@ -160,3 +161,13 @@ def test_any_label_gives_valid_files(label):
         strategy.save("plan.dot")
         drawn = subprocess.run(["dot", "-Tsvg", "plan.dot"], capture_output=True, check=True)
         assert ElementTree.fromstring(drawn.stdout).tag.endswith("svg")
+
+
+def test_the_progress_of_a_sampled_chart_runs_from_nothing_to_all():
+    outline, shares = Outline(solved_of(solve(Game(10**5))), 2), []
+    token = listener.set(lambda task, share: task.startswith("Pricing") and shares.append(share))
+    try:
+        chart_of(outline)
+    finally:
+        listener.reset(token)
+    assert (min(shares), max(shares)) == (0, 1)

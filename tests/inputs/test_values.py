@@ -106,3 +106,16 @@ def test_a_series_is_read_by_its_index(caplog):
 def test_values_are_found_even_where_a_formula_would_see_them_rounded():
     values = [Decimal("1e-120"), Decimal("0.3"), Decimal("0.7")]
     assert solve(Game(values, cost=1)).guess(values[1], values[2]) == values[1]
+
+
+@pytest.mark.parametrize(
+    ("labels", "cause"),
+    [
+        (["a", "b", "a"], "'a' is repeated"),
+        (["a", ""], "value 2.* empty"),
+        (["a\x1b"], "printable"),
+    ],
+)
+def test_labels_that_could_not_be_told_apart_or_shown_are_refused(labels, cause):
+    with pytest.raises(InputError, match=cause):
+        solve(Game(labels, cost=1))

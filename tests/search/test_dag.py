@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from guesscost import Finder
 from guesscost.api.results import result_of
 from guesscost.git.graph import OLDER, Graph
 from guesscost.search.index_finder import IndexFinder
@@ -174,3 +175,16 @@ def test_a_culprit_on_a_branch_is_only_as_sure_as_both_lines_together(monkeypatc
     first, second = (chain.conclusion.confidence for chain in chains)
     assert finder.conclusion().culprit == 3
     assert finder.conclusion().confidence == pytest.approx(first * second, abs=2e-6)
+
+
+def test_a_contradiction_is_put_in_terms_of_commits_or_of_values():
+    names = ["a", "b", "c", "d"]
+    known = [("b", "fail"), ("c", "pass")]
+    finder = finder_for(Graph(names, names, [[], [0], [1], [2]], 1))
+    for name, outcome in known:
+        finder.tell(names.index(name), Verdict(outcome), 1)
+    assert result_of(finder.snapshot()).reason.endswith("so no one commit did it")
+    values = Finder(names, cost=1)
+    for name, outcome in known:
+        values.tell(name, outcome)
+    assert values.result.reason.endswith("so this is no threshold")

@@ -12,7 +12,9 @@ from helpers import answer_of, sides_of
 from guesscost import InputError, find_threshold
 from guesscost.search.index_finder import IndexFinder
 from guesscost.search.options import Options
+from guesscost.search.policies import bayesian
 from guesscost.search.spec import spec_for
+from guesscost.search.stats.information import information
 from guesscost.search.stats.posterior import Posterior, Streaks
 from guesscost.verdicts.events import Verdict
 
@@ -184,3 +186,16 @@ def test_a_value_that_gave_one_verdict_and_then_only_skips_is_given_up(options):
     answers = iter([] if options else [True, False])
     result = find_threshold(lambda _: next(answers, "skip"), 2, flaky=True, max_skips=3, **options)
     assert result.status == "ambiguous" and len(result.probes) <= 10
+
+
+def test_many_jobs_do_not_double_the_work_of_a_choice_each(monkeypatch):
+    pending = []
+
+    def spy(chances, rates, running):
+        pending.append(len(running))
+        return information(chances, rates, running)
+
+    monkeypatch.setattr(bayesian, "information", spy)
+    finder = IndexFinder(spec_for(Options(256, flaky=True, jobs=10, cost=1)))
+    assert None not in [finder.ask() for _ in range(10)]
+    assert max(pending) == bayesian.MOST_PENDING
