@@ -11,6 +11,8 @@ from conftest import cli, document
 from helpers import answer_of
 
 from guesscost import Game, InputError, Threshold, find_threshold, solve
+from guesscost.inputs.tables.value_list import parse_values
+from guesscost.inputs.text_files import decode
 
 
 def tried(*args, stdin=""):
@@ -119,3 +121,19 @@ def test_values_are_found_even_where_a_formula_would_see_them_rounded():
 def test_labels_that_could_not_be_told_apart_or_shown_are_refused(labels, cause):
     with pytest.raises(InputError, match=cause):
         solve(Game(labels, cost=1))
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["{}", "```csv\n{}```\n", "sep=,\n{}", "A report\nOf today\n\n{}", "Sizes,Remarks\n{}"],
+)
+def test_a_table_of_labels_is_found_as_a_table_of_costs_is(form):
+    text = form.format("value,note\nsmall,a\nlarge,c\n")
+    assert parse_values(text, None, None) == ["small", "large"]
+
+
+def test_a_file_without_values_gives_none(caplog):
+    for encoding in "utf-8", "utf-8-sig", "utf-16":
+        assert parse_values(decode("".encode(encoding)), None, None) == [] == caplog.records
+    with pytest.raises(InputError, match="no rows"):
+        parse_values("value,note\n", None, None)

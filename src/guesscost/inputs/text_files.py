@@ -16,6 +16,7 @@ USUAL_BYTES, MOST_BYTES = 2**20, 2**27
 # For a file without a byte order mark. The last takes any bytes, so nothing is left to a guess.
 ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 _CODING = re.compile(rb"(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")  # Python's, by PEP 263.
+_MARK_BYTES = b"\xef\xbb\xbf\xfe\xff"  # Those of the byte order marks.
 _NOT_TEXT = "\0\ufffd"
 _NOT_WESTERN = "\x81\x8d\x8f\x90\x9d"  # What Latin-1 makes of the bytes that Windows-1252 lacks.
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # The zip of .xlsx and .ods, and the old .xls.
@@ -62,6 +63,8 @@ def decode(data: bytes, is_source: bool = False) -> str:
 
     if data.startswith(_WORKBOOKS):
         raise InputError("it is a workbook, not text; use File > Save As > CSV and give that file")
+    if not data.strip(_MARK_BYTES):  # The library takes an empty text for a failure.
+        return ""
     coding = is_source and _CODING.match(data)
     declared = [coding[1].decode()] if coding else []
     text = UnicodeDammit(data, user_encodings=declared + ENCODINGS).unicode_markup or ""

@@ -27,8 +27,7 @@ class Layout(NamedTuple):
 
 def find_layout(text: str, picked: list[str], separator: str | None = None) -> Layout:
     """Find the table in a text. `picked` holds headings that are known to be there."""
-    if "```" in text:  # As pasted from a chat or a README.
-        text = re.sub(r"(?m)^```\w*$", "", text)
+    text = without_fences(text)
     if records := find_records(text):
         header, rows = records
         layout = Layout(",", header, list(map(unit_of, header.cells)), rows, "record")
@@ -45,6 +44,11 @@ def find_layout(text: str, picked: list[str], separator: str | None = None) -> L
     return layout
 
 
+def without_fences(text: str) -> str:
+    """Blank the lines of ``` around a text that was pasted from a chat or a README."""
+    return re.sub(r"(?m)^```\w*$", "", text) if "```" in text else text
+
+
 def numbered(lines: Sequence[int], noun: str = "line") -> str:
     """Name some lines: 'line 3', 'lines 3 and 5', or 'line 3 and 4 more'."""
     if len(lines) == 2:
@@ -52,10 +56,12 @@ def numbered(lines: Sequence[int], noun: str = "line") -> str:
     return f"{noun} {lines[0]}" + (f" and {len(lines) - 1} more" if len(lines) > 1 else "")
 
 
-def _separator_of(text: str) -> tuple[str, str]:
+def _separator_of(text: str, known: str | None) -> tuple[str, str]:
     """Return the separator, which is empty for one column, and the text to split by it."""
     if stated := re.match(r'"?sep=(.)"?(?=\n)', text):
         return stated[1], text[stated.end() :]
+    if known is not None:
+        return known, text
     fits = {each: _fit(text, each) for each in "\t;|,"}
     if not fits["\t"] and _fit_of_spaces(text) > max(fits.values()):
         return "\t", _tabs_for_spaces(text)
@@ -64,10 +70,9 @@ def _separator_of(text: str) -> tuple[str, str]:
     return max(fits, key=fits.__getitem__), text
 
 
-def _delimited(text: str, picked: list[str], separator: str | None) -> Layout:
+def _delimited(text: str, picked: list[str], known: str | None) -> Layout:
     """Find a table whose cells are parted by one character, or lined up with spaces."""
-    if separator is None:
-        separator, text = _separator_of(text)
+    separator, text = _separator_of(text, known)
     rows, comments = split_rows(text, separator, MOST_LISTED + MOST_TITLE_ROWS + 2)
     start, header = _first_data_row(rows, picked)
     if separator == "," and 0 < start < len(rows) and len(rows[start - 1].cells) == 1:

@@ -7,16 +7,17 @@ from guesscost.errors import option, quoted
 from guesscost.inputs.tables.cells import is_measurement, read_cell
 from guesscost.inputs.tables.column import Column
 from guesscost.inputs.tables.headings import column_name
-from guesscost.inputs.tables.layout import Layout, find_layout
+from guesscost.inputs.tables.layout import Layout, find_layout, without_fences
 from guesscost.inputs.tables.markdown import find_drawn_table
 from guesscost.inputs.tables.roles import Columns, Picks
-from guesscost.inputs.tables.rows import Row, split_rows
+from guesscost.inputs.tables.rows import split_rows
 from guesscost.inputs.text_files import FilePath, reading
 from guesscost.inputs.values.listed import as_labels
 from guesscost.inputs.values.versions import are_versions
 from guesscost.notes import note
 
 SAMPLE = 200  # The rows that show whether a file is a table.
+MOST_ABOVE = 10  # Rows above the headings. Further down, "value" is more likely a label.
 
 
 def read_values(path: FilePath, pick: str | int | None, labels: bool | None) -> list[str]:
@@ -26,6 +27,7 @@ def read_values(path: FilePath, pick: str | int | None, labels: bool | None) -> 
 
 def parse_values(text: str, pick: str | int | None, labels: bool | None) -> list[str]:
     """Return the values that a text lists. Numbers come back in their plain spelling."""
+    text = without_fences(text)
     layout = _table_in(text, pick)
     column = _from_table(layout, pick) if layout else _from_json(text) or _from_lines(text, labels)
     texts = list(column.texts)
@@ -59,20 +61,30 @@ def _table_in(text: str, pick: str | int | None) -> Layout | None:
     """
     if re.match(r'\s*(\{\s*"results"|\[\s*\{)', text) or find_drawn_table(text):
         return find_layout(text, [])
+    picked = Picks(pick).headings()
     for separator in "\t;|,":
         rows = split_rows(text[:100_000], separator, SAMPLE, careful=False).rows
-        if len(rows) > 1 and _heads(rows[0].cells, rows[1:], Picks(pick).headings()):
-            return find_layout(text, rows[0].cells, separator)
-    return None if pick is None else find_layout(text, Picks(pick).headings())
+        if headings := _headings_in([row.cells for row in rows], picked):
+            return find_layout(text, headings, separator)
+    return None if pick is None else find_layout(text, picked)
 
 
-def _heads(cells: list[str], body: list[Row], picked: list[str]) -> bool:
-    if len(cells) < 2 or any(len(row.cells) > len(cells) for row in body):
-        return False
-    if not cells[0] or set(cells) & set(picked) or "value" in map(column_name, cells):
-        return True
-    measured = all(len(row.cells) > 1 and any(map(is_measurement, row.cells)) for row in body)
-    return measured and not any(map(is_measurement, cells))
+def _headings_in(rows: list[list[str]], picked: list[str]) -> list[str]:
+    """Return headings by which to find the table in these rows, or none if they are no table."""
+    for place, cells in enumerate(rows[: MOST_ABOVE + 1]):
+        named = [cell for cell in cells if cell in picked or column_name(cell) == "value"]
+        if named and _spans(cells, rows[place + 1 :]):
+            return named
+    if len(rows) < 2 or not _spans(rows[0], rows[1:]):
+        return []
+    first, *body = rows
+    is_measured = all(len(cells) > 1 and any(map(is_measurement, cells)) for cells in body)
+    has_an_index = not first[0]  # As pandas and R write it.
+    return first if has_an_index or (is_measured and not any(map(is_measurement, first))) else []
+
+
+def _spans(headings: list[str], body: list[list[str]]) -> bool:
+    return len(headings) > 1 and all(len(cells) <= len(headings) for cells in body)
 
 
 def _from_table(layout: Layout, pick: str | int | None) -> Column:
