@@ -12,7 +12,7 @@ from statistics import median
 from guesscost.journal.doubts import Doubt
 from guesscost.journal.history import History
 from guesscost.search import endings
-from guesscost.search.conclusions import Conclusion
+from guesscost.search.conclusions import Conclusion, ProvenShift
 from guesscost.search.endings import Ending
 from guesscost.search.observations import Observations
 from guesscost.search.spec import Spec
@@ -25,10 +25,10 @@ MOST_ROUNDS = 5
 FREE_SECONDS, SHARE_OF_THE_SEARCH, MOST_SECONDS = 10, 0.25, 60
 # Fresh builds go against a noisy search if they show less than this share of its shift; or if the
 # difference between their rates of failure is this much off.
-LEAST_SHARE_OF_A_SHIFT, MOST_RATE_ERROR = 0.5, 0.6
+LEAST_SHARE_OF_A_SHIFT, MOST_RATE_ERROR = 1 / 3, 0.6
 # One build may be this much slower than the next by chance, as through its folder or the layout of
-# its code. A smaller shift must show over MOST_ROUNDS of fresh builds.
-LUCK_OF_A_BUILD = 0.2
+# its code. Of a smaller shift, a larger share must show, over MOST_ROUNDS of fresh builds.
+LUCK_OF_A_BUILD, LEAST_SHARE_IF_SMALL = 0.2, 0.5
 
 
 class Retests:
@@ -90,9 +90,7 @@ class Retests:
         if not 0 < rounds < MOST_ROUNDS:
             return not rounds
         if self._settings.confidence:  # The search has repeated its probes, but not its builds.
-            step = conclusion.step
-            may_be_luck = step and abs(_shift(step.before, step.after)) < LUCK_OF_A_BUILD
-            return bool(may_be_luck) or self._builds_disagree(sides, conclusion)
+            return _may_be_luck(conclusion.step) or self._builds_disagree(sides, conclusion)
         spent = sum(each.total_seconds for at in sides for each in self._retests(at))
         share = SHARE_OF_THE_SEARCH * (self._observations.seconds - spent)
         return spent < max(FREE_SECONDS, min(share, MOST_SECONDS))
@@ -110,7 +108,8 @@ class Retests:
             shifts = [_shift(a.level or 0, b.level or 0) for a, b in judged]
             if step := conclusion.step:
                 claimed = _shift(step.before, step.after)
-                return median(shifts) * claimed < LEAST_SHARE_OF_A_SHIFT * claimed**2
+                share = LEAST_SHARE_IF_SMALL if _may_be_luck(step) else LEAST_SHARE_OF_A_SHIFT
+                return median(shifts) * claimed < share * claimed**2
             is_one_way = min(shifts) > 0 or max(shifts) < 0
             is_large = abs(median(shifts)) >= (self._settings.min_shift or 0)
             return is_one_way and is_large and not self._has_seen_a_shift(sides)
@@ -196,6 +195,10 @@ class Retests:
 
 
 _OPPOSITE = {"pass": "fail", "fail": "pass"}
+
+
+def _may_be_luck(step: ProvenShift | None) -> bool:
+    return step is not None and abs(_shift(step.before, step.after)) < LUCK_OF_A_BUILD
 
 
 def _shift(before: float, after: float) -> float:
