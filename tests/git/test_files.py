@@ -1,5 +1,6 @@
 """Files in a working tree: clearing, copying and dating them."""
 
+import errno
 import os
 import shutil
 import time
@@ -7,10 +8,14 @@ from pathlib import Path
 
 import pytest
 from conftest import WINDOWS
+from snapshots import sh
 
+from guesscost.git.checkout.scripts import Scripts
 from guesscost.git.checkout.times import FileTimes
 from guesscost.git.checkout.transfers import copy
-from guesscost.git.tree_files import remove_tree
+from guesscost.git.repository import Repository
+from guesscost.git.tree_files import Files, remove_tree
+from guesscost.system import system
 
 
 def test_a_link_in_place_of_a_worktree_is_not_followed():
@@ -40,3 +45,24 @@ def test_versions_of_one_size_get_different_seconds_and_the_last_is_not_ahead():
     Path("m.py").write_text("d")
     times.settle({"m.py": "d"})
     assert int(os.stat("m.py").st_mtime) not in seconds and os.stat("m.py").st_mtime <= time.time()
+
+
+def test_a_disk_that_says_late_that_it_is_full_gets_no_copy(monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    Path("source").write_text("whole")
+    monkeypatch.setattr(system, "sync", full)
+    with pytest.raises(OSError, match="No space"):
+        copy(Path("source"), Path("target"))
+    assert os.listdir() == ["source"]
+
+
+def test_a_generated_file_is_lent_only_to_a_commit_that_has_none(repository):
+    sh("echo version.py > .git/info/exclude; echo mine > version.py")
+    scripts = Scripts(Repository.around(Path.cwd()), [], Path.cwd(), in_place=False)
+    scripts.add_generated(["version.py"])
+    for top, tracked, wanted in ("../old", ["version.py"], "theirs\n"), ("../new", [], "mine\n"):
+        sh(f"mkdir {top}" + f"; echo theirs > {top}/version.py" * len(tracked))
+        scripts.lend(Files(Path(top).resolve()), tracked)
+        assert Path(top, "version.py").read_text() == wanted

@@ -220,3 +220,9 @@ def test_a_stored_call_is_shown_and_goes_on():
     assert "Stopped: --max-probes is reached." in said
     result = document("run", "256M..1G", "--journal", "j", "--", "test", "{}", "=", "512M", code=3)
     assert [probe["value"] for probe in result["probes"][:2]] == re.findall(r"(?m)^\d+M", said)
+
+
+@pytest.mark.sh
+def test_show_ends_with_the_answer_as_it_was_given():
+    answer = cli("run", 4, "--", "test", "{}", "-lt", 3).stdout
+    assert cli("show").stdout.endswith(f"\n\n{answer}")

@@ -5,6 +5,7 @@ import os
 import re
 import resource
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -366,3 +367,11 @@ def test_a_file_without_a_first_line_is_a_script_unless_it_is_binary():
         Path("p").write_bytes(text)
         Path("p").chmod(0o700)
         assert document("run", 9, "--", "./p", "{}", code=code)["passed"] == (None if code else 4)
+
+
+def test_a_disk_that_does_not_tell_its_size_is_not_taken_for_full(monkeypatch):
+    def refused(_):
+        raise OSError
+
+    monkeypatch.setattr(shutil, "disk_usage", refused)
+    assert find_threshold(Command(["test", "{}", "-lt", 3]), 4, journal="j").failed == 3

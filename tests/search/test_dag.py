@@ -188,3 +188,12 @@ def test_a_contradiction_is_put_in_terms_of_commits_or_of_values():
     for name, outcome in known:
         values.tell(name, outcome)
     assert values.result.reason.endswith("so this is no threshold")
+
+
+def test_a_step_on_a_branch_has_its_own_share_of_the_whole_change():
+    """The merge brings in two steps of 30%, of which one is found."""
+    names = ["base", "main", "first", "second", "merge"]
+    graph = Graph(names, names, [[], [0], [0], [2], [1, 3]], 1)
+    readings = [100, 100, 130, 169, 169]
+    _, result = hunt(graph, readings.__getitem__, random.Random(0), regression=True)
+    assert result.shift.share == pytest.approx(30 / 69)

@@ -255,3 +255,10 @@ def test_exact_readings_are_proven_by_pairs_in_random_order_too():
         readings = cycle([100 + seed, 160 + seed])
         blamed += hunt(lambda _, r=readings: next(r), 32, max_probes=18).shift is not None
     assert blamed <= 1
+
+
+@pytest.mark.parametrize("options", [{}, {"regression": True}])
+def test_where_high_values_pass_failing_begins_at_the_highest_that_fails(options):
+    probe = stepping(20) if options else lambda x: x >= 20
+    result = find_threshold(probe, 32, passing="high", **options)
+    assert (result.passed, result.failed, result.interval) == (20, 19, (19, 19))

@@ -56,3 +56,12 @@ def test_memory_is_checked_before_it_is_taken(kernels, monkeypatch):
     assert solve(Game(200_000, cost="(x - 50)^2")).method == "blocks"
     with pytest.raises(LimitError, match="not free"):
         solve(Threshold(200_000, prior="log"))
+
+
+def test_a_curve_past_the_kernels_integers_gets_a_plan_that_is_not_proven():
+    assert not solve(Game(10**19, cost="x^2")).exact
+
+
+def test_costs_that_had_to_be_rounded_say_so():
+    assert solve(Game(50, cost="sqrt(x)")).rounded
+    assert not solve(Game(50, cost="x / 8")).rounded

@@ -212,3 +212,11 @@ def test_a_long_line_of_dots_gets_its_verdict():
 def test_refusals(options, message):
     with pytest.raises(InputError, match=message):
         find_threshold(abs, 9, **options)
+
+
+def test_a_run_in_which_the_pattern_finds_nothing_is_retried():
+    outputs = iter(["no luck"])
+    result = find_threshold(
+        lambda x: next(outputs, f"t={x}"), 8, below=5, match="t=(.*)", retries=1
+    )
+    assert (result.status, result.failed) == ("found", 5)
