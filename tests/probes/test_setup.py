@@ -124,7 +124,8 @@ def test_a_flaky_bisect_never_runs_the_build_of_another_commit(repository, jobs)
 def test_a_failed_build_spoils_the_one_before_it():
     """5 is tested, then the build of 6 fails halfway, and 5 must be built anew for its next run."""
     setup = "echo {} >> built; echo {} > out; test {} != 6"
-    probe = ("sh", "-c", 'echo "{} $(cat out)" >> ran; test {} -le 5')
-    document("run", "5..7", "--flaky", "--setup", setup, "--", *probe, code=4)
-    assert 6 in built()
+    # The pattern keeps the build's name out of the command, where its change would be noticed.
+    probe = ("sh", "-c", 'echo "{} $(cat o?t)" >> ran; test {} -le 5')
+    document("run", "5..6", "--flaky", "--start", 5, "--setup", setup, "--", *probe, code=4)
+    assert built()[:3] == [5, 6, 5]
     assert all(len(set(line.split())) == 1 for line in Path("ran").read_text().splitlines())

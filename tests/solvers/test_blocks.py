@@ -43,7 +43,7 @@ def test_a_block_has_the_best_shape_for_its_prices(prices):
 def test_a_few_blocks_come_near_the_best_worst_case(cost):
     problem = Threshold(3000, cost=cost)
     best = solve(problem, objective="worst").worst_cost
-    assert best <= plan_by(Blocks, problem, "worst", blocks=60).worst_cost < 1.1 * best
+    assert best <= plan_by(Blocks, problem, "worst", blocks=60).worst_cost < 1.03 * best
 
 
 def test_pricing_by_length_equals_playing_every_outcome():
