@@ -10,6 +10,7 @@ from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.numbers.parsing import read_amount, try_number
 
 _UNITS: dict[str, Exact] = {
+    "ps psec picosecond picoseconds": Fraction(1, 10**12),
     "ns nsec nsecs nanosecond nanoseconds": Fraction(1, 10**9),
     "us \N{GREEK SMALL LETTER MU}s usec usecs microsecond microseconds": Fraction(1, 10**6),
     "ms msec msecs millis millisecond milliseconds": Fraction(1, 1000),
