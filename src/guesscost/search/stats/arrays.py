@@ -22,3 +22,10 @@ def quantile(weights: Array, share: float) -> tuple[int, float]:
     cell = min(max(cell, 0), len(weights) - 1)
     part = (share - sums[cell]) / max(sums[cell + 1] - sums[cell], TINY)
     return cell, float(min(part, 1))
+
+
+def normal_below(z: Array) -> Array:
+    """Return the normal distribution function, to within 0.001."""
+    z = z.clip(-8, 8)
+    share: Array = (1 + np.tanh(0.7979 * z + 0.0357 * z**3)) / 2
+    return share
