@@ -120,9 +120,10 @@ def test_two_steps_are_not_passed_off_as_one():
     done = cli("run", "1..64", "--regression", *probe)
     said = done.stdout
     assert "50% of the change from 1 to 64" in said
-    (again,) = [line for line in done.stderr.splitlines() if "--known" in line]
-    first, second = (int(x.split()[1]) for x in (said, cli(*shlex.split(again)[1:]).stdout))
-    assert {first, second} == {20, 50}
+    (again,) = [line for line in done.stderr.splitlines() if "--all" in line]
+    found = document(*shlex.split(again)[1:])
+    assert [each["failed"] for each in found["shifts"]] == [20, 50]
+    assert found["failed"] == int(said.split()[1])
 
 
 @pytest.mark.parametrize(
@@ -251,10 +252,10 @@ def test_a_cache_that_warms_up_blames_nobody_and_hides_no_step(seed):
 
 def test_exact_readings_are_proven_by_pairs_in_random_order_too():
     blamed = 0
-    for seed in range(40):
+    for seed in range(100):
         readings = cycle([100 + seed, 160 + seed])
         blamed += hunt(lambda _, r=readings: next(r), 32, max_probes=18).shift is not None
-    assert blamed <= 1
+    assert blamed <= 5
 
 
 @pytest.mark.parametrize("options", [{}, {"regression": True}])

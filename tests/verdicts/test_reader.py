@@ -6,7 +6,7 @@ import random
 import pytest
 
 from guesscost.verdicts.picking import fitting, words_of
-from guesscost.verdicts.reader import excerpts, read
+from guesscost.verdicts.reader import read
 from guesscost.verdicts.suggestions import choices
 
 LINED_UP = """
@@ -174,9 +174,7 @@ def test_the_words_offered_hold_for_other_values():
 
 
 @pytest.mark.parametrize("row", [0, 150, 299])
-def test_a_metric_is_found_anywhere_in_a_long_output(row, monkeypatch):
-    monkeypatch.setattr(excerpts, "MOST_NUMBERS", 50)
-
+def test_a_metric_is_found_anywhere_in_a_long_output(row):
     def table(name, unit):
         rows = "".join(f"{name}_{at:03}x   {at:12}   {at + 1:6}\n" for at in range(300))
         return f"\nName (time in {unit})   Min   Median\n{rows}"

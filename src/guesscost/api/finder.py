@@ -19,9 +19,10 @@ from guesscost.notes import note, once
 from guesscost.search.endings import Question
 from guesscost.search.index_finder import IndexFinder
 from guesscost.search.spec import spec_for
+from guesscost.search.text.closing import unlisted_lines
 from guesscost.search.text.hints import hints
 from guesscost.search.text.metric_text import how_to_choose
-from guesscost.search.text.result_text import ResultText, position
+from guesscost.search.text.result_text import position
 from guesscost.verdicts.events import Verdict
 
 
@@ -104,7 +105,7 @@ class Finder(Generic[Value]):
         """What is known so far. Its status is "searching" until the search is done."""
         snapshot = self._finder.snapshot()
         with once(self._told):
-            for line in ResultText(snapshot).caveats() + hints(snapshot) if self.done else ():
+            for line in unlisted_lines(snapshot) + hints(snapshot) if self.done else ():
                 note(line)
         return result_of(snapshot)
 

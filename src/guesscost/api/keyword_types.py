@@ -14,7 +14,7 @@ from guesscost.probes.functions import Failures
 class FinderKeywords(TypedDict, total=False):
     below: Number
     above: Number
-    metric: str | None
+    metric: str | Iterable[str] | None
     match: str | None
     require: str | Iterable[str]
     fail_if: str | None
@@ -25,6 +25,7 @@ class FinderKeywords(TypedDict, total=False):
     start: Any
     skip: Any
     flaky: bool
+    all: bool
     min_shift: Number
     confidence: Number
     jobs: int
@@ -54,7 +55,7 @@ class FinderKeywords(TypedDict, total=False):
 class ThresholdKeywords(TypedDict, total=False):
     below: Number
     above: Number
-    metric: str | None
+    metric: str | Iterable[str] | None
     match: str | None
     require: str | Iterable[str]
     fail_if: str | None
@@ -66,6 +67,7 @@ class ThresholdKeywords(TypedDict, total=False):
     start: Any
     skip: Any
     flaky: bool
+    all: bool
     min_shift: Number
     confidence: Number
     setup: str | None
@@ -99,7 +101,7 @@ class ThresholdKeywords(TypedDict, total=False):
 class CommitKeywords(TypedDict, total=False):
     below: Number
     above: Number
-    metric: str | None
+    metric: str | Iterable[str] | None
     match: str | None
     require: str | Iterable[str]
     fail_if: str | None
@@ -110,6 +112,7 @@ class CommitKeywords(TypedDict, total=False):
     first_parent: bool
     path: FilePath | Iterable[FilePath]
     flaky: bool
+    all: bool
     min_shift: Number
     confidence: Number
     setup: str | None

@@ -59,6 +59,8 @@ def options_of(caller: str, keywords: Mapping[str, Any], values: Any = None) -> 
                     "'LO..HI', or confirm with labels=False"
                 )
     given = {**keywords, "known": list((known or {}).items())}
+    if given.get("metric") is None:
+        given["metric"] = ()
     if isinstance(given.get("forget"), range):  # For `skip`, a range is one stretch.
         given["forget"] = list(given["forget"])
     return Options(values, **given)

@@ -15,12 +15,13 @@ from guesscost.search.options import Options
 from guesscost.search.runner import Runner
 from guesscost.search.snapshot import Snapshot
 from guesscost.search.spec import spec_for
-from guesscost.search.text.closing import answer_lines, evidence_lines, tail_lines
+from guesscost.search.text.closing import answer_lines, evidence_lines, tail_lines, unlisted_lines
 from guesscost.search.text.figures import plan_document
 from guesscost.search.text.hints import hints
 from guesscost.search.text.metric_text import choice_lines
-from guesscost.search.text.result_text import ResultText
 from guesscost.search.text.resuming import options_to_go_on
+from guesscost.search.text.shift_charts import charts
+from guesscost.search.text.suite_text import table_rows
 
 
 class Report(NamedTuple):
@@ -36,7 +37,6 @@ class Report(NamedTuple):
     caveats: list[str]  # Those lines of the answer that the document lacks.
     advice: list[str]
     go_on: list[str] | None  # The options for `resume`, if the search can go on.
-    rest: list[tuple[str, str]]  # The stretches that hold a further shift.
     choices: list[str]  # The metrics to choose from, if that is why it stopped.
     unclear_rule: str | None  # The `--require` that such a choice replaces.
 
@@ -91,7 +91,6 @@ class NarratedSearch:
         journal, program = self._runner.finder.history.journal, self._runner.program
         result, ending, name = result_of(snapshot), snapshot.ending, snapshot.spec.name
         has_news = journal and (result.probes or result.status != "aborted")
-        step = snapshot.conclusion.step
         question = ending if isinstance(ending, endings.Question) else None
         report = Report(
             status=result.status,
@@ -101,10 +100,9 @@ class NarratedSearch:
             document=self._document(result),
             evidence=evidence_lines(snapshot, self._transcript.prediction) if has_news else [],
             answer=answer_lines(snapshot, self._runner.describe) if has_news else [],
-            caveats=ResultText(snapshot).caveats(),
+            caveats=unlisted_lines(snapshot),
             advice=hints(snapshot, program.args if program else ()),
             go_on=options_to_go_on(snapshot),
-            rest=[(name(first), name(last)) for first, last in (step.rest if step else ())],
             choices=choice_lines(question.limit, question.choices) if question else [],
             unclear_rule=question.limit.rule if question else None,
         )
@@ -134,6 +132,7 @@ def _stop_record(snapshot: Snapshot, report: Report, output: str | None, more: l
     """Return what `show` and `resume` need of this call. A report would also quote `more`."""
     answer = [*(report.answer or [f"Stopped early: {report.reason}."]), *report.choices]
     details = [each.detail for each in snapshot.probes]
+    drawn = charts(snapshot) if snapshot.spec.options.regression else []
     cause: str = report.status  # `resume` lifts the limit that this names.
     if isinstance(snapshot.ending, endings.LimitReached):
         cause = snapshot.ending.option.replace("_", " ")
@@ -147,6 +146,8 @@ def _stop_record(snapshot: Snapshot, report: Report, output: str | None, more: l
         "output": output,
         "go_on": report.go_on,
         "rule": report.unclear_rule,
+        "table": table_rows(snapshot),
+        "charts": [[title, list(map(list, rows))] for title, rows in drawn],
     }
 
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from guesscost.core.amounts import Amount, counted, show
-from guesscost.search.conclusions import Seen
+from guesscost.search.conclusions import ProvenShift, Seen
 from guesscost.search.endings import Status
 from guesscost.search.snapshot import Snapshot
 from guesscost.search.spec import Spec
+from guesscost.search.stats.confidence import rounded_down
 from guesscost.search.text.result_text import ResultText
 from guesscost.verdicts.events import Ended
 
@@ -24,7 +25,7 @@ class Probe(Generic[Value]):
     cost: Amount  # As declared, or in seconds if prices are learned.
     seconds: float
     reading: float | None
-    readings: dict[str, float] | None  # By the words of each requirement, if finite.
+    readings: dict[str, float] | None  # By the words of each requirement, or a suite's metrics.
 
     def __repr__(self) -> str:
         reading = "" if self.reading is None else f", reading {self.reading}"
@@ -39,6 +40,19 @@ class Shift(NamedTuple):
     ratio: float | None  # None if `before` is zero, or either is None.
     share: float | None  # Of the change between the ends. None if that cannot be told.
     metric: str | None  # Its name. None for a lone number, or for what we measured.
+
+
+class MetricShift(NamedTuple):
+    """A shift of one metric at one step. The figures are those of `Shift`."""
+
+    metric: str | None
+    passed: Any  # The two sides. Skips may have left untested values between them.
+    failed: Any
+    before: float | None
+    after: float | None
+    ratio: float | None
+    share: float | None
+    confidence: float
 
 
 class ReadFrom(NamedTuple):
@@ -68,6 +82,7 @@ class Result(Generic[Value]):
     failing_side: Seen | None
     interval: tuple[Value, Value] | None  # Where failing may begin.
     shift: Shift | None
+    shifts: list[MetricShift] | None  # Of a regression search, in the order of the values.
     read_from: list[ReadFrom] | None  # One for each limit on what a probe printed.
 
     def __repr__(self) -> str:
@@ -103,8 +118,18 @@ def result_html(result: Result[Any], lines: list[str]) -> str:
 def probe_of(spec: Spec, ended: Ended, cost: Amount) -> Probe[Any]:
     """Return a probe in the user's terms."""
     finite = {each.words: each.reading for each in ended.required if math.isfinite(each.reading)}
+    finite |= {each.name: each.reading for each in ended.watched}
     value = spec.statement.values[ended.at]
     return Probe(value, ended.outcome, cost, ended.seconds, ended.reading, finite or None)
+
+
+def _metric_shift(spec: Spec, shift: ProvenShift, only_metric: str | None) -> MetricShift:
+    sides = shift.sides if spec.settings.low_passes else shift.sides[::-1]
+    passed, failed = map(spec.statement.value_at, sides)
+    before, after = (x if math.isfinite(x) else None for x in (shift.before, shift.after))
+    ratio = after / before if before and after is not None else None
+    metric, confidence = shift.metric or only_metric, rounded_down(shift.confidence)
+    return MetricShift(metric, passed, failed, before, after, ratio, shift.share, confidence)
 
 
 def result_of(snapshot: Snapshot) -> Result[Any]:
@@ -112,14 +137,15 @@ def result_of(snapshot: Snapshot) -> Result[Any]:
     spec, found, status = snapshot.spec, snapshot.conclusion, snapshot.ending.status
     values, value_at = spec.statement.values, spec.statement.value_at
     shown = snapshot.shown_probe
-    sources = [metric for _, metric in spec.settings.judge.sources(shown)] if shown else []
+    sources = snapshot.sources(shown) if shown else []
     read_from = [ReadFrom(each.name or None, each.line) for each in sources]
+    only_metric = read_from[0].metric if read_from and not snapshot.watched else None
+    in_order = sorted(found.shifts, key=lambda each: each.sides[::-1])
+    shifts = [_metric_shift(spec, each, only_metric) for each in in_order]
     shift = safe = None
-    if step := found.step:
-        before, after = (x if math.isfinite(x) else None for x in (step.before, step.after))
-        ratio = after / before if before and after is not None else None
-        metric = read_from[0].metric if read_from else None
-        shift = Shift(before, after, ratio, step.share, metric)
+    if found.step:
+        first = _metric_shift(spec, found.step, only_metric)
+        shift = Shift(first.before, first.after, first.ratio, first.share, first.metric)
     if found.passed is not None and status != "conflict":
         safe = value_at(spec.settings.safe(found.passed))
     passing_side, failing_side = found.sides or (None, None)
@@ -140,6 +166,7 @@ def result_of(snapshot: Snapshot) -> Result[Any]:
         failing_side=failing_side,
         interval=found.interval and (values[found.interval[0]], values[found.interval[1]]),
         shift=shift,
+        shifts=shifts if spec.options.regression else None,
         read_from=read_from or None,
     )
     return CommitResult(**vars(result), culprit=value_at(found.culprit)) if spec.graph else result

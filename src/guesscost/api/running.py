@@ -20,6 +20,7 @@ from guesscost.probes.program import Program
 from guesscost.search.options import GRACE, Options
 from guesscost.search.runner import Observer, Runner
 from guesscost.search.spec import spec_for
+from guesscost.search.text.closing import unlisted_lines
 from guesscost.search.text.hints import hints
 from guesscost.search.text.result_text import ResultText
 from guesscost.verdicts.events import Ended
@@ -151,7 +152,7 @@ def _carry_out(runner: Runner, caller: str) -> Result[Any]:
         *_, lines = processes.output_tail.values()
         note("\n  | ".join(["the last probe's output ends:", *lines]))
     command = runner.program.args if runner.program else ()
-    for lines in ResultText(snapshot).caveats(), hints(snapshot, command):
+    for lines in unlisted_lines(snapshot), hints(snapshot, command):
         if lines:
             note(" ".join(lines))
     return result_of(snapshot)

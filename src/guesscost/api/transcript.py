@@ -123,6 +123,10 @@ class Transcript(Observer):
                 ),
                 ",",
             )
+        elif ended.watched:
+            outcome, detail = f"read {ended.detail}", ""
+        elif self._spec.options.regression and ended.level is not None:
+            outcome, detail = "timed out", ""
         paid = observations.cost_model.money(observations.probes[-1][1])
         cost = f", cost {show(paid)}" if self._spec.shows_costs else ""
         which = f"{self._name(trial.at)}: " if self._spec.settings.jobs > 1 else ""

@@ -42,8 +42,9 @@ _FLAGS |= {name: each._replace(needs_a_command=True) for name, each in _OWN.item
 _GROUPS = {name: each.group for name, each in _FLAGS.items()}
 _GROUPS |= {"values": WHAT, "values_from": WHAT, "as_json": "Printing", "help": "Printing"}
 _HEADINGS = WHAT, JUDGING, NOISE, RUNNING, STOPPING, PRICES, JOURNAL, "Printing"
-REPEATED = {name for name, each in _FLAGS.items() if each.repeats}
-_LAST_COUNTS = ("below", "above", "metric", "match")  # Two of these look like two limits.
+# `resume` adds these to the earlier ones. A new choice of metrics replaces the old.
+REPEATED = {name for name, each in _FLAGS.items() if each.repeats} - {"metric"}
+_LAST_COUNTS = ("below", "above", "match")  # Two of these look like two limits.
 
 
 class ProbeCommand(RangeCommand):

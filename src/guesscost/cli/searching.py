@@ -60,16 +60,8 @@ def _ways_on(report: Report, call: Call, context: click.Context) -> list[str]:
             more = "--journal", str(report.journal), *report.go_on
             return ["To go on, give the same input to:", line(again, *more)]
         title = "To go on with the first:" if report.choices else "To go on:"
+        title = "To hunt for the rest:" if report.status == "found" else title
         return [title, resume_line(report.journal, report.go_on)]
     if call.name == "bisect" and report.status in ("all_pass", "none_pass"):
         return ["Once that is put right, search afresh:", line(call)]
-    lines = []
-    for first, last in report.rest:
-        if call.name == "bisect":
-            lines.append(line(call._replace(arguments=[first, last])))
-        else:
-            low, high = (
-                ("fail", "pass") if context.params["passing"] == "high" else ("pass", "fail")
-            )
-            lines.append(line(call.with_option("known", f"{first}={low}", f"{last}={high}")))
-    return ["To hunt for the rest:", *lines] if lines else []
+    return []

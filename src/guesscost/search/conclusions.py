@@ -1,9 +1,12 @@
 """What the verdicts of a search show, as data. `text/` puts these into words."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 MOST_CANDIDATES = 10_000  # A longer list of them would help nobody.
+
+# Why a difference has no step. It lies "elsewhere" if its step has not been sought.
+Kind: TypeAlias = Literal["gradual", "unsure", "elsewhere"]
 
 
 class Seen(NamedTuple):
@@ -28,13 +31,33 @@ class Estimate(NamedTuple):
 
 
 class ProvenShift(NamedTuple):
-    """A proven shift of the readings between two values."""
+    """A shift of one metric, between two values that are proven to differ."""
 
+    metric: str  # WHOLE_RUN if it is the only one.
+    sides: tuple[int, int]
     before: float  # Either is infinity if that value times out.
     after: float
     share: float | None  # Of the change between the `ends`. None if that cannot be told.
     ends: tuple[int, int]
-    rest: Sequence[tuple[int, int]]  # The stretches beside it that hold a further shift.
+    confidence: float
+
+
+class Difference(NamedTuple):
+    """A change of one metric over a stretch, for which no step is proven."""
+
+    metric: str
+    span: tuple[int, int]
+    kind: Kind
+    before: float
+    after: float
+
+
+class Quiet(NamedTuple):
+    """How many metrics show no shift, and the share by which one may have moved unseen."""
+
+    metrics: int
+    resolution: float
+    if_all_alike: float  # The same for a shift of all of them, which looks like the machine.
 
 
 class Progress(NamedTuple):
@@ -60,6 +83,13 @@ class Conclusion(NamedTuple):
     confidence: float | None = None
     sides: tuple[Seen, Seen] | None = None  # The passing one and the failing one.
     estimate: Estimate | None = None
-    step: ProvenShift | None = None
+    shifts: Sequence[ProvenShift] = ()  # The first is the largest of the first step.
+    differences: Sequence[Difference] = ()
+    quiet: Quiet | None = None
     culprit: int | None = None
     witnesses: Sequence[int] = ()  # The commits whose verdicts clear the culprit's parents.
+
+    @property
+    def step(self) -> ProvenShift | None:
+        """The shift that leads the answer."""
+        return self.shifts[0] if self.shifts else None

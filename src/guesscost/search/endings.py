@@ -165,6 +165,14 @@ class TooNoisy(NamedTuple):
     status: Status = "ambiguous"
 
 
+class Unsettled(NamedTuple):
+    """No step is proven in any of several metrics, but not all of them are quiet."""
+
+    at: tuple[int, ...]
+    runs: int
+    status: Status = "ambiguous"
+
+
 class MostProbes(NamedTuple):
     """A flaky search has reached its own limit."""
 
@@ -239,6 +247,7 @@ Ending: TypeAlias = (
     | Creep
     | TooSlow
     | TooNoisy
+    | Unsettled
     | MostProbes
     | OutOfPatience
     | LimitReached

@@ -231,6 +231,7 @@ class IndexFinder:
             most_skips=max(observations.skips.values(), default=0),
             doubts=self.doubts,
             earlier=self.history.earlier(conclusion.rests_on),
+            watched=observations.watched(),
         )
 
     def _next_retest(self) -> int | None:

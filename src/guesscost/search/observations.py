@@ -5,13 +5,16 @@ from collections.abc import Iterable, Sequence
 
 from guesscost.core.amounts import Amount, Exact
 from guesscost.core.ledger import Ledger
+from guesscost.search.benchmark_names import BenchmarkNames
 from guesscost.search.costs.builds import KEPT_BUILDS, Builds
 from guesscost.search.spec import Spec
 from guesscost.verdicts.events import OUTCOMES, Ended, Event, Hint, Known, Running
 
 
 class Observations:
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: Spec, is_part: bool = False) -> None:
+        """`is_part` says that the events come from the observations of a wider search."""
+        self._names = None if is_part else BenchmarkNames()
         self._statement, self._budget = spec.statement, spec.settings.budget
         self.cost_model = spec.new_cost_model()
         self.builds = Builds(1 if spec.settings.isolates else KEPT_BUILDS)
@@ -30,6 +33,8 @@ class Observations:
         self._heeds_retests = not (spec.settings.confidence and spec.settings.tests_again)
 
     def add(self, event: Event) -> None:
+        if isinstance(event, Ended) and event.watched and self._names:
+            event = self._names.renamed(event, self._statement.values.text(event.at))
         if isinstance(event, Ended) and event.outcome != "abort":
             self.probes.append((event, cost := self.cost_model.charge(event)))
             self._paid += cost
@@ -55,6 +60,11 @@ class Observations:
         outcomes = [(each.at, each.outcome) for each, _ in self.probes]
         judged = {at for at, outcome in outcomes if outcome in ("pass", "fail")}
         return sorted({at for at, outcome in outcomes if outcome == "skip"} - judged)
+
+    def watched(self) -> list[str]:
+        """Return the names of a suite's metrics, but for its totals."""
+        metrics = (each for probe, _ in self.probes for each in probe.watched)
+        return list(dict.fromkeys(each.name for each in metrics if not each.is_total))
 
     def left(self, starting: Iterable[int] = ()) -> Exact:
         """Return what is left of the budget if these probes all get their costlier verdict.

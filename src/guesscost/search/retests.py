@@ -4,16 +4,16 @@ The values that decide are probed in turns. In a history the new end is probed t
 culprit must have broken what is broken there.
 """
 
-import math
 from collections.abc import Sequence
 from itertools import takewhile
-from statistics import median
+from typing import NamedTuple
 
 from guesscost.journal.doubts import Doubt
 from guesscost.journal.history import History
 from guesscost.search import endings
 from guesscost.search.conclusions import Conclusion, ProvenShift
 from guesscost.search.endings import Ending
+from guesscost.search.fresh_builds import FreshBuilds, may_be_luck
 from guesscost.search.observations import Observations
 from guesscost.search.spec import Spec
 from guesscost.verdicts.events import NEVER_ENDED, Ended, Exit
@@ -23,12 +23,20 @@ MOST_ROUNDS = 5
 # A further round begins while the retests have taken less than FREE_SECONDS, or less than this
 # share of the search's time; but not after MOST_SECONDS, so that slow probes get just one.
 FREE_SECONDS, SHARE_OF_THE_SEARCH, MOST_SECONDS = 10, 0.25, 60
-# Fresh builds go against a noisy search if they show less than this share of its shift; or if the
-# difference between their rates of failure is this much off.
-LEAST_SHARE_OF_A_SHIFT, MOST_RATE_ERROR = 1 / 3, 0.6
-# One build may be this much slower than the next by chance, as through its folder or the layout of
-# its code. Of a smaller shift, a larger share must show, over MOST_ROUNDS of fresh builds.
-LUCK_OF_A_BUILD, LEAST_SHARE_IF_SMALL = 0.2, 0.5
+# Fresh builds go against a flaky search if the difference between their rates of failure is this
+# much off.
+MOST_RATE_ERROR = 0.6
+# Where fresh builds seem to go against a regression search, they get so many rounds to agree with
+# it. A doubt starts the search anew, and noise alone must seldom do that.
+ROUNDS_TO_DOUBT = 9
+
+
+class _Check(NamedTuple):
+    """Values to test again in turns, and any shift that they should show."""
+
+    sides: list[int]
+    shift: ProvenShift | None
+    most_rounds: int
 
 
 class Retests:
@@ -43,12 +51,12 @@ class Retests:
 
     def next_probe(self, ending: Ending, conclusion: Conclusion) -> int | None:
         """Return what to probe before a policy's answer may be given, if anything."""
-        if not (sides := self._sides(ending, conclusion)):
-            return None
-        times = [len(self._retests(at)) for at in sides]
-        if min(times) < max(times) or self._wants_a_round(min(times), sides, conclusion):
-            return sides[times.index(min(times))]
-        if conclusion.culprit is None or self._settings.confidence:
+        checks = self._checks(ending, conclusion)
+        for check in checks:
+            times = [len(self._retests(at)) for at in check.sides]
+            if min(times) < max(times) or self._wants_a_round(min(times), check, conclusion):
+                return check.sides[times.index(min(times))]
+        if not checks or conclusion.culprit is None or self._settings.confidence:
             return None
         return self._towards_the_new_end(conclusion.culprit)
 
@@ -58,15 +66,15 @@ class Retests:
             return None
         if not self._settings.confidence:
             return self._contradiction(ending, conclusion.disputed, history)
-        sides = self._sides(ending, conclusion)
-        is_done = sides and all(len(self._retests(at)) >= MOST_ROUNDS for at in sides)
-        if not (is_done and self._builds_disagree(sides, conclusion)):
-            return None
-        low, high = ((self._text(at), "") for at in sorted(sides))
-        return Doubt("shared builds", low, high, is_sweeping=True)
+        for check in self._checks(ending, conclusion):
+            is_done = all(len(self._retests(at)) >= check.most_rounds for at in check.sides)
+            if is_done and self._builds_disagree(check, conclusion):
+                low, high = ((self._text(at), "") for at in sorted(check.sides))
+                return Doubt("shared builds", low, high, is_sweeping=True)
+        return None
 
-    def _sides(self, ending: Ending, conclusion: Conclusion) -> list[int]:
-        """Return the values to test again, the passing side first, but none that was given."""
+    def _checks(self, ending: Ending, conclusion: Conclusion) -> list[_Check]:
+        """Return what to test again, but no value whose verdict was given."""
         has_no_answer = isinstance(ending, endings.Contradiction | endings.TooManySkips)
         if has_no_answer or not self._settings.tests_again:
             return []
@@ -76,43 +84,49 @@ class Retests:
             sides = tested[:1] + tested[1:][-1:]
             if ending.status == "found" and None not in (conclusion.passed, conclusion.failed):
                 sides = [at for at in (conclusion.passed, conclusion.failed) if at is not None]
+        is_suite = conclusion.quiet is not None and not conclusion.shifts
+        checks = [_Check(sides, None, ROUNDS_TO_DOUBT if is_suite else MOST_ROUNDS)]
+        if conclusion.shifts:
+            largest = {each.sides: each for each in reversed(conclusion.shifts)}.values()
+            checks = [
+                _Check(list(x.sides), x, MOST_ROUNDS if may_be_luck(x) else ROUNDS_TO_DOUBT)
+                for x in largest
+            ]
         spared = {at for at, _ in self._observations.given}
         # Such a probe may have taken the machine down.
         spared |= {each.at for each, _ in self._observations.probes if each.detail == NEVER_ENDED}
-        return [at for at in sides if at not in spared]
+        checks = [x._replace(sides=[at for at in x.sides if at not in spared]) for x in checks]
+        return [each for each in checks if each.sides]
 
     def _retests(self, index: int) -> list[Ended]:
         """Return a value's retests since the last other probe, as that may change the answer."""
         probes = (x for x, _ in reversed(self._observations.probes) if x.outcome != "cancelled")
         return [each for each in takewhile(lambda x: x.is_retest, probes) if each.at == index][::-1]
 
-    def _wants_a_round(self, rounds: int, sides: list[int], conclusion: Conclusion) -> bool:
-        if not 0 < rounds < MOST_ROUNDS:
+    def _wants_a_round(self, rounds: int, check: _Check, conclusion: Conclusion) -> bool:
+        if not 0 < rounds < check.most_rounds:
             return not rounds
         if self._settings.confidence:  # The search has repeated its probes, but not its builds.
-            return _may_be_luck(conclusion.step) or self._builds_disagree(sides, conclusion)
-        spent = sum(each.total_seconds for at in sides for each in self._retests(at))
+            is_small = check.shift is not None and may_be_luck(check.shift)
+            return is_small or self._builds_disagree(check, conclusion)
+        spent = sum(each.total_seconds for at in check.sides for each in self._retests(at))
         share = SHARE_OF_THE_SEARCH * (self._observations.seconds - spent)
         return spent < max(FREE_SECONDS, min(share, MOST_SECONDS))
 
-    def _builds_disagree(self, sides: list[int], conclusion: Conclusion) -> bool:
+    def _builds_disagree(self, check: _Check, conclusion: Conclusion) -> bool:
         """Tell whether fresh builds show no step where the search found one, or the reverse."""
-        if len(sides) < 2:
+        if len(check.sides) < 2:
             return False
-        low, high = map(self._retests, sorted(sides))
+        low, high = map(self._retests, sorted(check.sides))
         pairs = zip(low, high, strict=False)
         judged = [(a, b) for a, b in pairs if "skip" not in (a.outcome, b.outcome)]
         if not judged:
             return False
         if self._spec.options.regression:
-            shifts = [_shift(a.level or 0, b.level or 0) for a, b in judged]
-            if step := conclusion.step:
-                claimed = _shift(step.before, step.after)
-                share = LEAST_SHARE_IF_SMALL if _may_be_luck(step) else LEAST_SHARE_OF_A_SHIFT
-                return median(shifts) * claimed < share * claimed**2
-            is_one_way = min(shifts) > 0 or max(shifts) < 0
-            is_large = abs(median(shifts)) >= (self._settings.min_shift or 0)
-            return is_one_way and is_large and not self._has_seen_a_shift(sides)
+            fresh = FreshBuilds([each for each, _ in self._observations.probes], judged)
+            if check.shift:
+                return fresh.lack(check.shift)
+            return fresh.show_a_new_shift(self._settings.min_shift or 0)
         seen = sum((b.outcome == "fail") - (a.outcome == "fail") for a, b in judged) / len(judged)
         rates = [each.rate or 0 for each in conclusion.sides or ()]
         if not rates:
@@ -120,14 +134,6 @@ class Retests:
         on_passing_side, on_failing_side = rates
         rise = seen if self._settings.low_passes else -seen
         return rise < on_failing_side - on_passing_side - MOST_RATE_ERROR
-
-    def _has_seen_a_shift(self, sides: list[int]) -> bool:
-        """Tell whether these values differed in the search too, as where the change is gradual."""
-        probes = [each for each, _ in self._observations.probes if not each.is_retest]
-        low, high = ([x.level for x in probes if x.at == at and x.level] for at in sides)
-        if not (low and high):
-            return False
-        return abs(_shift(median(low), median(high))) >= 2 * (self._settings.min_shift or 0)
 
     def _towards_the_new_end(self, culprit: int) -> int | None:
         """Probe the new end. If it fails in another way, look between them for a pass."""
@@ -195,15 +201,3 @@ class Retests:
 
 
 _OPPOSITE = {"pass": "fail", "fail": "pass"}
-
-
-def _may_be_luck(step: ProvenShift | None) -> bool:
-    return step is not None and abs(_shift(step.before, step.after)) < LUCK_OF_A_BUILD
-
-
-def _shift(before: float, after: float) -> float:
-    """Return the change as a share of the smaller reading. It is negative for a fall."""
-    smaller = min(abs(before), abs(after))
-    if not smaller or math.inf in (before, after):  # There is no share, so it counts as twofold.
-        return (after > before) - (after < before)
-    return (after - before) / smaller

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from guesscost.verdicts.metrics import Metric, Printed
 
 OUTCOMES = ("pass", "fail", "skip")  # "abort" and "cancelled" say nothing of the value.
+WHOLE_RUN = ""  # In place of the name of a metric.
 NEVER_ENDED = "never ended"  # The detail of a verdict that `--unfinished` gave.
 
 
@@ -29,6 +30,15 @@ class Required(NamedTuple):
     metric: Metric
 
 
+class Watched(NamedTuple):
+    """The reading of one benchmark of a suite."""
+
+    name: str  # The metric's; once the search has taken it in, the same in every run.
+    reading: float
+    metric: Metric
+    is_total: bool = False  # If so, it counts only where no benchmark has moved.
+
+
 class Verdict(NamedTuple):
     """How a probe went, and a few words on how that showed."""
 
@@ -45,6 +55,7 @@ class Verdict(NamedTuple):
     may_retry: bool = False  # For an abort: whether the reading is just missing.
     unclear: int | None = None  # For an abort: the place of the limit whose metric is in doubt.
     go_on: tuple[str, ...] = ()  # For an abort: the flags that carry out the remedy.
+    watched: tuple[Watched, ...] = ()  # In a regression search, if it printed several metrics.
 
 
 class UnreadableError(Exception):
@@ -75,6 +86,7 @@ class Ended(NamedTuple):
     printed: Printed | None = None
     ending: str = "exit 0"
     is_retest: bool = False  # Whether it tested an answer again: alone, and after a fresh setup.
+    watched: tuple[Watched, ...] = ()
 
     def judged(self, verdict: Verdict) -> "Ended":
         """Return the same probe with this outcome and these readings."""
@@ -84,6 +96,7 @@ class Ended(NamedTuple):
             reading=verdict.reading,
             source=verdict.source,
             required=verdict.required,
+            watched=verdict.watched,
         )
 
     @property
@@ -98,6 +111,18 @@ class Ended(NamedTuple):
     def level(self) -> float | None:
         """What a regression search takes it for: its reading, or infinity if it timed out."""
         return math.inf if self.outcome == "fail" and self.exit == TIMED_OUT else self.reading
+
+    def levels(self, is_suite: bool) -> dict[str, float]:
+        """Return the same for each metric, by its name. A lone one goes by WHOLE_RUN.
+
+        In a suite, that name has the time of the run, so that a time-out is seen there.
+        """
+        if not is_suite or self.level == math.inf:
+            return {} if self.level is None else {WHOLE_RUN: self.level}
+        named = {each.name: each.reading for each in self.watched}
+        if not named and self.source and self.source.name and self.reading is not None:
+            named = {self.source.name: self.reading}
+        return named and named | {WHOLE_RUN: self.seconds}
 
     @property
     def was_run(self) -> bool:

@@ -4,8 +4,17 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from guesscost.core.amounts import counted
 from guesscost.errors import InputError, option, quoted
-from guesscost.verdicts.events import OUTCOMES, TIMED_OUT, Ended, Required, UnreadableError, Verdict
+from guesscost.verdicts.events import (
+    OUTCOMES,
+    TIMED_OUT,
+    Ended,
+    Required,
+    UnreadableError,
+    Verdict,
+    Watched,
+)
 from guesscost.verdicts.judging_options import JudgingOptions
 from guesscost.verdicts.limits import Limit, main_limit, required_limit
 from guesscost.verdicts.matching import matched
@@ -15,8 +24,10 @@ from guesscost.verdicts.picking import words_of
 from guesscost.verdicts.reader import read
 from guesscost.verdicts.reader.json_documents import is_boolean, mapping_metrics, number_from
 from guesscost.verdicts.suggestions import thinned
+from guesscost.verdicts.watching import watched
 
 LONGEST_SHOWN = 80
+MOST_IN_A_SUITE = 50_000  # Of the numbers that one probe prints.
 _SYMBOLS = {"seconds": " s", "bytes": " bytes", "percent": "%"}
 
 
@@ -40,7 +51,7 @@ class Judge:
         # What a crash or a failing exit means.
         self.failure = "skip" if self.fail_if or options.regression else "fail"
         self.too_slow = "fail" if options.regression else self.failure  # What a time-out means.
-        self._is_regression = options.regression
+        self._is_regression, self._metric_words = options.regression, options.metric
 
     @property
     def measure(self) -> str | None:
@@ -51,7 +62,7 @@ class Judge:
     @property
     def sought(self) -> list[str]:
         """The words of each limit that has some."""
-        return [each.words for each in self.limits if each.words]
+        return [*self._metric_words, *(each.words for each in self.requirements if each.words)]
 
     def counted(self, probe: Verdict | Ended) -> str:
         """Return the outcome that counts. In a regression search, only a time-out is a failure."""
@@ -75,9 +86,13 @@ class Judge:
         """Judge a probe that ended well. `used` is what was measured."""
         if not self.reads_numbers:
             return self._of_metrics(None, round(used, 6))
-        printed = read(output, errors, list(map(words_of, self.sought)))
+        sought = list(map(words_of, self.sought))
+        printed = read(output, errors, sought)
         if not self._match:
-            return self._of_metrics(printed, round(used, 6) if self.measured else None)
+            verdict = self._of_metrics(printed, round(used, 6) if self.measured else None)
+            if len(verdict.watched) > 1 and not printed.is_whole:  # There may be more benchmarks.
+                return self._of_a_long_suite(read(output, errors, sought, MOST_IN_A_SUITE))
+            return verdict
         try:
             metric = matched(self._match, output, printed.output)
             metric = metric or matched(self._match, errors, printed.errors)
@@ -181,12 +196,20 @@ class Judge:
         # Under a bare limit it is as printed, so later readings must have its unit.
         return ended.source if ended.source and limit.kind == "number" else ended.reading
 
+    def _of_a_long_suite(self, printed: Printed) -> Verdict:
+        if printed.is_whole:
+            return self._of_metrics(printed, None)
+        cause = f"it printed more than {MOST_IN_A_SUITE:,} numbers, so a benchmark might be missed"
+        return Verdict("abort", cause, "have it print less, or run fewer benchmarks")
+
     def _of_metrics(self, printed: Printed | None, main: Metric | float | None) -> Verdict:
         """Judge by these metrics. The `main` reading is picked from them, if it is None."""
         chosen, required = [], []
         limit = self.limit  # The one at work.
         try:
             if limit and main is None and printed is not None:
+                if self._is_regression and (suite := watched(printed, self._metric_words, limit)):
+                    return self._of_a_suite(printed, suite)
                 chosen.append(main := limit.pick(printed))
             if limit and isinstance(main, Metric):
                 limit.reading_of(main)
@@ -202,6 +225,14 @@ class Judge:
                 verdict = verdict._replace(unclear=self.limits.index(limit))
         kind = self.limit.kind if self.limit else "any"
         return verdict._replace(printed=printed and thinned(printed, chosen, kind))
+
+    def _of_a_suite(self, printed: Printed, suite: tuple[Watched, ...]) -> Verdict:
+        leading = [each.metric for each in suite if not each.is_total]
+        verdict = Verdict("pass", counted(len(leading), "metric"))
+        if len(leading) == 1:
+            verdict = self._judged(leading[0], ())
+        kept = thinned(printed, [each.metric for each in suite], "any")
+        return verdict._replace(watched=suite, printed=kept)
 
     def _judged(self, main: Metric | float | None, required: Sequence[Required]) -> Verdict:
         outcomes = [x.outcome(y.reading) for x, y in zip(self.requirements, required, strict=True)]

@@ -18,8 +18,13 @@ class JudgingOptions:
         None, JUDGING, "L", "Pass if the reading is less than L: 0.5, 200ms, 100MB, 1%."
     )
     above: Number = _judging(None, JUDGING, "L", "Pass if it is more than L.")
-    metric: str | None = _judging(
-        None, JUDGING, "WORDS", "Read the printed number whose name has these words: 'io median'."
+    metric: Sequence[str] = _judging(
+        (),
+        JUDGING,
+        "WORDS",
+        "Read the printed number whose name has these words: 'io median'.",
+        repeats=True,
+        accepts="str | Iterable[str] | None",
     )
     match: str | None = _judging(
         None, JUDGING, "REGEX", "Read the number in the first group of the last match."

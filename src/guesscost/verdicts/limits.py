@@ -114,12 +114,15 @@ class Limit:
 
 def main_limit(options: JudgingOptions) -> Limit | None:
     """Return the limit of `--below` and `--above`, or the boundless one of `--regression`."""
-    ways = [name for name in ("metric", "match", "measure") if getattr(options, name) is not None]
+    ways = ["metric"] if options.metric else []
+    ways += [name for name in ("match", "measure") if getattr(options, name) is not None]
     if len(ways) > 1:
         why = "reads no output" if ways[-1] == "measure" else "picks the number by itself"
         raise InputError(f"{option(ways[-1])} {why}; leave out {option(ways[0])}")
-    if not (options.metric is None or (isinstance(options.metric, str) and options.metric.strip())):
+    if not all(isinstance(words, str) and words.strip() for words in options.metric):
         raise InputError(f"{option('metric')} takes words from a metric's name, such as 'p95'")
+    if len(options.metric) > 1 and not options.regression:
+        raise InputError(f"a limit is on one {option('metric')}; for more, use {option('require')}")
     bounds = {"below": options.below, "above": options.above}
     bounds = {name: at for name, at in bounds.items() if at is not None}
     if not (bounds or options.regression):
@@ -127,7 +130,7 @@ def main_limit(options: JudgingOptions) -> Limit | None:
             limits = f"{option('below')}, {option('above')} or {option('regression')}"
             raise InputError(f"{option(ways[0])} needs a limit; add {limits}")
         return None
-    limit = Limit(bounds, options.metric)
+    limit = Limit(bounds, next(iter(options.metric), None))
     if options.measure:
         kind = MEASURES[options.measure]
         if limit.kind not in ("any", "number", kind):

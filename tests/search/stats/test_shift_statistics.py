@@ -9,7 +9,7 @@ import pytest
 
 from guesscost.search.stats.arrays import quantile
 from guesscost.search.stats.kalman import CELLS, SHIFT, Filters
-from guesscost.search.stats.pairs import PairedTest, stake
+from guesscost.search.stats.pairs import PairedTest, Stakes
 from guesscost.search.stats.readings import Readings
 from guesscost.search.stats.scale import Scale
 
@@ -18,7 +18,7 @@ LOG = Scale(1)
 
 def weighed(series):
     """Filters over the values 0 to 15, and their posterior after these readings."""
-    filters = Filters(0, 15, [(1, 0.3)])
+    filters = Filters(0, 15)
     for index, reading in series:
         filters.add(index, reading)
     cells = len(filters.edges) - 1
@@ -83,7 +83,12 @@ def test_a_reading_out_of_turn_spoils_the_pair():
 
 
 def test_all_tests_together_stake_no_more_than_one():
-    assert 0.999 < sum(map(stake, range(1000))) <= 1
+    stakes = Stakes()
+    tests = [stakes.begin(0, 1) for _ in range(300)]
+    assert 0.99 < sum(each.wealth for each in tests) <= 1
+    stakes.give_back(tests[1])
+    again, further = stakes.begin(0, 1), stakes.begin(0, 1)
+    assert again.wealth == tests[1].wealth and further.wealth < tests[-1].wealth
 
 
 def test_readings_are_exact_only_once_they_have_repeated():

@@ -12,7 +12,7 @@ from guesscost.git.graph import Line
 from guesscost.inputs.statement import Statement
 from guesscost.inputs.values.kinds import Stepped
 from guesscost.inputs.values.stretches import Stretches
-from guesscost.search.conclusions import Estimate, ProvenShift
+from guesscost.search.conclusions import Difference, Estimate, ProvenShift
 from guesscost.search.costs.models import CostModel, Quote
 from guesscost.search.endings import Ending
 from guesscost.search.observations import Observations
@@ -80,7 +80,7 @@ class Chain:
         settings.isolates = whole.settings.isolates
         settings.target = None  # Readings jump from commit to commit.
         spec = Spec(options, statement, settings, Prior(problem), along)
-        self.policy = policy_for(spec, Observations(spec))
+        self.policy = policy_for(spec, Observations(spec, is_part=True))
 
     def update(self, verdicts: Sequence[Ended | Known]) -> None:
         for verdict in verdicts:
@@ -117,15 +117,20 @@ class Chain:
             ending = ending._replace(at=tuple(self.line.commits[at] for at in ending.at))
         return cast(Ending | None, ending)
 
-    def step(self) -> ProvenShift | None:
-        if not (step := self.conclusion.step):
-            return None
-        commits = self.line.commits
-        ends, *rest = [(commits[a], commits[b]) for a, b in (step.ends, *step.rest)]
-        return step._replace(ends=ends, rest=rest)
+    def shifts(self) -> list[ProvenShift]:
+        return [
+            each._replace(sides=self._commits(each.sides), ends=self._commits(each.ends))
+            for each in self.conclusion.shifts
+        ]
+
+    def differences(self) -> list[Difference]:
+        return [x._replace(span=self._commits(x.span)) for x in self.conclusion.differences]
 
     def estimate(self) -> Estimate | None:
         if not (estimate := self.conclusion.estimate):
             return None
         names = "first", "last", "likeliest", "below", "above"
         return estimate._replace(**{x: self.line.commits[getattr(estimate, x)] for x in names})
+
+    def _commits(self, places: tuple[int, int]) -> tuple[int, int]:
+        return self.line.commits[places[0]], self.line.commits[places[1]]

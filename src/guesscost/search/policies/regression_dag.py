@@ -1,22 +1,32 @@
 """A regression search through a history with merges.
 
 Readings are only ever compared along a line on which each commit is a parent of the next, since
-two commits on different branches may differ for many reasons. If a line's step is a merge, the next
-line is the branch that it brought in. If that shows no shift, the merge itself did it.
+two commits on different branches may differ for many reasons. If a line's step is a merge, a later
+line is the branch that it brought in. A metric that shows no shift there, the merge itself moved.
 """
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from guesscost.git.graph import Line
 from guesscost.search import endings
-from guesscost.search.conclusions import Conclusion, Progress, ProvenShift
+from guesscost.search.conclusions import Conclusion, Difference, Kind, Progress, ProvenShift
+from guesscost.search.endings import Ending
 from guesscost.search.observations import Observations
 from guesscost.search.policies.chain import Chain, options_for_line
 from guesscost.search.policies.policy import Policy
+from guesscost.search.policies.regression import Regression
 from guesscost.search.spec import Spec
 from guesscost.search.stats.confidence import rounded_down
 from guesscost.verdicts.events import Known, Running
+
+
+class Branch(NamedTuple):
+    """A line that a merge brought in, and the shifts at that merge."""
+
+    commits: list[int]
+    shifts: list[ProvenShift]
 
 
 class RegressionDag(Policy):
@@ -25,27 +35,20 @@ class RegressionDag(Policy):
         assert spec.graph
         self._graph, self._likely = spec.graph, spec.likely or spec.graph
         self._chains: list[Chain] = []  # The last is the present one.
-        self._branches: list[list[int]] = []  # Those of the latest step that are still to search.
+        self._branches: list[Branch] = []  # The line of each chain. The first has no shifts.
+        self._waiting: list[Branch] = []
         self._verdicts_seen = 0
 
     def update(self) -> None:
         verdicts = self.observations.verdicts
         fresh, self._verdicts_seen = verdicts[self._verdicts_seen :], len(verdicts)
         if not self._chains or any(isinstance(each, Known) for each in fresh):
-            self._chains, self.ending = [], None
-            self._begin(self._graph.main_line())
+            self._chains, self._branches, self._waiting, self.ending = [], [], [], None
+            self._begin(Branch(self._graph.main_line(), []))
         elif not self.ending:
             self._chains[-1].update(fresh)
-        while not self.ending and (ending := self._chains[-1].ending()):
-            if ending.status == "found":
-                self._branches = self._graph.branches(*_sides(self._chains[-1]))
-            elif ending.status != "no_change" or len(self._chains) == 1:
-                self.ending = ending
-                return
-            if self._branches:
-                self._begin(self._branches.pop(0))
-            else:
-                self.ending = endings.Found()
+        while not self.ending and self._chains[-1].ending():
+            self._go_on_from(self._chains[-1])
 
     def next_probes(self, running: Sequence[Running]) -> list[int]:
         return self._chains[-1].next_probes(running)
@@ -63,54 +66,122 @@ class RegressionDag(Policy):
         return Progress(comparing=(commits[progress.comparing[0]], commits[progress.comparing[1]]))
 
     def conclusion(self) -> Conclusion:
-        stepped = [each for each in self._chains if each.conclusion.step]
-        chain = (stepped or self._chains)[-1]
+        main, shifts = self._chains[0], self._shifts_of(0)
+        if not shifts:
+            rests_on = [main.line.commits[at] for at in main.conclusion.rests_on]
+            return main.conclusion._replace(rests_on=rests_on, differences=main.differences())
+        parent, commit = shifts[0].sides
+        chain = self._chains[self._leading()]
         found, commits = chain.conclusion, chain.line.commits
-        rests_on = [commits[at] for at in found.rests_on]
-        if not stepped:
-            return Conclusion(None, None, rests_on, confidence=found.confidence)
-        parent, commit = _sides(chain)
         is_found = self.ending is not None and self.ending.status == "found"
-        finished = [each for each in self._chains if each.policy.ending]
-        sure = math.prod(x.conclusion.confidence or 0 for x in (finished if is_found else stepped))
+        counted = [x for x in self._chains if x.shifts() or (is_found and x.conclusion.confidence)]
         return Conclusion(
             parent,
             commit,
-            rests_on,
+            [commits[at] for at in found.rests_on],
             candidates=found.candidates and [commits[at] for at in found.candidates],
-            confidence=rounded_down(sure),
-            step=_joined(stepped),
+            confidence=rounded_down(math.prod(x.conclusion.confidence or 0 for x in counted)),
+            shifts=shifts,
+            differences=self._differences(),
+            quiet=main.conclusion.quiet,
             culprit=commit if is_found else None,
             witnesses=[parent] if is_found else [],
         )
 
-    def _begin(self, commits: list[int]) -> None:
+    def _go_on_from(self, chain: Chain) -> None:
+        """Queue the branches of the merges that a finished line has found, and begin the next."""
+        shifts, wants_all = chain.shifts(), self.spec.options.all
+        steps = list(dict.fromkeys(each.sides for each in shifts))
+        branches = [
+            Branch(line, [each for each in shifts if each.sides == (parent, merge)])
+            for parent, merge in steps
+            if parent in self._graph.parents[merge]
+            for line in self._graph.branches(parent, merge)
+        ]
+        if shifts and not wants_all:  # The other branches of an earlier merge no longer matter.
+            self._waiting = []
+        self._waiting = branches + self._waiting
+        ending = chain.ending()
+        assert ending
+        goes_on = ending.status == "found" or (ending.status == "no_change" and self._chains[1:])
+        if self._waiting and (goes_on or wants_all):
+            self._begin(self._waiting.pop(0))
+        else:
+            self.ending = self._closing()
+
+    def _closing(self) -> Ending | None:
+        """Return how the leading step's line ended, or else a branch that leaves it in doubt."""
+        leading = self._leading()
+        ending, shifts = self._chains[leading].ending(), self._chains[leading].shifts()
+        for number in self._inside(shifts[0], leading) if shifts else ():
+            if (inside := self._chains[number].ending()) and inside.status != "no_change":
+                return ending if self.spec.options.all else inside
+        return ending
+
+    def _inside(self, shift: ProvenShift, number: int) -> list[int]:
+        """Return the chains, later than this one, on the branches of a shift at a merge."""
+        return [
+            later
+            for later, branch in enumerate(self._branches)
+            if later > number and shift.sides in (each.sides for each in branch.shifts)
+        ]
+
+    def _leading(self, number: int = 0) -> int:
+        """Return the chain that has the leading step: this one, or one on a branch inside."""
+        for shift in self._chains[number].shifts()[:1]:
+            for inner in self._inside(shift, number):
+                if shift.metric in (each.metric for each in self._chains[inner].shifts()):
+                    return self._leading(inner)
+        return number
+
+    def _shifts_of(self, number: int) -> list[ProvenShift]:
+        """Return a chain's shifts, with those inside a merge in place of the merge's own."""
+        found, inner = [], dict[tuple[int, int], list[ProvenShift]]()
+        for shift in self._chains[number].shifts():
+            if shift.sides not in inner:
+                chains = self._inside(shift, number)
+                inner[shift.sides] = [each for at in chains for each in self._shifts_of(at)]
+            alike = [each for each in inner[shift.sides] if each.metric == shift.metric]
+            found += [_as_part_of(shift, each) for each in alike] or [shift]
+        return found
+
+    def _differences(self) -> list[Difference]:
+        """Return those of all lines. A branch whose one metric has no step is one too."""
+        found = []
+        for chain, branch in zip(self._chains, self._branches, strict=True):
+            found += chain.differences()
+            ending = chain.ending()
+            if ending and ending.status == "ambiguous" and branch.shifts and not chain.shifts():
+                kind: Kind = "gradual" if isinstance(ending, endings.Creep) else "unsure"
+                metric, _, before, after, *_ = branch.shifts[0]
+                span = branch.commits[0], branch.commits[-1]
+                if not chain.differences():
+                    found.append(Difference(metric, span, kind, before, after))
+        return found
+
+    def _begin(self, branch: Branch) -> None:
         """Start to search a line. Each commit weighs as much as the suspects that it brought in."""
+        commits = branch.commits
         seen, suspects = self._graph.behind(commits[0], ()), [0]
         for commit in commits[1:]:
             seen |= (brought := self._graph.behind(commit, seen))
             suspects.append(sum(bool(self._likely.parents[at]) for at in brought))
         options = options_for_line(self.spec, len(self._chains))
         chain = Chain(Line(commits, suspects), self.spec, self.observations.cost_model, options)
+        assert isinstance(chain.policy, Regression)
+        sought = branch.shifts if options.all else branch.shifts[:1]
+        chain.policy.suspects = {each.metric for each in sought}
         chain.update(self.observations.verdicts)
         self._chains.append(chain)
+        self._branches.append(branch)
 
 
-def _sides(chain: Chain) -> tuple[int, int]:
-    (parent, _), (commit, _) = chain.nearest()
-    return parent, commit
-
-
-def _joined(chains: list[Chain]) -> ProvenShift:
-    """Return the last line's step, as a share of the change along the first line."""
-    steps = [step for each in chains if (step := each.step())]
-    first, last = steps[0], steps[-1]
+def _as_part_of(outer: ProvenShift, inner: ProvenShift) -> ProvenShift:
+    """Return a branch's shift, as a share of the change along the line of its merge."""
     # Each is measured at another time, so where they can, sizes are taken as ratios.
-    sizes = [x.after / (x.before or 1) - 1 for x in (first, last)]
-    if not (first.before and last.before):
-        sizes = [x.after - x.before for x in (first, last)]
-    share = first.share and first.share * sizes[1] / sizes[0]
-    if math.inf in (last.before, last.after):
-        share = None
-    rest = [stretch for step in steps for stretch in step.rest]
-    return last._replace(share=share, ends=first.ends, rest=rest)
+    sizes = [x.after / (x.before or 1) - 1 for x in (outer, inner)]
+    if not (outer.before and inner.before):
+        sizes = [x.after - x.before for x in (outer, inner)]
+    can_tell = outer.share and sizes[0] and math.inf not in (inner.before, inner.after)
+    share = (outer.share or 0) * sizes[1] / sizes[0] if can_tell else None
+    return inner._replace(share=share, ends=outer.ends)

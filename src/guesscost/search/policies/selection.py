@@ -11,7 +11,7 @@ from guesscost.search.spec import Spec
 POLICIES: dict[str, Callable[[Spec], object]] = {
     "regression_dag:RegressionDag": lambda spec: spec.graph and spec.options.regression,
     "dag:Dag": lambda spec: spec.graph,
-    "hunt:Regression": lambda spec: spec.options.regression,
+    "regression:Regression": lambda spec: spec.options.regression,
     "bayesian:Bayesian": lambda spec: spec.settings.confidence,
     "deterministic:Deterministic": lambda spec: True,
 }

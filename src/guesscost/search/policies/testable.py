@@ -20,6 +20,7 @@ class Testable:
         self._count = spec.statement.values.count
         self._skips, self._judged = observations.skips, observations.counts
         self._patience = patience
+        self.lacking: set[int] = set()  # Those that give a verdict, but not the metric sought.
 
     def __contains__(self, index: int) -> bool:
         return not self._is_given_up(index) and index not in self._settings.skipped
@@ -57,7 +58,8 @@ class Testable:
         if self._settings.is_narrow(low + 1, high):
             return None
         skipped = self._settings.skipped
-        marks = {*self._skips, *(at for a, b in skipped.spans for at in (a, b - 1))}
+        marks = {*self._skips, *self.lacking}
+        marks.update(at for a, b in skipped.spans for at in (a, b - 1))
         untestable = sorted(at for at in marks if low < at < high and at not in self)
         if not untestable:
             return self._prior.split(low + 1, high, share)
@@ -90,4 +92,4 @@ class Testable:
 
     def _is_given_up(self, index: int) -> bool:
         allowed = self._settings.retries + (self._patience if index in self._judged else 0)
-        return self._skips[index] > allowed
+        return self._skips[index] > allowed or index in self.lacking

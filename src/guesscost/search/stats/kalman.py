@@ -14,15 +14,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from guesscost.search.stats.arrays import TINY, Array
+from guesscost.search.stats.arrays import TINY, Array, normal_below
 
 NONE, CREEP, CELLS = 0, 1, slice(2, None)
-LEVEL, KNOWN, SHIFT = range(3)  # The states of a filter.
+LEVEL, SHIFT = range(2)  # The states of a filter.
 
 # Guesses at the spread of the noise, each after its prior: next to none, then from 0.4% to 44%.
 _NOISE = [(0.1, 1e-4), (0.04, 1e-3), *((0.86 / 11, 0.004 * 1.6**k) for k in range(11))]
 # Guesses at the drift between two readings, as a share of the noise.
-_DRIFT = [(0.4, 0.0), (0.3, 0.25), (0.3, 0.8)]
+DRIFTS = [(0.4, 0.0), (0.3, 0.25), (0.3, 0.8)]
+# Guesses at the spread of the logarithm of a shift.
+SIZES = [(0.85, 0.3), (0.15, 2.0)]
 # How often each happens, and its variance as a multiple of that of the noise.
 OUTLIER_RATE, OUTLIER_VARIANCE = 0.08, 80
 JUMP_RATE, JUMP_VARIANCE = 0.03, 40
@@ -42,25 +44,21 @@ class Chances(NamedTuple):
 class Filters:
     """All the filters for the values from `first` to `last`, run side by side in arrays.
 
-    `sizes` are the spreads that the shift is thought to have, each after its prior. If a step was
-    found already, `known` is the first value past it, and the filters look for another.
     Call `weigh` after `add`: the methods below it use its posterior.
     """
 
-    def __init__(
-        self, first: int, last: int, sizes: list[tuple[float, float]], known: int | None = None
-    ) -> None:
-        self.edges, self._known, self.count = [first, last], known, 0
-        guesses = np.array(list(product(_NOISE, _DRIFT, sizes)))
+    def __init__(self, first: int, last: int) -> None:
+        self.edges, self.count = [first, last], 0
+        guesses = np.array(list(product(_NOISE, DRIFTS, SIZES)))
         noise, drift, size = guesses[:, :, 1].T
         self._noise, self._drift = noise**2, (noise * drift) ** 2
         jumps = np.where(drift > 0, JUMP_RATE, STEADY_JUMP_RATE)
         kinds = [1 - OUTLIER_RATE - jumps, np.full_like(jumps, OUTLIER_RATE), jumps]
         self._kind_priors = np.log(kinds)[:, None]
         self._scores = np.tile(np.log(guesses[:, :, 0].prod(axis=1)), (3, 1))
-        self._means = np.zeros((3, *self._scores.shape))  # By state, hypothesis and guess.
-        self._covariance = np.zeros((3, *self._means.shape))
-        for state, spread in (LEVEL, UNKNOWN), (KNOWN, UNKNOWN), (SHIFT, size):
+        self._means = np.zeros((2, *self._scores.shape))  # By state, hypothesis and guess.
+        self._covariance = np.zeros((2, *self._means.shape))
+        for state, spread in (LEVEL, UNKNOWN), (SHIFT, size):
             self._covariance[state, state] = spread**2
 
     def add(self, index: int, reading: float) -> None:
@@ -69,8 +67,7 @@ class Filters:
         self._means[LEVEL] += 0 if self.count else reading
         self.count += 1
         first, last = self.edges[0], self.edges[-1]
-        terms = np.ones((3, len(self._scores), 1))
-        terms[KNOWN] = self._known is not None and index >= self._known
+        terms = np.ones((2, len(self._scores), 1))
         creep = (index - first) / (last - first)
         terms[SHIFT, :, 0] = [0, creep, *(index >= b for b in self.edges[1:])]
         # By kind of reading: ordinary, an outlier, or just after a jump.
@@ -102,7 +99,7 @@ class Filters:
         self._weights = weights / weights.sum()
         shift = np.abs(self._means[SHIFT])
         spread = np.sqrt(self._covariance[SHIFT, SHIFT].clip(1e-30))
-        small = _normal_below((least - shift) / spread) - _normal_below((-least - shift) / spread)
+        small = normal_below((least - shift) / spread) - normal_below((-least - shift) / spread)
         small[NONE] = 1
         large = (self._weights * (1 - small)).sum(axis=1)
         return Chances(float(1 - large.sum()), float(large[CREEP]), large[CELLS])
@@ -115,8 +112,7 @@ class Filters:
         first, last = self.edges[0], self.edges[-1]
         creep = [(at - first) / (last - first) for at in indexes]
         shifted = np.vstack([np.zeros(len(indexes)), creep, parts])
-        known = np.broadcast_to([at >= (self._known or last + 1) for at in indexes], shifted.shape)
-        terms = np.array([np.ones(shifted.shape), known, shifted])
+        terms = np.array([np.ones(shifted.shape), shifted])
         weights, means = self._weights, self._means.copy()
         means[LEVEL] -= (weights * means[LEVEL]).sum()
         squares = ((means * means[:, None] + NUISANCE * self._covariance) * weights).sum(axis=3)
@@ -129,15 +125,6 @@ class Filters:
         """Return the posterior mean of one state, under these hypotheses."""
         weights = self._weights[hypotheses] + TINY
         return float(np.average(self._means[state, hypotheses], weights=weights))
-
-    def others(self, known: int) -> tuple[float, float]:
-        """Return the shift to expect below the known step, and above it."""
-        shifts = (self._weights * self._means[SHIFT]).sum(axis=1)
-        first, last = self.edges[0], self.edges[-1]
-        creep = (known - first) / (last - first)
-        below = np.array([0, creep, *(b < known for b in self.edges[1:])])
-        shifts[NONE] = 0
-        return float(shifts @ below), float(shifts @ (1 - below))
 
     def noise(self) -> float:
         """Return the spread of the difference between two readings in a row."""
@@ -158,10 +145,3 @@ def _squared(vectors: Array, weights: Array) -> Array:
     """Sum the weighted outer products, over the kinds of reading."""
     total: Array = np.einsum("kihg,kjhg->ijhg", vectors * weights[:, None], vectors)
     return total
-
-
-def _normal_below(z: Array) -> Array:
-    """Return the normal distribution function, to within 0.001."""
-    z = z.clip(-8, 8)
-    share: Array = (1 + np.tanh(0.7979 * z + 0.0357 * z**3)) / 2
-    return share

@@ -15,13 +15,6 @@ FREEDOM = 4  # The degrees of freedom of the Student's t distribution that we be
 FIRST_STAKE = 0.7  # The first boundary that is tried is most often the right one.
 
 
-def stake(earlier_tests: int) -> float:
-    """Return the wealth that a test starts with. The stakes of all tests add up to at most 1."""
-    if not earlier_tests:
-        return FIRST_STAKE
-    return (1 - FIRST_STAKE) / (earlier_tests * (earlier_tests + 1))
-
-
 class PairedTest:
     """The bets on whether two values read alike. A wealth of E leaves a doubt of 1 / E.
 
@@ -67,3 +60,25 @@ class PairedTest:
         """Return the density, up to a factor. Its heavy tails stake little on an outlier."""
         error = (difference - self._expected) / self._spread
         return math.pow(1 + error * error / FREEDOM, -(FREEDOM + 1) / 2)
+
+
+class Stakes:
+    """The wealth that tests start with. All that is held at one time adds up to at most 1.
+
+    A test that proves a step gives its stake back. Until a first false proof, only tests of real
+    steps have done so. So the tests of innocent values have got at most 1 in all, and the chance of
+    any false proof is no more than it would be with one test.
+    """
+
+    def __init__(self) -> None:
+        self._held: dict[PairedTest, int] = {}  # The place of each one's stake.
+
+    def begin(self, low: int, high: int) -> PairedTest:
+        """Return a new test of two values, with the largest stake that is free."""
+        place = min(set(range(len(self._held) + 1)).difference(self._held.values()))
+        stake = (1 - FIRST_STAKE) / (place * (place + 1)) if place else FIRST_STAKE
+        self._held[test := PairedTest(low, high, stake)] = place
+        return test
+
+    def give_back(self, proven: PairedTest) -> None:
+        del self._held[proven]

@@ -3,31 +3,41 @@
 from collections.abc import Callable
 
 from guesscost.core.amounts import counted, show
-from guesscost.display.columns import duration
+from guesscost.display.charts import chart_lines
+from guesscost.display.columns import columns, duration
 from guesscost.search.endings import AllAlike, OutOfPatience
 from guesscost.search.snapshot import Snapshot
 from guesscost.search.text.figures import listed
 from guesscost.search.text.result_text import ResultText
 from guesscost.search.text.retest_text import times_tested
-from guesscost.search.text.shifts import chart, dimension_read
+from guesscost.search.text.shift_charts import charts
+from guesscost.search.text.suite_text import is_placed, other_metric_lines, table_rows
 
 
 def answer_lines(snapshot: Snapshot, describe: Callable[[int], list[str]]) -> list[str]:
     """Return the answer, and then the lines that qualify it. `describe` takes a commit."""
     spec, conclusion, status = snapshot.spec, snapshot.conclusion, snapshot.ending.status
     text = ResultText(snapshot)
-    lines = [_headline(snapshot)] if conclusion.culprit is None else _culprit(snapshot, describe)
+    steps = sorted({each.sides for each in conclusion.shifts}, key=lambda sides: sides[::-1])
+    is_one_commit = conclusion.culprit is not None and len(steps) <= 1
+    lines = _culprit(snapshot, describe) if is_one_commit else [_headline(snapshot)]
     has_a_bracket = conclusion.step or not spec.options.regression
     is_open = status in ("conflict", "budget", "ambiguous")
     if is_open and has_a_bracket and not isinstance(snapshot.ending, OutOfPatience):
         title = "Tested" if conclusion.confidence is None else "So far"
         lines.append(f"{title}: {text.bracket()}.")
+    if rows := table_rows(snapshot):
+        lines += ["", *columns(rows, "<<<>>"), ""]
+    if spec.graph and rows and not is_one_commit:
+        commits = [high for low, high in steps if is_placed(snapshot, low, high)]
+        lines += ["{}: {} ({})".format(spec.name(at), *describe(at)) for at in commits]
+    lines += other_metric_lines(snapshot)
     if spec.settings.margin and conclusion.passed is not None and status != "conflict":
         safe = spec.settings.safe(conclusion.passed)
         name = "outside the range" if safe is None else spec.name(safe)
         lines.append(f"Safe by the margin: {name} (not tested).")
     lines += text.remarks()
-    if status not in ("aborted", "budget"):
+    if status not in ("aborted", "budget") and len(steps) <= 1:
         lines += times_tested(snapshot)
     lines += [*text.metrics(), *text.caveats()]
     if candidates := list(map(spec.name, conclusion.candidates or ())):
@@ -36,6 +46,11 @@ def answer_lines(snapshot: Snapshot, describe: Callable[[int], list[str]]) -> li
     if skipped := list(map(spec.name, snapshot.never_judged)):
         lines.append(f"Skipped: {listed(skipped)}.")
     return lines
+
+
+def unlisted_lines(snapshot: Snapshot) -> list[str]:
+    """Return the lines of the answer that no field of a result holds."""
+    return other_metric_lines(snapshot) + ResultText(snapshot).caveats()
 
 
 def _headline(snapshot: Snapshot) -> str:
@@ -80,13 +95,7 @@ def tail_lines(name: str, tail: list[str]) -> list[str]:
 
 
 def _chart(snapshot: Snapshot) -> list[str]:
-    spec, conclusion = snapshot.spec, snapshot.conclusion
-    readings: dict[int, list[float]] = {at: [] for at in conclusion.rests_on}
-    for each in snapshot.probes:
-        if each.at in readings and each.level is not None:
-            readings[each.at].append(each.level)
-    if len(readings) < 2:
-        return []
-    sides = [at for at in (conclusion.passed, conclusion.failed) if at is not None]
-    dimension = dimension_read(spec, snapshot.probes)
-    return [*chart(readings, max(sides, default=None), spec.name, dimension), ""]
+    """Draw the metric with the largest step."""
+    for title, rows in charts(snapshot)[:1]:
+        return [*([f"{title}:"] if len(snapshot.watched) > 1 else []), *chart_lines(rows), ""]
+    return []

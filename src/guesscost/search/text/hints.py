@@ -4,9 +4,10 @@ import os
 from collections.abc import Sequence
 
 from guesscost.errors import on_command_line, option
-from guesscost.search.endings import Creep, NoShift, TooNoisy
+from guesscost.search.endings import Creep, NoShift, TooNoisy, Unsettled
 from guesscost.search.snapshot import Snapshot
 from guesscost.search.spec import Spec
+from guesscost.search.text.suite_text import has_a_table
 from guesscost.verdicts.events import Ended
 
 PYTEST_FAULTS = {2, 3, 4, 5}  # Its exit 1 alone means a failed test.
@@ -32,22 +33,23 @@ def hints(snapshot: Snapshot, command: Sequence[str] = ()) -> list[str]:
 
 def _for_shifts(snapshot: Snapshot) -> list[str]:
     spec, probes, ending = snapshot.spec, snapshot.probes, snapshot.ending
-    step = snapshot.conclusion.step
-    if step and step.rest:
-        stretches = [f"from {spec.name(a)} to {spec.name(b)}" for a, b in step.rest]
+    rest = [each.span for each in snapshot.conclusion.differences if each.kind == "elsewhere"]
+    if rest and not has_a_table(snapshot):
+        stretches = [f"from {spec.name(a)} to {spec.name(b)}" for a, b in rest]
         return [f"The readings also shift {', and '.join(stretches)}."]
-    if isinstance(ending, TooNoisy):
+    kinds = {each.kind for each in snapshot.conclusion.differences if isinstance(ending, Unsettled)}
+    if isinstance(ending, TooNoisy) or "unsure" in kinds:
         steadier = "a quieter machine, a longer probe"
         if spec.options.measure == "time":
             steadier += f", {option('measure', 'cpu')}"
         return [f"What would help: {steadier}, or a larger {option('min_shift')}."]
-    if isinstance(ending, Creep):
+    if isinstance(ending, Creep) or "gradual" in kinds:
         return [f"To find a smaller step, give a shorter range and a lower {option('min_shift')}."]
     if isinstance(ending, NoShift) and spec.graph:
         return [
             "If you expected one, check that the probe runs the checkout, and not an old build."
         ]
-    if probes and all(each.level is None for each in probes):
+    if probes and not any(map(snapshot.levels_of, probes)):
         return [f"No probe gave a reading; the last ended with: {probes[-1].detail or 'skip'}."]
     return []
 

@@ -14,10 +14,10 @@ from guesscost.verdicts.suggestions import Offer
 _BASE_UNITS = {"seconds": "seconds", "bytes": "bytes", "percent": "per cent"}
 
 
-def source_lines(judge: Judge, probe: Ended, name: str) -> list[str]:
-    """Say for each limit which metric it took from this probe, and from which line."""
+def source_lines(metrics: Sequence[Metric], name: str) -> list[str]:
+    """Say which metrics were taken from a probe of this value, and from which lines."""
     lines = []
-    for _, metric in judge.sources(probe):
+    for metric in metrics:
         what = repr(metric.name) if metric.name else metric.amount
         lines.append(printable(f"At {name}, {what} was read from: {metric.line}"))
     return lines

@@ -6,6 +6,7 @@ from typing import assert_never
 
 from guesscost.core.amounts import counted, show
 from guesscost.display.columns import duration
+from guesscost.display.shell import printable
 from guesscost.errors import option
 from guesscost.search import endings
 from guesscost.search.conclusions import Estimate, Progress
@@ -77,6 +78,8 @@ class ResultText:
             case endings.NoShift(_, status):
                 size = f"{share_words(spec.settings.min_shift or 0)} or more"
                 skips = "" if status == "no_change" else "; skips hide what lies beyond"
+                if len(self._snapshot.watched) > 1:
+                    return f"no metric shows a shift from {names[0]} to {names[1]}{skips}"
                 return f"there is no shift of {size} from {names[0]} to {names[1]}{skips}"
             case endings.Creep(_, before, after, least):
                 how = change(names, before, after, dimension_read(spec, self._snapshot.probes))
@@ -89,6 +92,10 @@ class ResultText:
                 differ = f"two runs in a row differ by about {share_words(noise)}"
                 hunch = f", though one seems to lie from {names[0]} to {names[1]}" if names else ""
                 return f"after {runs} runs, no shift is proven or ruled out{hunch}; {differ}"
+            case endings.Unsettled(_, runs):
+                if not (self._conclusion.differences or self._conclusion.quiet):
+                    return f"{names[0]} and {names[1]} have no metric in common"
+                return f"after {runs} runs, no step is proven, but not every metric is steady"
             case endings.MostProbes(most):
                 return f"the limit of {most} probes is reached"
             case endings.OutOfPatience():
@@ -148,8 +155,8 @@ class ResultText:
 
     def metrics(self) -> list[str]:
         """Name each metric that the answer rests on, with a line that it was read from."""
-        probe, judge = self._snapshot.shown_probe, self._spec.settings.judge
-        return source_lines(judge, probe, self._name(probe.at)) if probe else []
+        probe = self._snapshot.shown_probe
+        return source_lines(self._snapshot.sources(probe), self._name(probe.at)) if probe else []
 
     def caveats(self) -> list[str]:
         """Say what was assumed or came into doubt, and how old the verdicts are."""
@@ -162,11 +169,11 @@ class ResultText:
     def readings(self) -> list[str]:
         """Show the lines behind the other deciding readings, and the last probe not run."""
         conclusion, probes, lines = self._conclusion, self._snapshot.probes, []
-        latest = {each.at: each for each in probes if each.source or each.required}
+        latest = {each.at: each for each in probes if self._snapshot.sources(each)}
         deciding = {conclusion.passed, conclusion.failed, *conclusion.witnesses}
         for at in sorted(latest.keys() & deciding):
             if latest[at] is not self._snapshot.shown_probe:
-                lines += source_lines(self._spec.settings.judge, latest[at], self._name(at))
+                lines += source_lines(self._snapshot.sources(latest[at]), self._name(at))
         not_run = [each for each in probes if not each.was_run]
         return lines + [f"{self._name(each.at)} was {each.detail}." for each in not_run[-1:]]
 
@@ -182,14 +189,16 @@ class ResultText:
         )
 
     def _shift(self) -> str:
-        passed, failed = self._conclusion.passed, self._conclusion.failed
-        step = self._conclusion.step
-        if not step or passed is None or failed is None:
+        if not (step := self._conclusion.step):
             return "no shift is proven"
-        names = list(map(self._name, sorted([passed, failed])))
-        dimension = dimension_read(self._spec, self._snapshot.probes)
-        how = change(names, step.before, step.after, dimension)
         sure = f"with {percent(self._conclusion.confidence or 0)} confidence"
+        if (steps := len({each.sides for each in self._conclusion.shifts})) > 1:
+            metrics = counted(len({each.metric for each in self._conclusion.shifts}), "metric")
+            return f"{steps} {'commits' if self._spec.graph else 'steps'} moved {metrics}, {sure}"
+        dimension = dimension_read(self._spec, self._snapshot.probes, step.metric)
+        how = change(list(map(self._name, step.sides)), step.before, step.after, dimension)
+        if step.metric and len(self._snapshot.watched) > 1:
+            how = printable(f"in {step.metric!r}, {how}")
         if step.share is None and any(x.level == math.inf for x in self._snapshot.probes):
             return f"{how}, {sure}"
         return f"{how}, {sure}; {part_of_the_change(step, self._name)}"
@@ -223,6 +232,16 @@ class ResultText:
         likeliest = f"the likeliest place is {self._name(estimate.likeliest)}"
         return f"failing probably begins within {span}; {likeliest}"
 
+    def _on_the_merges(self) -> list[str]:
+        """Name each merge with a shift of which its branches show nothing."""
+        assert self._spec.graph
+        shifts, parents = self._conclusion.shifts, self._spec.graph.parents
+        unclear = {each.metric for each in self._conclusion.differences}
+        commits = {each.sides[1] for each in shifts}
+        merges = {x.sides[1] for x in shifts if parents[x.sides[1]][1:] and x.metric not in unclear}
+        names = ["" if len(commits) == 1 else f"{self._name(at)} " for at in sorted(merges)]
+        return [f"The merge {x}itself did it: what it brought in shows no shift." for x in names]
+
     def _on_the_parents(self, culprit: int, witnesses: list[int]) -> list[str]:
         """Say if the culprit is a merge, or if its parent was cleared without a probe."""
         assert self._spec.graph
@@ -230,11 +249,7 @@ class ResultText:
         names = " and ".join(map(self._name, witnesses))
         is_a_merge, word = len(parents) > 1, "pass" if self._spec.settings.low_passes else "fail"
         if self._spec.options.regression:
-            return (
-                ["The merge itself did it: what it brought in shows no shift."]
-                if is_a_merge
-                else []
-            )
+            return self._on_the_merges()
         if is_a_merge and sorted(witnesses) == sorted(parents):
             return [f"The merge itself did it: its parents {names} {word}."]
         if is_a_merge:

@@ -8,6 +8,7 @@ from guesscost.search.text.metric_text import flags_for
 def options_to_go_on(snapshot: Snapshot) -> list[str] | None:
     """Return the flags to add. None if the search has its answer, or if no probe could help."""
     spec, ending, conclusion = snapshot.spec, snapshot.ending, snapshot.conclusion
+    kinds = {each.kind for each in conclusion.differences}
     match ending:
         case endings.Question(limit=limit, choices=choices):
             return flags_for(limit, choices[0])
@@ -26,6 +27,10 @@ def options_to_go_on(snapshot: Snapshot) -> list[str] | None:
         case endings.MostProbes(runs) | endings.TooNoisy(_, runs):
             if runs >= spec.settings.most_probes:
                 return ["--max-probes", str(2 * runs)]
+        case endings.Unsettled(_, runs) if "unsure" in kinds:
+            return ["--max-probes", str(2 * max(runs, spec.settings.most_probes))]
+        case endings.Found() if "elsewhere" in kinds and not spec.options.all:
+            return ["--all"]
     to_forget = conclusion.disputed
     is_outdated = any(doubt.cause == "earlier call" for doubt in snapshot.doubts)
     if is_outdated and ending.status in ("all_pass", "none_pass"):

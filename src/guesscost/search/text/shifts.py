@@ -1,17 +1,13 @@
-"""What a regression search found: in words, and as a chart of the readings."""
+"""A shift of the readings, in words."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from statistics import median, quantiles
+from collections.abc import Callable, Iterable, Sequence
 
-from guesscost.core.amounts import counted
-from guesscost.display.columns import columns
 from guesscost.search.conclusions import ProvenShift
 from guesscost.search.spec import Spec
-from guesscost.verdicts.events import Ended
+from guesscost.verdicts.events import WHOLE_RUN, Ended
 from guesscost.verdicts.metrics import PLAIN, Dimension
 
-MOST_ROWS, WIDTH = 12, 36
 _UNITS: dict[str, list[tuple[float, str]]] = {
     "seconds": [(1, " s"), (1e-3, " ms"), (1e-6, " us"), (1e-9, " ns")],
     "bytes": [(2**30, " GiB"), (2**20, " MiB"), (2**10, " KiB"), (1, " bytes")],
@@ -20,10 +16,14 @@ _UNITS: dict[str, list[tuple[float, str]]] = {
 }
 
 
-def dimension_read(spec: Spec, probes: Iterable[Ended]) -> Dimension:
-    """Return what the readings of a regression search measure. Zero may come without a unit."""
+def dimension_read(spec: Spec, probes: Iterable[Ended], metric: str | None = None) -> Dimension:
+    """Return what a metric measures; by default the only one. Zero may come without a unit."""
     for probe in probes:
-        if probe.source and probe.reading:
+        if probe.watched and metric == WHOLE_RUN:
+            return Dimension("seconds", 1, "time")
+        if found := next((each for each in probe.watched if each.name == metric), None):
+            return found.metric.dimension
+        if probe.source and probe.reading and not (metric and metric != probe.source.name):
             return probe.source.dimension
     limit = spec.settings.judge.limit
     return Dimension(limit.kind, 1, "") if limit and limit.kind != "any" else PLAIN
@@ -35,6 +35,8 @@ def amount(reading: float, dimension: Dimension) -> str:
     >>> amount(0.21234, Dimension("seconds", 1, "time/op"))
     '212.3 ms/op'
     """
+    if reading == math.inf:
+        return "times out"
     units = _UNITS[dimension.kind]
     size, unit = next((x for x in units if abs(reading) >= x[0]), units[-1])
     number, (top, slash, bottom) = reading / size, dimension.base.partition("/")
@@ -58,6 +60,24 @@ def change(names: Sequence[str], before: float, after: float, dimension: Dimensi
         return f"{names[1]} times out, where {names[0]} reads {amount(before, dimension)}"
     if before == math.inf:
         return f"{names[1]} reads {amount(after, dimension)}, where {names[0]} times out"
+    verb, comparison = _comparison(before, after, dimension)
+    readings = f"{amount(before, dimension)} before, {amount(after, dimension)} after"
+    return f"{names[1]} {verb} {comparison} than {names[0]} ({readings})"
+
+
+def short_change(before: float, after: float, dimension: Dimension) -> str:
+    """Say the same in a few words.
+
+    >>> short_change(0.2, 0.1, Dimension("seconds", 1, "time"))
+    '2.0 times faster'
+    """
+    if math.inf in (before, after):
+        return "too slow to end" if after == math.inf else "ends in time"
+    return _comparison(before, after, dimension)[1]
+
+
+def _comparison(before: float, after: float, dimension: Dimension) -> tuple[str, str]:
+    """Return a verb, and what goes between it and "than"."""
     is_higher, size = after > before, ""
     is_manyfold = min(before, after) > 0 and max(after / before, before / after) >= 2
     if is_manyfold:
@@ -66,16 +86,14 @@ def change(names: Sequence[str], before: float, after: float, dimension: Dimensi
     elif before > 0 <= after:
         size = f"{share_words(abs(after / before - 1))} "
     if dimension.is_rate and dimension.kind != "seconds":
-        words = f"is {size}{'faster' if is_higher else 'slower'} than"
-    elif dimension.kind == "seconds" and not dimension.is_rate:
-        quicker = f"is {size}faster than" if is_manyfold else f"takes {size}less time than"
-        words = f"is {size}slower than" if is_higher else quicker
-    elif dimension.kind == "bytes":
-        words = f"takes {size}{'more' if is_higher else 'less'} than"
-    else:
-        words = f"reads {size}{'higher' if is_higher else 'lower'} than"
-    readings = f"{amount(before, dimension)} before, {amount(after, dimension)} after"
-    return f"{names[1]} {words} {names[0]} ({readings})"
+        return "is", f"{size}{'faster' if is_higher else 'slower'}"
+    if dimension.kind == "seconds" and not dimension.is_rate:
+        if is_higher or is_manyfold:
+            return "is", f"{size}{'slower' if is_higher else 'faster'}"
+        return "takes", f"{size}less time"
+    if dimension.kind == "bytes":
+        return "takes", f"{size}{'more' if is_higher else 'less'}"
+    return "reads", f"{size}{'higher' if is_higher else 'lower'}"
 
 
 def share_words(share: float) -> str:
@@ -95,33 +113,3 @@ def part_of_the_change(step: ProvenShift, name: Callable[[int], str]) -> str:
     if abs(step.share - 1) < 0.1:
         part = "all of" if step.share == 1 else "about all of"
     return f"that is {part} the change from {first} to {last}"
-
-
-def chart(
-    readings: Mapping[int, Sequence[float]],
-    step_at: int | None,
-    name: Callable[[int], str],
-    dimension: Dimension,
-) -> list[str]:
-    """Draw a row for each value: a line over the middle half of its readings, and their median."""
-    order = sorted(readings)
-    needed = {order[0], order[-1]}
-    if step_at is not None:
-        needed |= {step_at, order[order.index(step_at) - 1]}
-    shown = sorted(sorted(order, key=lambda at: (at not in needed, -len(readings[at])))[:MOST_ROWS])
-    ended = {at: list(filter(math.isfinite, readings[at])) for at in shown}
-    in_time = [at for at in shown if math.isfinite(median(readings[at]))]
-    spans = {at: quantiles(ended[at] * 2, method="inclusive") for at in in_time}
-    low = min((span[0] for span in spans.values()), default=0)
-    high = max((span[2] for span in spans.values()), default=0)
-
-    def row(at: int) -> list[str]:
-        line, level = f"{'':{WIDTH}}>", "times out"
-        if at in spans:
-            left, middle, right = (round((x - low) / (high - low or 1) * WIDTH) for x in spans[at])
-            line = f"{' ' * left}{'-' * (middle - left)}o{'-' * (right - middle)}"
-            level = amount(median(ended[at]), dimension)
-        runs = counted(len(readings[at]), "run")
-        return [name(at), f"|{line:{WIDTH + 1}}|", level, runs, "<- step" if at == step_at else ""]
-
-    return columns(list(map(row, shown)), "><>><")

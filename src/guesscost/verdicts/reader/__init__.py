@@ -13,21 +13,25 @@ from guesscost.verdicts.reader.names import shown
 from guesscost.verdicts.reader.plain_text import text_metrics
 from guesscost.verdicts.reader.tokens import numbers_in
 
-MOST_IN_DOCUMENTS = 5000
+MOST_NUMBERS = 5000  # That are read of a stream's text, and as many of its JSON.
 
 
-def read(output: str, errors: str = "", sought: Sequence[frozenset[str]] = ()) -> Printed:
+def read(
+    output: str, errors: str = "", sought: Sequence[frozenset[str]] = (), most: int = MOST_NUMBERS
+) -> Printed:
     """Return the metrics of both streams. In a long one, the `sought` words say where to look.
 
     >>> [(x.name, x.number, x.unit) for x in read("load: p50=3ms p99=1.2s").output]
     [('load p50', 3.0, 'ms'), ('load p99', 1.2, 's')]
     """
-    in_output, is_whole = _metrics(output, sought)
-    in_errors, errors_are_whole = _metrics(errors, sought)
+    in_output, is_whole = _metrics(output, sought, most)
+    in_errors, errors_are_whole = _metrics(errors, sought, most)
     return Printed((*in_output, *_number_alone(output)), in_errors, is_whole and errors_are_whole)
 
 
-def _metrics(text: str, sought: Sequence[frozenset[str]]) -> tuple[tuple[Metric, ...], bool]:
+def _metrics(
+    text: str, sought: Sequence[frozenset[str]], most: int
+) -> tuple[tuple[Metric, ...], bool]:
     """Return the last metric of each name, and whether all of the text was read."""
     plain, in_documents = [], list[Metric]()
     for piece in split_documents(text):
@@ -35,15 +39,15 @@ def _metrics(text: str, sought: Sequence[frozenset[str]]) -> tuple[tuple[Metric,
             plain.append(piece)
         else:
             found = document_metrics(piece, frozenset().union(*sought))
-            in_documents += islice(found, MOST_IN_DOCUMENTS)
-            del in_documents[:-MOST_IN_DOCUMENTS]
+            in_documents += islice(found, most)
+            del in_documents[:-most]
     # A progress bar draws each of its lines after a carriage return.
     text = "".join(plain).replace("\r\n", "\n").replace("\r", "\n")
-    parts, is_whole = passages(text, sought)
+    parts, is_whole = passages(text, sought, most)
     metrics = [metric for lines in parts for metric in text_metrics(lines)] + in_documents
     last = {metric.name or "#": metric for metric in metrics}
     named = [x if x.name else x._replace(label="#") for x in last.values()]
-    return tuple(named), is_whole and len(in_documents) < MOST_IN_DOCUMENTS
+    return tuple(named), is_whole and len(in_documents) < most
 
 
 def _number_alone(text: str) -> list[Metric]:

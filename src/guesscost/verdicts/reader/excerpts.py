@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-MOST_NUMBERS = 5000  # At the end of an output. A line without numbers counts as one.
-FEW_NUMBERS = 100  # Before that end. So many are all read.
+FEW_NUMBERS = 100  # Before the end of an output. So many are all read.
 MOST_PLACES = 10  # Before that end, for each set of words that is sought.
 BEFORE, AFTER = 200, 600  # The characters that are read around such a place.
 OPENING = 800  # Of a paragraph, where a table has its heading.
@@ -15,13 +14,14 @@ _DIGITS = re.compile(r"[0-9][0-9.]*+")
 _PIECE = re.compile(rf".{{1,{LONGEST_LINE}}}(?=[\s,;]|$)|.{{1,{LONGEST_LINE}}}")
 
 
-def passages(text: str, sought: Iterable[Iterable[str]]) -> tuple[list[list[str]], bool]:
+def passages(text: str, sought: Iterable[Iterable[str]], most: int) -> tuple[list[list[str]], bool]:
     """Return the lines of each passage to read, and whether those hold all of the text's numbers.
 
-    The last passage is the end of the text. Before that, they lie around each number if there are
-    few, and otherwise around the last places of the rarest word of each set in `sought`.
+    The last passage is the end of the text, with `most` numbers; a line without any counts as one.
+    Before that, they lie around each number if there are few, and otherwise around the last places
+    of the rarest word of each set in `sought`.
     """
-    end = _start_of_the_end(text)
+    end = _start_of_the_end(text, most)
     places = [each.start() for each in islice(_DIGITS.finditer(text, 0, end), FEW_NUMBERS + 1)]
     is_whole = len(places) <= FEW_NUMBERS
     if not is_whole:
@@ -40,8 +40,8 @@ def _places_of_the_rarest(words: Iterable[str], text: str) -> Iterator[int]:
         yield (place := text.rfind(rarest, 0, place))
 
 
-def _start_of_the_end(text: str) -> int:
-    position, left = len(text), MOST_NUMBERS
+def _start_of_the_end(text: str, most: int) -> int:
+    position, left = len(text), most
     while position > 0 and left > 0:
         least = max(position - LONGEST_LINE, 0)
         start = max(text.rfind("\n", least, position), least)

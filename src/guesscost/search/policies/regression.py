@@ -1,0 +1,272 @@
+"""The policy that finds where readings shift, with no limit given. See docs/algorithm.md.
+
+A survey of all metrics says which has moved most, and over which stretch. A hunt then finds and
+proves one step of that metric, and the survey is made again. Every run informs every metric.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from guesscost.search import endings
+from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Progress
+from guesscost.search.endings import Ending
+from guesscost.search.observations import Observations
+from guesscost.search.policies.findings import Proof
+from guesscost.search.policies.hunt import Hunt
+from guesscost.search.policies.leads import Lead, Leads
+from guesscost.search.policies.policy import Policy
+from guesscost.search.policies.runs import ALL_ALIKE, Runs
+from guesscost.search.policies.testable import Testable
+from guesscost.search.spec import Spec
+from guesscost.search.stats.confidence import CAUTION, rounded_down
+from guesscost.search.stats.machine import Machine
+from guesscost.search.stats.pairs import Stakes
+from guesscost.verdicts.events import Ended, Running
+
+# A hunt begins once a shift has this chance: the first hunt; a later one; and one after which the
+# survey may take no more runs.
+WORTH_A_HUNT, WORTH_ANOTHER, WORTH_A_LAST = 0.3, 0.8, 0.5
+# After a proof, runs go on until a further shift has this chance: in one metric, or in any of many.
+LEFT_OPEN, LEFT_OPEN_IN_A_SUITE = 0.02, 0.05
+MOST_AFTER_A_PROOF = 40  # Of those runs.
+ONE_OF_MANY = 3  # One metric of several may take a third of the runs that a search may.
+FIRST_LOOK, LAST_LOOK = 2, 4  # Runs of each end: before a metric is chosen, and before "no shift".
+MOST_SURE = 0.999999  # Readings never make a step certain.
+
+
+class Regression(Policy):
+    """`suspects` are the names of the only metrics to hunt, if these are known to have moved."""
+
+    suspects: Collection[str] = ()
+
+    def __init__(self, spec: Spec, observations: Observations) -> None:
+        super().__init__(spec, observations)
+        assert self.settings.confidence and self.settings.min_shift
+        self._doubt = 1 - self.settings.confidence
+        self._least = math.log1p(self.settings.min_shift)
+        self._least *= 1 - 1e-9  # Rounding must not hide a shift of just that size.
+        self._testable = Testable(spec, observations, patience=self.settings.max_skips // 4)
+        self._stakes, self._is_suite = Stakes(), False
+        self._start((0, 0))
+
+    def update(self) -> None:
+        self._take_in_readings()
+        self._next: list[int] = []
+        self.ending = self._plan()
+        streak = len(self.observations.skipped_in_a_row)
+        if not self.ending and streak >= self.settings.max_skips:
+            self.ending = endings.TooManySkips(streak)
+
+    def next_probes(self, running: Sequence[Running]) -> list[int]:
+        wanted = [at for at in self._next if at not in dict(running)]
+        if wanted or not running or not self._hunt:
+            return wanted
+        return self._hunt.for_a_further_job(len(running))
+
+    def is_unneeded(self, index: int) -> bool:
+        is_testing = self._hunt is not None and self._hunt.is_testing
+        return self.ending is not None or (is_testing and index not in self._next)
+
+    def progress(self) -> Progress:
+        return self._hunt.progress() if self._hunt else Progress(comparing=self._range)
+
+    def conclusion(self) -> Conclusion:
+        conclusion = Conclusion(None, None, sorted(self._runs.read), confidence=0.0)
+        if self.ending and self.ending.status == "no_change":
+            conclusion = conclusion._replace(confidence=rounded_down(self._sure_of_none))
+        if self._is_surveyed and (self._leads.proofs or self.ending):
+            shifts, differences, quiet = self._leads.report()
+            conclusion = conclusion._replace(shifts=shifts)
+            if self.ending:  # Until then, the other metrics are still being weighed.
+                conclusion = conclusion._replace(differences=differences, quiet=quiet)
+        if not conclusion.shifts:
+            return conclusion
+        low, high = conclusion.shifts[0].sides
+        shift = 0 if self.settings.low_passes else -1
+        is_hidden = not self.settings.is_narrow(low + 1, high) and high - low <= MOST_CANDIDATES
+        passed, failed = (low, high) if self.settings.low_passes else (high, low)
+        return conclusion._replace(
+            passed=passed,
+            failed=failed,
+            interval=(low + 1 + shift, high + shift),
+            candidates=range(low + 1 + shift, high + 1 + shift) if is_hidden else None,
+            confidence=min(each.confidence for each in self._leads.proofs),
+        )
+
+    def _start(self, searched: tuple[int, int]) -> None:
+        """Begin anew on this range, with none of the verdicts taken in."""
+        self._range, self._verdicts_seen, self._runs = searched, 0, Runs(self._is_suite)
+        self._leads = Leads(self._runs, self.spec.prior, self._least, self.suspects)
+        self._is_surveyed = False
+        self._hunt: Hunt | None = None
+        self._lead: Lead | None = None  # That of the hunt.
+        self._machine: Machine | None = None  # As the hunt knows it.
+        self._restated_at = 0  # The number of runs when the hunt was last given all readings.
+        self._spent = Counter[Lead | None]()  # Runs since the last proof. None is the survey.
+        self._sure_of_none = 0.0
+
+    def _take_in_readings(self) -> None:
+        """Add the new readings. Start again if `--known` changes the range, or a suite shows."""
+        answers, verdicts = self.spec.statement.answers, self.observations.verdicts
+        given = [(at, answers[outcome]) for at, outcome in self.observations.given]
+        first = max((at for at, side in given if side == "higher"), default=0)
+        last = min((at for at, side in given if side == "lower"), default=self.values.count - 1)
+        fresh = verdicts[self._verdicts_seen :]
+        self._is_suite |= any(isinstance(each, Ended) and each.watched for each in fresh)
+        if ((first, last), self._is_suite) != (self._range, self._runs.is_suite):
+            self._start((first, last))
+        fresh, self._verdicts_seen = verdicts[self._verdicts_seen :], len(verdicts)
+        for each in fresh:
+            self._spent[self._lead] += 1
+            if isinstance(each, Ended) and first <= each.at <= last and self._runs.add(each):
+                self._tell_the_hunt(len(self._runs.probes) - 1)
+            elif self._hunt:
+                self._hunt.spoil_the_pair()
+
+    def _tell_the_hunt(self, start: int) -> None:
+        """Give the hunt its metric's readings, from one run on."""
+        if self._hunt and self._lead:
+            levels = self._runs.steadied(self._lead.row, self._machine, start)
+            for probe, level in zip(self._runs.probes[start:], levels, strict=True):
+                self._hunt.add(probe.at, level, is_new_build=bool(probe.setup_seconds))
+
+    @property
+    def _is_lone(self) -> bool:
+        """Whether there is one metric and no proof yet. Then the hunt alone decides."""
+        return len(self._runs.metrics()) == 1 and not self._leads.proofs
+
+    def _plan(self) -> Ending | None:
+        """Set the next probes, or return why the search has ended."""
+        if self._range[0] >= self._range[1]:
+            words = self.spec.statement.word("higher"), self.spec.statement.word("lower")
+            return endings.Contradiction(self._range, words)
+        if unread := self._testable.unread_ends(*self._range, set(self._runs.read)):
+            self._next = unread
+            return None
+        if len(self._runs.read) < 2:
+            return endings.AllSkipped()
+        while True:
+            if not (self._hunt and self._hunt.is_testing):
+                self._follow(self._best_lead())
+            if not (self._hunt and self._lead):
+                if (index := self._for_the_survey()) is not None:
+                    self._next = [index]
+                    return None
+                closing = self._closing()
+                if closing.status != "no_change" or not self._leads.widen():
+                    return closing
+                continue
+            ending = self._hunt.plan(is_out_of_runs=self._is_out_of_runs())
+            if not ending:
+                self._next = self._hunt.next_probes
+                return None
+            if self._is_lone and not self._hunt.proof:  # Further verdicts may yet change this.
+                self._sure_of_none = self._hunt.sure_of_none
+                return self._no_shift() if isinstance(ending, endings.NoShift) else ending
+            self._close(self._lead, self._hunt, ending)
+
+    def _is_out_of_runs(self) -> bool:
+        most = self.settings.most_probes
+        if self._is_lone:
+            return len(self._runs.probes) >= most
+        is_one_of_many = self._lead and self._lead.row != ALL_ALIKE and self._runs.is_suite
+        share = most / ONE_OF_MANY if is_one_of_many else most
+        return self._spent[self._lead] >= share or self._spent.total() >= most
+
+    def _follow(self, lead: Lead | None) -> None:
+        """Hunt this lead. Its readings are restated as more is known of the machine."""
+        runs, machine = self._runs, self._leads.findings.machine if self._is_surveyed else None
+        if lead != self._lead:
+            self._lead, self._restated_at = lead, 0
+            self._hunt = lead and Hunt(
+                self.spec, self.observations, lead.span, self._stakes, self._least
+            )
+        if not (lead and self._hunt):
+            return
+        parts = [each.part_in(lead.row) if each else 0 for each in (machine, self._machine)]
+        is_dated = any(parts) and (parts[0] != parts[1] or len(runs.probes) > 2 * self._restated_at)
+        if is_dated or not self._restated_at:
+            self._machine, self._restated_at = machine, len(runs.probes)
+            self._hunt.forget_readings()
+            self._tell_the_hunt(0)
+
+    def _close(self, lead: Lead, hunt: Hunt, ending: Ending) -> None:
+        """Note what a hunt has shown."""
+        if test := hunt.proof:
+            confidence = min(rounded_down(test.confidence), MOST_SURE)
+            proofs, is_narrow = self._leads.proofs, self.settings.is_narrow
+            proofs.append(Proof((test.low, test.high), lead.row, confidence))
+            # The first leads the answer, so those whose place skips hide come last.
+            proofs.sort(key=lambda each: not is_narrow(each.sides[0] + 1, each.sides[1]))
+            self._stakes.give_back(test)
+            self._spent.clear()
+        elif isinstance(ending, endings.NoShift):
+            self._leads.hunted[lead] = None
+        else:
+            is_gradual = isinstance(ending, endings.Creep)
+            self._leads.hunted[lead] = "gradual" if is_gradual else "unsure"
+        self._follow(None)
+
+    def _best_lead(self) -> Lead | None:
+        """Make the survey, and return the metric and the stretch to hunt, if any."""
+        runs, leads = self._runs, self._leads
+        if self._is_lone:
+            return Lead(runs.metrics()[0], runs.ends)
+        leads.survey()
+        self._is_surveyed = True
+        if not leads.proofs:
+            has_looked = min(map(runs.times, runs.ends)) >= FIRST_LOOK
+            return leads.best(WORTH_A_HUNT, self._lead) if has_looked or self._lead else None
+        if not self.spec.options.all:
+            return None
+        return leads.best(WORTH_A_LAST if self._is_done_surveying() else WORTH_ANOTHER, self._lead)
+
+    def _is_done_surveying(self) -> bool:
+        runs, most = self._runs, self.settings.most_probes
+        if not self._leads.proofs:
+            return self._spent[None] >= most / ONE_OF_MANY or self._spent.total() >= most
+        # If an end times out, no share of the whole change can be told.
+        is_pointless = not (runs.is_suite or self.spec.options.all) and runs.has_timed_out
+        return (
+            is_pointless or self._spent[None] >= MOST_AFTER_A_PROOF or self._spent.total() >= most
+        )
+
+    def _for_the_survey(self) -> int | None:
+        """Return the probe that would settle most of what the survey leaves open, if any."""
+        runs, leads = self._runs, self._leads
+        ends = [at for at in runs.ends if at in self._testable and not leads.proofs]
+        end = min(ends, key=runs.times, default=None)
+        if end is not None and runs.times(end) < FIRST_LOOK:
+            return end
+        if runs.is_suite and (self.spec.options.all or not leads.proofs) and not self.suspects:
+            for low, high in runs.comings_and_goings():
+                if (inside := self._testable.between(low, high)) is not None:
+                    return inside
+        self._sure_of_none = 1 - CAUTION * leads.doubt()
+        allowed = LEFT_OPEN_IN_A_SUITE if len(runs.metrics()) > 1 else LEFT_OPEN
+        is_open = leads.doubt() > (allowed if leads.proofs else self._doubt / CAUTION)
+        if is_open and not self._is_done_surveying():
+            return leads.most_telling(self._price)
+        return end if end is not None and runs.times(end) < LAST_LOOK else None
+
+    def _price(self, index: int) -> float | None:
+        """Return what a run counts as. Two of one value in a row would show only the moment."""
+        if index in self._testable and index != self._runs.probes[-1].at:
+            return self.observations.builds.markup(index)
+        return None
+
+    def _closing(self) -> Ending:
+        """Return how the search ends, once nothing is left to hunt or to settle."""
+        if proofs := self._leads.proofs:
+            low, high = proofs[0].sides
+            is_narrow = self.settings.is_narrow(low + 1, high)
+            return endings.Found() if is_narrow else endings.Hidden((low + 1, high - 1))
+        _, differences, quiet = self._leads.report()
+        if differences or not quiet or self._sure_of_none < 1 - self._doubt:
+            return endings.Unsettled(self._runs.ends, len(self._runs.probes))
+        return self._no_shift()
+
+    def _no_shift(self) -> Ending:
+        ends = self._runs.ends
+        return endings.NoShift(ends, "no_change" if ends == self._range else "ambiguous")

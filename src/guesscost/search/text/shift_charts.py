@@ -1,0 +1,65 @@
+"""The charts of a regression search: for a metric, its raw readings at the values that matter."""
+
+import math
+from statistics import median, quantiles
+
+from guesscost.core.amounts import counted
+from guesscost.display.charts import Chart, ChartRow
+from guesscost.search.conclusions import ProvenShift
+from guesscost.search.snapshot import Snapshot
+from guesscost.search.text.shifts import amount, dimension_read
+from guesscost.search.text.suite_text import metric_name
+from guesscost.verdicts.events import WHOLE_RUN
+
+MOST_ROWS = 12
+MOST_CHARTS = 100
+
+
+def charts(snapshot: Snapshot) -> list[Chart]:
+    """Return a chart for each metric that moved, the largest step first; or for the only metric."""
+    shifts = sorted(snapshot.conclusion.shifts, key=_size, reverse=True)
+    metrics = [each.metric for each in shifts]
+    metrics += [each.metric for each in snapshot.conclusion.differences]
+    if not metrics and len(snapshot.watched) <= 1:
+        metrics = [*snapshot.watched] or [WHOLE_RUN]
+    found = [
+        Chart(metric_name(snapshot, metric), _rows(snapshot, metric))
+        for metric in list(dict.fromkeys(metrics))[:MOST_CHARTS]
+    ]
+    return [each for each in found if each.rows]
+
+
+def _size(shift: ProvenShift) -> float:
+    smaller, larger = sorted([abs(shift.before), abs(shift.after)])
+    return larger / smaller if smaller else math.inf
+
+
+def _rows(snapshot: Snapshot, metric: str) -> list[ChartRow]:
+    """Return the rows of a metric's ends and steps, and of the values that ran most often."""
+    spec, conclusion = snapshot.spec, snapshot.conclusion
+    steps = [each.sides for each in conclusion.shifts if each.metric == metric]
+    sides = {at for each in steps for at in each}
+    wanted, readings = sides.union(conclusion.rests_on), dict[int, list[float]]()
+    for probe in snapshot.probes:
+        level = snapshot.levels_of(probe).get(metric) if probe.at in wanted else None
+        if level is not None:
+            readings.setdefault(probe.at, []).append(level)
+    if len(readings) < 2:
+        return []
+    needed = sides | {min(readings), max(readings)}
+    by_need = sorted(readings, key=lambda at: (at not in needed, -len(readings[at]), at))
+    shown = sorted(by_need[: max(MOST_ROWS, len(needed))])
+    ended = {at: list(filter(math.isfinite, readings[at])) for at in shown}
+    in_time = [at for at in shown if math.isfinite(median(readings[at]))]
+    spans = {at: quantiles(ended[at] * 2, method="inclusive") for at in in_time}
+    low = min((span[0] for span in spans.values()), default=0)
+    high = max((span[2] for span in spans.values()), default=0)
+    dimension = dimension_read(spec, snapshot.probes, metric)
+
+    def row(at: int) -> ChartRow:
+        quartiles = [round((each - low) / (high - low or 1), 4) for each in spans.get(at, ())]
+        level = amount(median(ended[at]) if at in spans else math.inf, dimension)
+        is_step = any(at == after for _, after in steps)
+        return ChartRow(spec.name(at), quartiles, level, counted(len(readings[at]), "run"), is_step)
+
+    return list(map(row, shown))

@@ -1,0 +1,154 @@
+"""What a regression search found in several metrics or steps: a table, and the rest."""
+
+from collections import Counter
+from difflib import SequenceMatcher
+from statistics import median
+
+from guesscost.core.amounts import counted
+from guesscost.display.shell import printable
+from guesscost.errors import option
+from guesscost.search.conclusions import Difference, Kind
+from guesscost.search.snapshot import Snapshot
+from guesscost.search.text.shifts import amount, dimension_read, share_words, short_change
+from guesscost.verdicts.events import WHOLE_RUN
+from guesscost.verdicts.picking import fitting
+
+MOST_ROWS = 12  # For one step.
+MOST_NAMED = 5  # In one sentence.
+# A metric that comes where another goes is taken for the same if their names have this much in
+# common, or if their readings differ by less than this share.
+LIKE_NAMES, LIKE_READINGS = 0.6, 0.2
+_TITLES: dict[Kind, str] = {
+    "elsewhere": "Changed for another reason",
+    "gradual": "Changed gradually",
+    "unsure": "Unsure",
+}
+
+
+def has_a_table(snapshot: Snapshot) -> bool:
+    return len(snapshot.watched) > 1 or snapshot.spec.options.all
+
+
+def table_rows(snapshot: Snapshot) -> list[list[str]]:
+    """Return the shifts in the order of the values, under a row of headings; or else nothing."""
+    spec, shifts = snapshot.spec, snapshot.conclusion.shifts
+    if not (shifts and has_a_table(snapshot)):
+        return []
+    rows = [["commit" if spec.graph else "value", "metric", "change", "before", "after"]]
+    for low, high in sorted({each.sides for each in shifts}, key=lambda sides: sides[::-1]):
+        here = [each for each in shifts if each.sides == (low, high)]
+        place = spec.name(high) if is_placed(snapshot, low, high) else _span(snapshot, low, high)
+        for each in here[:MOST_ROWS]:
+            dimension = dimension_read(spec, snapshot.probes, each.metric)
+            change = short_change(each.before, each.after, dimension)
+            readings = [amount(x, dimension) for x in (each.before, each.after)]
+            rows.append([place, metric_name(snapshot, each.metric), change, *readings])
+            place = ""
+        if left_out := len(here[MOST_ROWS:]):
+            rows.append(["", f"and {left_out} more", "", "", ""])
+    return rows
+
+
+def is_placed(snapshot: Snapshot, low: int, high: int) -> bool:
+    """Tell whether no untested value lies between the two sides of a step."""
+    spec = snapshot.spec
+    return low in spec.graph.parents[high] if spec.graph else spec.settings.is_narrow(low + 1, high)
+
+
+def metric_name(snapshot: Snapshot, metric: str) -> str:
+    if metric != WHOLE_RUN:
+        return printable(metric)
+    return "the whole run" if snapshot.watched else "the reading"
+
+
+def other_metric_lines(snapshot: Snapshot) -> list[str]:
+    """Say what became of the metrics that the table lacks."""
+    if not has_a_table(snapshot) or snapshot.ending.status == "aborted":
+        return []
+    conclusion, lines = snapshot.conclusion, []
+    for kind, title in _TITLES.items():
+        alike = [_difference(snapshot, x) for x in conclusion.differences if x.kind == kind]
+        lines += [f"{title}: {_listed(alike)}."] if alike else []
+    lines += _comings_and_goings(snapshot)
+    if quiet := conclusion.quiet:
+        which = counted(quiet.metrics, "other" if conclusion.shifts or lines else "metric")
+        unseen = f"a shift under {share_words(quiet.resolution)} may not show"
+        if quiet.if_all_alike > 1.2 * quiet.resolution:
+            unseen += f", nor one of all alike under {share_words(quiet.if_all_alike)}"
+        lines.append(f"{which} did not move; {unseen}.")
+    printed = [each.printed for each in snapshot.probes if each.printed]
+    for words in snapshot.spec.options.metric:
+        if printed and not any(fitting(each, words, "any") for each in printed):
+            lines.append(printable(f"No metric fits {option('metric', words)}."))
+    return lines
+
+
+def _difference(snapshot: Snapshot, difference: Difference) -> str:
+    metric, span, _, before, after = difference
+    change = short_change(before, after, dimension_read(snapshot.spec, snapshot.probes, metric))
+    return f"{_quoted(snapshot, metric)} ({change} over {_span(snapshot, *span)})"
+
+
+def _comings_and_goings(snapshot: Snapshot) -> list[str]:
+    """Name the metrics that only one end of the range prints."""
+    readings: dict[str, dict[int, list[float]]] = {}
+    for probe in snapshot.probes:
+        for name, level in probe.levels(is_suite=True).items():
+            if name != WHOLE_RUN:
+                readings.setdefault(name, {}).setdefault(probe.at, []).append(level)
+    values = sorted({at for each in readings.values() for at in each})
+    added = [x for x, read in readings.items() if values[-1] in read and values[0] not in read]
+    removed = [x for x, read in readings.items() if values[0] in read and values[-1] not in read]
+
+    def edge(name: str) -> tuple[int, int]:
+        """Return the two values read between which a metric comes or goes."""
+        has_it = readings[name].keys()
+        place = values.index(min(has_it)) if name in added else values.index(max(has_it)) + 1
+        return values[place - 1], values[place]
+
+    def where(name: str) -> str:
+        low, high = edge(name)
+        is_known = is_placed(snapshot, low, high)
+        return f"at {snapshot.spec.name(high)}" if is_known else f"in {_span(snapshot, low, high)}"
+
+    renamed, edges = [], {name: edge(name) for name in (*added, *removed)}
+    for old in removed[: MOST_NAMED * 10]:
+        low, high = edges[old]
+        rivals = [each for each in added if edges[each] == (low, high)]
+        likeness = Counter({each: _likeness(old, each) for each in rivals})
+        for new, share in likeness.most_common(1):
+            before, after = median(readings[old][low]), median(readings[new][high])
+            if share >= LIKE_NAMES or abs(after - before) < LIKE_READINGS * abs(before):
+                dimensions = (dimension_read(snapshot.spec, snapshot.probes, x) for x in (old, new))
+                was, now = map(amount, (before, after), dimensions)
+                names = f"{_quoted(snapshot, old)} to {_quoted(snapshot, new)}"
+                renamed.append(f"{names} ({where(new)}; {was} before, {now} after)")
+                added.remove(new)
+                removed.remove(old)
+    kinds = {
+        "Added": [f"{_quoted(snapshot, each)} ({where(each)})" for each in added],
+        "Removed": [f"{_quoted(snapshot, each)} ({where(each)})" for each in removed],
+        "Probably renamed": renamed,
+    }
+    return [f"{title}: {_listed(items)}." for title, items in kinds.items() if items]
+
+
+def _likeness(one: str, other: str) -> float:
+    """Return the share of two names that is alike, apart from the words that both have."""
+    words, other_words = one.split(), other.split()
+    own = " ".join(each for each in words if each not in other_words)
+    others = " ".join(each for each in other_words if each not in words)
+    return SequenceMatcher(None, own, others).ratio()
+
+
+def _quoted(snapshot: Snapshot, metric: str) -> str:
+    return printable(repr(metric)) if metric else metric_name(snapshot, metric)
+
+
+def _span(snapshot: Snapshot, low: int, high: int) -> str:
+    return f"{snapshot.spec.name(low)}..{snapshot.spec.name(high)}"
+
+
+def _listed(items: list[str]) -> str:
+    left_out = len(items[MOST_NAMED:])
+    return ", ".join(items[:MOST_NAMED]) + (f", and {left_out} more" if left_out else "")
