@@ -21,7 +21,8 @@ from guesscost.api.past_searches import account, log_entries, resumable
 from guesscost.cli.bisect import bisect
 from guesscost.cli.run import run
 from guesscost.display.shell import command_line
-from guesscost.journal.account import markdown, without_secrets
+from guesscost.journal.account import without_secrets
+from guesscost.journal.reports import markdown
 
 pytestmark = pytest.mark.sh
 PROBE = ["--", "sh", "-c", "touch ran; test {} -le $(cat limit)"]

@@ -8,12 +8,17 @@ from guesscost.cli.terminal import say, strong
 from guesscost.core.amounts import counted
 from guesscost.display.shell import resume_line
 from guesscost.errors import InputError, quoted
-from guesscost.journal.account import markdown, without_secrets
+from guesscost.journal.account import without_secrets
+from guesscost.journal.reports import markdown, page
+
+_WRITERS = {".md": markdown, ".html": page}
 
 
 @click.command()
 @click.argument("journal", required=False)
-@click.option("-o", "--output", metavar="FILE.md", help="Write a report for a bug tracker.")
+@click.option(
+    "-o", "--output", metavar="FILE", help="Write a report: FILE.md, or FILE.html with charts."
+)
 def show(journal: str | None, output: str | None) -> None:
     """Show a search's result and its evidence.
 
@@ -26,11 +31,13 @@ def show(journal: str | None, output: str | None) -> None:
     """
     found, path, go_on = account(journal)
     if output is not None:
-        if not output.lower().endswith(".md") or os.path.realpath(output) == str(path):
-            raise InputError(f"the report cannot go to {quoted(output)}; name one like report.md")
+        write = _WRITERS.get(os.path.splitext(output)[1].lower())
+        if not write or os.path.realpath(output) == str(path):
+            remedy = "name one like report.md or report.html"
+            raise InputError(f"the report cannot go to {quoted(output)}; {remedy}")
         found, secrets = without_secrets(found)
         with writing(output) as file:
-            file.write(markdown(found, secrets).encode())
+            file.write(write(found, bool(secrets)).encode())
         hidden = f", with {counted(secrets, 'likely credential')} masked" if secrets else ""
         say(f"Wrote {output}{hidden}", err=True)
         return

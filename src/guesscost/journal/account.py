@@ -1,16 +1,18 @@
-"""A past search in words: its entry in the log, its evidence, and a report in Markdown."""
+"""A past search in words: its entry in the log, its answer and its evidence."""
 
 import re
 import time
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 from guesscost.core.amounts import counted
+from guesscost.display.charts import Chart, ChartRow
 from guesscost.display.columns import columns, duration
 from guesscost.display.shell import command_line, printable
 from guesscost.inputs.numbers.parsing import number_in
 from guesscost.journal.journal_file import logs_of
-from guesscost.journal.masking import MASK, masked, secrets_in
+from guesscost.journal.masking import masked, secrets_in
 from guesscost.journal.records import Record, is_verdict, standing
 from guesscost.journal.stored import Stored
 from guesscost.probes.output import stored_tail
@@ -27,6 +29,8 @@ class Account(NamedTuple):
     output: list[str]
     command: str | None  # That repeats the search.
     digests: list[str]  # Of secrets among these lines.
+    table: list[list[str]]  # The cells of the answer's table of shifts, if it has one.
+    charts: list[Chart]
 
 
 def log_entry(stored: Stored) -> list[str]:
@@ -47,36 +51,31 @@ def account_of(stored: Stored) -> Account:
     if stored.damaged:
         lines = counted(len(stored.damaged), "damaged line")
         evidence += ["", f"Passed over {lines} of the journal, first line {stored.damaged[0]}."]
-    return Account(
-        _answer(stored), evidence, output, _command(stored), stop.get("secrets", []) if stop else []
-    )
+    digests, table, charts = ((stop or {}).get(key, []) for key in ("secrets", "table", "charts"))
+    charts = [Chart(title, [ChartRow(*row) for row in rows]) for title, rows in charts]
+    account = Account(_answer(stored), evidence, output, _command(stored), digests, table, charts)
+    return _with_names(account, printable)
 
 
 def without_secrets(account: Account) -> tuple[Account, int]:
     """Return the account with all that looks like a credential masked, and how many there were."""
     command = [account.command] if account.command else []
     parts = account.answer, account.evidence, account.output, command
-    secrets = secrets_in([line for part in parts for line in part], account.digests)
+    titles = [each.title for each in account.charts]
+    secrets = secrets_in([line for part in (*parts, titles) for line in part], account.digests)
     answer, evidence, output, command = ([masked(x, secrets) for x in part] for part in parts)
-    return Account(answer, evidence, output, next(iter(command), None), []), len(secrets)
+    account = _with_names(account, lambda text: masked(text, secrets))
+    account = account._replace(answer=answer, evidence=evidence, output=output, digests=[])
+    return account._replace(command=next(iter(command), None)), len(secrets)
 
 
-def markdown(account: Account, secrets: int) -> str:
-    """Write the report. All that a user or a probe wrote stands in code blocks."""
-    parts = ["## Result", _block(account.answer), "## Evidence", _block(account.evidence)]
-    if account.output:
-        parts += ["## The end of its output", _block(account.output)]
-    if account.command:
-        parts += ["## To repeat the search", _block([account.command], "sh")]
-    if secrets:
-        parts.append(f"`{MASK}` stands for what looked like a credential.")
-    return "\n\n".join(parts) + "\n"
-
-
-def _block(lines: list[str], language: str = "text") -> str:
-    text = "\n".join(lines).strip("\n")
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}{language}\n{text}\n{fence}"
+def _with_names(account: Account, change: Callable[[str], str]) -> Account:
+    """Return the account with each text of its table and charts changed."""
+    charts = [
+        Chart(change(title), [x._replace(name=change(x.name), level=change(x.level)) for x in rows])
+        for title, rows in account.charts
+    ]
+    return account._replace(table=[list(map(change, row)) for row in account.table], charts=charts)
 
 
 def _command(stored: Stored) -> str | None:

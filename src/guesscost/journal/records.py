@@ -114,6 +114,8 @@ def is_record(record: Any) -> bool:
             lists = record.get("answer"), record.get("evidence"), [] if go_on is None else go_on
             digests = record.get("secrets", [])
             is_whole = all(map(_are_texts, (*lists, digests)))
+            is_whole &= _is_list_of(_are_texts, record.get("table", []))
+            is_whole &= _is_list_of(_is_chart, record.get("charts", []))
             return is_whole and all(re.fullmatch(r"[1-9][0-9]{0,8} \w+", x) for x in digests)
         case {"event": "doubt", "was": [str(), str()], "now": [str(), str()], "call": int() | None}:
             is_typed = _are_texts(record.get("failures")) and type(record.get("sweeping")) is bool
@@ -138,6 +140,24 @@ def is_record(record: Any) -> bool:
 
 def _are_texts(items: object) -> bool:
     return isinstance(items, list) and all(isinstance(each, str) for each in items)
+
+
+def _is_list_of(is_item: Callable[[Any], bool], items: object) -> bool:
+    return isinstance(items, list) and all(map(is_item, items))
+
+
+def _is_chart(item: Any) -> bool:
+    match item:
+        case [str(), rows]:
+            return _is_list_of(_is_chart_row, rows)
+    return False
+
+
+def _is_chart_row(item: Any) -> bool:
+    match item:
+        case [str(), [] | [_, _, _] as quartiles, str(), str(), bool()]:
+            return all(isinstance(each, int | float) and 0 <= each <= 1 for each in quartiles)
+    return False
 
 
 def _is_required(item: Any) -> bool:

@@ -1,0 +1,104 @@
+"""A past search as a report to pass on: in Markdown, or as one page that needs no network."""
+
+import re
+from html import escape
+
+from guesscost.display.charts import chart_svg
+from guesscost.journal.account import Account
+from guesscost.journal.masking import MASK
+
+_MASKED = "stands for what looked like a credential."
+_HEAD = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>guesscost: a search's result</title>
+<style>
+:root { color-scheme: light dark; --step: #c2410c; --rule: #8884; }
+@media (prefers-color-scheme: dark) { :root { --step: #fb923c; } }
+body { font: 16px/1.5 system-ui, sans-serif; max-width: 62em; margin: 2em auto; padding: 0 1em; }
+p, figcaption { overflow-wrap: anywhere; }
+p { margin: 0.4em 0; }
+pre, .table { overflow-x: auto; }
+pre { padding: 0.8em; background: #8881; font-size: 13px; }
+table { border-collapse: collapse; margin: 1em 0; }
+th, td { padding: 0.2em 1.5em 0.2em 0; text-align: left; border-bottom: 1px solid var(--rule); }
+:is(th, td):nth-child(n + 3) { white-space: nowrap; }
+:is(th, td):nth-child(n + 4) { text-align: right; }
+.charts { display: flex; flex-wrap: wrap; gap: 1.5em; margin-top: 1em; }
+figure { margin: 0; flex: 0 1 29em; }
+figcaption { font-weight: 600; }
+svg { width: 100%; font-size: 12px; fill: currentColor; }
+svg text { dominant-baseline: central; }
+svg path { stroke: currentColor; stroke-width: 2; }
+svg .rule { stroke: var(--rule); stroke-width: 1; }
+svg .step { color: var(--step); font-weight: 600; }
+</style>
+"""
+
+
+def markdown(account: Account, has_masks: bool) -> str:
+    """Write the report. All that a user or a probe wrote stands in code blocks."""
+    parts = ["## Result", _block(account.answer)]
+    for title, lines, language in _appendices(account):
+        parts += [f"## {title}", _block(lines, language)]
+    return "\n\n".join([*parts, *([f"`{MASK}` {_MASKED}"] if has_masks else [])]) + "\n"
+
+
+def page(account: Account, has_masks: bool) -> str:
+    """Write the same as HTML, with a chart for each metric that moved. It has no script."""
+    headline, *rest = account.answer
+    parts, is_in_table = ["<h1>Result</h1>", f"<p><strong>{escape(headline)}</strong></p>"], False
+    for line in rest:
+        if not line and account.table:  # The table's own lines stand between two empty ones.
+            is_in_table = not is_in_table
+            parts += [_table(account.table)] if is_in_table else []
+        elif not is_in_table:
+            parts.append(f"<p>{escape(line)}</p>")
+    if account.charts:
+        figures = [
+            f"<figure><figcaption>{escape(title)}</figcaption>{chart_svg(title, rows)}</figure>"
+            for title, rows in account.charts
+        ]
+        legend = (
+            "A dot is a value's median, and its line covers the middle half of its readings. "
+            "The first value past a step is marked. These are raw readings, taken at different "
+            "times, so on a busy machine they may differ from the result."
+        )
+        parts += [
+            "<h2>Readings</h2>",
+            f"<p>{legend}</p>",
+            '<div class="charts">',
+            *figures,
+            "</div>",
+        ]
+    for title, lines, _ in _appendices(account):
+        text = escape("\n".join(lines).strip("\n"))
+        parts += [f"<h2>{title}</h2>", f"<pre>{text}</pre>"]
+    parts += [f"<p><code>{MASK}</code> {_MASKED}</p>"] if has_masks else []
+    return _HEAD + "\n".join(parts) + "\n"
+
+
+def _appendices(account: Account) -> list[tuple[str, list[str], str]]:
+    """Return each section below the result: its title, its lines and their language."""
+    sections = [
+        ("Evidence", account.evidence, "text"),
+        ("The end of its output", account.output, "text"),
+        ("To repeat the search", [account.command] if account.command else [], "sh"),
+    ]
+    return [each for each in sections if each[1]]
+
+
+def _block(lines: list[str], language: str = "text") -> str:
+    text = "\n".join(lines).strip("\n")
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def _table(rows: list[list[str]]) -> str:
+    def row(cells: list[str], tag: str) -> str:
+        return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
+
+    body = "\n".join(row(cells, "td") for cells in rows[1:])
+    return f'<div class="table"><table>\n{row(rows[0], "th")}\n{body}\n</table></div>'
