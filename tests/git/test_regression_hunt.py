@@ -45,10 +45,10 @@ def test_no_shift(repository):
 def test_the_command_that_is_shown_finds_the_other_step(repository):
     with unharmed():
         first = cli("bisect", "good", "--regression", "--", "sh", "-c", slower_with("a", "d"))
-        (again,) = [line for line in first.stderr.splitlines() if "guesscost bisect" in line]
+        (again,) = [line for line in first.stderr.splitlines() if "--all" in line]
         second = cli(*shlex.split(again)[1:])
     assert "50% of the change" in first.stdout
-    assert all(f": Add {name}\n" in first.stdout + second.stdout for name in "ad")
+    assert all(f": Add {name}\n" in second.stdout.replace(" (", "\n") for name in "ad")
 
 
 def hunt_in_worktrees(read):

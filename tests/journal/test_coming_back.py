@@ -22,7 +22,7 @@ from guesscost.cli.bisect import bisect
 from guesscost.cli.run import run
 from guesscost.display.shell import command_line
 from guesscost.journal.account import without_secrets
-from guesscost.journal.reports import markdown
+from guesscost.journal.reports import markdown, page
 
 pytestmark = pytest.mark.sh
 PROBE = ["--", "sh", "-c", "touch ran; test {} -le $(cat limit)"]
@@ -188,6 +188,7 @@ def test_any_damage_gives_printable_lines_or_a_refusal(stopped):
         assert all(line.isprintable() for entry in log_entries(5) for line in entry)
         with suppress(InputError):
             assert markdown(*without_secrets(account(None)[0])).replace("\n", "").isprintable()
+            assert page(*without_secrets(account(None)[0])).replace("\n", "").isprintable()
             assert resumable(None).args
 
 

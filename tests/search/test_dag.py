@@ -157,7 +157,7 @@ def test_a_regression_through_merges(noise):
             assert result.confidence >= 0.95 and 0.75 < result.shift.share < 1.3
 
 
-def test_a_culprit_on_a_branch_is_only_as_sure_as_both_lines_together(monkeypatch):
+def test_a_culprit_on_a_branch_is_only_as_sure_as_the_less_sure_line(monkeypatch):
     chains = []
 
     def recorded(*args):
@@ -174,7 +174,8 @@ def test_a_culprit_on_a_branch_is_only_as_sure_as_both_lines_together(monkeypatc
         finder.tell(at, Verdict("pass", reading=reading), 1)
     first, second = (chain.conclusion.confidence for chain in chains)
     assert finder.conclusion().culprit == 3
-    assert finder.conclusion().confidence == pytest.approx(first * second, abs=2e-6)
+    assert finder.conclusion().confidence == pytest.approx(min(first, second), abs=2e-6)
+    assert first != second
 
 
 def test_a_contradiction_is_put_in_terms_of_commits_or_of_values():
@@ -197,3 +198,29 @@ def test_a_step_on_a_branch_has_its_own_share_of_the_whole_change():
     readings = [100, 100, 130, 169, 169]
     _, result = hunt(graph, readings.__getitem__, random.Random(0), regression=True)
     assert result.shift.share == pytest.approx(30 / 69)
+
+
+def tell_a_suite(finder, graph, culprits):
+    """Each metric is 30% higher for each of its culprits that a commit contains."""
+    while (at := finder.ask()) is not None:
+        readings = {
+            name: 1.5 * 1.3 ** sum(at in contains(graph, each) for each in own)
+            for name, own in culprits.items()
+        }
+        finder.tell(at, finder.spec.settings.judge.of_answer(readings), 1)
+    return result_of(finder.snapshot())
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_every_step_of_a_suite_through_merges(seed):
+    rng = random.Random(seed)
+    graph = tangled(rng, rng.randint(2, 14))
+    for parents in graph.parents:
+        parents[:] = dict.fromkeys(max(at, 0) for at in parents)
+    commits = range(1, len(graph.hashes))
+    culprits = {"a": rng.sample(commits, 1), "b": rng.sample(commits, 2), "c": []}
+    result = tell_a_suite(finder_for(graph, regression=True, all=True), graph, culprits)
+    true = {(name, f"c{at}") for name, own in culprits.items() for at in own}
+    assert sorted((each.metric, each.failed) for each in result.shifts) == sorted(true)
+    assert (result.status, result.confidence >= 0.95) == ("found", True)
+    assert result.culprit == result.failed in {each.failed for each in result.shifts}

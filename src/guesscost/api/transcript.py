@@ -18,6 +18,7 @@ from guesscost.search.text.metric_text import assumption_lines
 from guesscost.search.text.result_text import ResultText, position
 from guesscost.search.text.retest_text import doubt_line
 from guesscost.search.text.shifts import amount, dimension_read
+from guesscost.search.text.suite_text import step_lines
 from guesscost.verdicts.events import Ended, Verdict
 
 _COLOURS = {"pass": "green", "fail": "red", "skip": "yellow"}
@@ -49,6 +50,7 @@ class Transcript(Observer):
         self._watched: dict[int, tuple[Trial, float]] = {}
         self._has_shown_a_reading = False
         self._doubts_told = 0
+        self._steps_told: set[tuple[int, int]] = set()
 
     @property
     def prediction(self) -> list[str]:
@@ -93,6 +95,15 @@ class Transcript(Observer):
     def ended(self, trial: Trial, ended: Ended) -> None:
         self._tell_outcome(trial, ended)
         self._tell_doubts()
+        if self._spec.options.all:
+            self._tell_steps()
+
+    def _tell_steps(self) -> None:
+        steps = {each.sides for each in self._finder.conclusion().shifts}
+        if new := sorted(steps - self._steps_told):
+            lines = step_lines(self._finder.snapshot())
+            self._screen.note(*(self._screen.strong(lines[each]) for each in new))
+            self._steps_told |= steps
 
     def _tell_doubts(self) -> None:
         for doubt in self._finder.doubts[self._doubts_told :]:

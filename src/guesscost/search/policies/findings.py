@@ -1,7 +1,6 @@
 """What the runs so far say of each metric: where it has moved, and where it may have."""
 
 from bisect import bisect_right
-from collections.abc import Collection
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -54,10 +53,10 @@ class Findings:
             self.machine = Machine.seen_in(readings, self._ranks, signs, ~moves)
             self._survey(readings)
 
-    def chances(self, rows: list[int], suspects: Collection[int] = ()) -> Array:
+    def chances(self, rows: list[int], are_suspects: bool = False) -> Array:
         """Return the probability of a shift of the least size or more. It is 0 but for these rows.
 
-        The `suspects` are expected to shift somewhere.
+        Suspects are each expected to shift somewhere.
         """
         count, evidence = max(len(rows), 1), self.evidence
         are_clear = evidence.odds_of_large[rows] > CLEAR_ODDS
@@ -68,9 +67,11 @@ class Findings:
         )
         proven = [each.row for each in self._proofs if each.row in rows]
         overall[proven] = overall[proven].clip(SAME_AGAIN / max(len(set(proven)), 1))
-        overall[[row for row in suspects if row not in proven]] = SOME_SHIFT
         at_steps = np.zeros(evidence.size.shape)
         at_steps[rows] = ((are_clear.sum(axis=0) + 1) / (count + 2)).clip(max=0.5)
+        if are_suspects:
+            is_placed = are_clear[:, self.is_step].any(axis=1) | np.isin(rows, proven)
+            overall[np.compress(~is_placed, rows)] = at_steps[rows] = SOME_SHIFT
         overall[ALL_ALIKE] = at_steps[ALL_ALIKE] = ALL_AT_ONCE
         priors = np.where(self.is_step, at_steps, overall[:, None] * self.shares)
         return evidence.chances(priors * self.is_read)

@@ -43,11 +43,9 @@ class Leads:
         runs = self._runs
         self.findings = findings = Findings(runs, self.proofs, self._prior, self._least)
         suspects = [row for row in runs.metrics() if runs.names[row] in self._suspects]
-        left_out = set() if self.heeds_totals else runs.totals.difference(suspects)
-        self._rows = [row for row in runs.metrics() if row not in left_out]
-        self._chances = findings.chances(self._rows, suspects)
-        if self._suspects:
-            self._chances[[row for row in self._rows if row not in suspects]] *= findings.is_step
+        left_out = set() if self.heeds_totals else runs.totals
+        self._rows = suspects or [row for row in runs.metrics() if row not in left_out]
+        self._chances = findings.chances(self._rows, are_suspects=bool(suspects))
         self._settled = {
             (lead.row, part): kind
             for lead, kind in self.hunted.items()

@@ -36,9 +36,7 @@ MOST_SURE = 0.999999  # Readings never make a step certain.
 
 
 class Regression(Policy):
-    """`suspects` are the names of the only metrics to hunt, if these are known to have moved."""
-
-    suspects: Collection[str] = ()
+    """Before the first `update`, a wider search may set the `suspects` and share its `stakes`."""
 
     def __init__(self, spec: Spec, observations: Observations) -> None:
         super().__init__(spec, observations)
@@ -47,7 +45,8 @@ class Regression(Policy):
         self._least = math.log1p(self.settings.min_shift)
         self._least *= 1 - 1e-9  # Rounding must not hide a shift of just that size.
         self._testable = Testable(spec, observations, patience=self.settings.max_skips // 4)
-        self._stakes, self._is_suite = Stakes(), False
+        self.suspects: Collection[str] = ()  # The only metrics to hunt, if they are known to move.
+        self.stakes, self._is_suite = Stakes(), False
         self._start((0, 0))
 
     def update(self) -> None:
@@ -180,7 +179,7 @@ class Regression(Policy):
         if lead != self._lead:
             self._lead, self._restated_at = lead, 0
             self._hunt = lead and Hunt(
-                self.spec, self.observations, lead.span, self._stakes, self._least
+                self.spec, self.observations, lead.span, self.stakes, self._least
             )
         if not (lead and self._hunt):
             return
@@ -199,7 +198,7 @@ class Regression(Policy):
             proofs.append(Proof((test.low, test.high), lead.row, confidence))
             # The first leads the answer, so those whose place skips hide come last.
             proofs.sort(key=lambda each: not is_narrow(each.sides[0] + 1, each.sides[1]))
-            self._stakes.give_back(test)
+            self.stakes.give_back(test)
             self._spent.clear()
         elif isinstance(ending, endings.NoShift):
             self._leads.hunted[lead] = None

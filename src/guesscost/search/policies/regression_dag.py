@@ -7,6 +7,7 @@ line is the branch that it brought in. A metric that shows no shift there, the m
 
 import math
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from guesscost.git.graph import Line
@@ -19,7 +20,10 @@ from guesscost.search.policies.policy import Policy
 from guesscost.search.policies.regression import Regression
 from guesscost.search.spec import Spec
 from guesscost.search.stats.confidence import rounded_down
+from guesscost.search.stats.pairs import Stakes
 from guesscost.verdicts.events import Known, Running
+
+LEFT_OVER = 0.25  # Less of a merge's shift than this may be an error of the sizes inside it.
 
 
 class Branch(NamedTuple):
@@ -37,7 +41,7 @@ class RegressionDag(Policy):
         self._chains: list[Chain] = []  # The last is the present one.
         self._branches: list[Branch] = []  # The line of each chain. The first has no shifts.
         self._waiting: list[Branch] = []
-        self._verdicts_seen = 0
+        self._verdicts_seen, self._stakes = 0, Stakes()
 
     def update(self) -> None:
         verdicts = self.observations.verdicts
@@ -71,16 +75,18 @@ class RegressionDag(Policy):
             rests_on = [main.line.commits[at] for at in main.conclusion.rests_on]
             return main.conclusion._replace(rests_on=rests_on, differences=main.differences())
         parent, commit = shifts[0].sides
-        chain = self._chains[self._leading()]
+        chain = self._chains[self._chain_of(shifts[0])]
         found, commits = chain.conclusion, chain.line.commits
         is_found = self.ending is not None and self.ending.status == "found"
-        counted = [x for x in self._chains if x.shifts() or (is_found and x.conclusion.confidence)]
+        lines = [each.conclusion for each in self._chains]
+        sure = min(each.confidence or 0 for each in lines if each.shifts)
+        sure *= math.prod(x.confidence or 1 for x in lines if is_found and not x.shifts)
         return Conclusion(
             parent,
             commit,
             [commits[at] for at in found.rests_on],
             candidates=found.candidates and [commits[at] for at in found.candidates],
-            confidence=rounded_down(math.prod(x.conclusion.confidence or 0 for x in counted)),
+            confidence=rounded_down(sure),
             shifts=shifts,
             differences=self._differences(),
             quiet=main.conclusion.quiet,
@@ -111,12 +117,19 @@ class RegressionDag(Policy):
 
     def _closing(self) -> Ending | None:
         """Return how the leading step's line ended, or else a branch that leaves it in doubt."""
-        leading = self._leading()
-        ending, shifts = self._chains[leading].ending(), self._chains[leading].shifts()
-        for number in self._inside(shifts[0], leading) if shifts else ():
-            if (inside := self._chains[number].ending()) and inside.status != "no_change":
-                return ending if self.spec.options.all else inside
-        return ending
+        shifts = self._shifts_of(0)
+        if not shifts:
+            return self._chains[0].ending()
+        number = self._chain_of(shifts[0])
+        for inner in () if self.spec.options.all else self._inside(shifts[0], number):
+            if (ending := self._chains[inner].ending()) and ending.status == "ambiguous":
+                return ending
+        return self._chains[number].ending()
+
+    def _chain_of(self, shift: ProvenShift) -> int:
+        """Return the first chain that has found this step."""
+        steps = [{each.sides for each in chain.shifts()} for chain in self._chains]
+        return next(number for number, own in enumerate(steps) if shift.sides in own)
 
     def _inside(self, shift: ProvenShift, number: int) -> list[int]:
         """Return the chains, later than this one, on the branches of a shift at a merge."""
@@ -126,24 +139,33 @@ class RegressionDag(Policy):
             if later > number and shift.sides in (each.sides for each in branch.shifts)
         ]
 
-    def _leading(self, number: int = 0) -> int:
-        """Return the chain that has the leading step: this one, or one on a branch inside."""
-        for shift in self._chains[number].shifts()[:1]:
-            for inner in self._inside(shift, number):
-                if shift.metric in (each.metric for each in self._chains[inner].shifts()):
-                    return self._leading(inner)
-        return number
-
     def _shifts_of(self, number: int) -> list[ProvenShift]:
         """Return a chain's shifts, with those inside a merge in place of the merge's own."""
-        found, inner = [], dict[tuple[int, int], list[ProvenShift]]()
-        for shift in self._chains[number].shifts():
-            if shift.sides not in inner:
-                chains = self._inside(shift, number)
-                inner[shift.sides] = [each for at in chains for each in self._shifts_of(at)]
-            alike = [each for each in inner[shift.sides] if each.metric == shift.metric]
-            found += [_as_part_of(shift, each) for each in alike] or [shift]
+        found = []
+        for sides, at_a_step in groupby(self._chains[number].shifts(), lambda each: each.sides):
+            shifts = list(at_a_step)
+            inner = [x for at in self._inside(shifts[0], number) for x in self._shifts_of(at)]
+            # A branch may hold commits that the merge's parent has too, or that another branch has.
+            older = self._graph.behind(sides[0], ()) if inner else set()
+            news = {(x.metric, x.sides[1]): x for x in inner if x.sides[1] not in older}.values()
+            for shift in shifts:
+                alike = [each for each in news if each.metric == shift.metric]
+                found += [_as_part_of(shift, each) for each in alike]
+                found += self._left_over(shift, alike) if alike else [shift]
         return found
+
+    def _left_over(self, merge: ProvenShift, inner: list[ProvenShift]) -> list[ProvenShift]:
+        """Return the part of a merge's shift that the steps inside it clearly do not explain."""
+        readings = [x for each in (merge, *inner) for x in (each.before, each.after)]
+        is_searched = self.spec.options.all and self._chains[-1].ending() and not self._waiting
+        is_unclear = merge.metric in (each.metric for each in self._differences())
+        if not is_searched or is_unclear or not all(0 < each < math.inf for each in readings):
+            return []
+        whole = math.log(merge.after / merge.before)
+        left = whole - sum(math.log(each.after / each.before) for each in inner)
+        if abs(left) < max(2 * (self.settings.min_shift or 0), LEFT_OVER * abs(whole)):
+            return []
+        return [_as_part_of(merge, merge._replace(before=merge.after / math.exp(left)))]
 
     def _differences(self) -> list[Difference]:
         """Return those of all lines. A branch whose one metric has no step is one too."""
@@ -166,11 +188,14 @@ class RegressionDag(Policy):
         for commit in commits[1:]:
             seen |= (brought := self._graph.behind(commit, seen))
             suspects.append(sum(bool(self._likely.parents[at]) for at in brought))
-        options = options_for_line(self.spec, len(self._chains))
+        # All lines share their stakes, so only one that shows no shift uses up doubt for good.
+        used_up = [each for each in self._chains[1:] if not each.conclusion.shifts]
+        options = options_for_line(self.spec, len(used_up) + bool(self._chains))
         chain = Chain(Line(commits, suspects), self.spec, self.observations.cost_model, options)
         assert isinstance(chain.policy, Regression)
         sought = branch.shifts if options.all else branch.shifts[:1]
         chain.policy.suspects = {each.metric for each in sought}
+        chain.policy.stakes = self._stakes
         chain.update(self.observations.verdicts)
         self._chains.append(chain)
         self._branches.append(branch)

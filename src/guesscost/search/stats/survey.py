@@ -18,6 +18,9 @@ PEERS = 3  # The typical metric's noise counts as so many runs of each metric's 
 PEERS_IN_DRIFT = 8  # The typical metric's drift counts so many times as much as one metric's own.
 FURTHEST = 3.0  # An outlier is pulled in to this many mean deviations from its value's median.
 GRADUAL = 0.1  # The prior that a stretch changes in some other way than by one step.
+# A size that is known to this share of the least one is taken as it stands. Otherwise a shift of
+# about the least size would never be settled.
+PRECISE = 1 / 3
 SURELY = 2.0  # Standard errors.
 
 
@@ -169,6 +172,7 @@ def _odds(estimate: _Estimate, least: float, freedom: int) -> tuple[Array, Array
     error = np.sqrt(variance)
     odds = np.exp(against_none.clip(max=600)) * (density * error).clip(1e-6)
     is_small = normal_below((least - size) / error) - normal_below((-least - size) / error)
+    is_small = np.where(error < PRECISE * least, size < least, is_small)
     return odds * (1 - is_small), odds * is_small
 
 

@@ -239,8 +239,12 @@ class ResultText:
         unclear = {each.metric for each in self._conclusion.differences}
         commits = {each.sides[1] for each in shifts}
         merges = {x.sides[1] for x in shifts if parents[x.sides[1]][1:] and x.metric not in unclear}
-        names = ["" if len(commits) == 1 else f"{self._name(at)} " for at in sorted(merges)]
-        return [f"The merge {x}itself did it: what it brought in shows no shift." for x in names]
+        if len(commits) == 1:
+            return ["The merge itself did it: what it brought in shows no shift." for _ in merges]
+        return [
+            f"The merge {self._name(at)} itself did that: no commit that it brought in explains it."
+            for at in sorted(merges)
+        ]
 
     def _on_the_parents(self, culprit: int, witnesses: list[int]) -> list[str]:
         """Say if the culprit is a merge, or if its parent was cleared without a probe."""

@@ -6,7 +6,6 @@ from statistics import median
 
 from guesscost.core.amounts import counted
 from guesscost.display.shell import printable
-from guesscost.errors import option
 from guesscost.search.conclusions import Difference, Kind
 from guesscost.search.snapshot import Snapshot
 from guesscost.search.text.shifts import amount, dimension_read, share_words, short_change
@@ -49,6 +48,19 @@ def table_rows(snapshot: Snapshot) -> list[list[str]]:
     return rows
 
 
+def step_lines(snapshot: Snapshot) -> dict[tuple[int, int], str]:
+    """Return a line for each proven step, by its sides, to show while the search goes on."""
+    spec, shifts, lines = snapshot.spec, snapshot.conclusion.shifts, {}
+    for sides, count in Counter(each.sides for each in shifts).items():
+        metric, _, before, after, *_ = next(each for each in shifts if each.sides == sides)
+        change = short_change(before, after, dimension_read(spec, snapshot.probes, metric))
+        more = f", and {count - 1} more" if count > 1 else ""
+        lines[sides] = (
+            f"A step at {spec.name(sides[1])}: {_quoted(snapshot, metric)} ({change}){more}."
+        )
+    return lines
+
+
 def is_placed(snapshot: Snapshot, low: int, high: int) -> bool:
     """Tell whether no untested value lies between the two sides of a step."""
     spec = snapshot.spec
@@ -79,7 +91,7 @@ def other_metric_lines(snapshot: Snapshot) -> list[str]:
     printed = [each.printed for each in snapshot.probes if each.printed]
     for words in snapshot.spec.options.metric:
         if printed and not any(fitting(each, words, "any") for each in printed):
-            lines.append(printable(f"No metric fits {option('metric', words)}."))
+            lines.append(printable(f"No metric fits {words!r}."))
     return lines
 
 
