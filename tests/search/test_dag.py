@@ -224,3 +224,10 @@ def test_every_step_of_a_suite_through_merges(seed):
     assert sorted((each.metric, each.failed) for each in result.shifts) == sorted(true)
     assert (result.status, result.confidence >= 0.95) == ("found", True)
     assert result.culprit == result.failed in {each.failed for each in result.shifts}
+
+
+def test_a_merge_is_not_blamed_for_a_shift_that_is_a_little_smaller_on_its_branch():
+    names = ["base", "main", "side", "culprit", "merge"]
+    graph = Graph(names, names, [[], [0], [0], [2], [1, 3]], 1)
+    readings = [100, 100, 100, 104.8, 105.2]
+    assert hunt(graph, readings.__getitem__, random.Random(0), regression=True)[0] == 3

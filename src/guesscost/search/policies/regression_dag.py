@@ -191,9 +191,13 @@ class RegressionDag(Policy):
         # All lines share their stakes, so only one that shows no shift uses up doubt for good.
         used_up = [each for each in self._chains[1:] if not each.conclusion.shifts]
         options = options_for_line(self.spec, len(used_up) + bool(self._chains))
+        sought = branch.shifts if options.all else branch.shifts[:1]
+        # A shift that barely counts at the merge must not be too small to count on its branch.
+        sizes = [abs(x.after / x.before - 1) / 2 for x in sought if 0 < x.before < math.inf]
+        least = min([self.settings.min_shift or 0, *filter(None, sizes)])
+        options = options.but(min_shift=f"{100 * least:.6f}%") if sought else options
         chain = Chain(Line(commits, suspects), self.spec, self.observations.cost_model, options)
         assert isinstance(chain.policy, Regression)
-        sought = branch.shifts if options.all else branch.shifts[:1]
         chain.policy.suspects = {each.metric for each in sought}
         chain.policy.stakes = self._stakes
         chain.update(self.observations.verdicts)
