@@ -123,7 +123,7 @@ def _from_formula(text: str, values: Values) -> Series:
 
         if series := fitted(term, values.x):
             return series
-    require_listable(values, "a formula that jumps about, or is inexact and rises and falls,")
+    require_listable(values, "a formula that jumps or turns so often")
     return evaluate(term, values.x)
 
 

@@ -2,19 +2,26 @@
 
 import math
 from fractions import Fraction
+from functools import reduce
+from operator import le
 from typing import NamedTuple, TypeVar
 
 from guesscost.core.amounts import TRUSTED_DIGITS
-from guesscost.core.curves import Curve, Direction, polynomial
+from guesscost.core.curves import Curve, polynomial
 from guesscost.core.series import SMALLEST_DIGITS, Series
 from guesscost.inputs.formulas.evaluation import floats_at
 from guesscost.inputs.formulas.formula import Term
+from guesscost.inputs.formulas.smoothness import Bound, NotSmoothError, on_discs
 
 DEGREE = 5  # Any higher, and 10^18 values would pass the kernel's 384 bits.
 MOST_PIECES = 3000
 # As shares of a piece: the nodes of Chebyshev's interpolation, and the places between them.
-_PLACES = [(1 - math.cos(math.pi * k / (2 * DEGREE))) / 2 for k in range(2 * DEGREE + 1)]
-_RISING = ("sqrt", "exp", "ln", "log", "log2", "log10")
+_WHOLE = 2**52
+_PLACES = [round(_WHOLE * math.sin(math.pi * k / (4 * DEGREE)) ** 2) for k in range(2 * DEGREE + 1)]
+SHORT = 100  # A piece up to this length is compared with the formula at every value.
+# On a longer one, scaled to -1..1, these bound the Lebesgue constant of the places, and the product
+# of a point's distances to them. The formula is bounded on discs of these radii.
+LEBESGUE, NODE_PRODUCT, RADII = 3.5, 0.003, (2, 8, 32)
 
 Real = TypeVar("Real", float, Fraction)
 
@@ -36,27 +43,48 @@ class Piece(NamedTuple):
 def fitted(term: Term, x: Series) -> Series | None:
     """Fit pieces of polynomials to a formula, or return None.
 
-    Its form must prove that it goes one way, so that no peak can be missed.
+    Each piece is shown to agree with it at every value, so no kink or peak can be missed.
     """
-    if _direction(term, x) is None:
+    if not (bound := on_discs(term)):
         return None
-    largest = max(map(abs, floats_at(term, x, [0, x.count - 1])))
+    largest = max(map(abs, floats_at(term, x, _places(0, x.count - 1))))
     pieces: list[Piece] = []
     pending = [(0, x.count - 1)]
     while pending and len(pieces) < MOST_PIECES:
         first, last = pending.pop()
-        if piece := _fit(term, x, first, last, largest):
+        unseen = 0.0 if last - first <= SHORT else _unseen(bound, x, first, last)
+        if unseen < math.inf and (piece := _fit(term, x, first, last, largest, unseen)):
             pieces.append(piece)
         else:
             pending += [((first + last) // 2, last), (first, (first + last) // 2)]
     return None if pending else joined(pieces, largest)
 
 
+def log_weights(step: int, low: int, count: int) -> Series | None:
+    """Return log(1 + step / x) for x = low, low + step and so on, to six digits of each.
+
+    That is an average of step / x over one step. So on a piece over which x grows by a quarter, the
+    polynomial is off by less than 2 * (1 / 16)^6 of it, or a tenth of a part in a million.
+    """
+    pieces: list[Piece] = []
+    first = 0
+    while first < count - 1:
+        last = min(first + max((low + step * first) // (4 * step), DEGREE), count - 1)
+        is_short = last - first <= DEGREE
+        nodes = range(first, last + 1) if is_short else sorted(set(_places(first, last)[::2]))
+        results = [Fraction(math.log1p(step / (low + step * at))) for at in nodes]
+        pieces.append(
+            Piece(first, last, _interpolated([Fraction(x - first) for x in nodes], results))
+        )
+        first = last
+    return joined(pieces, math.inf)
+
+
 def joined(pieces: list[Piece], largest: float) -> Series | None:
     """Join pieces into a series, on a scale so fine that whole coefficients are precise enough."""
     bits = 0
     for piece in pieces:
-        size = float(max(abs(piece.at(at)) for at in piece[:2]))
+        size = float(min(filter(None, (abs(piece.at(at)) for at in piece[:2])), default=0))
         reach = (len(piece.coefficients) - 1) * math.log2(piece.last - piece.first)
         bits = max(bits, math.ceil(reach + 4 - math.log2(_tolerance(size, largest) or 1)))
     parts = tuple(_whole(piece, 2**bits) for piece in pieces)
@@ -69,24 +97,51 @@ def _tolerance(size: float, largest: float) -> float:
     return min(largest * 0.1**TRUSTED_DIGITS, size * 0.1**SMALLEST_DIGITS)
 
 
-def _fit(term: Term, x: Series, first: int, last: int, largest: float) -> Piece | None:
-    indexes = [first + round(Fraction(place) * (last - first)) for place in _PLACES]
-    results = floats_at(term, x, indexes)
-    tolerance = _tolerance(max(map(abs, results)), largest)
-    for nodes in slice(None, None, 2 * DEGREE), slice(None, None, 2):
-        if len(set(indexes[nodes])) < len(indexes[nodes]):
-            return None
+def _places(first: int, last: int) -> list[int]:
+    return [first + (place * (last - first) + _WHOLE // 2) // _WHOLE for place in _PLACES]
+
+
+def _unseen(bound: Bound, x: Series, first: int, last: int) -> float:
+    """Return how far the formula can be from the polynomial through its results at the places."""
+    centre, half = (
+        Fraction(x[first] + x[last], 2 * x.scale),
+        Fraction(x[last] - x[first], 2 * x.scale),
+    )
+    least = math.inf
+    for radius in RADII:
+        try:
+            slack = bound(centre, radius * half).slack
+        except (NotSmoothError, OverflowError):
+            break
+        least = min(least, NODE_PRODUCT * slack * radius / (radius - 1) ** (len(_PLACES) + 1))
+    return least
+
+
+def _fit(
+    term: Term, x: Series, first: int, last: int, largest: float, unseen: float
+) -> Piece | None:
+    """Return a line or a polynomial that agrees with the formula all the way, if one does."""
+    places, is_short = _places(first, last), last - first <= SHORT
+    indexes = range(first, last + 1) if is_short else places
+    results = dict(zip(indexes, floats_at(term, x, indexes), strict=True))
+    allowed = [_tolerance(abs(each), largest) for each in results.values()]
+    if not is_short:
+        changes_sign = min(results.values()) < 0 < max(results.values())
+        allowed = [((0 if changes_sign else min(allowed)) - unseen) / LEBESGUE] * len(allowed)
+    for nodes in [first, last], sorted(set(places[::2])):
         # Floats are enough to turn down a piece, and far quicker.
-        shares = [(index - first) / (last - first) for index in indexes]
-        rough = _interpolated(shares[nodes], results[nodes])
+        shares = {index: (index - first) / (last - first) for index in indexes}
+        rough = _interpolated([shares[at] for at in nodes], [results[at] for at in nodes])[::-1]
         errors = (
-            sum(c * t**k for k, c in enumerate(rough)) - y
-            for t, y in zip(shares, results, strict=True)
+            0 if at in nodes else abs(reduce(lambda y, c: y * shares[at] + c, rough) - results[at])
+            for at in indexes
         )
-        if max(map(abs, errors)) <= tolerance:
-            places = [Fraction(index - first) for index in indexes[nodes]]
-            piece = Piece(first, last, _interpolated(places, list(map(Fraction, results[nodes]))))
-            # Near a kink, a piece can be close enough and yet turn back.
+        if all(map(le, errors, allowed)):
+            offsets = [Fraction(at - first) for at in nodes]
+            piece = Piece(
+                first, last, _interpolated(offsets, [Fraction(results[x]) for x in nodes])
+            )
+            # A piece can be close enough and yet turn back.
             whole = _whole(piece, math.lcm(*(each.denominator for each in piece.coefficients)))
             return None if whole.direction(first, last) is None else piece
     return None
@@ -121,42 +176,3 @@ def _whole(piece: Piece, scale: int) -> Curve:
             a - piece.first * b for a, b in zip([*shifted, coefficient], [0, *shifted], strict=True)
         ]
     return polynomial(shifted)
-
-
-def _direction(term: Term, x: Series) -> Direction:
-    """Return which way a term goes as x rises, or None if its form does not show that.
-
-    A part that goes one way lies between its ends, so those give its sign.
-    """
-    if not term.parts:
-        return int(term.operation == "x")
-    directions = [each for part in term.parts if (each := _direction(part, x)) is not None]
-    if len(directions) < len(term.parts):
-        return None
-    if not any(directions):
-        return 0
-    ends = [sorted(floats_at(part, x, [0, x.count - 1])) for part in term.parts]
-    signs = [1 if low >= 0 else -1 if high <= 0 else 0 for low, high in ends]
-    above_one = [1 if low > 1 else -1 for low, _ in ends]
-    first, last = directions[0], directions[-1]
-    match term.operation:
-        case "+" | "min" | "max":
-            ways = directions
-        case "-":
-            ways = [first, -last]
-        case "*" | "/" if (
-            all(signs) or (not last and signs[1]) or (not first and term.operation == "*")
-        ):
-            ways = [first * signs[1], last * signs[0] * (1 if term.operation == "*" else -1)]
-        case "^" if not last and signs[0] > 0:
-            ways = [first * signs[1]]
-        case "^" if not first and signs[0] > 0:
-            ways = [last * above_one[0]]
-        case "log" if len(directions) == 2 and not last:
-            ways = [first * above_one[1]]
-        case name if name in _RISING and len(directions) == 1:
-            ways = directions
-        case _:
-            return None
-    moving = set(ways) - {0}
-    return None if len(moving) > 1 else sum(moving)

@@ -15,6 +15,7 @@ from guesscost.inputs.formulas.formula import Term
 MOST_FACTORS = 24  # Of a power, and the degree of a polynomial.
 MOST_DEPTH = 40  # Keeps every walk of a curve within the recursion limit.
 MOST_PARTS = 2000  # Powers of powers would grow without end.
+_LOGARITHMS = {"log2": Fraction(2), "log10": Fraction(10), "log": None}  # With their bases.
 
 
 class NoCurveError(Exception):
@@ -66,6 +67,8 @@ class _Translation:
             return _constant(number)
         if term.operation == "if":
             return self._choice(term, lo, hi)
+        if term.operation in ("floor", "ceil") and term.parts[0].operation in _LOGARITHMS:
+            return self._whole_logarithm(term, lo, hi)
         parts = [self.of(part, lo, hi) for part in term.parts]
         first, last, number = parts[0], parts[-1], _constant_in(term.parts[-1])
         match term.operation:
@@ -96,6 +99,29 @@ class _Translation:
                 yes, no = (1, 0) if test in ("<", ">") else (0, 1)
                 return Scaled(_is_negative(_sum(a, _negated(b)).curve, lo, hi, yes, no), 1)
         raise NoCurveError
+
+    def _whole_logarithm(self, term: Term, lo: int, hi: int) -> Scaled:
+        """Return the floor or ceil of a logarithm. It steps where a power of the base is passed."""
+        inner, *given = term.parts[0].parts
+        base = _constant_in(given[0]) if given else _LOGARITHMS[term.parts[0].operation]
+        curve, scale = self.of(inner, lo, hi)
+        ends = curve.at(lo), curve.at(hi - 1)
+        if not base or base < 2 or min(ends) <= 0 or curve.direction(lo, hi) is None:
+            raise NoCurveError
+
+        def result(index: int) -> int:
+            number = Fraction(curve.at(index), scale)
+            logarithm = math.log(number.numerator) - math.log(number.denominator)
+            power = round(logarithm / math.log(base))
+            if term.operation == "floor":
+                return power - (base**power > number)
+            return power + (base**power < number)
+
+        edges, results = [lo], []
+        while edges[-1] < hi:
+            results.append(result(edges[-1]))
+            edges.append(first_where(edges[-1], hi, lambda index: result(index) != results[-1]))
+        return _pieces(tuple(edges[1:-1]), [_constant(Fraction(each)) for each in results])
 
     def _choice(self, term: Term, lo: int, hi: int) -> Scaled:
         test, if_so, if_not = term.parts
