@@ -1,7 +1,5 @@
 import random
 from abc import ABC, abstractmethod
-from bisect import bisect_right
-from itertools import accumulate
 from typing import Any
 
 import click
@@ -10,6 +8,7 @@ from guesscost.cli.problem_options import make_plan, problem_options
 from guesscost.cli.range_command import RangeCommand
 from guesscost.cli.terminal import ask, require_input, say, strong, working
 from guesscost.core.amounts import show
+from guesscost.core.curves import first_where
 from guesscost.core.ledger import Ledger
 from guesscost.display.exact_json import to_json
 from guesscost.errors import InputError, quoted
@@ -116,9 +115,9 @@ class YouGuess(Match):
 
     def _draw(self, chance: random.Random) -> int:
         ticket = chance.randrange(self.problem.weight(0, self.problem.count))
-        if self.problem.weights is None:
+        if not (weights := self.problem.weights):
             return ticket
-        return bisect_right(list(accumulate(self.problem.weights.items)), ticket)
+        return first_where(0, weights.count, lambda at: weights.sum_below(at + 1) > ticket)
 
     def opening(self) -> list[str]:
         what = "a boundary" if self.problem.threshold else "a secret"

@@ -6,24 +6,25 @@ length. docs/bounds.md has the method.
 
 import heapq
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
-from operator import add, mul
+from operator import mul
 from typing import Generic, TypeAlias, TypeVar
 
 from guesscost.core.curves import differences
 from guesscost.core.problem import Problem
+from guesscost.core.series import Series
 from guesscost.core.strategy import Strategy
 from guesscost.errors import LimitError
 
 MOST_RANGES = 30_000  # That repeat, and still have to be played.
 
 Fact = TypeVar("Fact")
-Sums: TypeAlias = list[list[int]]
+Sums: TypeAlias = list[list[list[int]]]  # By series of prices, j and k.
 Counts: TypeAlias = list[tuple[int, int]]
 
 
-_IRREGULAR = (
+IRREGULAR = (
     "this cost jumps too often to price so many values; "
     "leave out its floor, ceil or //, or step through at most a million values"
 )
@@ -53,16 +54,17 @@ class _ByLength(Generic[Fact]):
 
 
 class LargeMean:
-    """The uniform mean, for prices that are polynomials in pieces.
+    """The mean, for prices and weights that are polynomials in pieces.
 
-    A polynomial at lo + t is the sum of C(t, k) times its k-th difference at lo. So for each k, a
-    length needs only the sum of C(t, k) over all the times that a guess at lo + t is paid.
+    A polynomial at lo + t is the sum of C(t, k) times its k-th difference at lo. So for each j and
+    k, a length needs only the sum of C(u, j) * C(t, k) over all the times that the outcome lo + u
+    pays for the guess lo + t.
     """
 
     def __init__(self, problem: Problem, strategy: Strategy) -> None:
         self._problem, self._strategy = problem, strategy
-        paid = [series for series in dict.fromkeys(problem.prices) if series.most]
-        self._series = [(series, series.degree + 1) for series in paid]
+        self._series = [series for series in dict.fromkeys(problem.prices) if series.most]
+        self._weights = problem.weights or Series.straight(problem.count + 1, 0, 1)
         self._sums = _ByLength(strategy, self._join)
 
     def over(self, first: int, end: int) -> Fraction:
@@ -74,41 +76,58 @@ class LargeMean:
                 total += paid
                 continue
             if (played := played + bool(name)) > MOST_RANGES:
-                raise LimitError(_IRREGULAR)
+                raise LimitError(IRREGULAR)
             x = self._strategy.guess(lo, hi)
             for side, (low, high) in problem.sides(x, lo, hi).items():
-                total += problem.price(x, side) * (side == "hit" or problem.outcomes(low, high))
+                total += problem.price(x, side) * problem.weight(low, high + (side == "hit"))
                 pending += [(low, high)] * (low < high)
-        return Fraction(total, problem.outcomes(first, end))
+        return Fraction(total, problem.weight(first, end))
 
     def _in_one_piece(self, name: Hashable, lo: int, hi: int) -> int | None:
-        degrees = []
-        for series, _ in self._series:
-            if (degree := series.degree_on(lo, hi)) is None:
+        spans = [(self._weights, self._problem.outcomes(lo, hi))]
+        spans += [(series, hi - lo) for series in self._series]
+        firsts = []
+        for series, length in spans:
+            if (degree := series.degree_on(lo, lo + length)) is None:
                 return None
-            degrees.append(min(degree, hi - lo - 1))
-        total, sums = 0, self._sums.of(name, lo, hi)
-        for (series, _), degree, own in zip(self._series, degrees, sums, strict=True):
-            total += sum(map(mul, own, differences([series[lo + t] for t in range(degree + 1)])))
-        return total
+            firsts.append(differences([series[lo + t] for t in range(min(degree + 1, length))]))
+        return sum(
+            weight * sum(map(mul, row, prices))
+            for prices, rows in zip(firsts[1:], self._sums.of(name, lo, hi), strict=True)
+            for weight, row in zip(firsts[0], rows, strict=False)
+        )
 
     def _join(self, x: int, length: int, below: Sums | None, above: Sums | None) -> Sums:
         problem, joined = self._problem, []
-        times = problem.outcomes(0, x), problem.outcomes(x + 1, length), not problem.threshold
-        for place, (series, terms) in enumerate(self._series):
-            paid = sum(
-                each for each, own in zip(times, problem.prices, strict=True) if own is series
+        # The outcomes that pay for each answer.
+        ends = problem.outcomes(0, x), problem.outcomes(0, length)
+        payers = (0, ends[0]), (x + 1, ends[1]), (x, x + (not problem.threshold))
+        for place, series in enumerate(self._series):
+            own = [
+                span for span, each in zip(payers, problem.prices, strict=True) if each is series
+            ]
+            powers = [math.comb(x, k) for k in range(series.degree + 1)]
+            rows = []
+            for j in range(1, self._weights.degree + 2):
+                paid = sum(math.comb(end, j) - math.comb(start, j) for start, end in own)
+                rows.append([paid * each for each in powers])
+            others = [below[place]] if below else []
+            if above:  # Its outcomes and its guesses lie x + 1 further on.
+                by_guess = [shifted(row, x + 1) for row in above[place]]
+                by_both = [shifted(column, x + 1) for column in zip(*by_guess, strict=True)]
+                others.append(list(map(list, zip(*by_both, strict=True))))
+            joined.append(
+                [list(map(sum, zip(*x, strict=True))) for x in zip(rows, *others, strict=True)]
             )
-            sums = [paid * math.comb(x, k) for k in range(terms)]
-            if below:
-                sums = list(map(add, sums, below[place]))
-            if above:  # By Vandermonde's identity, as its guesses lie x + 1 further on.
-                shift = [math.comb(x + 1, k) for k in range(terms)]
-                sums = [
-                    each + sum(map(mul, above[place], shift[k::-1])) for k, each in enumerate(sums)
-                ]
-            joined.append(sums)
         return joined
+
+
+def shifted(sums: Sequence[int], by: int) -> list[int]:
+    """Turn sums of C(t, k), for each k, into those of C(t + by, k), by Vandermonde's identity."""
+    if len(sums) == 1:
+        return [*sums]
+    shift = [math.comb(by, k) for k in range(len(sums))]
+    return [sum(map(mul, sums, shift[k::-1])) for k in range(len(sums))]
 
 
 class LargeWorst:
@@ -143,18 +162,23 @@ class LargeWorst:
                     name = self._strategy.repeats(low, high)
                     most = after + self.ceiling(name, low, high) if name else math.inf
                 heapq.heappush(heap, (-most, high - low, low, after))
-        raise LimitError(_IRREGULAR)
+        raise LimitError(IRREGULAR)
 
     def _join(self, x: int, length: int, below: Counts | None, above: Counts | None) -> Counts:
         """How often "lower" and "higher" are paid, on those paths that no other outdoes in both."""
         at_the_end = [(0, 0)] * self._problem.threshold
         paths = [(0, 0), *((a + 1, b) for a, b in below or at_the_end)]
         paths += [(a, b + 1) for a, b in above or at_the_end]
-        kept: Counts = []
-        for path in sorted(paths, reverse=True):
-            if not kept or path[1] > kept[-1][1]:
-                kept.append(path)
-        return kept
+        return undominated(paths)
+
+
+def undominated(paths: Counts) -> Counts:
+    """Return the pairs that no other outdoes in both of its counts."""
+    kept: Counts = []
+    for path in sorted(paths, reverse=True):
+        if not kept or path[1] > kept[-1][1]:
+            kept.append(path)
+    return kept
 
 
 def bisection_worst(problem: Problem, lo: int, hi: int) -> tuple[int, int]:

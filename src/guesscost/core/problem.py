@@ -5,7 +5,6 @@ is named by the side on which the search goes on.
 """
 
 from functools import cached_property
-from itertools import accumulate
 from typing import Literal, NamedTuple, TypeAlias
 
 from guesscost.core.series import Series
@@ -62,14 +61,9 @@ class Problem:
     def weight(self, lo: int, hi: int) -> int:
         """The weight of all the outcomes of a range."""
         outcomes = self.outcomes(lo, hi)
-        return (
-            self._weight_below[lo + outcomes] - self._weight_below[lo] if self.weights else outcomes
-        )
-
-    @cached_property
-    def _weight_below(self) -> list[int]:
-        assert self.weights
-        return [0, *accumulate(self.weights.items)]
+        if not self.weights:
+            return outcomes
+        return self.weights.sum_below(lo + outcomes) - self.weights.sum_below(lo)
 
     def sides(self, guess: int, lo: int, hi: int) -> dict[Side, tuple[int, int]]:
         """The answers that a guess within the range can get, and the range that each leaves.

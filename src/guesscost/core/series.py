@@ -6,11 +6,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 from typing import Any
 
 from guesscost.core.amounts import LARGEST, MOST_DIGITS, TRUSTED_DIGITS, Exact, to_amount
-from guesscost.core.curves import Curve, Direction, divided, times
+from guesscost.core.curves import Curve, Direction, differences, divided, times
 from guesscost.errors import InputError, LimitError
 
 MOST_LISTED = 10**6 + 1  # The values of 0..10^6.
@@ -131,6 +131,35 @@ class Series:
     def is_listed(self) -> bool:
         return not (self.line or self.curve)
 
+    @property
+    def is_rough(self) -> bool:
+        """Whether it is a list that both rises and falls."""
+        return self.is_listed and self.direction is None
+
+    def sum_below(self, index: int) -> int:
+        """Return the sum of the amounts before this one. A curve must be polynomials in pieces."""
+        if not self.curve:
+            return self._sums[index]
+        starts, sums, firsts = self._pieces
+        piece = bisect_right(starts, index) - 1
+        return sums[piece] + _summed(firsts[piece], index - starts[piece])
+
+    @cached_property
+    def _sums(self) -> list[int]:
+        return [0, *accumulate(self.items)]
+
+    @cached_property
+    def _pieces(self) -> tuple[list[int], list[int], list[list[int]]]:
+        """Where each piece starts, the sum before it, and its first differences."""
+        assert self.curve and self.curve.operation == "pieces"
+        starts, parts = [0, *self.curve.numbers], self.curve.parts
+        firsts = [
+            differences([part.at(start + t) for t in range(part.degree + 1)])
+            for start, part in zip(starts, parts, strict=True)
+        ]
+        lengths = [end - start for start, end in pairwise(starts)]
+        return starts, [0, *accumulate(map(_summed, firsts, lengths))], firsts
+
     @cached_property
     def least(self) -> int:
         return self.least_within(0, self.count)
@@ -216,6 +245,11 @@ class Series:
             return Series.curved(self.count, curve, 1, self.rounded, self.turns)
         items = self.items if up == down else [item * up // down for item in self.items]
         return Series.listed(items, 1, self.rounded)
+
+
+def _summed(firsts: list[int], count: int) -> int:
+    """Return the sum of a polynomial's first results, from its differences, by Newton's formula."""
+    return sum(each * math.comb(count, k + 1) for k, each in enumerate(firsts))
 
 
 def _to_float(number: object) -> float:

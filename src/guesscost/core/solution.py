@@ -9,7 +9,7 @@ from guesscost.core.ledger import Ledger
 from guesscost.core.problem import Objective, Problem, Side
 from guesscost.core.series import MOST_LISTED
 from guesscost.core.skipping import around_skips
-from guesscost.core.strategy import Bisection, Strategy
+from guesscost.core.strategy import Bisection, Pricers, Strategy
 from guesscost.errors import LimitError
 
 LONGEST_GAME = 100_000  # If one answer is all but free, the best plan is a scan.
@@ -30,8 +30,12 @@ class Solution:
         self.problem, self.strategy, self.objective = problem, strategy, objective
         self.exact, self.first_work = strategy.exact, strategy.work
         self.floor: Callable[[], int | Fraction | None] | None = None  # For one that is not exact.
-        self._large_mean = pricing_large.LargeMean(problem, strategy)
-        self._large_worst = pricing_large.LargeWorst(problem, strategy)
+        own = strategy.pricers()
+        self._prices_itself = own is not None
+        self._large = own or Pricers(
+            pricing_large.LargeMean(problem, strategy).over,
+            pricing_large.LargeWorst(problem, strategy).over,
+        )
         self._worsts: dict[tuple[int, int], tuple[int, int]] = {}
         self._tallies: dict[tuple[int, int, int], pricing.Tally] = {}
 
@@ -68,7 +72,7 @@ class Solution:
     def mean(self) -> Fraction | None:
         """None if there are too many values to price it."""
         count, most = self.problem.count, self.strategy.mean_limit
-        if not self.problem.straight and self.objective == "worst":
+        if (self.problem.weights or not self.problem.straight) and self.objective == "worst":
             most = min(most, MOST_LISTED)
         return self.mean_over(0, count) if count <= most else None
 
@@ -90,8 +94,9 @@ class Solution:
     def mean_over(self, lo: int, hi: int, spent: int = 0) -> Fraction:
         if lo == hi:
             return Fraction(0)
-        if self.problem.weights is None and self._goes_by_length(hi):
-            return self._large_mean.over(lo, hi)
+        weights = self.problem.weights
+        if (weights is None or weights.curve) and self._goes_by_length(hi):
+            return self._large.mean(lo, hi)
         return self._tally(lo, hi, spent).mean
 
     def worst_by_side(self, guess: int, lo: int, hi: int) -> dict[Side, int]:
@@ -156,14 +161,14 @@ class Solution:
             if isinstance(self.strategy, Bisection) and (self.problem.straight or is_alike):
                 return pricing_large.bisection_worst(self.problem, lo, hi)
             if (lo, hi) not in self._worsts:
-                self._worsts[lo, hi] = self._large_worst.over(lo, hi)
+                self._worsts[lo, hi] = self._large.worst(lo, hi)
             return self._worsts[lo, hi]
         tally = self._tally(lo, hi, spent)
         return tally.worst, tally.dearest
 
     def _goes_by_length(self, hi: int) -> bool:
         """Whether to price a range that ends here without playing every outcome."""
-        if self.problem.count > MOST_LISTED:
+        if self.problem.count > MOST_LISTED or self._prices_itself:
             return True
         return self.problem.straight and bool(self.strategy.repeats(hi - 1, hi))
 

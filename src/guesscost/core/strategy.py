@@ -1,10 +1,19 @@
 """The one interface of every way to search, bisection included."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from fractions import Fraction
 from itertools import chain
+from typing import NamedTuple
 
 from guesscost.core.series import MOST_LISTED
+
+
+class Pricers(NamedTuple):
+    """For a range: its uniform mean; and its worst case, with an outcome that costs it."""
+
+    mean: Callable[[int, int], Fraction]
+    worst: Callable[[int, int], tuple[int, int]]
 
 
 class Strategy(ABC):
@@ -12,6 +21,7 @@ class Strategy(ABC):
 
     method: str
     exact = True  # Proven optimal for its objective.
+    is_shortened = False  # Whether it costs more so that its games stay short enough to play.
     mean_limit: float = MOST_LISTED  # The most values for which pricing the mean is quick.
 
     @property
@@ -36,6 +46,10 @@ class Strategy(ABC):
 
     def options(self, lo: int, hi: int) -> list[float] | None:
         """What the range costs after each first guess, if known; a mean is not yet divided."""
+        return None
+
+    def pricers(self) -> Pricers | None:
+        """Return its own ways to price a range at any size, if it has them."""
         return None
 
     def repeats(self, lo: int, hi: int) -> Hashable:

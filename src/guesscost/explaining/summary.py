@@ -15,6 +15,7 @@ class Standing(NamedTuple):
     rounded: bool
     method: str
     gap: Fraction | None  # If not exact: at most how far above the optimum, as a share of that.
+    is_shortened: bool = False  # Whether it costs more so that its games stay playable.
 
 
 class Costs(NamedTuple):
@@ -45,7 +46,9 @@ def standing_of(solution: Solution) -> Standing:
     rounded, method = solution.problem.rounded, solution.strategy.method
     floor = None if solution.exact else solution.lower_bound
     gap = Fraction(solution.cost) / floor - 1 if floor and solution.cost is not None else None
-    return Standing(solution.objective, solution.exact, rounded, method, gap)
+    return Standing(
+        solution.objective, solution.exact, rounded, method, gap, solution.strategy.is_shortened
+    )
 
 
 def lower_bound_of(statement: Statement, solution: Solution) -> Amount | None:

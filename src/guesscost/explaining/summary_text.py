@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 
 from guesscost.core.amounts import Amount, roughly, show
+from guesscost.core.solution import LONGEST_GAME
 from guesscost.display.columns import Emphasis, columns
 from guesscost.explaining.summary import Costs, Headline, Standing, Summary
 
@@ -51,6 +52,10 @@ def standing_lines(standing: Standing) -> list[str]:
     lines = [f"{verdict} for the {MEASURES[standing.objective]} (method: {standing.method})."]
     if standing.gap is not None:
         lines.append(f"It is {gap_words(standing)}.")
+    if standing.is_shortened:
+        lines.append(
+            f"It keeps every game within {LONGEST_GAME:,} guesses; a longer one may cost less."
+        )
     if standing.rounded:
         lines.append("Costs or weights that are no short decimals were rounded before solving.")
     return lines

@@ -35,8 +35,9 @@ def _solvers(method: str) -> Iterator[type[Solver]]:
     from guesscost.solvers.cubic import Cubic
     from guesscost.solvers.near_optimal.banded import NearOptimal
     from guesscost.solvers.quadratic import Quadratic
+    from guesscost.solvers.strides.solver import Scan, Strides
 
-    yield from (ByBudget, Quadratic, Cubic, Blocks, NearOptimal)
+    yield from (ByBudget, Quadratic, Cubic, Scan, Strides, Blocks, NearOptimal)
 
 
 def _refusal(statement: Statement, objective: Objective, method: str) -> LimitError:

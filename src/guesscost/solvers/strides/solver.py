@@ -1,0 +1,119 @@
+"""The strategies that play a chain."""
+
+import math
+from array import array
+from collections.abc import Sequence
+
+from guesscost.core.problem import Objective, Problem
+from guesscost.core.series import MOST_LISTED
+from guesscost.core.strategy import Pricers
+from guesscost.solvers.solver import Solver
+from guesscost.solvers.strides.chains import EMPTY, Chain, Trees
+from guesscost.solvers.strides.planning import Planner
+from guesscost.solvers.strides.pricing import ChainMean, ChainWorst, Walk
+
+# Below this ratio of the prices, blocks or a walk by the costly answer may do better.
+LOPSIDED = 16
+
+
+class _Walking(Solver):
+    mean_limit = math.inf
+    _walk: Walk
+    _chain: Chain
+
+    def guess(self, lo: int, hi: int, spent: int = 0) -> int:
+        """Return the first guess of the tree that lies within the range."""
+        (lo, hi), chain, start = self._walk.mirrored(lo, hi), self._chain, 0
+        while not chain.inner or start + chain.size > hi:
+            if chain.inner:
+                chain = chain.inner
+            elif start + chain.first.size > lo:
+                chain = chain.first
+            else:
+                chain, start = chain.second, start + chain.first.size
+        return self._walk.mirrored(start + chain.size - 1, start + chain.size)[0]
+
+    def guesses(self, lo: int, hi: int) -> Sequence[int] | None:
+        if hi - lo != self._walk.count or hi > MOST_LISTED:
+            return None
+        goes_down, known = self._walk.goes_down, dict[Chain, "array[int]"]()
+
+        def listed(whole: Chain) -> "array[int]":
+            """Return a tree's places: each guess, then its lower side, then its higher one."""
+            if whole not in known:
+                found, inside, pending = array("i"), [], [(whole, 0)] * bool(whole.size)
+                while pending:
+                    chain, start = pending.pop()
+                    if not chain.inner:
+                        pending += [(chain.second, start + chain.first.size), (chain.first, start)]
+                        continue
+                    found.append(start + chain.size - 1)
+                    if chain.inner.size:
+                        inside.append(map(start.__add__, listed(chain.inner)))
+                        found.extend(() if goes_down else inside.pop())
+                for each in reversed(inside):
+                    found.extend(each)
+                known[whole] = found
+            return known[whole]
+
+        places = listed(self._chain)
+        return array("i", map((hi - 1).__sub__, places)) if goes_down else places
+
+    def pricers(self) -> Pricers | None:
+        if any(each.is_listed for each in self._walk.series):
+            return None
+        mean = ChainMean(self._walk, self._chain)
+        return Pricers(mean.over, ChainWorst(self._walk, self._chain, mean).over)
+
+
+class Scan(_Walking):
+    """Exact where one answer is free: try each value in turn, for as long as that answer comes.
+
+    Each outcome then pays for one answer alone, which no strategy can avoid: its hit in the game,
+    or in a threshold search the costly answer at the value beside the boundary.
+    """
+
+    method = "scan"
+
+    @staticmethod
+    def suits(problem: Problem, objective: Objective) -> bool:
+        is_free = not (problem.prices.lower.most and problem.prices.higher.most)
+        can_be_priced = objective == "worst" or not (problem.weights and problem.weights.curve)
+        return is_free and can_be_priced
+
+    def __init__(self, problem: Problem, objective: Objective) -> None:
+        self._walk = Walk(problem, goes_down=not problem.prices.lower.most)
+        self._chain = Trees(0, 0).strides(EMPTY, problem.count)
+
+
+class Strides(_Walking):
+    """A good plan at any size, where the two answers cost different sums."""
+
+    method = "strides"
+    exact = False
+
+    @staticmethod
+    def suits(problem: Problem, objective: Objective) -> bool:
+        is_weighted = objective == "mean" and problem.weights is not None
+        is_rough = any(each.is_rough for each in problem.prices)
+        return not (is_weighted or is_rough or problem.prices.lower.same_as(problem.prices.higher))
+
+    def __init__(self, problem: Problem, objective: Objective) -> None:
+        lower, higher = _typical_prices(problem)
+        walks = [Walk(problem, goes_down=lower < higher)]
+        self.is_lopsided = max(lower, higher) >= LOPSIDED * min(lower, higher)
+        if objective == "mean":
+            plans = [Planner(walks[0]).for_the_mean()]
+        else:
+            if not self.is_lopsided:
+                walks.append(Walk(problem, goes_down=lower >= higher))
+            plans = [Planner(walk).for_the_worst_case() for walk in walks]
+        best = min(range(len(plans)), key=lambda at: plans[at].budget)
+        self._walk, (_, self._chain, self.is_shortened) = walks[best], plans[best]
+
+
+def _typical_prices(problem: Problem) -> tuple[int, int]:
+    """Return the prices of "lower" and of "higher", each summed over some places."""
+    places = [(problem.count - 1) * eighth // 8 for eighth in range(9)]
+    lower, higher, _ = (sum(series[at] for at in places) for series in problem.prices)
+    return lower, higher
