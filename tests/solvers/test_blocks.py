@@ -1,20 +1,18 @@
 """The plan for any size, and the pricing that needs no list, against playing every outcome."""
 
-import math
 import random
-from fractions import Fraction
 
 import pytest
 from helpers import OBJECTIVES, plan_by
 from oracle import random_case
 
 from guesscost import Game, LimitError, Points, Threshold, explain, replay, solve
-from guesscost.api.problems import statement_of
 from guesscost.core import pricing
 from guesscost.core.pricing_large import LargeMean, LargeWorst
 from guesscost.core.problem import Prices, Problem
 from guesscost.core.series import Series
 from guesscost.core.strategy import Bisection
+from guesscost.inputs.formulas.fitting import log_weights
 from guesscost.inputs.formulas.formula import parse_formula
 from guesscost.inputs.formulas.symbolic import as_series
 from guesscost.solvers.blocks import Blocks
@@ -57,13 +55,17 @@ def test_pricing_by_length_equals_playing_every_outcome():
             lower = Series.of_curve(n, valley, 1)
         higher = rng.choice([lower, higher])
         prices = Prices(lower, higher, Series.straight(n, 0, 0) if threshold else hit)
-        problem = Problem(prices, None, threshold)
+        weights = rng.choice([None, log_weights(rng.choice([1, 9]), 5, n + threshold)])
+        problem = Problem(prices, weights, threshold)
         strategy = rng.choice(
             [Bisection(), Blocks(problem, rng.choice(OBJECTIVES), rng.randint(1, 9))]
         )
         lo, hi = rng.choice([(0, n), sorted(rng.sample(range(n + 1), 2))])
         costs = pricing.outcome_costs(problem, strategy, lo, hi)
-        assert LargeMean(problem, strategy).over(lo, hi) == Fraction(sum(costs), len(costs))
+        assert (
+            LargeMean(problem, strategy).over(lo, hi)
+            == pricing.tally(problem, strategy, lo, hi).mean
+        )
         worst, outcome = LargeWorst(problem, strategy).over(lo, hi)
         assert worst == max(costs) == costs[outcome - lo]
 
@@ -78,23 +80,17 @@ def test_unequal_answers_beat_bisection_at_any_size(twins, objective):
     assert 0 < plan.lower_bound < getattr(plan, f"{objective}_cost")
 
 
-@pytest.mark.parametrize(
-    ("cost", "function"),
-    [
-        ("x*log(x)", lambda x: x * math.log(x)),
-        ("sqrt(x)", math.sqrt),
-        ("5 + 1e9/x", lambda x: 5 + 1e9 / x),
-        ("min(x^1.5, 1e20)", lambda x: min(x**1.5, 1e20)),
-        ("2^(x/1e17) - 0.5^x", lambda x: 2 ** (x / 1e17) - 0.5**x),
-    ],
-)
-def test_an_inexact_formula_is_rounded_to_its_stated_digits(cost, function):
-    statement, rng = statement_of(Game(10**18, cost=cost)), random.Random(0)
-    series, largest = statement.problem.prices.lower, max(function(1), function(1e18))
-    assert series.rounded and series.direction
-    for x in [1, 2, 10**18, *(int(10 ** rng.uniform(0, 18)) for _ in range(2000))]:
-        error = abs(statement.money(series[x - 1]) - function(x))
-        assert error <= min(3e-12 * largest, 5e-6 * function(x) + 1e-6), x
+@pytest.mark.parametrize("n", [10**6, 10**9, 10**18])
+@pytest.mark.parametrize("cost", ["x", "1"])
+def test_a_log_prior_at_any_size(kernels, cost, n):
+    plan = solve(Threshold(n, cost=cost, prior="log"))
+    assert plan.rounded and plan.lower_bound < plan.mean_cost < 1.05 * plan.lower_bound
+
+
+@pytest.mark.parametrize("cost", ["1/x", "1/sqrt(x)"])
+def test_a_steep_cost_is_near_its_bound(kernels, cost):
+    plan = solve(Threshold(10**18, cost=cost))
+    assert plan.lower_bound < plan.mean_cost < 1.03 * plan.lower_bound
 
 
 @pytest.mark.parametrize("cost", ["x*log(x)", "sqrt(x)"])
@@ -119,7 +115,7 @@ def test_many_measured_points(kernels, noise):
 
 @pytest.mark.parametrize(
     ("cost", "cause"),
-    [("exp(-(x - 5e8)^2)", "rises and falls"), ("x % 7", "jumps about"), ("x // 3", "too often")],
+    [("floor(sqrt(x))", "turns so often"), ("x % 7", "jumps or"), ("x // 3", "too often")],
 )
 def test_what_cannot_be_priced_is_refused(cost, cause):
     with pytest.raises(LimitError, match=cause):

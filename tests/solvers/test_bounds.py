@@ -11,7 +11,8 @@ from oracle import Case, random_case
 
 from guesscost import Game, Threshold, solve
 from guesscost.api.problems import statement_of
-from guesscost.solvers.bounds import BETA, lower_bound
+from guesscost.solvers.bounds import lower_bound
+from guesscost.solvers.bounds.flat import LeastTotals, capacity, least_budget, ramp_loss
 
 
 def floor_of(problem, objective, cells=None):
@@ -45,13 +46,50 @@ def test_against_the_exact_methods_where_the_bound_is_tight(objective):
     assert closest > 10
 
 
-def test_the_inequality_behind_the_ramps():
-    """g of docs/bounds.md. Between these points it moves by under 1e-4."""
-    p = np.linspace(0, 1, 2 * 10**6 + 1)[1:-1]
-    q = 1 - p
+@pytest.mark.parametrize("prices", [(1, 1), (1, 10), (10, 1), (1, 5000), (5000, 1)])
+def test_the_loss_of_a_ramp_is_enough_and_hardly_more(prices):
+    """g of docs/bounds.md, from its definition."""
+    lower, higher = (each * capacity(*prices) for each in prices)
+    odds = np.geomspace(1e-6, 1e7, 10**5)
+    p, q = odds / (1 + odds), 1 / (1 + odds)
     entropy = -p * np.log2(p) - q * np.log2(q)
-    g = p - entropy / 2 + p * q * (np.log2(q / p) / 2 + 2 * BETA)
-    assert (g[p >= 0.01] > 1e-4).all() and (g > 0.2 * p)[p < 0.01].all()
+    assert (p * lower + q * higher >= entropy).all()
+    g = p * (p * lower + q * higher) - entropy / 2
+    g += p * q * (np.log2(q / p) / 2 + 2 * ramp_loss(lower, higher))
+    assert 0 < (g / (p * q)).min() < 0.02
+
+
+@pytest.mark.parametrize("prices", [(1, 1), (2, 3), (1, 12), (40, 1), (0, 5)])
+def test_the_floors_for_constant_prices_are_the_exact_costs(prices):
+    totals = LeastTotals(*prices, 200)
+    for n in range(1, 200, 9):
+        search = Threshold(n, pass_cost=prices[0], fail_cost=prices[1])
+        total = float(solve(search).mean_cost) * (n + 1)
+        assert 0.98 * total < totals.at(n + 1) <= total * (1 + 1e-9)
+        for problem in search, Game(n, low_cost=prices[0], high_cost=prices[1]):
+            worst = solve(problem, objective="worst").worst_cost
+            assert 0.999 * worst <= least_budget(n, *prices, problem is search) <= worst
+
+
+@pytest.mark.parametrize("objective", OBJECTIVES)
+def test_unequal_smooth_prices_against_the_exact_methods(kernels, objective):
+    rng, closest = random.Random(1), 0
+    shapes = ["x", "10*x", "x+900", "N+1-x", "50", "3", "x^2", "sqrt(x)", "1000/x", "x//40+1"]
+    for _ in range(60):
+        n = rng.choice([90, 400, 1000])
+        low, high = (each.replace("N", str(n)) for each in rng.sample(shapes, 2))
+        prior = rng.choice(["uniform", "uniform", "log"])
+        problem = rng.choice(
+            [
+                Game(n, low_cost=low, high_cost=high, prior=prior),
+                Threshold(n, pass_cost=low, fail_cost=high, prior=prior),
+            ]
+        )
+        best = getattr(solve(problem, objective=objective), f"{objective}_cost")
+        floor = floor_of(problem, objective, rng.choice([None, 50]))
+        assert floor <= best, (n, low, high, prior)
+        closest += floor > 0.9 * best
+    assert closest > 10
 
 
 @pytest.mark.parametrize("n", [8200, 10**5, 10**9, 10**18])

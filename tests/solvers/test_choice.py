@@ -55,7 +55,7 @@ def test_memory_is_checked_before_it_is_taken(kernels, monkeypatch):
     assert solve(Game(20_000, cost="(x - 50)^2")).method == "near-optimal"
     assert solve(Game(200_000, cost="(x - 50)^2")).method == "blocks"
     with pytest.raises(LimitError, match="not free"):
-        solve(Threshold(200_000, prior="log"))
+        solve(Threshold(200_000, prior=[1, 2] * 100_000))
 
 
 def test_a_curve_past_the_kernels_integers_gets_a_plan_that_is_not_proven():

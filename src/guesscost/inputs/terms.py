@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from guesscost.core.amounts import Number, show
 from guesscost.core.problem import Prices, Problem, Side
-from guesscost.core.series import Series
+from guesscost.core.series import MOST_LISTED, Series
 from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.costs import Cost, require_listable, to_series
 from guesscost.inputs.points import Points
@@ -207,9 +207,9 @@ def _weights(prior: Cost, values: Values, outcomes: int) -> Series | None:
         raise InputError(f"{quoted(prior)} is no prior; use uniform or log, or give weights")
     if isinstance(prior, str) and prior == "uniform":
         return None
-    require_listable(values, "a prior other than uniform")
     if isinstance(prior, str):
         return _log_uniform(values, outcomes)
+    require_listable(values, "a prior other than uniform or log")
     weights = to_series(prior, values, "the prior", spare=outcomes - values.count)
     if not weights.most:
         raise InputError("every weight of the prior is zero; give some value a chance")
@@ -230,6 +230,11 @@ def _log_uniform(values: Values, outcomes: int) -> Series | None:
         raise InputError(f"a log prior needs values above zero, not {values}; start higher")
     if values.count == 1:
         return None
+    if values.x.line and values.count > MOST_LISTED:
+        from guesscost.inputs.formulas.fitting import log_weights
+
+        return log_weights(*values.x.line, outcomes)
+    require_listable(values, "a log prior on uneven values")
     edges = list(values.x.items)
     last_step = edges[-1] - edges[-2]
     while len(edges) <= outcomes:

@@ -5,11 +5,13 @@ one, prices are taken as constant, for which the best tree has a known shape. It
 optimal, but it is priced exactly, and `bounds.py` says how much it can lose.
 """
 
+import heapq
 import math
 from array import array
 from bisect import bisect_left
 from collections.abc import Hashable, Sequence
 from functools import cache
+from operator import sub
 
 from guesscost.core.pricing_large import LargeWorst
 from guesscost.core.problem import Objective, Prices, Problem
@@ -59,11 +61,12 @@ class Blocks(Solver):
 
     @staticmethod
     def suits(problem: Problem, objective: Objective) -> bool:
-        return objective == "worst" or problem.weights is None
+        return objective == "worst" or not (problem.weights and problem.weights.is_rough)
 
     def __init__(self, problem: Problem, objective: Objective, blocks: int | None = None) -> None:
         """`blocks` is for trying the method on small problems."""
         self._problem, self._shape_for, self._ratios = problem, cache(Shape), RATIOS
+        self._weights = problem.weights if objective == "mean" else None
         self._cuts = self._cut_into(blocks or (BLOCKS if native.enabled else BLOCKS_IN_PYTHON))
         # A block lies between two cuts, each of which is a guess.
         starts = [0, *(cut + 1 for cut in self._cuts)]
@@ -114,11 +117,30 @@ class Blocks(Solver):
         curves = [x.curve for x in prices if x.curve and x.curve.operation == "pieces"]
         edges = {at for curve in curves for at in curve.numbers if 0 <= at < count}
         edges = {at for at in edges if self._shape(at).ratio > SHALLOW}
-        if len(edges) > blocks:
+        if len(edges) > blocks or (self._weights and self._weights.curve):
             edges, self._ratios = set(), [(a, b) for a, b in RATIOS if b / a <= SHALLOW]
         costliest = max(0, count // 2, count - 1, key=lambda x: prices.lower[x] + prices.higher[x])
-        size = self._shape(costliest).full_size(count // blocks + 1)
-        return sorted(edges.union(range(size - 1, count, size)))
+        shape = self._shape(costliest)
+        size = shape.full_size(count // blocks * (2 if self._weights else 1) + 1)
+        cuts = sorted(edges.union(range(size - 1, count, size)))
+        return self._finer(cuts, shape, blocks // 2) if self._weights else cuts
+
+    def _finer(self, cuts: list[int], shape: Shape, more: int) -> list[int]:
+        """Add cuts to the blocks that hold the most weight, and in which it varies."""
+        problem, weights = self._problem, self._weights
+        assert weights
+
+        def entry(lo: int, hi: int) -> tuple[int, int, int]:
+            unevenness = abs(weights[lo] - weights[hi - 1]) * (hi - lo) if lo < hi else 0
+            return -unevenness, lo, hi
+
+        heap = sorted(map(entry, [0, *(cut + 1 for cut in cuts)], [*cuts, problem.count]))
+        while more and heap[0][0]:
+            _, lo, hi = heapq.heappop(heap)
+            cuts, more = [*cuts, cut := lo + shape.guess(hi - lo)], more - 1
+            heapq.heappush(heap, entry(lo, cut))
+            heapq.heappush(heap, entry(cut + 1, hi))
+        return sorted(cuts)
 
     def _by_the_table(self, first: int, end: int) -> int:
         return self._table.guess(self._stride * first, self._stride * (end + 1) - 1) // self._stride
@@ -136,7 +158,18 @@ class Blocks(Solver):
         prices = (
             Series.listed([x[at] for at in self._cuts], rounded=True) for x in (lower, higher)
         )
-        free, sizes = Series.straight(len(self._cuts), 0, 0), [hi - lo + 1 for lo, hi in spans]
+        # In the game, a cut's own weight goes with the block below it.
+        ends = [
+            0,
+            *(hi + 1 for _, hi in spans[:-1]),
+            self._problem.outcomes(0, self._problem.count),
+        ]
+        below = (
+            list(map(self._weights.sum_below, ends))
+            if self._weights
+            else [*ends[:-1], spans[-1][1] + 1]
+        )
+        free, sizes = Series.straight(len(self._cuts), 0, 0), list(map(sub, below[1:], below))
         return Problem(Prices(next(prices), next(prices), free), Series.listed(sizes), True)
 
     def _by_worst(self, spans: list[tuple[int, int]]) -> Problem:

@@ -2,7 +2,7 @@
 
 import math
 from fractions import Fraction
-from functools import cache, cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from guesscost.core.amounts import Number, in_full, simplest, to_exact
@@ -17,7 +17,7 @@ from guesscost.solvers.tallying import tally
 
 OBJECTIVES: dict[str, Objective] = {"worst": "worst", "mean": "mean"}
 METHODS = ("auto", "textbook")
-GOOD_ENOUGH, FEW = Fraction(2, 100), 20_000
+GOOD_ENOUGH = Fraction(2, 100)  # No other method is tried for a plan so near to its bound.
 
 
 class Solved:
@@ -84,25 +84,23 @@ def _best(statement: Statement, objective: Objective, method: str) -> Solution:
     if solution.exact:
         return solution
 
+    from guesscost.solvers.blocks import Blocks
     from guesscost.solvers.bounds import lower_bound
     from guesscost.solvers.near_optimal.banded import NearOptimal
 
-    floor, rivals = cache(partial(lower_bound, problem, objective)), [solution.bisection]
-    if not isinstance(solution.strategy, NearOptimal) and _is_worth_more_work(solution, floor()):
-        rivals.insert(0, Solution(problem, NearOptimal(problem, objective), objective, tally))
-    best = min(solution, *rivals, key=_measure)
-    best.floor = floor
+    floor = lower_bound(problem, objective)
+    best = min(solution, solution.bisection, key=_measure)
+    # Blocks overlook what varies within one, and near-optimal takes seconds to see that.
+    is_rough = any(each.is_rough for each in problem.prices)
+    may_gain = {Blocks: not getattr(solution.strategy, "is_lopsided", False), NearOptimal: is_rough}
+    for rival in filter(may_gain.get, may_gain):
+        is_new = not isinstance(solution.strategy, rival | NearOptimal)
+        is_far = _measure(best) > floor * (1 + GOOD_ENOUGH)
+        if is_new and is_far and rival.suits(problem, objective):
+            other = Solution(problem, rival(problem, objective), objective, tally)
+            best = min(best, other, key=_measure)
+    best.floor = lambda: floor
     return best
-
-
-def _is_worth_more_work(solution: Solution, floor: int | Fraction) -> bool:
-    """Blocks overlook what varies within one, and near-optimal takes seconds to see that."""
-    from guesscost.solvers.near_optimal.banded import NearOptimal
-
-    problem = solution.problem
-    is_rough = any(each.is_listed and each.direction is None for each in problem.prices)
-    may_gain = _measure(solution) > floor * (1 + GOOD_ENOUGH) and (is_rough or problem.count <= FEW)
-    return may_gain and NearOptimal.suits(problem, solution.objective)
 
 
 def _measure(solution: Solution) -> int | Fraction:
