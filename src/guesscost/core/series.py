@@ -132,6 +132,10 @@ class Series:
         return not (self.line or self.curve)
 
     @property
+    def is_a_polynomial(self) -> bool:
+        return bool(self.line or (self.curve and self.curve.operation == "polynomial"))
+
+    @property
     def is_rough(self) -> bool:
         """Whether it is a list that both rises and falls."""
         return self.is_listed and self.direction is None

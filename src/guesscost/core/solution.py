@@ -170,7 +170,8 @@ class Solution:
         """Whether to price a range that ends here without playing every outcome."""
         if self.problem.count > MOST_LISTED or self._prices_itself:
             return True
-        return self.problem.straight and bool(self.strategy.repeats(hi - 1, hi))
+        are_polynomials = all(each.is_a_polynomial for each in self.problem.prices)
+        return are_polynomials and bool(self.strategy.repeats(hi - 1, hi))
 
     def _tally(self, lo: int, hi: int, spent: int) -> pricing.Tally:
         if (lo, hi, spent) not in self._tallies:

@@ -82,14 +82,17 @@ static Number cost(const Prices *prices, Number count, Number known) {
     const Number one = number(1), floor = plus(times(price(prices, number(0)), needed), -1);
     Number enough = balanced(prices, needed, count), stride = negative(known) ? enough : one;
     if (!negative(known)) enough = lesser(known, enough);
+    enum { PATIENCE = 2 };
+    int failures = 0;
     for (Number too_little = floor; less(one, sub(enough, too_little));) {
-        const Number budget = greater(sub(enough, stride), halved(add(too_little, enough)));
+        Number budget = greater(sub(enough, stride), halved(add(too_little, enough)));
+        if (failures == PATIENCE) budget = plus(enough, -1);
         const Number unspent = quick_test(prices, count, budget);
         if (negative(unspent)) {
-            too_little = budget;
+            too_little = budget, failures++;
             continue;
         }
-        enough = sub(budget, unspent);
+        enough = sub(budget, unspent), failures = 0;
         const int promising = less(one, stride) && less(sub(enough, too_little), times(unspent, 8));
         stride = promising ? one : lesser(times(add(stride, unspent), 4), plus(enough, 1));
     }
@@ -199,8 +202,12 @@ PyObject *NAME(PyObject *Py_UNUSED(module), PyObject *args) {
     const Series series = {nodes.buf, numbers.buf};
     const int remembers = nodes.len && bit_length(given->count) > 8;
     Covered *covered = remembers ? calloc(1 << COVERED_BITS, sizeof *covered) : NULL;
-    const Prices prices = {given->slope, given->start, per_slot, !nodes.len, series, &meter, covered};
+    const Node *curve = nodes.buf;
+    const int is_slow = remembers && curve->operation < LIST && (curve->parts || curve->numbers > 3);
+    Priced *priced = is_slow ? calloc(1 << PRICED_BITS, sizeof *priced) : NULL;
+    const Prices prices = {given->slope, given->start, per_slot, !nodes.len,
+                           series,       &meter,       covered,  priced};
     PyObject *result = metered(task, &prices, given, mirrored, falling, out.buf);
-    free(covered);
+    free(covered), free(priced);
     return result;
 }

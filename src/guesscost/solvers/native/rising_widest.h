@@ -10,7 +10,9 @@ typedef struct {
 
 /* An entry of `Climb._covered`. A later one may take its place. */
 typedef struct { Number budget; int64_t start, hi, asked, reach; } Covered;
-enum { COVERED_BITS = 12 };
+/* A price that was worked out lately. `place` is its index plus one, or 0 if there is none. */
+typedef struct { int64_t place; Number price; } Priced;
+enum { COVERED_BITS = 12, PRICED_BITS = 12 };
 
 /* A ramp costs slope * i + start. A climb costs what the series has at start + slope * i. */
 typedef struct {
@@ -19,6 +21,7 @@ typedef struct {
     Series series;
     Meter *meter;
     Covered *covered; /* NULL for a ramp. */
+    Priced *priced;   /* NULL where a price is as quick to work out as to look up. */
 } Prices;
 
 typedef struct { Number size, unspent; int depth; } Tree;
@@ -38,7 +41,10 @@ INLINE void spend(const Prices *prices, int lookups) {
 /* On a climb, whose indexes fit 64 bits. */
 static inline Number price_at(const Prices *prices, int64_t index) {
     index = (int64_t)limb(prices->start, 0) + (int64_t)limb(prices->slope, 0) * GREATER(index, 0);
-    return series_at(&prices->series, index);
+    if (!prices->priced) return series_at(&prices->series, index);
+    Priced *known = prices->priced + ((uint64_t)index * 0x9E3779B97F4A7C15 >> (64 - PRICED_BITS));
+    if (known->place != index + 1) *known = (Priced){index + 1, series_at(&prices->series, index)};
+    return known->price;
 }
 
 static inline Number price(const Prices *prices, Number index) {

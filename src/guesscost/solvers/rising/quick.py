@@ -5,6 +5,8 @@ Every budget that it gives pays for a real tree, and the exact method then has t
 
 from guesscost.solvers.rising.exact import Rising
 
+PATIENCE = 2  # As in rising.h.
+
 
 def enough_for(prices: Rising, count: int, known: int | None) -> int:
     """The least budget for `count` values that passes the quick test.
@@ -14,13 +16,16 @@ def enough_for(prices: Rising, count: int, known: int | None) -> int:
     levels = prices.levels(count)
     too_little, enough = levels * prices.price(0) - 1, levels * prices.price(count - 1)
     enough, stride = (enough, enough) if known is None else (min(known, enough), 1)
+    failures = 0  # In a row.
     while enough - too_little > 1:
         budget = max(enough - stride, (too_little + enough) // 2)
+        if failures == PATIENCE:  # The last tree found may well be the best.
+            budget = enough - 1
         unspent = _quick_test(prices, count, budget)
         if unspent is None:
-            too_little = budget
+            too_little, failures = budget, failures + 1
             continue
-        enough = budget - unspent
+        enough, failures = budget - unspent, 0
         # A tree that leaves much of its budget unspent is often the best: try just below it.
         promising = stride > 1 and 8 * unspent > enough - too_little
         stride = 1 if promising else min(4 * (stride + unspent), enough + 1)
