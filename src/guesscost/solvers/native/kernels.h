@@ -61,7 +61,7 @@ PyObject *wide_to_python(wide number);
 
 #define KERNELS(each)                                                                     \
     each(rising_128) each(rising_192) each(rising_384) each(rising_2048)                  \
-    each(prefix_fill) each(tally) each(band_guesses)                                      \
+    each(prefix_fill) each(tally_128) each(tally_384) each(band_guesses)                      \
     each(quadratic_start) each(quadratic_panel) each(quadratic_sides) each(cubic_tiles)   \
     each(budget_row) each(budget_search) each(band_level)
 #define KERNEL(name) PyObject *py_##name(PyObject *Py_UNUSED(module), PyObject *args)

@@ -19,9 +19,12 @@ def rising_128(
 
 rising_192 = rising_384 = rising_2048 = rising_128
 
-def tally(
+def tally_128(
     guesses: _Buffer, lo: int, hi: int, threshold: bool, /, *series: _Buffer
-) -> tuple[int, int, int, int]: ...
+) -> tuple[bytes, bytes, bytes, int]: ...
+
+tally_384 = tally_128
+
 def prefix_fill(
     shapes: _Buffer, shape: int, ring: _Buffer, n: int, end: int, /
 ) -> tuple[int, int, int, int]: ...

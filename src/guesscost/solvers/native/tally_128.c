@@ -1,0 +1,3 @@
+#define LIMBS 2
+#define NAME py_tally_128
+#include "tally.h"

@@ -1,0 +1,3 @@
+#define LIMBS 6
+#define NAME py_tally_384
+#include "tally.h"
