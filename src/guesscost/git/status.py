@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import sys
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -34,9 +35,14 @@ class Entry(NamedTuple):
 
 
 def index_of(repository: Repository) -> dict[str, Entry]:
-    listing = repository.run("ls-files", "-z", "--stage", "-v")
-    rows = re.findall(r"(\S) (\d+) (\w+) \d\t([^\0]+)\0", listing)
-    return {path: Entry(mode, blob, _TAGS.get(tag, ())) for tag, mode, blob, path in rows}
+    return dict(map(_entry, repository.items("ls-files", "-z", "--stage", "-v")))
+
+
+@lru_cache(maxsize=2**18)  # From one checkout to the next, most rows stay the same.
+def _entry(row: str) -> tuple[str, Entry]:
+    facts, _, path = row.partition("\t")
+    tag, mode, blob, _ = facts.split()
+    return path, Entry(mode, blob, _TAGS.get(tag, ()))
 
 
 def gitlinks_in_index(repository: Repository) -> list[str]:

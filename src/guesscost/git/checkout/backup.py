@@ -151,6 +151,8 @@ class Backup(Files):
     def show(self, tracked: Collection[str], cleared: Iterable[str]) -> None:
         """Give the next probe the user's untracked files, wherever its commit has none."""
         for path in sorted(self._shown):
+            if self._has_its_stamp(path) and path not in self._units:
+                continue  # It is there already.
             if (saved := self._saved(path)) and self._make_room(path, tracked):
                 if self._was_moved(path):
                     move(saved, self.top / path)
@@ -376,6 +378,8 @@ def _link(source: str, target: str) -> None:
     If not, the file is only named should it go missing.
     """
     with suppress(OSError):
-        if not os.path.isdir(folder := os.path.dirname(target)):
-            os.makedirs(folder)
-        os.link(source, target, follow_symlinks=False)
+        try:
+            os.link(source, target, follow_symlinks=False)
+        except FileNotFoundError:
+            os.makedirs(os.path.dirname(target))
+            os.link(source, target, follow_symlinks=False)

@@ -175,7 +175,8 @@ class Checkouts:
             self._extras.sharing.link(tree.files)
         self._scripts.lend(tree.files, tracked)
         if self._in_place:  # Nothing but its probe works in a worktree.
-            self._watch.begin(tree.files.top, tracked)
+            written = [*tree.cleared, *self._scripts.files, *self._in_place.hidden_edits]
+            self._watch.begin(tree.files.top, tracked, written)
         return tree
 
     def _tidy(self, crashed: bool) -> None:

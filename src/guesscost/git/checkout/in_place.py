@@ -50,7 +50,7 @@ class InPlace:
             prefix: self.tree.repository(prefix, (git_folder / home.git_folder).resolve())
             for prefix, home in self._homes.items()
         }
-        self._hidden_edits: list[str] = []
+        self.hidden_edits: list[str] = []
 
     @classmethod
     def begin(cls, repository: Repository, present: Present, state: State) -> Self:
@@ -95,7 +95,7 @@ class InPlace:
         self._switch(submodules.layout(self._git_folder, commit))
         blobs = self.tree.blobs()
         self._backup.show(blobs, self.tree.cleared)
-        for path in self._hidden_edits:
+        for path in self.hidden_edits:
             if blobs.get(path) == self._backup.blobs[path]:
                 self._backup.show_edit(path)
             else:
@@ -140,8 +140,8 @@ class InPlace:
                 edited |= {prefix + path for path in changes.paths}
                 write_staged(each, changes.staged_only, self._saved_staged(prefix))
         flagged = [prefix + path for prefix, home in self._homes.items() for path in home.flags]
-        self._hidden_edits = [at for at in flagged if not is_blob(self.top / at, blobs[at])]
-        self._backup.take(blobs, edited.union(self._hidden_edits), unignored)
+        self.hidden_edits = [at for at in flagged if not is_blob(self.top / at, blobs[at])]
+        self._backup.take(blobs, edited.union(self.hidden_edits), unignored)
 
     def _saved_index(self, prefix: str) -> Path:
         return self._folder / f"index-{list(self._homes).index(prefix)}"
