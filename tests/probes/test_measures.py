@@ -96,3 +96,32 @@ def test_refusals(options, message):
 
 def test_by_hand_nothing_can_be_measured():
     assert "needs a command" in cli("run", 9, "--measure", "time", code=2).stderr
+
+
+@pytest.mark.linux
+@pytest.mark.parametrize(
+    ("measure", "limit", "work"),
+    [
+        ("time", 0.3, "import time; time.sleep(600)"),
+        ("cpu", 0.2, "while True: pass"),
+        ("memory", 50e6, "import time; held = b'x' * 150_000_000; time.sleep(600)"),
+    ],
+)
+def test_a_probe_that_has_used_twice_its_limit_is_ended(measure, limit, work):
+    script = f'test $0 -lt 2 || {sys.executable} -Sc "{work}"; true'
+    command = Command(["sh", "-c", script, "{}"], timeout=60)
+    result = find_threshold(command, 2, measure=measure, below=limit, confirm=0)
+    (lost,) = [each for each in result.probes if each.value == 2]
+    assert (result.passed, lost.outcome, lost.at_least) == (1, "fail", True)
+    assert lost.reading >= 2 * limit and "at least" in repr(lost)
+
+
+@pytest.mark.sh
+def test_a_probe_that_was_ended_runs_again_under_a_higher_limit():
+    def search(limit):
+        command = Command(["sh", "-c", "echo >> runs; sleep 0.6"])
+        result = find_threshold(command, 1, measure="time", below=limit, confirm=0, journal="j")
+        return result.status, result.probes[-1].at_least, len(Path("runs").read_text())
+
+    assert search(0.05) == search(0.08) == ("none_pass", True, 1)
+    assert search(30) == ("all_pass", False, 2)

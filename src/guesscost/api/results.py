@@ -26,9 +26,11 @@ class Probe(Generic[Value]):
     seconds: float
     reading: float | None
     readings: dict[str, float] | None  # By the words of each requirement, or a suite's metrics.
+    at_least: bool = False  # Whether it was ended early, and might have read more.
 
     def __repr__(self) -> str:
-        reading = "" if self.reading is None else f", reading {self.reading}"
+        amount = f"at least {self.reading}" if self.at_least else self.reading
+        reading = "" if self.reading is None else f", reading {amount}"
         return f"<Probe of {self.value}: {self.outcome} in {self.seconds:.3g} s{reading}>"
 
 
@@ -120,7 +122,8 @@ def probe_of(spec: Spec, ended: Ended, cost: Amount) -> Probe[Any]:
     finite = {each.words: each.reading for each in ended.required if math.isfinite(each.reading)}
     finite |= {each.name: each.reading for each in ended.watched}
     value = spec.statement.values[ended.at]
-    return Probe(value, ended.outcome, cost, ended.seconds, ended.reading, finite or None)
+    readings = ended.reading, finite or None, ended.is_at_least
+    return Probe(value, ended.outcome, cost, ended.seconds, *readings)
 
 
 def _metric_shift(spec: Spec, shift: ProvenShift, only_metric: str | None) -> MetricShift:

@@ -40,6 +40,8 @@ def end_record(value: str, ended: Ended, measure: str | None) -> Record:
         record["measure"] = measure
     if ended.printed:
         record |= {"metrics": metrics_record(ended.printed, ended.source), "ending": ended.ending}
+    if ended.is_at_least:
+        record["at_least"] = True
     if ended.is_retest:
         record["retest"] = True
     if ended.setup_seconds:
@@ -68,6 +70,7 @@ def ended_of(record: Record, index: int) -> Ended:
         printed,
         record.get("ending", "exit 0"),
         bool(record.get("retest")),
+        is_at_least=bool(record.get("at_least")),
     )
 
 

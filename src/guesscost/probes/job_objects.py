@@ -204,6 +204,10 @@ class Slots:
             if is_stopped or seconds >= order["timeout"]:
                 stack.callback(self._ask_to_end, process, job)
                 return {"ending": "stopped" if is_stopped else "timeout", "seconds": seconds}
+            used = ({"time": seconds} | job.used()).get(order["measure"], 0) if order["most"] else 0
+            if order["most"] and used >= order["most"]:
+                stack.callback(self._ask_to_end, process, job)
+                return {"ending": "lost", "used": used, "seconds": seconds}
             with suppress(subprocess.TimeoutExpired):
                 process.wait(min(TICK, order["timeout"] - seconds))
         seconds = time.perf_counter() - began

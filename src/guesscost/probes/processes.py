@@ -142,7 +142,8 @@ class Processes:
                 "folder": str(folder),
                 "output": [paths[0], paths[-1]] if paths else [None, None],
                 "timeout": self.program.timeout,
-                "memory": self._measured == "memory",
+                "measure": self._measured,
+                "most": self._judge and self._judge.most_used,
             },
         )
 
@@ -208,6 +209,8 @@ class Processes:
                 return Verdict("abort", f"the system refused: {cause}")
             case {"ending": "stopped"}:
                 return Verdict("cancelled")
+            case {"ending": "lost", "used": used} if self._judge:
+                return self._judge.of_a_lost_probe(used)
             case {"ending": "terminal"}:
                 return Verdict(
                     "abort",

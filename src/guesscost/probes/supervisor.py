@@ -40,10 +40,12 @@ class Process(NamedTuple):
     parent: int
     group: int
     wants_terminal: bool
+    cpu: float  # Its own seconds, and those of the children that it has waited for.
+    memory: int  # Resident bytes.
 
 
 def look_at(pid: int) -> Process | None:
-    """From proc(5): fields 3 to 5; 28, which is 0 if hidden from us; and 52, the stop signal.
+    """From proc(5): fields 3 to 5, 14 to 17 and 24; 28, which is 0 if hidden from us; and 52, the stop signal.
 
     psutil does not give the stop signal, which is how a probe that asks for a password shows.
     """
@@ -52,7 +54,9 @@ def look_at(pid: int) -> Process | None:
             name, _, rest = file.read().partition("(")[2].rpartition(")")
         fields = rest.split()
         waits = fields[0] == "T" and (fields[25] == "0" or int(fields[49]) in WANTS_TERMINAL)
-        return Process(pid, name, fields[0], int(fields[1]), int(fields[2]), waits)
+        cpu = sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+        memory = int(fields[21]) * os.sysconf("SC_PAGE_SIZE")
+        return Process(pid, name, fields[0], int(fields[1]), int(fields[2]), waits, cpu, memory)
     except (OSError, IndexError):
         return None
 
@@ -125,8 +129,10 @@ class Supervisor:
             if self._status is not None:
                 used = {"time": wall, "cpu": self._cpu, "memory": self._peak}
                 return report | used | {"code": os.waitstatus_to_exitcode(self._status)}
-            if order["memory"]:
+            if order["measure"] == "memory":
                 self._peak = max(self._peak, _memory_of(descendants()))
+            if order["most"] and (so_far := self._used(order, wall - paused)) >= order["most"]:
+                return report | {"ending": "lost", "used": so_far}
             if self._has_terminal and time.monotonic() > next_look:
                 self._stopped_for_terminal |= any(each.wants_terminal for each in descendants())
                 next_look = time.monotonic() + min(max(TICK, wall / 4), 2)
@@ -136,6 +142,14 @@ class Supervisor:
                 return report | {"ending": "stopped" if self._orders else "timeout"}
             self._listen(min(TICK, order["timeout"] - (wall - paused)))
             paused += self._pause_with_owner()
+
+    def _used(self, order: dict[str, Any], seconds: float) -> float:
+        """Return how much of what is measured the running probe has used, at least."""
+        if order["measure"] == "cpu":
+            return self._cpu + sum(each.cpu for each in descendants())
+        if order["measure"] == "memory":
+            return max([self._peak, *(each.memory for each in descendants())])
+        return seconds
 
     def _start(self, order: dict[str, Any]) -> dict[str, Any] | None:
         """The fault, if the probe did not start."""
@@ -151,7 +165,7 @@ class Supervisor:
         streams += [(os.POSIX_SPAWN_DUP2, file, number) for number, file in enumerate(files, 1)]
         args, env = order["args"], order["env"] | {MARK: str(os.getpid())}
         try:
-            if order["memory"] and self._adopts:
+            if order["measure"] == "memory" and self._adopts:
                 self._start_small(args, env, streams)
             else:
                 self._probe = self._group = _spawn(args, env, streams)

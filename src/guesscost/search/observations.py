@@ -96,7 +96,7 @@ class Observations:
             self.skips[event.at] = 0
         if isinstance(event, Known):
             self.given.append(event)
-        elif event.reading is not None:
+        elif event.reading is not None and not event.is_at_least:
             self.readings[event.at] = event.reading
 
     def _add_hint(self, event: Hint) -> None:

@@ -56,6 +56,7 @@ class Verdict(NamedTuple):
     unclear: int | None = None  # For an abort: the place of the limit whose metric is in doubt.
     go_on: tuple[str, ...] = ()  # For an abort: the flags that carry out the remedy.
     watched: tuple[Watched, ...] = ()  # In a regression search, if it printed several metrics.
+    is_at_least: bool = False  # Whether it was ended early, so that it might have used more.
 
 
 class UnreadableError(Exception):
@@ -87,6 +88,7 @@ class Ended(NamedTuple):
     ending: str = "exit 0"
     is_retest: bool = False  # Whether it tested an answer again: alone, and after a fresh setup.
     watched: tuple[Watched, ...] = ()
+    is_at_least: bool = False
 
     def judged(self, verdict: Verdict) -> "Ended":
         """Return the same probe with this outcome and these readings."""

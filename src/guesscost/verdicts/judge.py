@@ -27,6 +27,7 @@ from guesscost.verdicts.suggestions import thinned
 from guesscost.verdicts.watching import watched
 
 LONGEST_SHOWN = 80
+LOST_AT = 2  # Times its limit. Up to there, a reading still helps to aim the next probe.
 MOST_IN_A_SUITE = 50_000  # Of the numbers that one probe prints.
 _SYMBOLS = {"seconds": " s", "bytes": " bytes", "percent": "%"}
 
@@ -58,6 +59,12 @@ class Judge:
         """How the main reading is taken, but for its words, as a journal records that."""
         pattern = self._match.text if self._match else ""
         return self.measured or f"{self.limit.kind} {pattern}".strip() if self.limit else None
+
+    @property
+    def most_used(self) -> float | None:
+        """Of what is measured, the amount at which a probe is ended, as it has surely failed."""
+        below = self.limit.bounds.get("below", 0) if self.limit and self.measured else 0
+        return LOST_AT * below if below > 0 else None
 
     @property
     def sought(self) -> list[str]:
@@ -103,6 +110,13 @@ class Judge:
             return Verdict("abort", cause, "fix that", may_retry=True)
         return self._of_metrics(printed, metric)
 
+    def of_a_lost_probe(self, used: float) -> Verdict:
+        """Judge a probe that was ended once it had used so much."""
+        assert self.limit
+        reading = _plain(round(used, 6))
+        detail = f"ended early, at a reading of at least {reading}{_SYMBOLS[self.limit.kind]}"
+        return Verdict("fail", detail, reading=reading, is_at_least=True)
+
     def of_answer(self, answer: Any, used: float = 0) -> Verdict | None:
         """Judge what a function returned. None if that should have been a verdict, and is not."""
         measured = round(used, 6) if self.measured else None
@@ -137,6 +151,12 @@ class Judge:
             return None if is_unread else Verdict(self.counted(ended), ended.detail)
         if not self.takes_readings:
             return None
+        if ended.is_at_least:
+            below = self.limit.bounds.get("below") if self.limit else None
+            is_lost = (
+                measure == self.measure and below is not None and (ended.reading or 0) >= below
+            )
+            return self.of_a_lost_probe(ended.reading or 0) if is_lost else None
         main: Metric | float | None = None
         if self.limit and (self.measured or self._match or ended.printed is None):
             main = self._stored_main(self.limit, ended) if measure == self.measure else None
