@@ -33,7 +33,7 @@ class Leads:
     """
 
     def __init__(self, runs: Runs, prior: Prior, least: float, suspects: Collection[str]) -> None:
-        self._runs, self._prior, self._least, self._suspects = runs, prior, least, suspects
+        self._runs, self._prior, self.least, self._suspects = runs, prior, least, suspects
         self.proofs: list[Proof] = []
         self.hunted: dict[Lead, Kind | None] = {}  # What hunts have made of those without a step.
         # These two are turned to only if nothing else has moved.
@@ -41,7 +41,7 @@ class Leads:
 
     def survey(self) -> None:
         runs = self._runs
-        self.findings = findings = Findings(runs, self.proofs, self._prior, self._least)
+        self.findings = findings = Findings(runs, self.proofs, self._prior, self.least)
         suspects = [row for row in runs.metrics() if runs.names[row] in self._suspects]
         left_out = set() if self.heeds_totals else runs.totals
         self._rows = suspects or [row for row in runs.metrics() if row not in left_out]
@@ -92,7 +92,7 @@ class Leads:
     def report(self) -> tuple[list[ProvenShift], list[Difference], Quiet | None]:
         runs = self._runs
         report = ShiftReport(
-            runs, self.findings, self._rows, self._chances, self.proofs, self._least
+            runs, self.findings, self._rows, self._chances, self.proofs, self.least
         )
         shifts, differences = report.shifts(), report.differences(self._settled)
         moved = {each.metric for each in shifts} | {each.metric for each in differences}

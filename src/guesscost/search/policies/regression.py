@@ -30,6 +30,7 @@ WORTH_A_HUNT, WORTH_ANOTHER, WORTH_A_LAST = 0.3, 0.8, 0.5
 # After a proof, runs go on until a further shift has this chance: in one metric, or in any of many.
 LEFT_OPEN, LEFT_OPEN_IN_A_SUITE = 0.02, 0.05
 MOST_AFTER_A_PROOF = 40  # Of those runs.
+WORTH_A_MENTION = 1 / 3  # Of a lone noisy metric's step: a further shift to read on for.
 ONE_OF_MANY = 3  # One metric of several may take a third of the runs that a search may.
 FIRST_LOOK, LAST_LOOK = 2, 4  # Runs of each end: before a metric is chosen, and before "no shift".
 MOST_SURE = 0.999999  # Readings never make a step certain.
@@ -200,6 +201,10 @@ class Regression(Policy):
             proofs.sort(key=lambda each: not is_narrow(each.sides[0] + 1, each.sides[1]))
             self.stakes.give_back(test)
             self._spent.clear()
+            is_noisy = len(set(test.pairs)) > 1
+            if is_noisy and len(self._runs.metrics()) == 1 and not self.spec.options.all:
+                size = abs(test.difference(self._runs.scale(lead.row)))
+                self._leads.least = max(self._least, WORTH_A_MENTION * size)
         elif isinstance(ending, endings.NoShift):
             self._leads.hunted[lead] = None
         else:
