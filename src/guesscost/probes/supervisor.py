@@ -45,9 +45,9 @@ class Process(NamedTuple):
 
 
 def look_at(pid: int) -> Process | None:
-    """From proc(5): fields 3 to 5, 14 to 17 and 24; 28, which is 0 if hidden from us; and 52, the stop signal.
+    """Read fields 3 to 5, 14 to 17, 24, 28 and 52 of proc(5). 28 is 0 if it is hidden from us.
 
-    psutil does not give the stop signal, which is how a probe that asks for a password shows.
+    psutil does not give 52, the stop signal, which is how a probe that asks for a password shows.
     """
     try:
         with open(f"/proc/{pid}/stat", errors="replace") as file:
