@@ -27,6 +27,9 @@ COSTS = {
     **{formula: f"--cost {formula}" for formula in FORMULAS},
     "points": "--costs points-n.csv",
     "x or 50": "--low-cost x --high-cost 50",
+    "10x or x": "--low-cost 10*x --high-cost x",
+    "x or sqrt": "--low-cost x --high-cost sqrt(x)",
+    "log prior": "--prior log",
 }
 COMMANDS = {
     "solve": "solve {n} {cost}",
