@@ -7,7 +7,7 @@ import pytest
 from conftest import WINDOWS, cli, document
 
 from guesscost import InputError, check, min_costs
-from guesscost.checking import attempts
+from guesscost.api.solution_check import check_file
 from guesscost.checking.findings import Attempt, check_of
 from guesscost.checking.findings_text import check_document, check_lines
 
@@ -35,6 +35,16 @@ def solve(n):
             for x in range(root[lo][hi - 1], root[lo + 1][hi] + 1):
                 if (total := x + max(cost[lo][x - 1], cost[x + 1][hi])) < cost[lo][hi]:
                     cost[lo][hi], root[lo][hi] = total, x
+    return cost[1][n]
+"""
+TABLE = """
+def solve(n):
+    cost = [[0] * (n + 2) for _ in range(n + 2)]
+    for lo in range(n, 0, -1):
+        for hi in range(lo + 1, n + 1):
+            cost[lo][hi] = inf
+            for x in range(lo, hi + 1):
+                cost[lo][hi] = min(cost[lo][hi], x + max(cost[lo][x - 1], cost[x + 1][hi]))
     return cost[1][n]
 """
 SHIFTED = """
@@ -93,16 +103,29 @@ def test_a_right_solution(encoding):
         (SHIFTED, 50, 170, "shifted_range"),
         (SHIFTED.replace("+ x * int(log2(max(n - x, 1)))", ""), 4, 3, "shifted_range"),
         (KNUTH, 6, 9, "knuth"),
+        (TABLE.replace("= inf", "= 0"), 2, 0, "starts_at_zero"),
+        (TABLE.replace("n, 0, -1", "1, n + 1"), 3, 1, "wrong_order"),
+        (TABLE.replace("max(", "min("), 3, 1, "cheaper_side"),
+        (TABLE.replace("= inf", "= 0").replace("min(", "max("), 2, 2, "worst_guess"),
+        ("def solve(n): return 0", 2, 0, "ignores_n"),
         (KNUTH.replace(") < cost", ") <= cost"), 6, 9, "knuth"),
         (LEETCODE.replace("cost(1, n)", "5 if n == 4 else cost(1, n)"), 4, 5, None),
     ],
     ids=lambda item: str(item)[:10],
 )
 def test_a_mistake_is_named_only_if_every_answer_fits(text, n, got, mistake):
-    found = check_of(answers_of(text))
+    found = check_of(answers_of(text), text)
     assert (found.status, found.attempt.n, found.attempt.got) == ("wrong", n, got)
     assert found.expected == list(min_costs(n))[-1]
-    assert (found.mistake and found.mistake.name) == mistake
+    assert check_document(found)["cause"] == mistake
+
+
+def test_slips_that_give_the_same_answers_are_all_shown_and_none_is_the_cause():
+    found = check_of(answers_of(TABLE.replace("max(", "min(")))
+    said = "\n".join(check_lines(found, 1, str))
+    assert said.startswith("Wrong for n = 3: it gives 1, and the answer is 2.")
+    assert "min in place of max" in said and "before they are filled" in said
+    assert check_document(found)["cause"] is None
 
 
 def test_a_wrong_answer_comes_with_a_command_that_explains_it():
@@ -126,7 +149,7 @@ def test_the_proof_of_each_answer_adds_up():
 @pytest.mark.parametrize(
     ("text", "n", "cause", "words"),
     [
-        ("def f(n):\n    return [0, 0, 1][n]", 3, "crash", "line 2: IndexError"),
+        ("def f(n):\n    return [0, 0, 1][n]", 3, "index", "line 2: IndexError"),
         ("def f(n)\n    return 0", 1, "crash", "line 1: SyntaxError"),
         ("def f(n): return int(input())", 1, "crash", "EOFError"),
         ("def f(n): return len(xrange(n))", 1, "crash", "This is Python 2"),
@@ -139,7 +162,7 @@ def test_the_proof_of_each_answer_adds_up():
     ],
 )
 def test_failures_are_told_apart(text, n, cause, words):
-    found = check_of(attempts.of_file(saved(text), up_to=n, seconds=60))
+    found = check_file(saved(text), n, 60, None)
     assert [check_document(found)[key] for key in ("status", "n", "cause")] == ["error", n, cause]
     assert words in "\n".join(check_lines(found, 60, str))
 
@@ -165,7 +188,8 @@ def test_a_program_prints_its_answer_last():
     )
     result = document("check", "--up-to", 4, "--", sys.executable, "-Sc", script)
     assert (result["status"], result["got"]) == ("right", 4)
-    assert "seems not to read n" in cli("check", "--", "echo", "{}", 16, code=1).stdout
+    said = cli("check", "--", "echo", "{}", 16, code=1).stdout
+    assert said.startswith("Wrong for n = 1: it gives 16") and "ignores n" in said
     assert "has no {}" in cli("check", "--", "echo", "0", code=1).stderr
 
 

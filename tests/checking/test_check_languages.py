@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from conftest import WINDOWS, cli
 
-from guesscost import InputError
+from guesscost import GuesscostError, InputError
 from guesscost.api.solution_check import check_file
 from guesscost.checking.findings_text import check_document, check_lines
 from guesscost.checking.languages import LANGUAGES
@@ -103,9 +103,9 @@ def faulty(suffix, fault):
         (".java", "return m;", "compile", "f.java:3: error"),
         (".js", "return n +;", "crash", "line 3: SyntaxError"),
         (".c", "return *(volatile int *)0;", "crash", "0xC0000005" if WINDOWS else "SIGSEGV"),
-        (".cpp", "return vector<int>(n)[n];", "crash", "Assertion" if WINDOWS else "SIGABRT"),
-        (".java", "return new ArrayList<Integer>().get(n);", "crash", "line 3: java.lang.Index"),
-        (".js", "return [][n][n];", "crash", "line 3: TypeError"),
+        (".cpp", "return vector<int>(n)[n];", "index", "n + 2 rows"),
+        (".java", "return new ArrayList<Integer>().get(n);", "index", "line 3: java.lang.Index"),
+        (".js", "return [][n][n];", "index", "line 3: TypeError"),
         *((x, "return f(n + 1);", "recursion", "shrink") for x in (".c", ".cpp", ".java", ".js")),
         *((x, "for (;;) {}", "timeout", "never ends") for x in (".c", ".java", ".js")),
         (".py", "while True: print('x' * 9999)", "timeout", "also prints"),
@@ -152,6 +152,53 @@ def test_a_missing_compiler_is_named(name, remedy):
     Path(name).write_text(RIGHT[name])
     (line,) = cli("check", name, env=os.environ | {"PATH": "/nowhere"}, code=1).stderr.splitlines()
     assert f"not found; install {remedy}" in line
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("use", ["span<int> s;", "optional<int> o;", "mt19937 r; ostringstream o;"])
+def test_every_standard_header_is_supplied(use):
+    result, said = checked("a.cpp", f"int f(int n) {{ {use} return n - 1; }}", up_to=3)
+    assert result["status"] == "right", said
+
+
+@pytest.mark.slow
+def test_a_choice_of_javas_collector_is_no_fault(monkeypatch):
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC")
+    assert checked("method.java", RIGHT["method.java"], up_to=3)[0]["status"] == "right"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "setting", "said"),
+    [("method.java", "JAVA_TOOL_OPTIONS", "a JDK"), ("paste.js", "NODE_OPTIONS", "nonsense")],
+)
+def test_a_setting_that_breaks_the_tools_is_not_the_solutions_fault(
+    monkeypatch, name, setting, said
+):
+    monkeypatch.setenv(setting, "--nonsense")
+    with pytest.raises(GuesscostError, match=f"fail even on an empty solution.*{said}"):
+        checked(name, RIGHT[name])
+
+
+@pytest.mark.sh
+def test_a_stub_in_place_of_the_compiler(monkeypatch):
+    stub = Path("bin/javac").resolve()
+    stub.parent.mkdir()
+    stub.write_text("#!/bin/sh\necho Unable to locate a Java Runtime. >&2; exit 1")
+    stub.chmod(0o755)
+    monkeypatch.setenv("PATH", str(stub.parent), prepend=os.pathsep)
+    with pytest.raises(GuesscostError, match=r"Unable to locate.*install a JDK"):
+        checked("method.java", RIGHT["method.java"])
+
+
+def test_lodash_is_supplied_if_it_is_installed():
+    text = "const f = (n) => _.min([n - 1, n])"
+    with pytest.raises(GuesscostError, match="run npm install lodash"):
+        checked("a.js", text)
+    Path("node_modules").mkdir()
+    Path("node_modules/lodash.js").write_text("exports.min = (list) => Math.min(...list)")
+    assert checked("a.js", text, up_to=3)[0]["status"] == "right"
+    assert checked("b.js", "var _ = 1; const f = (n) => n - _", up_to=3)[0]["status"] == "right"
 
 
 def test_any_text_is_scanned_without_a_fault():

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 from guesscost.checking import attempts
 from guesscost.checking.findings import Check, check_of
 from guesscost.checking.findings_text import check_document, check_lines
+from guesscost.checking.solutions import read_source
 from guesscost.core.amounts import Exact
 from guesscost.display.columns import plain
 from guesscost.errors import InputError, quoted
@@ -57,8 +58,9 @@ def check(function: Callable[[int], object], up_to: int = 200) -> CheckResult:
 
 
 def check_file(path: str, up_to: int, seconds: float, function: str | None) -> Check:
-    with closing(attempts.of_file(path, up_to, seconds, function)) as tried:
-        return check_of(tried)
+    source = read_source(path)
+    with closing(attempts.of_file(source, up_to, seconds, function)) as tried:
+        return check_of(tried, source.text)
 
 
 def check_command(args: Sequence[str], up_to: int, seconds: float) -> Check:

@@ -13,10 +13,10 @@ from tempfile import TemporaryDirectory
 from types import MethodType
 
 from guesscost.checking.findings import Attempt, Failure
-from guesscost.checking.solutions import CompileError, build, require_a_function
+from guesscost.checking.solutions import CompileError, Source, build, require_what_it_needs
 from guesscost.core.amounts import Exact
 from guesscost.core.progress import report
-from guesscost.errors import InputError
+from guesscost.errors import GuesscostError, InputError
 from guesscost.inputs.numbers.parsing import try_number
 from guesscost.probes.executor import TICK, Trial
 from guesscost.probes.output import Output
@@ -26,6 +26,7 @@ from guesscost.solvers import machine
 from guesscost.verdicts.events import Verdict
 
 MOST_AT_ONCE, TAIL_LINES, LONGEST_ANSWER = 4, 4, 60
+CONTROL_SECONDS = 60
 MOST_PRINTED, MOST_MEMORY = 2**26, 2**30
 _ENDINGS = {"timeout": "skip", "125": "fail"}  # So that "skip" means a time-out alone.
 _NUMBER = re.compile(r"(?<![\w.])-?(?:\d+(?:\.\d+)?(?:e[-+]?\d+)?|inf|infinity|nan)\b", re.I | re.A)
@@ -33,17 +34,39 @@ _NUMBER = re.compile(r"(?<![\w.])-?(?:\d+(?:\.\d+)?(?:e[-+]?\d+)?|inf|infinity|n
 _SIGNS: dict[Failure, str] = {
     "recursion": r"RecursionError|stack ?overflow|call stack size|stack level too deep|C00000FD",
     "memory": r"MemoryError|out of memory|bad_alloc|allocation (of \d+ bytes )?failed",
+    "index": r"IndexError|IndexOutOfBounds|index out of (range|bounds)|std::out_of_range"
+    r"|__n < (this->)?size\(\)|Cannot (read|set) properties of undefined \(\w+ '-?\d+'\)",
 }
 
 Attempts = Generator[Attempt, None, None]
 
 
-def of_file(path: str, up_to: int, seconds: float, function: str | None = None) -> Attempts:
+def of_file(source: Source, up_to: int, seconds: float, function: str | None = None) -> Attempts:
+    """A solution that fails at once is not blamed if one that cannot fail does so too."""
+    with closing(_of_source(source, up_to, seconds, function)) as attempts:
+        for attempt in attempts:
+            if attempt.failure and attempt.n == 1:
+                _require_working_tools(source)
+            yield attempt
+
+
+def _require_working_tools(source: Source) -> None:
+    with closing(_of_source(source.control, 1, CONTROL_SECONDS, None)) as attempts:
+        control, language = next(attempts), source.language
+    if control.failure:
+        said = next((f" ({line.strip()})" for line in control.output_tail if line.strip()), "")
+        raise GuesscostError(
+            f"the tools for {language.name} fail even on an empty solution{said}; "
+            f"check their settings, or {language.how_to_get}"
+        )
+
+
+def _of_source(source: Source, up_to: int, seconds: float, function: str | None) -> Attempts:
     """It is built once. Each slot then takes every so-manyth n."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as name:  # A virus scanner may hold it.
         folder, slots = Path(name), min(machine.cores(), MOST_AT_ONCE, up_to)
         try:
-            harness = build(path, function, folder)
+            harness = build(source, function, folder)
         except CompileError as error:
             yield Attempt(1, None, "compile", error.args)
             return
@@ -52,7 +75,7 @@ def of_file(path: str, up_to: int, seconds: float, function: str | None = None) 
         with closing(_Runs(program, folder, slots, seconds, has_harness=True)) as runs:
             for attempt in runs.attempts(up_to):
                 if attempt.failure:
-                    require_a_function(path, function, folder)
+                    require_what_it_needs(source.path, function, folder)
                 yield attempt
 
 
@@ -178,13 +201,16 @@ class _Runs:
 
 
 def _failed(run: _Run, verdict: Verdict, errors: Output) -> Attempt:
-    tail = tuple(errors.last_lines()[-TAIL_LINES:])
+    lines = [each for each in errors.last_lines() if not each.startswith("Picked up ")]  # Java's.
+    tail = tuple(lines[-TAIL_LINES:])
     if verdict.outcome == "skip" or run.stopped_for:
         return Attempt(run.n, None, run.stopped_for or "timeout")
     if verdict.outcome == "pass":
         return Attempt(run.n, None, "no_answer", tail)
     if (failure := _failure_in(f"{errors.end(2**20)}\n{verdict.detail}")) != "crash":
-        return Attempt(run.n, None, failure)
+        # A library's assertion names its own line, which would only mislead.
+        own = tuple(line for line in tail if failure == "index" and line.startswith("line "))
+        return Attempt(run.n, None, failure, own)
     was_killed = verdict.exit and (verdict.exit.kind == "signal" or "0x" in verdict.detail)
     return Attempt(
         run.n, None, "crash", (*tail, verdict.detail) if was_killed or not tail else tail

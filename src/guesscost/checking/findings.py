@@ -1,9 +1,9 @@
 """Judge someone's solution of the plain game by its answers for n = 1, 2, ..."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from guesscost.checking.mistakes import Mistake, least_cost, mistake_behind
+from guesscost.checking.mistakes import Mistake, least_cost, mistakes_behind
 from guesscost.core.amounts import Exact
 from guesscost.inputs.terms import GAME_ANSWERS, Source, state
 from guesscost.solvers.planning import plan_for
@@ -11,7 +11,7 @@ from guesscost.solvers.planning import plan_for
 FURTHER = 12  # After a wrong answer, so many more are taken to tell the mistakes apart.
 MOST_OTHERS = 9
 
-Failure = Literal["compile", "crash", "recursion", "memory", "timeout", "no_answer"]
+Failure = Literal["compile", "crash", "index", "recursion", "memory", "timeout", "no_answer"]
 
 
 class Attempt(NamedTuple):
@@ -35,13 +35,13 @@ class Check(NamedTuple):
     status: Literal["right", "wrong", "error"]
     attempt: Attempt  # The first that is not right, or else the last.
     expected: int
-    mistake: Mistake | None = None
-    compared: int = 0  # The mistake gives the same answers up to this n.
+    mistakes: Sequence[Mistake] = ()
+    compared: int = 0  # Each of those gives the same answers up to this n.
     proof: Proof | None = None
 
 
-def check_of(attempts: Iterable[Attempt]) -> Check:
-    """It stops taking attempts once it knows enough."""
+def check_of(attempts: Iterable[Attempt], text: str | None = None) -> Check:
+    """It stops taking attempts once it knows enough. `text` is the solution's source, if known."""
     answers: dict[int, object] = {}
     wrong: Attempt | None = None
     for attempt in attempts:
@@ -56,8 +56,8 @@ def check_of(attempts: Iterable[Attempt]) -> Check:
             break
     if not wrong:
         return Check("right", attempt, least_cost(attempt.n))
-    mistake, proof = mistake_behind(answers), _proof(wrong.n) if wrong.n > 1 else None
-    return Check("wrong", wrong, least_cost(wrong.n), mistake, max(answers), proof)
+    mistakes, proof = mistakes_behind(answers, text), _proof(wrong.n) if wrong.n > 1 else None
+    return Check("wrong", wrong, least_cost(wrong.n), mistakes, max(answers), proof)
 
 
 def _proof(n: int) -> Proof:

@@ -3,7 +3,6 @@
 from typing import Any
 
 from guesscost.checking.findings import Check, Proof
-from guesscost.checking.mistakes import IGNORES_N
 from guesscost.core.amounts import in_full
 from guesscost.display.columns import Emphasis
 from guesscost.explaining.explanation import MOST_IN_TABLE
@@ -30,6 +29,11 @@ def _failure_lines(check: Check, seconds: float) -> list[str]:
     headline, advice = {
         "compile": ("It does not compile.", ""),
         "crash": (f"It crashed at n = {n}.", ""),
+        "index": (
+            f"It used an index out of range at n = {n}.",
+            "A guess at either end of lo..hi looks at the empty range lo..lo-1 or hi+1..hi. "
+            "Give the table n + 2 rows and columns.",
+        ),
         "no_answer": (
             f"It gave no answer for n = {n}.",
             "A function must return a number, and a program must print one.",
@@ -56,15 +60,10 @@ def _failure_lines(check: Check, seconds: float) -> list[str]:
 def _wrong(check: Check) -> list[str]:
     n, got = check.attempt[:2]
     shown = got if isinstance(got, str) else in_full(got or 0)
-    if check.mistake == IGNORES_N and got not in _NOTHING:
-        same = f"it gives {shown} for every n from 1 to {check.compared}"
-        return [f"It seems not to read n: {same}.", IGNORES_N.remedy]
     lines = [f"Wrong for n = {n}: it gives {shown}, and the answer is {check.expected}."]
-    if check.mistake and check.mistake != IGNORES_N:
-        lines += [
-            f"Up to n = {check.compared}, it answers like a solution that {check.mistake.what}.",
-            check.mistake.remedy,
-        ]
+    for place, mistake in enumerate(() if got in _NOTHING else check.mistakes):
+        how = "Or" if place else f"Up to n = {check.compared}, it answers"
+        lines += [f"{how} like a solution that {mistake.what}.", mistake.remedy]
     lines += ["", *_proof_lines(n, check.expected, check.proof)]
     more = f"guesscost explain {n}" + (" --table" if 1 < n <= MOST_IN_TABLE else "")
     return [*lines, f"To see more: {more}"]
@@ -95,5 +94,5 @@ def check_document(check: Check) -> dict[str, Any]:
         "n": check.attempt.n,
         "got": check.attempt.got,
         "expected": check.expected,
-        "cause": check.mistake.name if check.mistake else check.attempt.failure,
+        "cause": check.mistakes[0].name if len(check.mistakes) == 1 else check.attempt.failure,
     }

@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,32 +36,32 @@ class Language(NamedTuple):
     tools: list[str]  # Each lists the programs that will do, the best first.
     how_to_get: str
     heading: str | None  # Of a function of one number. None if the harness finds those.
-    recipe: Callable[[Job], Recipe]
+    recipes: Callable[[Job], list[Recipe]]  # The first that builds is taken.
+    control: str  # A function of n that gives 0, to see whether the tools work at all.
 
 
-def _python(job: Job) -> Recipe:
+def _python(job: Job) -> list[Recipe]:
     facts = {"path": job.path, "text": job.text, "may_guess": not job.wanted}
     text = json.dumps(facts | {"names": [job.wanted] if job.wanted else NAMES})
     # Without UTF-8 mode, printing a character that Windows' code page lacks would be a crash.
     run = [sys.executable, "-BP", "-Xutf8", str(HARNESSES / "python.py")]
-    return Recipe({"job.json": text}, [], run)
+    return [Recipe({"job.json": text}, [], run)]
 
 
-def _c(job: Job) -> Recipe:
-    headers = "assert ctype float limits math stdbool stddef string"
-    prelude = "".join(f"#include <{name}.h>\n" for name in headers.split())
-    return _native(job, "c", prelude, job.function.name, [])
+def _c(job: Job) -> list[Recipe]:
+    preludes = [_includes(f"{name}.h" for name in each.split()) for each in _C_HEADERS]
+    return [_native(job, "c", prelude, job.function.name, []) for prelude in preludes]
 
 
-def _cpp(job: Job) -> Recipe:
-    """LeetCode's editor includes everything. That is slow, so this goes by the words used."""
-    headers = ["algorithm", "climits", "cmath", "cstring", "utility", "vector"]
-    headers += [name for name, words in _HEADERS.items() if re.search(rf"\b({words})\b", job.text)]
-    prelude = "".join(f"#include <{name}>\n" for name in headers)
-    if not (has_main := re.search(r"\bmain\s*\(", job.text)):  # Only main may lack its return.
-        prelude += '#pragma GCC diagnostic error "-Wreturn-type"\n'
-    if not (has_main and "std::" in job.text):
-        prelude += "using namespace std;\n"
+def _cpp(job: Job) -> list[Recipe]:
+    """LeetCode's editor includes every header and opens std. That is slow: a few are tried first.
+
+    A whole program may have names of its own that std has too, so last it is taken as it stands.
+    """
+    few, every = (_includes(each.split()) for each in _CPP_HEADERS)
+    opened = "using namespace std;\n"
+    if not re.search(r"\bmain\s*\(", job.text):  # Only main may lack its return.
+        opened += '#pragma GCC diagnostic error "-Wreturn-type"\n'
     scopes, name = "::".join(name for _, name in job.function.scopes), job.function.name
     is_method = job.function.scopes and job.function.scopes[-1][0] != "namespace"
     call = (
@@ -70,34 +70,32 @@ def _cpp(job: Job) -> Recipe:
         else f"{scopes}::{name}"
     )
     flags = ["-std=gnu++2a", "-fno-access-control", "-D_GLIBCXX_ASSERTIONS"]
-    return _native(job, "cpp", prelude, call, flags)
+    preludes = [few + opened, every + opened, *([""] if "#include" in job.text else [])]
+    return [_native(job, "cpp", prelude, call, flags) for prelude in preludes]
 
 
-_HEADERS = {
-    "array": "array",
-    "bit": "bit_width|popcount|countl_zero",
-    "bitset": "bitset",
-    "cassert": "assert",
-    "cfloat": "DBL_MAX|FLT_MAX",
-    "deque": "deque",
-    "functional": "function|greater|less|hash|plus",
-    "iostream": "cin|cout|cerr|ios|ios_base",
-    "limits": "numeric_limits",
-    "list": "list",
-    "map": "map|multimap",
-    "memory": "unique_ptr|shared_ptr|make_unique|make_shared",
-    "numeric": "accumulate|iota|gcd|lcm|midpoint|partial_sum|reduce",
-    "optional": "optional",
-    "queue": "queue|priority_queue",
-    "ranges": "views",
-    "set": "set|multiset",
-    "sstream": "[io]?stringstream",
-    "stack": "stack",
-    "string": "string|to_string",
-    "tuple": "tuple|tie|make_tuple",
-    "unordered_map": "unordered_map",
-    "unordered_set": "unordered_set",
-}
+# For each, the usual few; and then all of the standard's, but those that only rename keywords.
+_C_HEADERS = (
+    "assert ctype float limits math stdbool stddef string",
+    """assert ctype errno fenv float inttypes limits locale math setjmp stdalign stdarg stdatomic
+    stdbool stddef string threads time uchar wchar wctype""",
+)
+_CPP_HEADERS = (
+    "algorithm climits cmath cstring utility vector",
+    """algorithm any array atomic barrier bit bitset cassert cctype cerrno cfenv cfloat charconv
+    chrono cinttypes climits clocale cmath compare complex concepts condition_variable csetjmp
+    csignal cstdarg cstddef cstdint cstdio cstdlib cstring ctime cuchar cwchar cwctype deque
+    exception filesystem format forward_list fstream functional future initializer_list iomanip ios
+    iosfwd iostream istream iterator latch limits list locale map memory memory_resource mutex new
+    numbers numeric optional ostream queue random ranges ratio regex scoped_allocator semaphore set
+    shared_mutex source_location span sstream stack stdexcept stop_token streambuf string
+    string_view syncstream system_error thread tuple type_traits typeindex typeinfo unordered_map
+    unordered_set utility valarray variant vector version""",
+)
+
+
+def _includes(headers: Iterable[str]) -> str:
+    return "".join(f"#if __has_include(<{x}>)\n#include <{x}>\n#endif\n" for x in headers)
 
 
 def _native(job: Job, suffix: str, prelude: str, call: str, flags: list[str]) -> Recipe:
@@ -112,7 +110,7 @@ def _native(job: Job, suffix: str, prelude: str, call: str, flags: list[str]) ->
     return Recipe({name: source}, build, [program])
 
 
-def _java(job: Job) -> Recipe:
+def _java(job: Job) -> list[Recipe]:
     """Lines keep their numbers. With no package and no public class, any file name will do."""
     text = re.sub(r"(?m)^[ \t]*package [\w. ]+;", "", job.text)
     text = re.sub(r"\bpublic (?=\s*(\w+\s+)?(class|interface|enum|record)\s)", "", text)
@@ -124,14 +122,15 @@ def _java(job: Job) -> Recipe:
         text, owner = f"{''.join(own)}class Solution {{ {re.sub(pattern, '', text)}\n}}", "Solution"
     name, (javac, java) = "Solution.java", job.tools
     sources = [str(job.folder / name), str(HARNESSES / "GuesscostHarness.java")]
-    quick = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]
+    # No collector is chosen, as that would clash with one in the user's JAVA_TOOL_OPTIONS.
+    quick = ["-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]
     build = [javac, *(f"-J{x}" for x in quick), "-encoding", "UTF-8", "-proc:none", "-nowarn"]
     run = [java, *quick, "-Xmx700m", "-Xss32m", "-cp", str(job.folder), "GuesscostHarness"]
     build += ["-cp", str(job.folder), "-d", str(job.folder), *sources]
-    return Recipe({name: imports + text}, build, [*run, owner, job.function.name])
+    return [Recipe({name: imports + text}, build, [*run, owner, job.function.name])]
 
 
-def _javascript(job: Job) -> Recipe:
+def _javascript(job: Job) -> list[Recipe]:
     text = re.sub(r"(?m)^#!.*|^[ \t]*export (\{.*\};?|default )?", "", job.text)
     function = job.function
     call = function.name
@@ -140,7 +139,7 @@ def _javascript(job: Job) -> Recipe:
         call = f"(n => {owner if function.is_static else f'new {owner}()'}.{call}(n))"
     facts = json.dumps({"path": job.path, "text": text, "call": call})
     run = [*job.tools, "--max-old-space-size=700", str(HARNESSES / "node.cjs")]
-    return Recipe({"job.json": facts}, [], run)
+    return [Recipe({"job.json": facts}, [], run)]
 
 
 _WHOLE = r"(?:const |final )?(?:(?:unsigned|long|short|int|[\w:]+_t|ll|LL|Integer|Long|auto) ?)+"
@@ -151,7 +150,17 @@ _UNTYPED = (
     rf"|^(?:static )?(?!(?:if|for|while|switch|catch|constructor|function)\b)(\w+) ?{_ONE} ?\{{$"
 )
 
-PYTHON = Language("Python", ".py", r"\bdef \w+\(|\blambda\b", [], "", None, _python)
+_ZERO = "int f(int n) { return 0; }"
+PYTHON = Language(
+    "Python",
+    ".py",
+    r"\bdef \w+\(|\blambda\b",
+    [],
+    "install Python again",
+    None,
+    _python,
+    "def f(n): return 0",
+)
 LANGUAGES = [
     PYTHON,
     Language(
@@ -162,6 +171,7 @@ LANGUAGES = [
         system.TO_GET_A_COMPILER.format("g++"),
         _TYPED,
         _cpp,
+        _ZERO,
     ),
     Language(
         "C",
@@ -171,6 +181,7 @@ LANGUAGES = [
         system.TO_GET_A_COMPILER.format("gcc"),
         _TYPED,
         _c,
+        _ZERO,
     ),
     Language(
         "Java",
@@ -180,6 +191,7 @@ LANGUAGES = [
         "install a JDK, such as Debian's default-jdk or Temurin",
         _TYPED,
         _java,
+        _ZERO,
     ),
     Language(
         "JavaScript",
@@ -189,5 +201,6 @@ LANGUAGES = [
         "install Node.js",
         _UNTYPED,
         _javascript,
+        "function f(n) { return 0 }",
     ),
 ]

@@ -1,9 +1,13 @@
 """Well-known wrong solutions of the plain game, to recognise them by their answers."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, partial
+from itertools import combinations, product
 from typing import NamedTuple
 
+from guesscost.checking.outline import without_comments
 from guesscost.inputs.terms import GAME_ANSWERS, Source, state
 from guesscost.solvers.planning import plan_for
 
@@ -18,6 +22,9 @@ class Mistake(NamedTuple):
     name: str
     what: str  # To follow "a solution that".
     remedy: str
+    # A source is cleared of this mistake if it has the first pattern, or lacks the second.
+    unless: str | None = None
+    needs: str | None = None
 
 
 MIDDLE = Mistake(
@@ -45,8 +52,35 @@ SHIFTED = Mistake(
     "prices a range by the one of its length that starts at 1",
     "Higher numbers cost more, so their best guesses differ: keep both ends of each range.",
 )
+_MIN, _MAX = r"(?i)(?<![\w:])(std::|f)?min\s*\(", r"(?i)(?<![\w:])(std::|f)?max\s*\("
 IGNORES_N = Mistake(
-    "ignores_n", "ignores n", "A function must use its argument, and a command must read its {}."
+    "ignores_n",
+    "ignores n",
+    "A function must use its argument, and a command must read its {}.",
+    unless=_MIN,
+)
+STARTS_AT_ZERO = Mistake(
+    "starts_at_zero",
+    "takes the least of all guesses, starting from 0",
+    "Nothing is below 0: start each range's cost at infinity, such as INT_MAX.",
+    needs=f"{_MIN}|<",
+)
+WRONG_ORDER = Mistake(
+    "wrong_order",
+    "reads cells of its table before they are filled",
+    "A range needs all the shorter ones within it: fill by length, or with lo going down.",
+    needs=r"(?s)\bfor\b.*\bfor\b.*\bfor\b",
+)
+CHEAPER_SIDE = Mistake(
+    "cheaper_side",
+    "takes the cheaper side of a guess, with min in place of max",
+    "The secret may lie on either side: be ready for the more expensive one.",
+    unless=_MAX,
+)
+WORST_GUESS = Mistake(
+    "worst_guess",
+    "takes the most expensive guess, with max in place of min",
+    "You choose the guess, so take the cheapest. Only the side is not your choice.",
 )
 
 
@@ -55,16 +89,28 @@ def least_cost(n: int, hit_cost: str = "0") -> int:
     return int(statement.money(plan_for(statement, "worst").solution.worst))
 
 
-def mistake_behind(answers: Mapping[int, object]) -> Mistake | None:
-    """The mistake that gives every one of these answers, by n."""
+def mistakes_behind(answers: Mapping[int, object], text: str | None) -> list[Mistake]:
+    """Return the mistakes that give every one of these answers, by n.
+
+    Where there are several, the solution's source may clear some of them.
+    """
+    found = []
+    for mistake, answer_for in _wrong_solutions() if max(answers) <= MOST_VALUES else ():
+        if mistake not in found and all(answer_for(n) == got for n, got in answers.items()):
+            found.append(mistake)
     if len(answers) > 2 and len(set(answers.values())) == 1:
-        return IGNORES_N
-    if max(answers) > MOST_VALUES:
-        return None
-    for mistake, answer_for in _wrong_solutions():
-        if all(answer_for(n) == answer for n, answer in answers.items()):
-            return mistake
-    return None
+        found.append(IGNORES_N)
+    if text is None or len(found) < 2:
+        return found
+    code = without_comments(text)
+    return [each for each in found if _may_be_in(code, each)] or found
+
+
+def _may_be_in(code: str, mistake: Mistake) -> bool:
+    if mistake == WRONG_ORDER and len(re.findall(_MIN, code)) > 1 and not re.search(_MAX, code):
+        return False  # It has a min where the max belongs, which explains it as well.
+    is_cleared = mistake.unless and re.search(mistake.unless, code)
+    return not is_cleared and bool(re.search(mistake.needs or "", code))
 
 
 def _wrong_solutions() -> Iterator[tuple[Mistake, Callable[[int], int]]]:
@@ -80,6 +126,48 @@ def _wrong_solutions() -> Iterator[tuple[Mistake, Callable[[int], int]]]:
     yield BOTH_SIDES, _Restricted(lambda lo, hi, _: range(lo, hi + 1), sum)
     for count in _COUNTS_OF_GUESSES:
         yield SHIFTED, partial(_by_length, count)
+    for guesses, knows_pairs in product(_USUAL_GUESSES, (False, True)):
+        table = _Table(guesses, knows_pairs)
+        yield STARTS_AT_ZERO, table._replace(pick=lambda costs: min([0, *costs])).answer
+        yield CHEAPER_SIDE, table._replace(join=min).answer
+        yield WORST_GUESS, table._replace(pick=max).answer
+        yield WORST_GUESS, table._replace(pick=max, join=min).answer
+        for order in _WRONG_ORDERS:
+            yield WRONG_ORDER, table._replace(order=order).answer
+
+
+# Right solutions try all the guesses of lo..hi, or leave out one end or both.
+_USUAL_GUESSES: list[Callable[[int, int], range]] = [
+    lambda lo, hi: range(lo, hi + 1),
+    lambda lo, hi: range(lo, hi),
+    lambda lo, hi: range(lo + 1, hi) or range(lo, hi),
+    lambda lo, hi: range((lo + hi) // 2, hi + 1),
+    lambda lo, hi: range((lo + hi) // 2, hi),
+]
+# Keys by which to sort the ranges: with lo going up; and with both ends going down.
+_WRONG_ORDERS: list[Callable[[int, int], tuple[int, int]]] = [
+    lambda lo, hi: (lo, hi),
+    lambda lo, hi: (-lo, -hi),
+]
+
+
+class _Table(NamedTuple):
+    """A table of zeros that is filled in some `order`; if it `knows_pairs`, with those first."""
+
+    guesses: Callable[[int, int], range]
+    knows_pairs: bool
+    pick: Callable[[Iterable[int]], int] = min
+    join: Callable[[int, int], int] = max
+    order: Callable[[int, int], tuple[int, int]] = lambda lo, hi: (-lo, hi)
+
+    def answer(self, n: int) -> int:
+        pairs = {(lo, lo + 1): lo for lo in range(1, n) if self.knows_pairs}
+        costs = defaultdict(int, pairs)
+        ranges = [x for x in combinations(range(1, n + 1), 2) if x not in pairs]
+        for lo, hi in sorted(ranges, key=lambda ends: self.order(*ends)):
+            sides = ((x, costs[lo, x - 1], costs[x + 1, hi]) for x in self.guesses(lo, hi))
+            costs[lo, hi] = self.pick(x + self.join(below, above) for x, below, above in sides)
+        return costs[1, n]
 
 
 # Ways to count the wrong guesses in a range: from its length, or from those of its sides, which are

@@ -23,6 +23,11 @@ class Definition(NamedTuple):
         return ".".join([*(name for _, name in self.scopes), self.name])
 
 
+def without_comments(text: str) -> str:
+    """Return the code without its comments and strings, and without lines that begin with #."""
+    return _NOT_CODE.sub(" ", text)
+
+
 def functions_in(text: str, heading: re.Pattern[str]) -> list[Definition]:
     """Those outside any other function whose heading fits. It has a group for the name."""
     found: dict[str, Definition] = {}
@@ -38,7 +43,7 @@ def _pieces(text: str) -> Iterator[tuple[tuple[tuple[str, str], ...], str]]:
     """The code up to each brace or semicolon, wherever only classes and namespaces are open."""
     open_now: list[re.Match[str] | None] = []
     blocks = 0  # How many of those are neither.
-    for piece in re.findall(r"[^{};]*[{};]?", _NOT_CODE.sub(" ", text)):
+    for piece in re.findall(r"[^{};]*[{};]?", without_comments(text)):
         piece = " ".join(piece.split())[-LONGEST_HEADING:]
         if not blocks:
             yield tuple((x[1], x[2]) for x in open_now if x and x[1]), piece

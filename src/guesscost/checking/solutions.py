@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from guesscost.checking.languages import LANGUAGES, NAMES, PYTHON, Job, Language
 from guesscost.checking.outline import Definition, functions_in
@@ -21,8 +22,18 @@ class CompileError(GuesscostError):
     """Its arguments are the compiler's first lines."""
 
 
-def build(path: str, wanted: str | None, folder: Path) -> list[str]:
-    """Write and build the harness for a solution, and return its command."""
+class Source(NamedTuple):
+    path: str
+    text: str
+    language: Language
+
+    @property
+    def control(self) -> "Source":
+        """A solution in the same language that cannot fail."""
+        return Source("control", self.language.control, self.language)
+
+
+def read_source(path: str) -> Source:
     if Path(path).suffix.lower() in _OTHERS.split():
         names = ", ".join(language.name for language in LANGUAGES)
         raise InputError(f"only {names} are read from a file; {_AS_A_COMMAND}")
@@ -30,22 +41,37 @@ def build(path: str, wanted: str | None, folder: Path) -> list[str]:
         text = text.replace("\N{NO-BREAK SPACE}", " ")  # As copied from a web page.
         if len(text) > LONGEST_SOURCE:
             raise LimitError("it has over a million characters; give the solution alone")
-    language, function = _language_of(path, text), Definition((), "")
+    return Source(path, text, _language_of(path, text))
+
+
+def build(source: Source, wanted: str | None, folder: Path) -> list[str]:
+    """Write and build the harness for a solution, and return its command."""
+    (path, text, language), function = source, Definition((), "")
     if language.heading:
         function = _pick(path, functions_in(text, re.compile(language.heading)), wanted)
     tools = [_tool(choices.split(), language) for choices in language.tools]
-    recipe = language.recipe(Job(path, text, wanted, function, tools, folder))
-    for name, content in recipe.files.items():
-        (folder / name).write_text(content, encoding="utf-8", errors="replace")
-    if recipe.build:
-        _compile(recipe.build, folder, path)
-    return recipe.run
+    errors = []
+    for recipe in language.recipes(Job(path, text, wanted, function, tools, folder)):
+        for name, content in recipe.files.items():
+            (folder / name).write_text(content, encoding="utf-8", errors="replace")
+        try:
+            if recipe.build:
+                _compile(recipe.build, folder, path)
+            return recipe.run
+        except CompileError as error:
+            errors.append(error)
+    raise errors[:2][-1]  # That with every header, as on LeetCode.
 
 
-def require_a_function(path: str, wanted: str | None, folder: Path) -> None:
-    """After a harness has failed: it may have found no function to call."""
+def require_what_it_needs(path: str, wanted: str | None, folder: Path) -> None:
+    """After a harness has failed: it may have found no function to call, or lacked a library."""
     if (found := folder / "functions.json").exists():
         raise _unclear(path, json.loads(found.read_text()), wanted)
+    if (folder / "lacks-lodash").exists():
+        raise GuesscostError(
+            f"{file_name(path)} uses lodash as _, which LeetCode supplies; "
+            "run npm install lodash in its folder"
+        )
 
 
 def _language_of(path: str, text: str) -> Language:
@@ -96,5 +122,5 @@ def _compile(args: list[str], folder: Path, path: str) -> None:
     if done.returncode:
         said = done.stderr.decode(errors="replace").replace(str(folder / "Solution.java"), path)
         lines = ["".join(filter(str.isprintable, x.expandtabs())) for x in said.splitlines()]
-        first = next((at for at, line in enumerate(lines) if "error" in line), 0)
+        first = next((at for at, line in enumerate(lines) if "error" in line.lower()), 0)
         raise CompileError(*(line[:200] for line in lines[first : first + FIRST_LINES]))

@@ -11,6 +11,16 @@ const ownRequire = require("node:module").createRequire(path.resolve(job.path));
 // The console of a context prints nothing.
 const print = (...items) => fs.writeSync(1, `${util.format(...items)}\n`);
 
+// LeetCode supplies this library as _.
+function lodash() {
+  try {
+    return ownRequire("lodash");
+  } catch {
+    fs.writeFileSync(path.join(path.dirname(file), "lacks-lodash"), "");
+    process.exit(1);
+  }
+}
+
 function call(script, n) {
   // An ordinary global object, where Node has one, is many times quicker.
   const context = vm.createContext(vm.constants?.DONT_CONTEXTIFY ?? {});
@@ -18,6 +28,11 @@ function call(script, n) {
   const console = new Proxy({}, { get: () => print });
   Object.assign(context, { console, module, exports: module.exports, process, performance });
   context.require = (name) => ownRequire(name);
+  Object.defineProperty(context, "_", {
+    configurable: true,
+    get: lodash,
+    set: (value) => Object.defineProperty(context, "_", { value, writable: true }),
+  });
   return script.runInContext(context)(n);
 }
 
