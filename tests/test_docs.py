@@ -65,7 +65,7 @@ def test_docstrings():
 
 def test_links():
     for page, text in PAGES.items():
-        for name, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", text):
+        for name, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", text):
             target = page.parent / name
             assert target.exists(), (page, name)
             if anchor:

@@ -255,7 +255,7 @@ class Page(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)
-        assert not {"src", "href"} & dict(attributes).keys()
+        assert not {"src", "href", "onerror"} & dict(attributes).keys()
 
     def handle_data(self, data):
         self.texts.append((self.tags[-1:], data))
@@ -292,6 +292,14 @@ def test_the_table_in_the_terminal_and_in_both_reports():
     for tag in "td", "figcaption":
         assert any(tags == [tag] and HOSTILE in data for tags, data in page.texts)
     assert "hunter2secret" in done.stdout and "hunter2secret" not in text
+
+
+@pytest.mark.sh
+def test_a_quote_in_a_name_ends_no_attribute():
+    Path("bench.sh").write_text(r"""printf '{"a\\" onerror=f b": %d.5, "c": 1.5}' $(($1 >= 5))""")
+    cli(*SEARCH[:3], "--all", *SEARCH[3:])
+    cli("show", "-o", "report.html")
+    assert any('a" ' in data for _, data in Page(Path("report.html").read_text()).texts)
 
 
 @pytest.mark.sh
