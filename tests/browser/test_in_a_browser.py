@@ -126,7 +126,8 @@ def test_the_moment_of_losing_the_guarantee_and_undo(page):
 def test_a_random_secret_follows_the_prior_and_is_played_by_keyboard(page):
     load(page, solve(Game(10, prior=[0, 0, 0, 1, 0, 0, 0, 0, 0, 0])))
     page.focus("#size")
-    for key in ["Tab", "Tab", "End", "Enter", "Home", "ArrowRight", "Enter", "ArrowRight", "Space"]:
+    two = ["Home", "ArrowRight", "Enter"]
+    for key in ["Tab", "Tab", "End", "Enter", *two, "ArrowRight", "ArrowRight", "Space"]:
         page.keyboard.press(key)
     assert text(page, "prompt") == "Found: the secret is 4. You paid 12 of 16. That was luck."
 
@@ -265,28 +266,56 @@ def test_the_first_screen_explains_the_game(phone, n, part):
     assert in_view(phone, "#rules") and in_view(phone, f"#{part}")
 
 
-def test_the_game_works_after_back(page):
-    load(page, solve(Game(20)))
-    page.fill("#size", "12")
-    choose(page, "Your secret")
-    choose(page, "Higher")
-    assert page.locator("#moves li").count() == 1
+def come_back(page):
     Path("other.html").write_text("")
     page.goto(Path("other.html").absolute().as_uri())
     page.go_back()
-    assert page.input_value("#size") == text(page, "size-shown")
-    moves = page.locator("#moves li").count()  # A browser may keep the game, or load it anew.
-    if page.is_checked("[value=think]"):
-        choose(page, "Yes")
-    else:
-        guess(page, 0)
-    assert page.locator("#moves li").count() == moves + 1
 
 
-def test_a_hint_gives_the_true_rest(page):
+def change_the_mode_and_back(page):
+    choose(page, "Your secret")
+    choose(page, "Higher")
+    choose(page, "Perfect opponent")
+
+
+@pytest.mark.parametrize("leave", [come_back, lambda page: page.reload(), change_the_mode_and_back])
+def test_a_game_with_its_mode_and_n_is_kept(page, leave):
+    load(page, solve(Game(20)))
+    page.fill("#size", "10")
+    choose(page, "Perfect opponent")
+    guess(page, 6)
+    guess(page, 8)
+    leave(page)
+    assert page.input_value("#size") == text(page, "size-shown") == "10"
+    assert page.is_checked("[value=opponent]") and page.locator("#moves li").count() == 2
+    guess(page, 9)
+    assert text(page, "prompt") == "Found: the secret is 10. You paid 16 of 16."
+
+
+def test_a_secret_is_kept_but_not_for_another_page_of_that_name(page):
+    load(page, solve(Game(300)))
+
+    def answers():
+        for _ in range(4):
+            open_ones = page.locator("#line .open")
+            if open_ones.count():
+                open_ones.nth(open_ones.count() // 2).click()
+        return text(page, "moves")
+
+    first = answers()
+    for _ in range(page.locator("#moves li").count()):
+        page.click("#undo")
+    page.reload()
+    assert answers() == first
+    load(page, solve(Game(300, cost="x^2")))
+    assert text(page, "moves") == ""
+
+
+def test_a_hint_gives_the_price_and_the_rest_and_explains_its_marks(page):
     load(page, solve(Game(10)))
     page.click("#hint")
-    assert text(page, "prompt").endswith("Pick ★ 7: the rest then costs at most 9.")
+    assert text(page, "prompt").endswith("Pick ★ 7: at worst it costs 7, and the rest 9.")
+    assert "✓ marks others that keep the guarantee" in text(page, "marks")
 
 
 def swipe(page, selector, across, down):
@@ -309,10 +338,9 @@ def test_a_scroll_that_starts_on_the_slider_keeps_the_game(phone):
     assert (phone.input_value("#size"), text(phone, "size-shown")) == ("30", "30")
     assert phone.locator("#moves li").count() == 1
     phone.reload()
-    phone.locator("#line button").nth(3).tap()
     phone.evaluate("sizing.scrollIntoView({block: 'center'})")
     swipe(phone, "#size", -60, 0)
-    assert int(text(phone, "size-shown")) == phone.locator("#line button").count() < 15
+    assert int(text(phone, "size-shown")) == phone.locator("#line button").count() != 30
     phone.fill("#size", "30")
     assert phone.locator("#moves li").count() == 1
 
@@ -326,15 +354,7 @@ def test_a_double_tap_is_one_answer_and_the_reply_stays_in_view(phone):
     lower = phone.get_by_text("Lower", exact=True)
     lower.scroll_into_view_if_needed()
     box = lower.bounding_box()
-    # The clock of the events, not of this machine, says how close the taps are.
-    touch, start = phone.context.new_cdp_session(phone), time.time() + 1
-    for delay in 0, 0.15, 1:
-        for kind, points in (
-            ("touchStart", [{"x": box["x"] + 9, "y": box["y"] + 9}]),
-            ("touchEnd", []),
-        ):
-            event = {"type": kind, "touchPoints": points, "timestamp": start + delay}
-            touch.send("Input.dispatchTouchEvent", event)
+    tap_at_times(phone, [(box, delay) for delay in (0, 0.15, 1)])
     sync_api.expect(phone.locator("#moves li")).to_have_count(2)
     assert lower.bounding_box() == box and in_view(phone, "#prompt")
 
@@ -471,3 +491,156 @@ def test_a_chart_of_samples_joins_none_and_says_where_its_axis_starts(page):
     heights = page.locator(".dots rect").evaluate_all("all => all.map(x => x.y.baseVal.value)")
     assert max(heights) - min(heights) > 100 and not page.locator(".curve").count()
     assert "The axis starts at" in text(page, "figure")
+
+
+@pytest.mark.parametrize(
+    ("problem", "spellings"),
+    [
+        (Game(2**41), {"2^40": 2**40, "2**40": 2**40, "1,000": 1000, "+1_0": 10, "1.5e3": 1500}),
+        (Game("-1..1", step=0.001, cost=1), {".5": "0.500", "\N{MINUS SIGN}.25": "-0.250"}),
+        (Game([f"{x}.50" for x in range(400)], labels=False), {".5": "0.50", "7.5": "7.50"}),
+        (Game("256M..2G"), {"1G": "1024M", "1.5GiB": "1536M", "1g": "1024M", "300M": "300M"}),
+        (Game("1s..2h"), {"1h30m": "5400s", "1:00:01": "3601s", "PT4M21S": "261s", "2m": "120s"}),
+    ],
+)
+def test_a_secret_is_typed_as_for_replay(page, problem, spellings):
+    load(page, plan := solve(problem))
+    for typed, value in spellings.items():
+        follow(page, typed)
+        assert f"is {value}, the plan pays {show(replay(plan, typed).paid)} " in text(
+            page, "outcome"
+        )
+
+
+@pytest.mark.parametrize(("passing", "words"), [("low", "all pass"), ("high", "none pass")])
+def test_none_is_a_secret_of_a_threshold_search(page, passing, words):
+    load(page, plan := solve(Threshold(500, passing=passing)))
+    follow(page, "None")
+    assert f"If {words}, the plan pays {replay(plan, None).paid} " in text(page, "outcome")
+
+
+def test_a_long_game_says_how_long_and_can_be_stopped(page):
+    load(page, solve(Game(10**100)))
+    page.fill("#typed", "1")
+    page.click("#follow")
+    note, command = page.locator("#typed-note"), f"guesscost replay {10**100} --secret 1"
+    sync_api.expect(note).to_contain_text(re.compile(r"takes \d+ (s|min) more"), timeout=60_000)
+    page.click("#stop")
+    page.wait_for_timeout(300)
+    assert text(page, "typed-note") == f"Stopped. This is quicker: {command}"
+
+
+def tap_at_times(phone, boxes_and_times):
+    """The clock of the events, not of this machine, says how close the taps are."""
+    touch, start = phone.context.new_cdp_session(phone), time.time() + 1
+    for box, delay in boxes_and_times:
+        point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + 9}
+        for kind, points in ("touchStart", [point]), ("touchEnd", []):
+            event = {"type": kind, "touchPoints": points, "timestamp": start + delay}
+            touch.send("Input.dispatchTouchEvent", event)
+
+
+@pytest.mark.parametrize(("secret", "apart"), [(5, 0.35), (5, 0.2), (1, 0.35)])
+def test_quick_answers_all_count(phone, secret, apart):
+    load(phone, plan := solve(Game(10)))
+    phone.get_by_text("Your secret").tap()
+    phone.locator("#answers").scroll_into_view_if_needed()
+    words = [step.answer.replace("hit", "yes").title() for step in replay(plan, secret).steps]
+    boxes = [phone.get_by_text(word, exact=True).bounding_box() for word in words]
+    tap_at_times(phone, [(box, turn * apart) for turn, box in enumerate(boxes)])
+    sync_api.expect(phone.locator("#prompt")).to_contain_text(f"the secret is {secret}.")
+
+
+@pytest.mark.parametrize("size", [(667, 375), (360, 640), (1100, 500)])
+@pytest.mark.parametrize("values", [100, [f"a long label, number {x}" * 2 for x in range(20)]])
+def test_a_value_stays_under_the_finger(phone, size, values):
+    phone.set_viewport_size({"width": size[0], "height": size[1]})
+    load(phone, solve(Game(values)))
+    phone.get_by_text("Perfect opponent").tap()
+    for selector in "#hint", "#line button >> nth=3", "#line button >> nth=17", "#undo", "#again":
+        button = phone.locator(selector)
+        button.evaluate("x => x.scrollIntoView({block: 'center'})")
+        before = button.bounding_box()
+        tap_at_times(phone, [(before, 0)])
+        phone.wait_for_timeout(100)
+        assert button.bounding_box() == pytest.approx(before, abs=1), selector
+        assert (text(phone, "moves") == "") == (selector in ("#hint", "#again"))
+
+
+def test_enter_twice_is_one_guess_and_arrows_go_by_rows(page):
+    load(page, solve(Game(100)))
+    choose(page, "Perfect opponent")
+    page.locator("#line button").first.focus()
+    first = page.locator(":focus").bounding_box()
+    page.keyboard.press("ArrowDown")
+    below = page.locator(":focus").bounding_box()
+    assert below["x"] == first["x"] and below["y"] > first["y"]
+    for key in "Enter", "Enter":
+        page.keyboard.press(key)
+    assert page.locator("#moves li").count() == 1
+
+
+def test_what_goes_wrong_is_said_in_view(phone):
+    load(phone, solve(Game(200)))
+    phone.get_by_text("Perfect opponent").tap()
+    phone.locator("#line button").first.tap()
+    assert "lost the guarantee" in text(phone, "lost") and in_view(phone, "#lost")
+    phone.fill("#size", "10")
+    phone.get_by_text("Your secret").tap()
+    for word in "Higher", "Lower", "Yes", "Undo", "Higher":
+        phone.get_by_text(word, exact=True).tap()
+    assert text(phone, "lost").startswith(
+        "It cannot be higher than 8: you said that it is lower than 9"
+    )
+    assert in_view(phone, "#lost") and phone.locator("#moves li").count() == 2
+
+
+@pytest.mark.parametrize("place", ["header", "#table"])
+@pytest.mark.parametrize("n", [10, 100])
+def test_the_page_stays_still_as_n_changes(page, place, n):
+    load(page, solve(Game(n)))
+    page.locator(place).evaluate("x => x.scrollIntoView()")
+    before = [page.locator(x).bounding_box()["y"] for x in (place, "#size")]
+    for count in 10, 9, 1, 200, 11:
+        page.locator("#size").evaluate(
+            "(x, n) => { x.value = n; x.dispatchEvent(new Event('input')) }", count
+        )
+        assert text(page, "size-shown") == str(count)
+        after = [page.locator(x).bounding_box()["y"] for x in (place, "#size")]
+        assert after == pytest.approx(before, abs=1)
+
+
+def test_the_secrets_slider_stays_still_at_the_pages_end(page):
+    load(page, solve(Game(100)))
+    page.evaluate("scrollTo(0, 1e6)")
+    before = page.locator("#secret").bounding_box()
+    for secret in 49, 0, 84, 99:
+        page.fill("#secret", str(secret))
+        assert page.locator("#secret").bounding_box() == pytest.approx(before, abs=1)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        [f"nightly-2024-03-{day:02}-linux-x86_64" for day in range(1, 13)],
+        [f"{a}-and-a-long-middle-{b}-and-a-long-ending" for a in "xy" for b in range(3)],
+        [f"abcdefghijklm{letter}nopqrstuvwxyz" for letter in "abcd"],
+    ],
+)
+def test_labels_that_differ_look_different(page, labels):
+    page.add_init_script("""window.written = new Set();
+        const pen = CanvasRenderingContext2D.prototype, write = pen.fillText;
+        pen.fillText = function (...all) { written.add(all[0]); write.apply(this, all) }""")
+    load(page, solve(Game(labels)))
+    in_the_table = {x for x in page.evaluate("[...written]") if not x.isdigit()}
+    in_the_tree = set()
+    for secret in range(len(labels)):
+        page.fill("#secret", str(secret))
+        in_the_tree |= set(page.locator(".lit.plan text").all_text_contents())
+    assert len(in_the_table) == len(in_the_tree) == len(labels)
+    assert "nightly" not in labels[0] or "…07…" in in_the_table & in_the_tree
+
+
+def test_a_thresholds_table_says_which_side_passes(page):
+    load(page, solve(Threshold(3, passing="high"), objective="worst"))
+    assert text(page, "guess-1").endswith("2 + max(1 if pass, 3 if fail) = 5")

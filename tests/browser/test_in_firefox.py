@@ -58,19 +58,36 @@ def test_a_game_by_touch(firefox):
     assert firefox.execute_script("return document.documentElement.scrollWidth") <= 360
 
 
+def test_answers_at_a_persons_speed(firefox):
+    load(firefox, solve(Game(10)))
+    tap(firefox, "#mode label:nth-child(3)")
+    lower, yes, higher = firefox.find_elements("css selector", "#answers button")
+    firefox.execute_script("arguments[0].scrollIntoView({block: 'center'})", yes)
+    moves = []
+    for button in lower, higher, yes:
+        moves.append({"type": "pointerMove", "origin": button, "x": 0, "y": 0})
+        moves += [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
+        moves.append({"type": "pause", "duration": 350})
+    finger = {"type": "pointer", "id": "finger", "parameters": {"pointerType": "touch"}}
+    firefox.execute("actions", {"actions": [finger | {"actions": moves}]})
+    wait_until(lambda: "the secret is 5." in find(firefox, "#prompt").text)
+
+
 @pytest.mark.parametrize("way", ["back", "refresh"])
-def test_the_controls_and_the_page_agree_after_coming_back(firefox, way):
-    tree(solve(Game(20))).save("plan.html")
+def test_a_game_with_its_mode_and_n_is_kept(firefox, way):
+    tree(solve(Game(12))).save("plan.html")
     firefox.get(Path("plan.html").absolute().as_uri())
-    find(firefox, "#size").send_keys(webdriver.Keys.LEFT * 3)
-    find(firefox, "#mode label:nth-child(3)").click()
+    find(firefox, "#size").send_keys(webdriver.Keys.LEFT * 2)
+    find(firefox, "#mode label:nth-child(2)").click()
+    for number in 7, 9:
+        find(firefox, f"#line button:nth-child({number})").click()
     if way == "back":
         firefox.get("about:blank")
     getattr(firefox, way)()
-    assert firefox.title == f"guesscost: 1..{find(firefox, '#size').get_property('value')}"
-    is_thinking = find(firefox, "[value=think]").is_selected()
-    find(firefox, "#answers button" if is_thinking else "#line button").click()
-    assert len(firefox.find_elements("css selector", "#moves li")) == 1
+    assert find(firefox, "#size").get_property("value") == "10"
+    assert find(firefox, "[value=opponent]").is_selected()
+    find(firefox, "#line button:nth-child(10)").click()
+    assert find(firefox, "#prompt").text == "Found: the secret is 10. You paid 16 of 16."
 
 
 def test_a_typed_secret(firefox):

@@ -16,7 +16,8 @@ from guesscost.inputs.terms import GAME_ANSWERS, Source, state
 from guesscost.solvers.planning import Solved, plan_for
 
 MOST_IN_FULL = 300
-EXAMPLE = 10  # The size of the game with which any other plain one is explained.
+EXAMPLE = 10  # The size of the game with which any larger plain one is explained.
+LEETCODES_MOST = 200  # The slider of a smaller plain game goes this far.
 
 
 class Prefix(NamedTuple):
@@ -26,7 +27,6 @@ class Prefix(NamedTuple):
     plan: Costs
     bisection: Costs
     opening: Opening
-    guesses: list[int]  # The plan's: the first, then those of its lower side, then the rest.
 
 
 class Whole(NamedTuple):
@@ -36,6 +36,7 @@ class Whole(NamedTuple):
     and `best`, and the only prefix is the whole.
     """
 
+    start: int  # How many of the values the page shows at first.
     names: list[str]
     prices: dict[Side, list[int]]
     weights: list[int]  # By outcome.
@@ -43,7 +44,12 @@ class Whole(NamedTuple):
     # By the first value and the length less one: the worst case, or the mean times the weight;
     costs: list[list[int]]
     best: list[list[int]]  # and the plan's guess, counted from the first value.
+    guesses: list[int]  # Without a table: the first, then those of its lower side, then the rest.
     prefixes: list[Prefix]
+
+    @property
+    def first_shown(self) -> Prefix:
+        return self.prefixes[self.start - 1 if self.costs else 0]
 
 
 class Page(NamedTuple):
@@ -53,21 +59,18 @@ class Page(NamedTuple):
     has_rounded_prices: bool
     pays_for_hits: bool
     has_a_prior: bool
-    example: Opening | None  # Only for the game on 1..n in which a wrong guess x costs x.
+    plain: bool  # Whether it is the game on 1..n in which a wrong guess x costs x.
+    example: Opening | None
     depth: int | None
     content: Whole | Sketch
     walker: Walker | None
-
-    @property
-    def plain(self) -> bool:
-        return self.example is not None
 
 
 def page_of(outline: Outline) -> Page:
     solved, statement = outline.solved, outline.solved.statement
     problem, example = statement.problem, None
     small, summary = problem.count <= MOST_IN_FULL, summary_of(solved)
-    if _is_plain(statement):
+    if (plain := _is_plain(statement)) and problem.count > EXAMPLE:
         game = state(GAME_ANSWERS, Source(EXAMPLE), {}, None)
         example = opening_of(game, plan_for(game, "worst").solution, EXAMPLE)
     return Page(
@@ -77,9 +80,12 @@ def page_of(outline: Outline) -> Page:
         problem.prices.rounded,
         problem.prices.hit.most > 0,
         problem.weights is not None,
+        plain,
         example,
         outline.depth,
-        _whole(solved, summary.headline) if small else sketch_of(solved, outline.depth),
+        _whole(_widened(solved), summary.headline, problem.count)
+        if small
+        else sketch_of(solved, outline.depth),
         None if small else walker_of(solved),
     )
 
@@ -94,17 +100,31 @@ def _is_plain(statement: Statement) -> bool:
     return bool(lower.line and values.x.line) and ends == ["1", str(values.count)] * 2
 
 
-def _whole(solved: Solved, headline: Headline) -> Whole:
+def _widened(solved: Solved) -> Solved:
+    """Return a plain game with more values to explore, or any other problem as it is."""
+    problem = solved.statement.problem
+    has_a_budget = solved.recipe is None or solved.recipe[1] is not None
+    is_fixed = has_a_budget or problem.weights is not None or not _is_plain(solved.statement)
+    if is_fixed or problem.count >= LEETCODES_MOST:
+        return solved
+    return plan_for(
+        state(GAME_ANSWERS, Source(LEETCODES_MOST), {}, None), solved.solution.objective
+    )
+
+
+def _whole(solved: Solved, headline: Headline, start: int) -> Whole:
     statement, problem = solved.statement, solved.statement.problem
     outcomes = range(problem.outcomes(0, problem.count))
     has_a_budget = solved.recipe is not None and solved.recipe[1] is not None
     counts = range(problem.count if has_a_budget else 1, problem.count + 1)
     return Whole(
+        start,
         list(map(statement.values.text, range(problem.count))),
         {side: problem.prices.on(side).items for side in statement.answers.values()},
         problem.weights.items if problem.weights else [1] * len(outcomes),
         list(map(statement.describe, outcomes)),
         *(([], []) if has_a_budget else _table(solved.solution)),
+        [x for _, x in guesses_in_order(solved.solution, problem.count)] if has_a_budget else [],
         [_prefix(solved, headline, count) for count in counts],
     )
 
@@ -139,5 +159,4 @@ def _prefix(solved: Solved, whole: Headline, count: int) -> Prefix:
         worst_cost=plan.worst_cost,
         mean_cost=plan.mean_cost if solution.objective == "mean" else None,
     )
-    guesses = [x for _, x in guesses_in_order(solution, count)]
-    return Prefix(headline, plan, bisection, opening_of(statement, solution, count), guesses)
+    return Prefix(headline, plan, bisection, opening_of(statement, solution, count))

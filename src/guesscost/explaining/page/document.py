@@ -1,5 +1,6 @@
 """One HTML file that needs nothing else. types.d.ts describes the data that it carries."""
 
+import hashlib
 import html
 import json
 import re
@@ -12,23 +13,29 @@ from guesscost.explaining.page.contents import MOST_IN_FULL, Page, Whole
 from guesscost.explaining.page.listings import listings
 from guesscost.explaining.page.sketch import SamplePath, Sketch
 from guesscost.explaining.page.walker import Walker
-from guesscost.explaining.page.words import texts
+from guesscost.explaining.page.words import example_text, texts
 from guesscost.explaining.summary import Costs
 from guesscost.explaining.summary_text import show_mean
 
 # Each comes after those that it imports.
-SCRIPTS = "dom money problem play grid table scene drawing trees ramp walker main"
+SCRIPTS = (
+    "dom labels memory money problem play grid table scene drawing trees ramp spelling walker "
+    "typing main"
+)
 
 
 def document(page: Page) -> str:
-    data = json.dumps(_data(page), separators=(",", ":"))
-    content = page.content
-    opening = content.prefixes[-1].opening if isinstance(content, Whole) else None
-    first_screen = texts(page, page.summary.headline, opening)
+    script = "".join(_without_imports(_asset(f"{name}.js")) for name in SCRIPTS.split())
+    facts, content = _data(page), page.content
+    # A game that the browser has kept fits only the very page that it was played on.
+    key = hashlib.sha256((script + json.dumps(facts)).encode()).hexdigest()[:16]
+    data = json.dumps(facts | {"key": key}, separators=(",", ":"))
+    opening = content.first_shown.opening if isinstance(content, Whole) else None
+    first_screen = texts(page, page.summary.headline, opening) | {"example": example_text(page)}
     parts = {name: html.escape(text) for name, text in first_screen.items()} | {
         "style": _asset("page.css"),
         "data": data.replace("<", r"\u003c"),  # So that no label can close the element.
-        "script": "".join(_without_imports(_asset(f"{name}.js")) for name in SCRIPTS.split()),
+        "script": script,
     }
     return re.sub(r"/\*(\w+)\*/|<!--(\w+)-->", lambda m: parts[m[1] or m[2]], _asset("page.html"))
 
@@ -72,12 +79,8 @@ def _spaced(numbers: Iterable[int]) -> str:
 
 def _whole(page: Page, whole: Whole) -> dict[str, Any]:
     prefixes = [
-        {
-            "texts": texts(page, headline, opening),
-            "costs": [_costs(a), _costs(b)],
-            "guesses": guesses,
-        }
-        for headline, a, b, opening, guesses in whole.prefixes
+        {"texts": texts(page, headline, opening), "costs": [_costs(a), _costs(b)]}
+        for headline, a, b, opening in whole.prefixes
     ]
     return whole._asdict() | {
         "prices": {side: _spaced(prices) for side, prices in whole.prices.items()},
@@ -108,6 +111,7 @@ def _walker(walker: Walker) -> dict[str, Any]:
         "names": walker.names,
         "numbers": walker.numbers and _spaced(walker.numbers),
         "places": walker.places,
+        "units": {word: _spaced(x.as_integer_ratio()) for word, x in walker.units.items()},
         "prices": {side: _spaced(prices) for side, prices in walker.prices.items()},
         "guesses": walker.guesses,
         "byLength": walker.by_length and {str(k): str(x) for k, x in walker.by_length.items()},

@@ -1,12 +1,14 @@
 """A large plan in a form with which the page can play any secret, if it has one."""
 
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
-from guesscost.core.amounts import decimal_places
+from guesscost.core.amounts import Exact, decimal_places
 from guesscost.core.problem import Side
 from guesscost.core.solution import Solution
-from guesscost.inputs.values.kinds import Stepped
+from guesscost.inputs.numbers.durations import UNIT_PATTERN
+from guesscost.inputs.values.kinds import Stepped, Values
 from guesscost.solvers.planning import Solved
 from guesscost.solvers.rising.table_free import TableFree
 
@@ -27,6 +29,7 @@ class Walker(NamedTuple):
     names: list[str] | None
     numbers: Progression | None  # In place of names: the values, times 10^places.
     places: int
+    units: dict[str, Exact]  # What one of each comes to, by the words that may follow a number.
     prices: dict[Side, Progression | list[int]]
     guesses: list[int] | None = None  # As from `guesses_in_order`, each less its range's start.
     by_length: dict[int, int] | None = None  # The same, by the range's length.
@@ -45,13 +48,19 @@ def walker_of(solved: Solved) -> Walker | None:
     names = None if numbers else list(map(values.text, range(count)))
     series = {side: problem.prices.on(side) for side in solved.statement.answers.values()}
     prices = {side: Progression(*x.line) if x.line else x.items for side, x in series.items()}
-    walker = Walker(count, names, numbers, places, prices)
+    walker = Walker(count, names, numbers, places, _units(values), prices)
     if isinstance(strategy, TableFree) and problem.straight:
         return walker._replace(per_slot=2 if problem.as_game.hit.constant else 1)
     if count <= MOST_HELD:
         return walker._replace(guesses=[x - lo for lo, x in guesses_in_order(solution, count)])
     by_length = _by_length(solution) if strategy.repeats(0, count) else None
     return walker._replace(by_length=by_length) if by_length else None
+
+
+def _units(values: Values) -> dict[str, Exact]:
+    sizes = map("".join, product(["", *"kKmMgGtTpP"], ["", "i"], ["", "b", "B", "byte", "bytes"]))
+    amounts = {word: values.read(f"1{word}") for word in [*sizes, *UNIT_PATTERN.split("|")]}
+    return {word: amount for word, amount in amounts.items() if amount}
 
 
 def guesses_in_order(solution: Solution, count: int) -> list[tuple[int, int]]:

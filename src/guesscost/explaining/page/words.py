@@ -11,22 +11,24 @@ def texts(page: Page, headline: Headline, opening: Opening | None) -> dict[str, 
     """By the id of the element that shows each."""
     standing = " ".join(standing_lines(headline.standing))
     why = f"The plan starts at {page.summary.first_guess_text}."
-    example = ""
     if opening:
         why = _why(
             opening, headline.threshold, headline.mean_cost is not None, headline.standing.exact
         )
-    if page.example and headline.values != f"1..{EXAMPLE}" and headline.mean_cost is None:
-        example = f"A small case: 1..{EXAMPLE} takes {show(page.example.total)}. "
-        example += _why(page.example, threshold=False, by_mean=False, is_best=True)
     return {
         "title": f"guesscost: {headline.values}",
         "rules": _rules(page, headline),
         "headline": headline_line(headline),
         "why": why,
-        "example": example,
         "standing": f"The plan for {headline.values}: {standing} Made by guesscost.",
     }
+
+
+def example_text(page: Page) -> str:
+    if page.example is None or page.summary.headline.mean_cost is not None:
+        return ""
+    why = _why(page.example, threshold=False, by_mean=False, is_best=True)
+    return f"A small case: 1..{EXAMPLE} takes {show(page.example.total)}. {why}"
 
 
 def _rules(page: Page, headline: Headline) -> str:

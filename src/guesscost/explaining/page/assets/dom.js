@@ -82,14 +82,26 @@ export function clamp(number, least, most) {
   return Math.max(least, Math.min(number, most));
 }
 
-/** @param {string} text @param {number} most */
-export function shortened(text, most) {
-  const letters = [...text];
-  if (letters.length <= most) return text;
-  const tail = Math.floor((most - 1) / 2);
-  return [...letters.slice(0, most - 1 - tail), "…", ...letters.slice(letters.length - tail)].join(
-    "",
-  );
+/**
+ * Make a change, and keep `anchor` where it is on the screen. `room` may grow for it, but never
+ * shrinks: at the page's top or end, scrolling could not make up for that.
+ * @param {HTMLElement} anchor @param {HTMLElement} room @param {() => void} change
+ */
+export function holdingStill(anchor, room, change) {
+  const before = anchor.getBoundingClientRect().top;
+  const hold = () => {
+    room.style.minHeight = `${room.getBoundingClientRect().height}px`;
+  };
+  room.dataset.grown = "";
+  hold();
+  change();
+  hold();
+  scrollBy(0, anchor.getBoundingClientRect().top - before);
+}
+
+/** Undo what `holdingStill` has done to the heights. */
+export function shrinkAll() {
+  for (const room of document.querySelectorAll("[data-grown]")) room.removeAttribute("style");
 }
 
 /** @param {string} text */

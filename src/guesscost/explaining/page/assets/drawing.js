@@ -1,4 +1,5 @@
-import { clamp, isNumber, rem, shortened, svg } from "./dom.js";
+import { clamp, isNumber, rem, svg } from "./dom.js";
+import { brief } from "./labels.js";
 import { share } from "./money.js";
 
 const MOST_NAMED_LEVELS = 45;
@@ -26,6 +27,8 @@ export class Drawing {
     this.most = totals
       .map(({ units }) => BigInt(units))
       .reduce((a, b) => (b > a ? b : a), BigInt(scene.guarantee));
+    const labels = [...scene.ends, ...scene.trees.flat().map(({ text }) => text)];
+    this.briefly = new Map(brief(labels, 16).map((short, at) => [labels[at], short]));
     let top = 0;
     this.panels = scene.trees.map((tree) => {
       const panel = this.panel(tree, top);
@@ -35,6 +38,11 @@ export class Drawing {
     this.chartTop = top + 3.2 * this.unit;
     this.floor = this.chartTop + 8 * this.unit;
     this.height = this.floor + (scene.complete ? 1.6 : 3.2) * this.unit;
+  }
+
+  /** @param {string} text */
+  label(text) {
+    return this.briefly.get(text) ?? text;
   }
 
   /** @param {number} place */
@@ -60,7 +68,7 @@ export class Drawing {
     // A shortened number would mislead, and the receipts have it in full.
     const room = Math.floor(this.width / (0.55 * unit)) - 3;
     const texts = tree.map(({ text }) =>
-      isNumber(text) ? (text.length > room ? "" : text) : shortened(text, 16),
+      isNumber(text) ? (text.length > room ? "" : text) : this.label(text),
     );
     const spots = tree.map(({ place }, at) => {
       const width = Math.max(0.55 * [...texts[at]].length + 0.6, 1.35) * unit;
@@ -141,7 +149,7 @@ export class Drawing {
       ),
     );
     const [low, high] = scene.ends.map((name, at) =>
-      isNumber(name) && name.length > 20 ? ["lowest", "highest"][at] : shortened(name, 20),
+      isNumber(name) ? (name.length > 20 ? ["lowest", "highest"][at] : name) : this.label(name),
     );
     const level = this.y(scene.guarantee);
     const start = this.cheapest.turns.at(-1)?.[3] ?? "";

@@ -1,4 +1,5 @@
-import { byId, rem, shortened } from "./dom.js";
+import { byId, rem } from "./dom.js";
+import { brief } from "./labels.js";
 
 /** @typedef {{ cell: Span, guess: number, waiting: Span[] }} Focus */
 
@@ -37,7 +38,7 @@ export class Grid {
     }
     const width = canvas.clientWidth;
     this.pen.font = `700 ${0.75 * rem()}px system-ui, sans-serif`;
-    this.names = problem.names.slice(0, problem.count).map((name) => shortened(name, 12));
+    this.names = brief(problem.names.slice(0, problem.count), 12);
     this.widestName = Math.max(...this.names.map((name) => this.pen.measureText(name).width));
     this.left = this.widestName + 8;
     this.top = 1.5 * rem();

@@ -1,10 +1,12 @@
-import { byId, onSlide, slider } from "./dom.js";
+import { byId, holdingStill, onSlide, shrinkAll, slider } from "./dom.js";
+import { Memory } from "./memory.js";
 import { Play } from "./play.js";
 import { Problem } from "./problem.js";
 import { sceneOf } from "./scene.js";
 import { Table } from "./table.js";
 import { Trees } from "./trees.js";
-import { offerTyping, Walker } from "./walker.js";
+import { Typing } from "./typing.js";
+import { Walker } from "./walker.js";
 
 /** Call back when the width or the colour scheme changes. @param {() => void} redraw */
 function watchLooks(redraw) {
@@ -12,21 +14,23 @@ function watchLooks(redraw) {
   const check = () => {
     if (width === document.documentElement.clientWidth) return;
     width = document.documentElement.clientWidth;
+    shrinkAll();
     redraw();
   };
   addEventListener("resize", check);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
 }
 
-/** Leave out what would go by another objective than the headline's. @param {Problem} problem */
-function keepToTheObjective(problem) {
+/** Leave out what would go by another objective than the headline's. @param {Problem} problem @param {string | undefined} wanted The mode to begin in. */
+function keepToTheObjective(problem, wanted) {
   const modes = [...byId("mode").querySelectorAll("input")];
   const offered = !problem.hasTable ? ["think"] : problem.byMean ? ["random", "think"] : null;
   for (const mode of modes.filter(({ value }) => offered && !offered.includes(value)))
     mode.parentElement?.remove();
-  byId("mode").querySelector("input")?.click();
+  const left = modes.filter((mode) => mode.isConnected);
+  (left.find(({ value }) => value === wanted) ?? left[0]).checked = true;
   byId("table").hidden = !problem.hasTable;
-  byId("sizing").hidden = !problem.hasTable || problem.count === 1;
+  byId("sizing").hidden = !problem.hasTable || problem.names.length === 1;
   byId("notice").textContent = !problem.hasTable
     ? "Within a budget, the best guess depends on what is already spent. So there is no table here, and it is the plan that guesses."
     : problem.byMean
@@ -34,30 +38,51 @@ function keepToTheObjective(problem) {
       : "";
 }
 
+/** @param {Record<string, string>} texts By the id of the element that shows each. */
+function showTexts(texts) {
+  for (const [id, text] of Object.entries(texts)) byId(id).textContent = text;
+}
+
+/** Make room for the words of any n, so that the slider under them stays put. @param {Problem} problem */
+function fitHeader(problem) {
+  const all = problem.whole.prefixes.map(({ texts }) => texts);
+  const length = (/** @type {Record<string, string>} */ texts) =>
+    Object.values(texts).join().length;
+  const longest = all.sort((a, b) => length(b) - length(a)).slice(0, 3);
+  for (const texts of [...longest, problem.prefix.texts])
+    holdingStill(byId("header"), byId("header"), () => showTexts(texts));
+}
+
+/** The section that the reader looks at, if the slider has followed them there; or else the slider. */
+function inView() {
+  const isStuck = Math.abs(byId("sizing").getBoundingClientRect().top) < 1;
+  const begun = ["play", "table", "trees"]
+    .map(byId)
+    .filter((section) => section.getBoundingClientRect().top < innerHeight / 2);
+  return (isStuck && begun.at(-1)) || byId("sizing");
+}
+
 /** @param {Data} data @param {Whole} whole */
 function showWhole(data, whole) {
-  const problem = new Problem(data, whole);
-  keepToTheObjective(problem);
-  const [play, table] = [new Play(problem), problem.hasTable ? new Table(problem) : null];
-  const trees = new Trees(data, sceneOf(problem), data.costs);
+  const [problem, memory] = [new Problem(data, whole), new Memory(data.key)];
+  problem.count = memory.kept.count ?? whole.start;
+  keepToTheObjective(problem, memory.kept.mode);
+  fitHeader(problem);
+  const [play, table] = [new Play(problem, memory), problem.hasTable ? new Table(problem) : null];
+  const trees = new Trees(data, sceneOf(problem), problem.prefix.costs);
   const resize = (/** @type {number} */ count) => {
     problem.count = count;
     slider("size").value = byId("size-shown").textContent = String(count);
-    // The slider must stay under the finger, however long the words above it become.
-    const before = byId("sizing").getBoundingClientRect().top;
-    for (const [id, text] of Object.entries(problem.prefix.texts)) byId(id).textContent = text;
-    const header = /** @type {HTMLElement} */ (byId("rules").parentElement);
-    header.style.minHeight = `${header.offsetHeight}px`;
-    scrollBy(0, byId("sizing").getBoundingClientRect().top - before);
-    play.resize();
+    showTexts(problem.prefix.texts);
+    play.takeUp();
     table?.reset();
     trees.reset(sceneOf(problem), problem.prefix.costs);
   };
-  slider("size").max = String(problem.count);
-  onSlide("size", resize);
+  slider("size").max = String(problem.names.length);
+  onSlide("size", (count) => holdingStill(inView(), byId("main"), () => resize(count)));
   resize(problem.count);
   watchLooks(() => {
-    byId("rules").parentElement?.removeAttribute("style");
+    fitHeader(problem);
     table?.redraw();
     trees.redraw();
   });
@@ -73,7 +98,7 @@ function showSketch(data, sketch) {
     `The game and the table need ${data.mostInFull} values or fewer. Here are the widest ` +
     `branches of each tree, and every step for ${sketch.samples.length} of the secrets. ${others}`;
   const trees = new Trees(data, sketch, data.costs);
-  if (data.walker) offerTyping(new Walker(data, data.walker, sketch), trees);
+  if (data.walker) new Typing(new Walker(data, data.walker, sketch), trees);
   watchLooks(() => trees.redraw());
 }
 

@@ -1,25 +1,23 @@
-import { byId, capitalised, chosen, clamp, enable, html } from "./dom.js";
+import { byId, capitalised, chosen, clamp, enable, holdingStill, html } from "./dom.js";
 import { share } from "./money.js";
 
 /** @typedef {import("./problem.js").Problem} Problem */
 /** @typedef {Answer & { x: number, paid: bigint, risked: bigint, from: Span }} Move */
 
 const ARROWS = { lower: "←", higher: "→", hit: "●" };
-const DOUBLE_TAP = 400; // Milliseconds.
+const DOUBLE_TAP = 250; // Milliseconds. Two taps that are meant as two take longer.
 
 /** The game, on either side. */
 export class Play {
-  /** @param {Problem} problem */
-  constructor(problem) {
+  /** @param {Problem} problem @param {import("./memory.js").Memory} memory */
+  constructor(problem, memory) {
     this.problem = problem;
+    this.memory = memory;
     /** @type {Move[]} */
     this.moves = [];
     this.secret = 0;
-    this.hinting = false;
+    this.hinting = memory.kept.hinting;
     this.focused = 0;
-    this.tappedAt = -DOUBLE_TAP;
-    /** @type {Map<number, { moves: Move[], secret: number }>} By n, so that the slider loses none. */
-    this.games = new Map();
     const { plain, words } = problem.data;
     const uneven = problem.whole.prices.lower !== problem.whole.prices.higher;
     this.paysForHits = problem.prices.hit.some((price) => price > 0n);
@@ -38,15 +36,18 @@ export class Play {
     byId("line").style.setProperty("--cell", `${clamp(0.62 * longest + 0.6, 2.1, 11)}rem`);
     byId("line").addEventListener("keydown", (event) => this.key(event));
     byId("line").addEventListener("pointerleave", () => this.showPurse(null));
-    byId("mode").addEventListener("change", () => this.reset());
-    byId("again").addEventListener("click", () => this.reset());
+    byId("mode").addEventListener("change", () => this.takeUp());
+    byId("again").addEventListener("click", () => {
+      [this.moves, this.secret] = [[], this.draw()];
+      this.change();
+    });
     byId("undo").addEventListener("click", () => {
       this.moves.pop();
-      this.show();
+      this.change();
     });
     byId("hint").addEventListener("click", () => {
       this.hinting = !this.hinting;
-      this.show();
+      this.change();
     });
   }
 
@@ -61,6 +62,7 @@ export class Play {
     button.addEventListener("pointerenter", () => this.showPurse(x));
     button.addEventListener("focus", () => {
       this.focused = x;
+      this.setTabStop();
       this.showPurse(x);
     });
     return button;
@@ -70,18 +72,38 @@ export class Play {
   reply(side) {
     const word = side === "hit" ? "Yes" : capitalised(this.problem.data.words[side]);
     const button = html("button", { type: "button" }, word);
-    let byTouch = false;
+    let [byTouch, tappedAt] = [false, -DOUBLE_TAP];
+    button.addEventListener("keydown", (event) => {
+      if (event.repeat && event.key === "Enter") event.preventDefault();
+    });
     button.addEventListener("pointerdown", (event) => {
       byTouch = event.pointerType === "touch";
     });
     button.addEventListener("click", ({ detail, timeStamp }) => {
-      const repeated = detail > (byTouch ? 0 : 1) && timeStamp - this.tappedAt < DOUBLE_TAP;
-      const answer = this.possible().find((each) => each.side === side);
-      if (repeated || !answer) return;
-      this.tappedAt = timeStamp;
-      this.record(this.problem.planned(this.now), answer);
+      const repeated = detail > (byTouch ? 0 : 1) && timeStamp - tappedAt < DOUBLE_TAP;
+      if (repeated || !this.possible().length) return;
+      tappedAt = timeStamp;
+      this.answer(side);
     });
     return button;
+  }
+
+  /** Take the reader's answer to the plan's guess, or say why it cannot be true. @param {Side} side */
+  answer(side) {
+    const { problem, now } = this;
+    const x = problem.planned(now);
+    if (this.possible().some((each) => each.side === side)) {
+      this.record(x, side);
+      this.change();
+      return;
+    }
+    const [name, { words }] = [problem.names[x], problem.data];
+    const opposite = side === "lower" ? "higher" : "lower";
+    const earlier = this.moves.filter((move) => move.side === opposite).at(-1);
+    const reason = earlier
+      ? `you said that it is ${words[opposite]} than ${problem.names[earlier.x]}. Undo takes an answer back`
+      : `that is the ${side === "lower" ? "first" : "last"} value`;
+    byId("lost").textContent = `It cannot be ${words[side]} than ${name}: ${reason}.`;
   }
 
   /** The answers that the plan's next guess can get. */
@@ -97,20 +119,24 @@ export class Play {
     return both.map((price) => money.text(price)).join(" / ");
   }
 
-  reset() {
-    this.games.clear();
-    this.resize();
+  get gameName() {
+    return `${chosen("mode")} ${this.problem.count}`;
   }
 
-  /** Take up the game for the present n, or begin one. */
-  resize() {
-    const { problem } = this;
-    const game = this.games.get(problem.count) ?? { moves: [], secret: this.draw() };
-    this.games.set(problem.count, game);
-    ({ moves: this.moves, secret: this.secret } = game);
-    byId("line").replaceChildren(...this.buttons.slice(0, problem.count));
-    byId("line").classList.toggle("short", problem.count <= 30);
+  /** Take up the game for the present mode and n, or begin one. */
+  takeUp() {
+    const { count } = this.problem;
+    const game = this.memory.kept.games[this.gameName] ?? { moves: [], secret: this.draw() };
+    [this.moves, this.secret] = [[], game.secret];
+    for (const [x, side] of game.moves) this.record(x, side);
+    byId("line").replaceChildren(...this.buttons.slice(0, count));
+    byId("line").classList.toggle("short", count <= 30);
     this.show();
+  }
+
+  /** Show what the reader has done, with the buttons where they were. */
+  change() {
+    holdingStill(byId("line"), byId("prompt"), () => this.show());
   }
 
   draw() {
@@ -149,21 +175,25 @@ export class Play {
     const { problem, now } = this;
     if (this.thinking || x < now.lo || x >= now.hi) return;
     const fair = chosen("mode") === "random";
-    this.record(x, fair ? problem.truth(x, now, this.secret) : problem.dearest(x, now));
+    this.record(x, (fair ? problem.truth(x, now, this.secret) : problem.dearest(x, now)).side);
+    this.change();
   }
 
-  /** @param {number} x @param {Answer} answer */
-  record(x, answer) {
-    const { now } = this;
-    const risked = this.problem.risk(x, now);
+  /** @param {number} x @param {Side} side */
+  record(x, side) {
+    const { problem, now } = this;
+    const [answer] = problem.answers(x, now).filter((each) => each.side === side);
+    const risked = problem.risk(x, now);
     this.moves.push({ ...answer, x, paid: now.paid + answer.price, risked, from: now });
-    this.show();
   }
 
   /** @param {KeyboardEvent} event */
   key(event) {
-    const perRow = getComputedStyle(byId("line")).gridTemplateColumns.split(" ").length;
     const { count } = this.problem;
+    const row = this.buttons
+      .slice(0, count)
+      .filter((b) => b.offsetTop === this.buttons[0].offsetTop);
+    const perRow = row.length;
     /** @type {Record<string, number>} */
     const steps = {
       ArrowLeft: -1,
@@ -177,16 +207,24 @@ export class Play {
     if (!(event.key in steps) || lo === hi) return;
     event.preventDefault();
     this.buttons[clamp(this.focused + steps[event.key], lo, hi - 1)].focus();
-    this.showLine();
+  }
+
+  keep() {
+    const { memory, secret, hinting } = this;
+    memory.kept.games[this.gameName] = { secret, moves: this.moves.map((m) => [m.x, m.side]) };
+    memory.keep({ hinting, mode: chosen("mode"), count: this.problem.count });
   }
 
   show() {
-    const { problem, moves, thinking } = this;
-    const { purse } = this;
+    const { problem, moves, thinking, purse } = this;
+    this.keep();
     const isSound = (/** @type {Move} */ move) =>
       move.risked <= this.allowed(move.from, purse - move.paid + move.price);
     const fatal = thinking ? -1 : moves.findIndex((move) => !isSound(move));
     byId("prompt").textContent = this.prompt(fatal >= 0);
+    const sound = problem.byMean ? "are as good" : "keep the guarantee";
+    byId("marks").textContent =
+      this.hinting && !thinking ? `★ is the plan's choice. ✓ marks others that ${sound}.` : "";
     byId("moves").replaceChildren(
       ...moves.map((move, turn) => {
         const text = `${problem.names[move.x]}: ${problem.data.words[move.side]}, paid ${problem.money.text(move.price)}`;
@@ -221,10 +259,11 @@ export class Play {
   hint(span) {
     const { problem } = this;
     const best = problem.best(span);
-    const rests = problem.answers(best, span).map((answer) => answer.rest);
-    const rest = rests.reduce((a, b) => (problem.byMean ? a + b : a > b ? a : b));
-    const cost = problem.score(rest, span);
-    return `Pick ★ ${problem.names[best]}: the rest then costs ${problem.byMean ? `${cost} on average` : `at most ${cost}`}.`;
+    const start = `Pick ★ ${problem.names[best]}:`;
+    const total = problem.score(problem.risk(best, span), span);
+    if (problem.byMean) return `${start} it and the rest cost ${total} on average.`;
+    const { price, rest } = problem.dearest(best, span);
+    return `${start} at worst it costs ${problem.money.text(price)}, and the rest ${problem.money.text(rest)}.`;
   }
 
   /** @param {boolean} lost Whether a guess was unsound. */
@@ -261,10 +300,6 @@ export class Play {
     const hinting = this.hinting && !thinking && !over;
     const most = this.allowed(now, this.purse - now.paid);
     const marked = over ? -1 : thinking ? problem.planned(now) : hinting ? problem.best(now) : -1;
-    const hadFocus = byId("line").contains(document.activeElement);
-    this.focused = over
-      ? Math.min(this.focused, problem.count - 1)
-      : clamp(this.focused, now.lo, now.hi - 1);
     const tried = new Map(this.moves.map((move) => [move.x, move.side]));
     this.buttons.slice(0, problem.count).forEach((button, x) => {
       const open = now.lo <= x && x < now.hi;
@@ -273,16 +308,23 @@ export class Play {
       button.className = side ? "tried" : safe ? "safe" : open ? "open" : "out";
       button.classList.toggle("marked", x === marked || side === "hit");
       button.dataset.mark = side ? ARROWS[side] : hinting && x === marked ? "★" : safe ? "✓" : "";
-      button.tabIndex = x === this.focused && !thinking ? 0 : -1;
       enable(button, open && !thinking);
     });
-    if (hadFocus) this.buttons[this.focused].focus({ preventScroll: true });
+    this.setTabStop();
+  }
+
+  /** The focus stays on a value that was guessed, so that a second Enter is no second guess. */
+  setTabStop() {
+    const { lo, hi } = this.now;
+    const open = clamp(this.focused, Math.min(lo, hi - 1), hi - 1);
+    const stop = this.buttons[this.focused] === document.activeElement ? this.focused : open;
+    for (const [x, button] of this.buttons.entries())
+      button.tabIndex = x === stop && !this.thinking ? 0 : -1;
   }
 
   showAnswers() {
-    const possible = this.possible().map((answer) => answer.side);
     byId("answers").hidden = !this.thinking;
-    for (const [side, button] of this.replies) enable(button, possible.includes(side));
+    for (const button of this.replies.values()) enable(button, this.now.lo < this.now.hi);
   }
 
   /** @param {number | null} x The value under the pointer. */

@@ -83,9 +83,10 @@ export class Problem {
     return /** @type {Answer} */ (this.answers(x, span).find((answer) => answer.side === side));
   }
 
-  /** The plan's guess. It lists a guess before any of those that follow it. @param {Span} span */
+  /** The plan's guess. Without a table, it lists a guess before any of those that follow it. @param {Span} span */
   planned({ lo, hi }) {
-    return /** @type {number} */ (this.prefix.guesses.find((x) => lo <= x && x < hi));
+    if (this.hasTable) return this.best({ lo, hi });
+    return /** @type {number} */ (this.whole.guesses.find((x) => lo <= x && x < hi));
   }
 
   /** @param {Span} span */

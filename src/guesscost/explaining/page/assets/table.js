@@ -193,9 +193,8 @@ export class Table {
     const answers = problem.answers(x, cell);
     if (answers.length === 1) return ["the hit"];
     if (problem.byMean) return this.average(answers);
-    /** @type {(side: string, rest: bigint, costlier: boolean) => HTMLElement} */
-    const read = (side, rest, costlier) =>
-      html("span", { class: costlier ? `${side} costlier` : side }, problem.money.text(rest));
+    /** @type {(side: Side, rest: bigint, costlier: boolean) => HTMLElement} */
+    const read = (side, rest, costlier) => this.side(side, problem.money.text(rest), costlier);
     const price = problem.prices.lower[x];
     const [below, above] = [
       problem.cost({ lo: cell.lo, hi: x }),
@@ -218,6 +217,13 @@ export class Table {
     return ["max(", ...terms.slice(1), ")"];
   }
 
+  /** The cost of one side. Which one passes is not plain from their order. @param {Side} side @param {string} cost @param {boolean} costlier */
+  side(side, cost, costlier) {
+    const { threshold, words } = this.problem.data;
+    const word = threshold ? html("small", {}, ` if ${words[side]}`) : "";
+    return html("span", { class: costlier ? `${side} costlier` : side }, cost, word);
+  }
+
   /** @param {Answer[]} answers @returns {(Node | string)[]} */
   average(answers) {
     const { problem } = this;
@@ -230,12 +236,7 @@ export class Table {
           all < 10000n ? `${weight}/${all}` : `${(100 * share(weight, all)).toFixed(1)}%`;
         const start = `${chance} × (${problem.money.text(price)}`;
         if (side === "hit") return [" + ", `${start})`];
-        return [
-          " + ",
-          `${start} + `,
-          html("span", { class: side }, problem.score(rest, answer)),
-          ")",
-        ];
+        return [" + ", `${start} + `, this.side(side, problem.score(rest, answer), false), ")"];
       });
     return terms.slice(1);
   }

@@ -1,4 +1,4 @@
-import { byId, capitalised, html, isNumber, onSlide, slider, svg } from "./dom.js";
+import { byId, capitalised, holdingStill, html, isNumber, onSlide, slider, svg } from "./dom.js";
 import { Drawing, WAYS } from "./drawing.js";
 
 /** @param {Sample} sample */
@@ -83,7 +83,10 @@ export class Trees {
     this.under.replaceChildren(this.drawing.cursor(sample));
     this.lit.replaceChildren(...this.drawing.foreground(sample));
     byId("outcome").replaceChildren(html("span", {}, sentence(sample)));
-    byId("receipts").replaceChildren(...sample.walks.map((walk, way) => this.receipt(walk, way)));
+    const receipts = sample.walks.map((walk, way) => this.receipt(walk, way));
+    holdingStill(this.figure, byId("receipts"), () =>
+      byId("receipts").replaceChildren(...receipts),
+    );
   }
 
   /** @param {Walk} walk @param {number} way */

@@ -20,13 +20,15 @@ type Scene = {
 type Prices = { lower: string; higher: string; hit?: string };
 
 type Whole = {
+  start: number;
   names: string[];
   prices: Prices;
   weights: string;
   outcomes: string[];
   costs: string[];
   best: number[][];
-  prefixes: { texts: Record<string, string>; costs: Costs[]; guesses: number[] }[];
+  guesses: number[];
+  prefixes: { texts: Record<string, string>; costs: Costs[] }[];
 };
 
 /* A list of two numbers is a slope and a start. */
@@ -35,6 +37,7 @@ type WalkerData = {
   names: string[] | null;
   numbers: string | null;
   places: number;
+  units: Record<string, string>;
   prices: Prices;
   guesses: number[] | null;
   byLength: Record<string, string> | null;
@@ -42,6 +45,7 @@ type WalkerData = {
 };
 
 type Data = {
+  key: string;
   threshold: boolean;
   objective: "worst" | "mean";
   unit: string;
@@ -55,6 +59,16 @@ type Data = {
   whole: Whole | null;
   sketch: Scene | null;
   walker: WalkerData | null;
+};
+
+type Progress = { guesses: number; left: bigint };
+
+/* The games go by mode and n. A move is a guess and its answer. */
+type Kept = {
+  count?: number;
+  mode?: string;
+  hinting: boolean;
+  games: Record<string, { secret: number; moves: [number, Side][] }>;
 };
 
 /* The values lo <= i < hi. */

@@ -1,9 +1,6 @@
-import { byId, slider } from "./dom.js";
 import { bigInts, decimal, Money, share } from "./money.js";
 import { Ramp } from "./ramp.js";
-
-const LONGEST_GAME = 20000;
-const SLICE = 50; // Milliseconds of work between two frames.
+import { amountIn } from "./spelling.js";
 
 /** @typedef {(lo: bigint, hi: bigint) => bigint} Guesser It is asked along one game, in order. */
 
@@ -34,18 +31,21 @@ export class Walker {
     return (scaled < 0n ? "-" : "") + decimal(scaled < 0n ? -scaled : scaled, this.plan.places);
   }
 
-  /** The index of a value, written out or like 1e17 or 10^17. @param {string} typed */
+  /** The outcome that was typed, or null if there is no such one. @param {string} typed */
   find(typed) {
-    const { names, places } = this.plan;
-    if (names) return names.includes(typed) ? BigInt(names.indexOf(typed)) : null;
-    const text = typed.replace(/[\s_]|,(?=\d{3}(?!\d))/g, "").replace(/^10(\^|\*\*)/, "1e");
-    const parts = /^(-?\d+)(?:\.(\d*))?(?:e([-+]?\d{1,3}))?$/i.exec(text);
-    if (!parts) return null;
-    const [, whole, fraction = "", exponent = "0"] = parts;
-    const shift = places + Number(exponent) - fraction.length;
-    const [up, down] = [shift, -shift].map((power) => 10n ** BigInt(Math.max(power, 0)));
-    const offset = BigInt(whole + fraction) * up - this.numbers[1] * down;
-    const [x, rest] = [offset / (this.numbers[0] * down), offset % (this.numbers[0] * down)];
+    const { names, places, units } = this.plan;
+    if (names?.includes(typed)) return BigInt(names.indexOf(typed));
+    if (this.data.threshold && typed.toLowerCase() === "none") return this.count;
+    const amount = amountIn(typed, units);
+    if (!amount) return null;
+    const [top, bottom] = amount;
+    if (names) {
+      const amounts = names.map((name) => amountIn(name, units));
+      const at = amounts.findIndex((each) => each && each[0] * bottom === top * each[1]);
+      return at < 0 ? null : BigInt(at);
+    }
+    const offset = top * 10n ** BigInt(places) - this.numbers[1] * bottom;
+    const [x, rest] = [offset / (this.numbers[0] * bottom), offset % (this.numbers[0] * bottom)];
     return rest === 0n && x >= 0n && x < this.count ? x : null;
   }
 
@@ -74,7 +74,7 @@ export class Walker {
     };
   }
 
-  /** It pauses after each guess. @param {bigint} secret @param {Guesser} guesser @param {Branch[]} tree @returns {Generator<number, Walk>} */
+  /** It pauses after each guess. @param {bigint} secret @param {Guesser} guesser @param {Branch[]} tree @returns {Generator<Progress, Walk>} */
   *walk(secret, guesser, tree) {
     const { threshold, words } = this.data;
     /** @type {Turn[]} */
@@ -87,14 +87,14 @@ export class Walker {
       const price = this.price(x, side);
       paid += price;
       turns.push([this.name(x), words[side], this.money.text(price), this.money.text(paid)]);
-      yield turns.length;
+      yield { guesses: turns.length, left: hi - lo };
     }
     const guessed = new Set(turns.map(([guess]) => guess));
     const branches = [...tree.keys()].filter((at) => guessed.has(tree[at].text));
     return { branches, turns, units: String(paid) };
   }
 
-  /** @param {bigint} secret @returns {Generator<number, Sample>} */
+  /** @param {bigint} secret @returns {Generator<Progress, Sample>} */
   *sample(secret) {
     const [plan, bisection] = this.sketch.trees;
     const walks = [
@@ -109,38 +109,8 @@ export class Walker {
     const { threshold, words } = this.data;
     if (!threshold) return `the secret is ${this.name(secret)}`;
     if (secret === 0n) return words.lower === "pass" ? "all pass" : "none pass";
+    if (secret === this.count) return words.lower === "pass" ? "none pass" : "all pass";
     const [below, above] = words.lower === "pass" ? ["fails", "passes"] : ["passes", "fails"];
     return `${this.name(secret - 1n)} ${below} and ${this.name(secret)} ${above}`;
   }
-}
-
-/** A long game is worked out in slices, so the page stays alive. @param {Walker} walker @param {import("./trees.js").Trees} trees */
-export function offerTyping(walker, trees) {
-  const [note, { threshold, words }] = [byId("typed-note"), walker.data];
-  let timer = 0;
-  const work = (/** @type {Generator<number, Sample>} */ game) => {
-    const began = performance.now();
-    let step = game.next();
-    while (!step.done && step.value < LONGEST_GAME && performance.now() - began < SLICE)
-      step = game.next();
-    if (step.done) {
-      note.textContent = "";
-      trees.add(step.value);
-    } else if (step.value < LONGEST_GAME) {
-      note.textContent = `Working it out: ${step.value} guesses so far.`;
-      timer = setTimeout(() => work(game));
-    } else
-      note.textContent = `That game passes ${LONGEST_GAME} guesses, which is too long to show.`;
-  };
-  const follow = () => {
-    clearTimeout(timer);
-    const secret = walker.find(slider("typed").value.trim());
-    const [low, high] = walker.sketch.ends;
-    if (secret === null) note.textContent = `Type one of the values from ${low} to ${high}.`;
-    else work(walker.sample(secret));
-  };
-  byId("typing").hidden = false;
-  if (threshold) byId("typed-label").textContent = `The lowest value to ${words.lower}`;
-  byId("follow").addEventListener("click", follow);
-  byId("typed").addEventListener("keydown", ({ key }) => key === "Enter" && follow());
 }
