@@ -2,8 +2,9 @@ import { byId, enable, slider } from "./dom.js";
 
 /** @typedef {import("./walker.js").Walker} Walker */
 
-const LONGEST_GAME = 20000;
+const LONGEST_GAME = 50000;
 const SLICE = 50; // Milliseconds of work between two frames.
+const GROWTH = 4; // The time of a game goes by about this power of its range's digits.
 const PATIENCE = 1000; // After so many, a game is called long.
 
 /** Follow any secret that is typed. A long game is worked out in slices, so the page stays alive. */
@@ -56,15 +57,17 @@ export class Typing {
     } else this.end(`That game passes ${LONGEST_GAME} guesses, too many to show. ${this.command}`);
   }
 
-  /** The pace is that at which the range loses its digits. @param {Progress} progress */
+  /** Say how far it is, and estimate the rest. @param {Progress} progress */
   progress({ guesses, left }) {
     const spent = performance.now() - this.began;
     const start = `Working it out: ${guesses} guesses so far.`;
-    const [now, all] = [left, this.walker.count].map((count) => Math.log(Number(count)));
+    const [now, all] = [left, this.walker.count].map(
+      (count) => Math.log(Number(count) + 1) ** GROWTH,
+    );
     if (spent < PATIENCE || now === all) return start;
-    const seconds = Math.ceil(((spent / 1000) * Math.max(now, 0)) / (all - now));
+    const seconds = Math.ceil(((spent / 1000) * now) / (all - now));
     const time = seconds < 100 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
-    return `${start} At this pace it takes ${time} more. ${this.command}`;
+    return `${start} It takes about ${time} more. ${this.command}`;
   }
 
   /** @param {string} note */
