@@ -101,3 +101,11 @@ def test_a_free_answer_at_any_size():
     assert solve(Game(300_000, low_cost="x", high_cost=0)).worst_cost == 0
     plan = solve(Threshold(10**18, pass_cost=0, fail_cost="x"))
     assert (plan.exact, plan.worst_cost, plan.mean_cost) == (True, 10**18, 5 * 10**17)
+
+
+@pytest.mark.parametrize("objective", OBJECTIVES)
+def test_no_outcome_takes_more_guesses_than_a_game_may_have(objective, monkeypatch):
+    monkeypatch.setattr("guesscost.solvers.strides.planning.LONGEST_GAME", 40)
+    problem = statement_of(unequal(Threshold, 1500, "x", 1)).problem
+    solution = Solution(problem, Strides(problem, objective), objective)
+    assert 20 < max(len(solution.played(outcome).moves) for outcome in range(1501)) <= 40

@@ -55,11 +55,15 @@ class Planner:
     def for_the_mean(self) -> Plan:
         if chain := self._by_mean(0):
             return Plan(0, chain, False)
-        return Plan(0, _least_that_works(self._by_mean, LEAST_SHARE, CLOSE_SHARE)[1], True)
+        found = _least_that_works(self._by_mean, LEAST_SHARE, CLOSE_SHARE)
+        assert found  # At equal prices, a game is about as short as bisection's.
+        return Plan(0, found[1], True)
 
     def for_the_worst_case(self) -> Plan:
-        budget, chain = _least_that_works(self._within, self._least_budget(), CLOSE)
-        return Plan(budget, chain, self._was_too_long)
+        if found := _least_that_works(self._within, self._least_budget(), CLOSE):
+            return Plan(*found, self._was_too_long)
+        # No money makes these trees shallow enough. The mean's get so by a higher cheap price.
+        return self.for_the_mean()._replace(budget=math.inf, is_shortened=True)
 
     def _least_budget(self) -> float:
         """Return a sum below which no plan is worth seeking. A game may scan by cheap answers."""
@@ -203,10 +207,12 @@ def _power_of_two(most: float) -> int:
 
 def _least_that_works(
     plan: Callable[[float], Chain | None], start: float, close: float
-) -> tuple[float, Chain]:
+) -> tuple[float, Chain] | None:
     """Return about the least number that gives a plan, and that plan. Larger ones are easier."""
     low = high = start
     while not (chain := plan(high)):
+        if high > LONGEST_GAME:  # No price is above 1, so no game costs as much.
+            return None
         low, high = high, max(4 * high, math.sqrt(high))
     while high > low * close:
         middle = math.sqrt(low * high)
