@@ -524,7 +524,9 @@ def test_a_long_game_says_how_long_and_can_be_stopped(page):
     page.fill("#typed", "1")
     page.click("#follow")
     note, command = page.locator("#typed-note"), f"guesscost replay {10**100} --secret 1"
-    sync_api.expect(note).to_contain_text(re.compile(r"takes about \d+ (s|min) more"), timeout=60_000)
+    sync_api.expect(note).to_contain_text(
+        re.compile(r"takes about \d+ (s|min) more"), timeout=60_000
+    )
     page.click("#stop")
     page.wait_for_timeout(300)
     assert text(page, "typed-note") == f"Stopped. This is quicker: {command}"

@@ -64,6 +64,11 @@ def test_a_verdict_is_not_used_if_a_file_was_saved_under_it():
     assert said.count("not used: 'size' changed under the probe") == 1
 
 
+def test_what_a_checkout_writes_is_no_change_under_a_probe():
+    history(8, "echo $n > size")
+    assert "not used" not in finds("c6", "c1", *shell("[ $(cat size) -lt 6 ]"))
+
+
 def test_a_probe_that_changes_a_file_itself_is_repeated_once():
     said = finds("s2", "good", *shell("echo again >> root; ! [ -e s2 ]"))
     assert said.count("not used") == 1

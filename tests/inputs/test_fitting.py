@@ -10,7 +10,14 @@ import pytest
 
 from guesscost import Game, LimitError, Threshold, solve
 from guesscost.api.problems import statement_of
-from guesscost.inputs.formulas.fitting import DEGREE, LEBESGUE, NODE_PRODUCT, SHORT, log_weights
+from guesscost.inputs.formulas.fitting import (
+    DEGREE,
+    LEBESGUE,
+    NODE_PRODUCT,
+    SHORT,
+    _fit,
+    log_weights,
+)
 from guesscost.inputs.formulas.formula import parse_formula
 from guesscost.inputs.formulas.smoothness import NotSmoothError, on_discs
 
@@ -134,3 +141,17 @@ def test_the_weights_of_a_log_prior(step, low):
     whole = math.log1p(step * 10**15 / low)
     assert weights.sum_below(10**15) / weights.scale == pytest.approx(whole, rel=1e-6)
     assert weights.sum_below(500) == sum(weights[at] for at in range(500))
+
+
+def test_a_piece_must_leave_room_for_what_lies_between_its_places():
+    term, x = parse_formula("x + 1e-5*sqrt(x)"), statement_of(Game(10**9)).values.x
+    first, last, largest = 10**8, 10**8 + 1000, 1e9
+    assert _fit(term, x, first, last, largest, unseen=0)
+    assert not _fit(term, x, first, last, largest, unseen=0.01)
+
+
+def test_a_piece_is_as_close_everywhere_as_its_cheapest_guess_needs():
+    """An error at any place can show at any other, so a costly end earns no more room."""
+    term, x = parse_formula("x*sqrt(2)"), statement_of(Game(10**9)).values.x
+    assert _fit(term, x, 0, 10**6, 1e30, unseen=1e-7)
+    assert not _fit(term, x, 0, 10**6, 1e30, unseen=1e-4)

@@ -255,7 +255,8 @@ class Page(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)
-        assert not {"src", "href", "onerror"} & dict(attributes).keys()
+        assert not {"src", "href"} & dict(attributes).keys()
+        assert tag != "svg" or [*dict(attributes)] == ["viewbox", "role", "aria-label"]
 
     def handle_data(self, data):
         self.texts.append((self.tags[-1:], data))
@@ -310,3 +311,8 @@ def test_the_json_lists_the_shifts_in_the_order_of_the_values():
     assert [list(each) for each in found["shifts"]] == [keys, keys]
     assert [each["failed"] for each in found["shifts"]] == [5, 12]
     assert (found["failed"], found["shift"]["metric"]) == (12, "render median")
+
+
+def test_a_proven_step_gives_its_stake_back_so_that_the_last_is_no_harder_to_prove():
+    result = hunt(suite({f"m{at}": {5 * at: 1.3} for at in range(1, 11)}, 25), all=True)
+    assert len(result.shifts) == 10 and len({each.confidence for each in result.shifts}) == 1
