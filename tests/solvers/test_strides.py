@@ -109,3 +109,17 @@ def test_no_outcome_takes_more_guesses_than_a_game_may_have(objective, monkeypat
     problem = statement_of(unequal(Threshold, 1500, "x", 1)).problem
     solution = Solution(problem, Strides(problem, objective), objective)
     assert 20 < max(len(solution.played(outcome).moves) for outcome in range(1501)) <= 40
+
+
+@pytest.mark.parametrize("prices", [("x", 3), (3, "x")])
+def test_the_listed_guesses_of_a_range_are_those_that_are_played(prices):
+    strides = Strides(statement_of(unequal(Game, 300, *prices)).problem, "worst")
+
+    def played(lo, hi):
+        if lo == hi:
+            return []
+        x = strides.guess(lo, hi)
+        return [x, *played(lo, x), *played(x + 1, hi)]
+
+    for lo, hi in (0, 300), (0, 123), (77, 300), (100, 140):
+        assert [lo + x for x in strides.guesses(lo, hi)] == played(lo, hi)

@@ -3,6 +3,7 @@
 import math
 from array import array
 from collections.abc import Sequence
+from functools import cached_property
 
 from guesscost.core.problem import Objective, Problem
 from guesscost.core.series import MOST_LISTED
@@ -14,6 +15,7 @@ from guesscost.solvers.strides.pricing import ChainMean, ChainWorst, Walk
 
 # Below this ratio of the prices, blocks or a walk by the costly answer may do better.
 LOPSIDED = 16
+LEAST_SHARE_LISTED = 1 / 50  # For a shorter range, asking for each guess is quicker.
 
 
 class _Walking(Solver):
@@ -34,8 +36,16 @@ class _Walking(Solver):
         return self._walk.mirrored(start + chain.size - 1, start + chain.size)[0]
 
     def guesses(self, lo: int, hi: int) -> Sequence[int] | None:
-        if hi - lo != self._walk.count or hi > MOST_LISTED:
+        """A range's tree is the whole one without the other guesses, so their order stays."""
+        count = self._walk.count
+        if count > MOST_LISTED or hi - lo < count * LEAST_SHARE_LISTED:
             return None
+        if hi - lo == count:
+            return self._all_guesses
+        return array("i", [x - lo for x in self._all_guesses if lo <= x < hi])
+
+    @cached_property
+    def _all_guesses(self) -> "array[int]":
         goes_down, known = self._walk.goes_down, dict[Chain, "array[int]"]()
 
         def listed(whole: Chain) -> "array[int]":
@@ -57,7 +67,7 @@ class _Walking(Solver):
             return known[whole]
 
         places = listed(self._chain)
-        return array("i", map((hi - 1).__sub__, places)) if goes_down else places
+        return array("i", map((self._walk.count - 1).__sub__, places)) if goes_down else places
 
     def pricers(self) -> Pricers | None:
         if any(each.is_listed for each in self._walk.series):
