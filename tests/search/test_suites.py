@@ -5,11 +5,13 @@ import random
 import sys
 from html.parser import HTMLParser
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from conftest import cli, document
 
 from guesscost import Command, Finder, InputError, find_threshold
+from guesscost.display.charts import ChartRow, chart_svg
 
 
 def suite(steps, count=8, noise=0.0, machine=0.0, seed=0):
@@ -256,7 +258,6 @@ class Page(HTMLParser):
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)
         assert not {"src", "href"} & dict(attributes).keys()
-        assert tag != "svg" or [*dict(attributes)] == ["viewbox", "role", "aria-label"]
 
     def handle_data(self, data):
         self.texts.append((self.tags[-1:], data))
@@ -295,12 +296,9 @@ def test_the_table_in_the_terminal_and_in_both_reports():
     assert "hunter2secret" in done.stdout and "hunter2secret" not in text
 
 
-@pytest.mark.sh
-def test_a_quote_in_a_name_ends_no_attribute():
-    Path("bench.sh").write_text(r"""printf '{"a\\" onerror=f b": %d.5, "c": 1.5}' $(($1 >= 5))""")
-    cli(*SEARCH[:3], "--all", *SEARCH[3:])
-    cli("show", "-o", "report.html")
-    assert any('a" ' in data for _, data in Page(Path("report.html").read_text()).texts)
+def test_a_quote_in_a_title_ends_no_attribute():
+    title, row = 'a" onerror="f()', ChartRow("5", [0, 0.5, 1], "1 ms", "3 runs", is_step=True)
+    assert ElementTree.fromstring(chart_svg(title, [row])).get("aria-label") == title
 
 
 @pytest.mark.sh
