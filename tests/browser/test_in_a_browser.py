@@ -614,9 +614,10 @@ def test_the_page_stays_still_as_n_changes(page, place, n):
 
 def test_the_secrets_slider_stays_still_at_the_pages_end(page):
     load(page, solve(Game(100)))
+    page.fill("#secret", "0")  # Its receipts are long.
     page.evaluate("scrollTo(0, 1e6)")
     before = page.locator("#secret").bounding_box()
-    for secret in 49, 0, 84, 99:
+    for secret in 87, 49, 99:
         page.fill("#secret", str(secret))
         assert page.locator("#secret").bounding_box() == pytest.approx(before, abs=1)
 
