@@ -15,7 +15,7 @@ from guesscost.inputs.formulas.fitting import (
     LEBESGUE,
     NODE_PRODUCT,
     SHORT,
-    _fit,
+    fitting_piece,
     log_weights,
 )
 from guesscost.inputs.formulas.formula import parse_formula
@@ -146,12 +146,12 @@ def test_the_weights_of_a_log_prior(step, low):
 def test_a_piece_must_leave_room_for_what_lies_between_its_places():
     term, x = parse_formula("x + 1e-5*sqrt(x)"), statement_of(Game(10**9)).values.x
     first, last, largest = 10**8, 10**8 + 1000, 1e9
-    assert _fit(term, x, first, last, largest, unseen=0)
-    assert not _fit(term, x, first, last, largest, unseen=0.01)
+    assert fitting_piece(term, x, first, last, largest, unseen=0)
+    assert not fitting_piece(term, x, first, last, largest, unseen=0.01)
 
 
 def test_a_piece_is_as_close_everywhere_as_its_cheapest_guess_needs():
     """An error at any place can show at any other, so a costly end earns no more room."""
     term, x = parse_formula("x*sqrt(2)"), statement_of(Game(10**9)).values.x
-    assert _fit(term, x, 0, 10**6, 1e30, unseen=1e-7)
-    assert not _fit(term, x, 0, 10**6, 1e30, unseen=1e-4)
+    assert fitting_piece(term, x, 0, 10**6, 1e30, unseen=1e-7)
+    assert not fitting_piece(term, x, 0, 10**6, 1e30, unseen=1e-4)

@@ -72,6 +72,7 @@ def test_the_floors_for_constant_prices_are_the_exact_costs(prices):
 
 
 @pytest.mark.parametrize("objective", OBJECTIVES)
+@pytest.mark.slow
 def test_unequal_smooth_prices_against_the_exact_methods(kernels, objective):
     rng, closest = random.Random(1), 0
     shapes = ["x", "10*x", "x+900", "N+1-x", "50", "3", "x^2", "sqrt(x)", "1000/x", "x//40+1"]

@@ -88,6 +88,7 @@ def test_it_is_within_five_percent_of_its_bound(n, prices, kind, objective):
 
 
 @pytest.mark.parametrize("objective", OBJECTIVES)
+@pytest.mark.slow
 def test_a_huge_game_stays_playable_and_says_so(objective):
     solution = plan_for(statement_of(unequal(Threshold, 10**18, "x", 50)), objective).solution
     assert solution.worst < 4.01 * 10**18

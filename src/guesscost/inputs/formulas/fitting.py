@@ -53,7 +53,7 @@ def fitted(term: Term, x: Series) -> Series | None:
     while pending and len(pieces) < MOST_PIECES:
         first, last = pending.pop()
         unseen = 0.0 if last - first <= SHORT else _unseen(bound, x, first, last)
-        if unseen < math.inf and (piece := _fit(term, x, first, last, largest, unseen)):
+        if unseen < math.inf and (piece := fitting_piece(term, x, first, last, largest, unseen)):
             pieces.append(piece)
         else:
             pending += [((first + last) // 2, last), (first, (first + last) // 2)]
@@ -117,7 +117,7 @@ def _unseen(bound: Bound, x: Series, first: int, last: int) -> float:
     return least
 
 
-def _fit(
+def fitting_piece(
     term: Term, x: Series, first: int, last: int, largest: float, unseen: float
 ) -> Piece | None:
     """Return a line or a polynomial that agrees with the formula all the way, if one does."""
