@@ -227,6 +227,7 @@ def test_after_a_crash_an_edit_of_a_file_that_was_set_aside_stays_in_place():
     assert Path("d").read_text() == "new work\n"
 
 
+@pytest.mark.slow
 def test_after_a_crash_work_done_on_the_detached_head_is_kept():
     killed("good")
     sh("echo staged > root; git add root; echo unsaved > root")

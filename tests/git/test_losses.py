@@ -42,6 +42,7 @@ def fill(disk, leaving):
     (disk / "filler").write_bytes(bytes(shutil.disk_usage(disk).free - leaving))
 
 
+@pytest.mark.slow
 def test_a_git_folder_on_another_disk_that_fills():
     sh(ADD + "truncate -s 70M big; git add big; add e")  # Too large to be copied at the start.
     with small_disk() as disk:

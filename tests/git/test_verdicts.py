@@ -48,6 +48,7 @@ def test_a_search_that_stops_before_its_retests_blames_nobody():
 
 
 @pytest.mark.parametrize("options", [[], ["--worktree"]])
+@pytest.mark.slow
 def test_no_bytecode_is_taken_for_that_of_another_commit(options, monkeypatch):
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     history(16, "echo __pycache__ > .gitignore; echo LIMIT = $((n + 10)) > m.py")

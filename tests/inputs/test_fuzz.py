@@ -5,6 +5,7 @@ from fuzz import SEEDS, accepts
 
 
 @pytest.mark.parametrize("kind", SEEDS)
+@pytest.mark.slow
 def test_spoilt_input_is_solved_or_refused(kind):
     rng, accepted = random.Random(kind), 0
     for _ in range(3000):

@@ -152,6 +152,7 @@ def test_a_signal_ends_every_probe_and_only_one_can_be_blamed(number):
     assert result["failed"] == 42 and blamed == ([75] if number == signal.SIGKILL else [])
 
 
+@pytest.mark.slow
 def test_a_terminal_shows_a_line_for_each():
     args = [*COMMAND[1:], "run", "2", "-j", "2", "--timeout", "1.5", "--", "sleep", "600"]
     with pexpect.spawn(

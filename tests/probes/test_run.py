@@ -295,6 +295,7 @@ def test_a_disk_that_reports_no_size_is_not_full(monkeypatch):
     assert find_threshold(Command(["false"]), 1, journal="j").status == "none_pass"
 
 
+@pytest.mark.slow
 def test_ctrl_z_stops_the_probe_and_its_clock():
     def state():
         return Path(f"/proc/{int(Path('pids').read_text())}/stat").read_text().split()[2]

@@ -121,6 +121,7 @@ def test_a_flaky_bisect_never_runs_the_build_of_another_commit(repository, jobs)
     assert result.culprit == sh("git rev-parse s2")
 
 
+@pytest.mark.slow
 def test_a_failed_build_spoils_the_one_before_it():
     """5 is tested, then the build of 6 fails halfway, and 5 must be built anew for its next run."""
     setup = "echo {} >> built; echo {} > out; test {} != 6"

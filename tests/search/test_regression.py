@@ -96,6 +96,7 @@ def test_the_machine_is_not_taken_for_a_value(machine):
     assert result.status in ("no_change", "ambiguous", "budget") and result.shift is None
 
 
+@pytest.mark.slow
 def test_a_boundary_that_is_tried_second_needs_more_proof(monkeypatch):
     stakes, begin = [], PairedTest.__init__
 
@@ -250,6 +251,7 @@ def test_a_cache_that_warms_up_blames_nobody_and_hides_no_step(seed):
     assert hunt(warming(stepping(20, after=200), seed), 32).failed == 20
 
 
+@pytest.mark.slow
 def test_exact_readings_are_proven_by_pairs_in_random_order_too():
     blamed = 0
     for seed in range(100):

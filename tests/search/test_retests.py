@@ -58,6 +58,7 @@ def test_neither_a_given_verdict_nor_a_probe_that_never_ended_is_run():
     assert result.failed == value and values(result).count(value) == 1
 
 
+@pytest.mark.slow
 def test_a_bug_that_shows_in_half_of_the_runs_is_found():
     right = 0
     for seed in range(30):
@@ -122,6 +123,7 @@ def test_probes_that_ran_together_are_set_aside_after_a_contradiction():
 
 @pytest.mark.sh
 @pytest.mark.parametrize("name", ["{}", "{} log-{}"])
+@pytest.mark.slow
 def test_a_build_that_the_command_does_not_show_to_be_shared(name):
     Path("t.sh").write_text("sleep 0.05; [ $(cat out) -lt 20 ]")
     setup = "echo {} > out; touch log-{}"
@@ -149,6 +151,7 @@ def test_each_retest_has_a_fresh_setup():
     assert Path("built").read_text().split().count("2") == 6
 
 
+@pytest.mark.slow
 def test_outages_prove_nothing():
     claims = 0
     for seed in range(12):

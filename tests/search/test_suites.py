@@ -221,6 +221,7 @@ def test_a_long_table_is_read_whole_or_refused():
     assert "might be missed" in hunt(lambda x: table(x, 40) + "\n" * 60000 + table(x, 2)).reason
 
 
+@pytest.mark.slow
 def test_it_goes_the_same_way_if_resumed_after_each_probe():
     steps = {"parse": {5: 1.3}, "render": {11: 0.5}}
     whole, read = hunt(suite(steps, 6, 0.01, 0.1), 16, all=True), suite(steps, 6, 0.01, 0.1)

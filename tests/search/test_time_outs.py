@@ -64,6 +64,7 @@ def test_stray_time_outs_neither_make_a_step_nor_hide_one(seed):
 
 
 @pytest.mark.posix
+@pytest.mark.slow
 def test_a_real_program_and_its_journal():
     options = "run", 3, "--regression", "--timeout", 0.3, "--journal", "j"
     probe = "--", "sh", "-c", "test {} -lt 3 || sleep 9; echo 5 ms"

@@ -29,6 +29,7 @@ def test_against_the_brute_force(objective):
 
 
 @pytest.mark.parametrize("objective", OBJECTIVES)
+@pytest.mark.slow
 def test_against_the_exact_methods_where_the_bound_is_tight(objective):
     rng, closest = random.Random(0), 0
     for seed in range(500):

@@ -50,6 +50,7 @@ def test_a_refusal_names_a_step_that_fits():
         solve(Game(501), method="textbook")
 
 
+@pytest.mark.slow
 def test_memory_is_checked_before_it_is_taken(kernels, monkeypatch):
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=200 * 2**20))
     assert solve(Game(20_000, cost="(x - 50)^2")).method == "near-optimal"

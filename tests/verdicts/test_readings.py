@@ -93,6 +93,7 @@ def test_the_number_that_counts(output, below, match, reading):
     assert (verdict.reading, verdict.outcome == "abort") == (reading, reading is None)
 
 
+@pytest.mark.slow
 def test_any_output_is_read_or_aborts():
     rng, pieces = random.Random(1), [*"0123456789.,:-+e m s", "nan", "ms", "\n", "1e999", "9" * 400]
     pieces += [*"_'xk%B^\r\u2212", "000", "0x", "1,"]
