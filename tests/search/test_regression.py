@@ -77,7 +77,9 @@ def test_a_shift_under_noise_is_found_and_measured():
     results = [hunt(noisy(stepping(99, 100, 110), white(seed))) for seed in range(12)]
     found = [each for each in results if each.failed == 99]
     assert len(found) >= 10
-    assert all(1.04 < each.shift.ratio < 1.17 and each.confidence >= 0.95 for each in found)
+    assert all(each.confidence >= 0.95 for each in found)
+    ratios = sorted(each.shift.ratio for each in found)  # Their spread is about 0.02.
+    assert ratios[0] > 1.04 and 1.08 < ratios[len(ratios) // 2] < 1.12 and ratios[-1] < 1.2
 
 
 @pytest.mark.parametrize(
