@@ -100,12 +100,15 @@ def _is_plain(statement: Statement) -> bool:
     return bool(lower.line and values.x.line) and ends == ["1", str(values.count)] * 2
 
 
+def _has_a_budget(solved: Solved) -> bool:
+    return solved.recipe is not None and solved.recipe[1] is not None
+
+
 def _widened(solved: Solved) -> Solved:
     """Return a plain game with more values to explore, or any other problem as it is."""
     problem = solved.statement.problem
-    has_a_budget = solved.recipe is None or solved.recipe[1] is not None
-    is_fixed = has_a_budget or problem.weights is not None or not _is_plain(solved.statement)
-    if is_fixed or problem.count >= LEETCODES_MOST:
+    is_usual = solved.recipe is not None and not _has_a_budget(solved) and problem.weights is None
+    if not (is_usual and _is_plain(solved.statement)) or problem.count >= LEETCODES_MOST:
         return solved
     return plan_for(
         state(GAME_ANSWERS, Source(LEETCODES_MOST), {}, None), solved.solution.objective
@@ -115,7 +118,7 @@ def _widened(solved: Solved) -> Solved:
 def _whole(solved: Solved, headline: Headline, start: int) -> Whole:
     statement, problem = solved.statement, solved.statement.problem
     outcomes = range(problem.outcomes(0, problem.count))
-    has_a_budget = solved.recipe is not None and solved.recipe[1] is not None
+    has_a_budget = _has_a_budget(solved)
     counts = range(problem.count if has_a_budget else 1, problem.count + 1)
     return Whole(
         start,

@@ -5,10 +5,11 @@ A range that is no part of the tree is searched by those guesses of the tree tha
 
 import heapq
 import math
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import count
 from operator import add, mul
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from guesscost.core.curves import differences
 from guesscost.core.pricing_large import IRREGULAR, MOST_RANGES, Counts, shifted, undominated
@@ -18,6 +19,7 @@ from guesscost.errors import LimitError
 from guesscost.solvers.strides.chains import Chain
 
 CHEAP, COSTLY, HIT = range(3)
+T = TypeVar("T")
 
 
 class Walk:
@@ -125,22 +127,12 @@ class ChainMean:
             return None
         return differences([self._walk.price(series, start + t) for t in range(degree + 1)])
 
-    def _sums(self, whole: Chain) -> Sums:
-        known, pending = self._known, [whole]
-        while pending:
-            chain = pending.pop()
-            parts = [chain.inner] if chain.inner else [chain.first, chain.second]
-            if chain in known:
-                continue
-            if not chain.size:
-                known[chain] = Sums(*[[0] * len(self._terms)] * 3)
-            elif missing := [each for each in parts if each not in known]:
-                pending += [chain, *missing]
-            else:
-                known[chain] = self._joined(chain)
-        return known[whole]
+    def _sums(self, chain: Chain) -> Sums:
+        return _from_the_parts(chain, self._known, self._joined)
 
     def _joined(self, chain: Chain) -> Sums:
+        if not chain.size:
+            return Sums(*[[0] * len(self._terms)] * 3)
         extra = self._walk.is_threshold  # The outcomes of a range, beyond one for each value.
         if inner := chain.inner:
             steps, own = [math.comb(inner.size, k) for k in self._terms], self._known[inner]
@@ -208,22 +200,34 @@ class ChainWorst:
                     end_at(guess + 1, paid + cheap)
         raise LimitError(IRREGULAR)
 
-    def _counts(self, whole: Chain) -> Counts:
+    def _counts(self, chain: Chain) -> Counts:
         """Return how often each answer is paid, on the paths that no other outdoes in both."""
-        known, pending, is_threshold = self._known, [whole], self._walk.is_threshold
-        while pending:
-            chain = pending.pop()
-            parts = [chain.inner] if chain.inner else [chain.first, chain.second]
-            if chain in known:
-                continue
-            if not chain.size:
-                known[chain] = [(0, 0)] * is_threshold
-            elif missing := [each for each in parts if each not in known]:
-                pending += [chain, *missing]
-            elif chain.inner:
-                inside = [(a, b + 1) for a, b in known[chain.inner]]
-                known[chain] = undominated([(int(is_threshold), 0), *inside])
-            else:
-                later = [(a + chain.first.steps, b) for a, b in known[chain.second]]
-                known[chain] = undominated(known[chain.first] + later)
-        return known[whole]
+        return _from_the_parts(chain, self._known, self._joined)
+
+    def _joined(self, chain: Chain) -> Counts:
+        known, is_threshold = self._known, self._walk.is_threshold
+        if not chain.size:
+            return [(0, 0)] * is_threshold
+        if chain.inner:
+            inside = [(a, b + 1) for a, b in known[chain.inner]]
+            return undominated([(int(is_threshold), 0), *inside])
+        later = [(a + chain.first.steps, b) for a, b in known[chain.second]]
+        return undominated(known[chain.first] + later)
+
+
+def _from_the_parts(whole: Chain, known: dict[Chain, T], join: Callable[[Chain], T]) -> T:
+    """Return what `join` makes of a chain, once `known` holds that of each of its parts.
+
+    It keeps its own stack, since chains nest deeper than Python's recursion goes.
+    """
+    pending = [whole]
+    while pending:
+        chain = pending.pop()
+        if chain in known:
+            continue
+        parts = [chain.inner] if chain.inner else [chain.first, chain.second]
+        if chain.size and (missing := [each for each in parts if each not in known]):
+            pending += [chain, *missing]
+        else:
+            known[chain] = join(chain)
+    return known[whole]
