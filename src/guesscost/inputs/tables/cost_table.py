@@ -17,7 +17,7 @@ from guesscost.inputs.tables.plain import read_plain
 from guesscost.inputs.tables.roles import Columns, Picks
 from guesscost.inputs.text_files import FilePath, reading
 from guesscost.inputs.values.listed import as_labels
-from guesscost.inputs.values.versions import are_versions
+from guesscost.inputs.values.misordered import are_versions
 from guesscost.notes import note
 
 

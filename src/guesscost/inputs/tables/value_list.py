@@ -13,7 +13,7 @@ from guesscost.inputs.tables.roles import Columns, Picks
 from guesscost.inputs.tables.rows import split_rows
 from guesscost.inputs.text_files import FilePath, reading
 from guesscost.inputs.values.listed import as_labels
-from guesscost.inputs.values.versions import are_versions
+from guesscost.inputs.values.misordered import are_versions
 from guesscost.notes import note
 
 SAMPLE = 200  # The rows that show whether a file is a table.

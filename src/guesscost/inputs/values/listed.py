@@ -12,7 +12,7 @@ from guesscost.errors import InputError, LimitError, on_command_line, option, qu
 from guesscost.inputs.numbers.parsing import number_in
 from guesscost.inputs.numbers.spelling import plain_text, spelled
 from guesscost.inputs.values.kinds import Values
-from guesscost.inputs.values.versions import (
+from guesscost.inputs.values.misordered import (
     are_versions,
     may_be_versions,
     misplaced_label,
