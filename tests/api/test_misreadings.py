@@ -18,8 +18,8 @@ from guesscost import Game, InputError, find_threshold, solve
 @pytest.mark.parametrize(
     ("values", "pair"),
     [
-        ("1.1.0,1.1.0-rc1", "'1.1.0' before '1.1.0-rc1'"),
-        ("v2.0b2,v2.0a9,v2.0", "'v2.0b2' before 'v2.0a9'"),
+        ("27.02.2026,13.03.2026,02.04.2026", None),
+        ("27.02.26,13.03.26", None),
         ("4K,8K,32K,64K,16K", "'64K' before '16K'"),
         ("500ms,2s,900ms", "'2s' before '900ms'"),
         ("2024-01-05,2023-12-01", "'2024-01-05' before '2023-12-01'"),

@@ -82,7 +82,7 @@ def test_a_loss_is_not_called_a_gain():
         ("solve 1e9 --cost x%7", "--step 1000 "),
         ("solve 10 --step 0", "above zero"),
         ("solve 10 --budget 15", "the least possible is --budget 16"),
-        ("solve 10 --values a,b", "given twice"),
+        ("solve --values a,b --values-from t", "given twice"),
         ("solve --values a,b,a", "repeated"),
         ("solve --values 3,1,2", "in order"),
         ("solve 10 --threshold --hit-cost 1", "is for the game"),

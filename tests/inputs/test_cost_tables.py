@@ -53,6 +53,12 @@ SAVED = {
     "psql": " n | secs\n---+---\n" + CLEAN.removeprefix("value,cost\n").replace(",", " | "),
     "Markdown with a gap": "n|secs\n-|--\n1|2.5\n2|1200\n\n3|0\n4|1234.75\n",
     "a code fence": f"```csv\n{CLEAN}```\n",
+    "trailing commas": "2.5,\n1200,\n0,\n1234.75\n",
+    "pandas' print": "Times\n\n   value     cost\n0      1     2.50\n1      2  1200.00\n"
+    "2      3     0.00\n3      4  1234.75\n",
+    "pandas' print by value": "          cost\nvalue\n1         2.50\n2      1200.00\n"
+    "3         0.00\n4      1234.75\n\n[4 rows x 1 columns]\n",
+    "numbered rows": "No.,n,secs\n1,1,2.5\n2,2,1200\n3,3,0\n4,4,1234.75\n",
     "a total": CLEAN + "Total,2437.25\n",
 }
 
@@ -142,7 +148,7 @@ def rows(pairs):
         ("1,4m 21s\n2,0:04:21\n3,0 days 00:04:21\n", {1: 261, 2: 261, 3: 261}, "as seconds"),
         ("1,950ms\n2,1.2 ± 0.1 s\n", {1: Fraction("0.95"), 2: Fraction("1.2")}, "as seconds"),
         ("value,pass_cost (min),fail_cost (s)\n1,2,90\n", {1: 120}, "as seconds"),
-        ("value,cost\n" + rows(KERNELS.items()), KERNELS, "rise as versions.*labels=False"),
+        ("value,cost\n" + rows(KERNELS.items()), KERNELS, "as versions.*labels=False"),
         ("value,cost\n0.5,1\n0.25,2\n0.125,3\n", {0.125: 3, 0.25: 2, 0.5: 1}, "sorted.*labels="),
         ("0\n5.0\n7.5\n9.0\n", {1: 0, 2: 5, 3: 7.5, 4: 9}, "read 4 costs"),
         (",batch,seconds\n0,8,5\n1,16,7\n", {8: 5, 16: 7}, "column 1, as row numbers"),
@@ -170,7 +176,7 @@ def test_measurements_are_read_and_each_choice_gets_one_line(data, expected, sai
 
 def test_versions_from_the_newest_are_reversed(caplog):
     assert list(read(rows(reversed(KERNELS.items())))) == list(KERNELS)
-    assert "reversed the rows" in caplog.text
+    assert "sorted the rows as versions" in caplog.text
 
 
 def test_minutes_and_seconds_are_pointed_out(caplog):

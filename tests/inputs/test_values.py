@@ -41,14 +41,14 @@ def test_json_keeps_numbers_as_numbers():
         ("--values 8,16", "", "8 16", None),
         ("--values 0.1,0.2", "", "0.1 0.2", None),
         ("--values 1.0,1.5", "", "1 1.5", None),
-        ("--values 3.9,3.12,3.13", "", '"3.9" "3.12" "3.13"', "as labels.*--numbers"),
+        ("--values 3.9,3.12,3.13", "", '"3.9" "3.12" "3.13"', "as versions.*--numbers"),
         ("--values 23.0,23.1,24.0", "", "23 23.1 24", "23.0 costs 23;.*--labels"),
         ("--values 23.0,23.1 --labels", "", '"23.0" "23.1"', None),
         ("--values 23.0,23.1 --numbers", "", "23 23.1", None),
-        ("--values 3.10,3.6 --cost 1", "", "3.10 3.6", "3.10 comes before 3.6"),
+        ("--values 3.20,3.6 --cost 1", "", "3.20 3.6", "3.20 comes before 3.6"),
         ("--values 9,3 --labels", "", '"9" "3"', None),
         ("2024-02-28..2024-03-01 --step 2", "", '"2024-02-28" "2024-03-01"', None),
-        ("--values-from -", "v3.10.0\nv3.6.0\n", '"v3.10.0" "v3.6.0"', "look sorted as text"),
+        ("--values-from -", "a10\na6\n", '"a10" "a6"', "look sorted as text"),
         ("--values-from - --labels", "v10\nv6\n", '"v10" "v6"', None),
         ("--values-from -", "v3.6.0\nv3.10.0\n", '"v3.6.0" "v3.10.0"', None),
         ("--values-from -", ",value\n0,8\n1,16\n2,32\n", "8 16 32", None),
@@ -130,6 +130,47 @@ def test_labels_that_could_not_be_told_apart_or_shown_are_refused(labels, cause)
 def test_a_table_of_labels_is_found_as_a_table_of_costs_is(form):
     text = form.format("value,note\nsmall,a\nlarge,c\n")
     assert parse_values(text, None, None) == ["small", "large"]
+
+
+LISTS = {
+    "trailing commas": "64,\n128,\n256\n",
+    "empty columns": "batch;;\n64;;\n128;;\n256;;\n",
+    "a title": "Batch sizes\nExported 2026-03-01\n\nbatch\n64\n128\n256\n",
+    "comments": "# to try\n64\n# 96\n128\n256\n",
+    "remarks": "64   # safe\n128   # maybe\n256   # no\n",
+    "a stated separator": "sep=,\nbatch\n64\n128\n256\n",
+    "a missing last value": "batch\n64\n128\n256\nn/a\n",
+    "a table under a title": "Times\n\nbatch,seconds\n64,1\n128,2\n256,4\nTotal,7\n",
+    "no headings": "64;1\n128;2\n256;4\n",
+    "columns lined up": "batch   seconds\n64      1\n128     2\n256     4\n",
+    "pandas' print": "   batch\n0     64\n1    128\n2    256\n",
+    "JSON lines": '{"batch": 64}\n{"batch": 128}\n{"batch": 256}\n',
+}
+
+
+@pytest.mark.parametrize("form", LISTS)
+def test_values_are_read_from_whatever_a_cost_table_may_look_like(form):
+    assert parse_values(LISTS[form], None, None) == ["64", "128", "256"]
+
+
+def test_a_gap_among_the_values_is_blamed_on_its_own_line():
+    with pytest.raises(InputError, match=r"line 3, column 1: 'n/a' is no number"):
+        parse_values("batch\n64\nn/a\n128\n256\n", None, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("# sizes\nsmall,\nlarge,\n", ["small", "large"]),
+        ("Sizes\n\nvalue\n#12\nlarge\n", ["#12", "large"]),
+        ("March 3, 2024\nMay 5, 2024\n", ["March 3, 2024", "May 5, 2024"]),
+        ("4K\n8K\nall\n", ["4K", "8K", "all"]),
+        ("auto\n4K\n8K\n", ["auto", "4K", "8K"]),
+        ("1m\n5m\ntimeout\n", ["1m", "5m", "timeout"]),
+    ],
+)
+def test_labels_stay_whole(text, labels):
+    assert parse_values(text, None, None) == labels
 
 
 def test_a_file_without_values_gives_none(caplog):

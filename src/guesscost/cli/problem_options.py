@@ -6,9 +6,11 @@ from typing import Any, TypeVar
 import click
 
 from guesscost.core.problem import Side
-from guesscost.errors import InputError
+from guesscost.errors import InputError, quoted
 from guesscost.inputs.statement import Statement
 from guesscost.inputs.terms import COST_NAMES, GAME_ANSWERS, Source, state, threshold_answers
+from guesscost.inputs.values.kinds import Values
+from guesscost.inputs.values.ranges import ValuesLike, part_of_list
 from guesscost.notes import held
 from guesscost.solvers.planning import METHODS, OBJECTIVES, Solved, plan_for
 
@@ -18,8 +20,11 @@ _GAME_ONLY = ("low_cost", "high_cost", "hit_cost")
 _THRESHOLD_ONLY = ("pass_cost", "fail_cost", "passing")
 _OPTIONS: dict[str, tuple[str | list[str], str]] = {
     "--step": ("S", "The step between values: 8, 0.01, 256M, or x2 to double."),
-    "--values": ("A,B,...", "Numbers or labels in order, instead of a range."),
-    "--values-from": ("FILE", "The same from a file, one a line; - is standard input."),
+    "--values": ("A,B,...", "Numbers, versions, or labels in order. LO..HI picks a stretch."),
+    "--values-from": (
+        "FILE",
+        "The same from a list or table, as pip, npm or git tag prints; - is standard input.",
+    ),
     "--labels/--numbers": ("", "Take the values as text in the order given, or as numbers."),
     "--cost": ("F", "A formula in x, such as '5 + 0.01*x^2'. Default: x, or 1 for labels."),
     "--low-cost": ("F", "The cost of a guess that is too low."),
@@ -73,23 +78,17 @@ def make_statement(options: dict[str, Any]) -> Statement:
 def problem_parts(options: dict[str, Any]) -> tuple[dict[str, Side], Source, dict[str, Any], Any]:
     """The answers, the source of the values, the costs and the prior."""
     given = {name: value for name, value in options.items() if value is not None}
-    if len(given.keys() & {"span", "values", "values_from"}) > 1:
-        raise InputError("the values are given twice; use one of a range, --values, --values-from")
-    values = split_list(given["values"]) if "values" in given else given.get("span")
+    values = _values(given)
     threshold = given.keys() & {"threshold", *_THRESHOLD_ONLY}
-    if given.keys() & {"costs", "values_from"}:
+    if "values_from" in given and "costs" not in given:
+        given.pop("value_column", None)
+    if "costs" in given:
         from guesscost.inputs.tables.cost_table import read_cost_table
         from guesscost.inputs.tables.roles import Picks
-        from guesscost.inputs.tables.value_list import read_values
 
-        labels = given.get("labels")
-        if "values_from" in given:
-            column = None if "costs" in given else given.pop("value_column", None)
-            values = read_values(given["values_from"], column, labels)
-        if "costs" in given:
-            picks = Picks(given.get("value_column"), given.get("cost_column"))
-            given["costs"] = read_cost_table(given["costs"], picks, labels)
-            threshold |= given["costs"].columns.keys() & set(_THRESHOLD_ONLY)
+        picks = Picks(given.get("value_column"), given.get("cost_column"))
+        given["costs"] = read_cost_table(given["costs"], picks, given.get("labels"))
+        threshold |= given["costs"].columns.keys() & set(_THRESHOLD_ONLY)
     for name in _GAME_ONLY:
         if threshold and name in given:
             raise InputError(
@@ -97,12 +96,32 @@ def problem_parts(options: dict[str, Any]) -> tuple[dict[str, Side], Source, dic
                 "use --pass-cost and --fail-cost"
             )
     source = Source(
-        values.strip() if isinstance(values, str) else values,
+        values,
         *map(given.get, ("step", "labels", "costs", "value_column", "cost_column")),
     )
     answers = threshold_answers(given.get("passing", "low")) if threshold else GAME_ANSWERS
     costs = {name: given.get(name) for name in ("cost", *COST_NAMES.values())}
     return answers, source, costs, given.get("prior")
+
+
+def _values(given: dict[str, Any]) -> ValuesLike | None:
+    """Return the range, or the list, or that stretch of the list."""
+    span: str = given.get("span", "").strip()
+    lists, labels = given.keys() & {"values", "values_from"}, given.get("labels")
+    if not lists:
+        return span if "span" in given else None
+    if len(lists) > 1:
+        raise InputError("the values are given twice; use one of --values and --values-from")
+    if span and ".." not in span:
+        raise InputError(f"{quoted(span)} is no stretch of a list; write LO..HI, or leave it out")
+    values: list[str] | Values = split_list(given.get("values", ""))
+    if "values_from" in given:
+        from guesscost.inputs.tables.value_list import read_values
+
+        column = None if "costs" in given else given.get("value_column")
+        an_end = span.strip(".").partition("..")[0]
+        values = read_values(given["values_from"], column, labels, sample=an_end)
+    return part_of_list(values, span, labels) if span else values
 
 
 def make_plan(options: dict[str, Any], statement: Statement | None = None) -> Solved:

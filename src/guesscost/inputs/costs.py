@@ -88,7 +88,12 @@ def _read(given: Cost, values: Values, spare: int) -> Series:
         if not values.count <= len(items) <= values.count + spare:
             fault = "too few" if len(items) < values.count else "too many"
             raise InputError(f"{fault} items; give one for each of the {values.count} values")
-        return _checked(items[::-1] if values.was_falling else items, values)
+        if values.given_at:  # A spare item lies beyond the value that was given last.
+            is_falling = values.given_at[0] == values.count - 1
+            beyond = items[values.count :]
+            items = [items[place] for place in values.given_at]
+            items = beyond + items if is_falling else items + beyond
+        return _checked(items, values)
     assert callable(given)
     return _checked(list(map(given, values.all())), values)
 
@@ -137,7 +142,7 @@ def _by_index(column: Any, values: Values, spare: int) -> list[Any] | None:
     places = [values.find(key) for key in keys]
     if not values.numeric and None in places:  # A day is a Timestamp there.
         places = [values.find(str(key).removesuffix(" 00:00:00")) for key in keys]
-    in_order = places[: values.count] == list(range(values.count)) and not values.was_falling
+    in_order = places[: values.count] == list(range(values.count)) and not values.given_at
     if in_order and len(keys) <= values.count + spare:
         return None
     items: dict[int, Any] = {}

@@ -79,6 +79,8 @@ def spec_for(options: Options, graph: Graph | None = None, likely: Graph | None 
     is_grid = bool(grid_ends(source.values, source.step, may_be_real=True))
     timed = _is_timed(options.prices, source, is_open or is_grid or options.regression)
     terms = Terms(answers, source, {"cost": 1} if timed else options.prices, options.prior)
+    # A label costs 1 until it is timed, so the terms hold for versions too.
+    timed |= terms.values.are_versions and not options.promises_a_cost and options.method == "auto"
     settings = Settings(options, terms.values, is_open)
     if options.regression and options.jobs > 1:
         remedy = f"if you measure time, leave out {option('jobs')}"

@@ -51,6 +51,16 @@ class Notation(NamedTuple):
         word = split_unit(text)[1]
         return self._replace(word=word, unit=_unit(word, self.unit.kind) or self.unit)
 
+    def next_smaller(self) -> "Notation | None":
+        """Return the notation one size down, as M is from G, if there is one."""
+        prefix = self.word[0]
+        place = _PREFIXES.find(prefix.lower())
+        if place < 1:
+            return None
+        smaller = _PREFIXES[place - 1]
+        word = (smaller.upper() if prefix.isupper() else smaller) + self.word[1:]
+        return self._replace(word=word, unit=_unit(word, "bytes") or self.unit)
+
 
 def split_unit(text: str) -> tuple[Exact | None, str]:
     """Split a text into its number and its unit.

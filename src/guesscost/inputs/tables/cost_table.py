@@ -12,19 +12,20 @@ from guesscost.errors import InputError, quoted
 from guesscost.inputs.tables.cells import is_unmeasured, without_spread
 from guesscost.inputs.tables.column import Column
 from guesscost.inputs.tables.column_amounts import Amounts, need_converting
+from guesscost.inputs.tables.headings import is_total
 from guesscost.inputs.tables.layout import Layout, find_layout, numbered
 from guesscost.inputs.tables.plain import read_plain
 from guesscost.inputs.tables.roles import Columns, Picks
 from guesscost.inputs.text_files import FilePath, reading
 from guesscost.inputs.values.listed import as_labels
-from guesscost.inputs.values.misordered import are_versions
+from guesscost.inputs.values.versions import order_of_versions
 from guesscost.notes import note
 
 
 class CostTable(NamedTuple):
     """A table that was read: its values, and their amounts by name.
 
-    The values are numbers in rising order, labels in the file's order, or 1..n.
+    The values are numbers or versions in rising order, labels in the file's order, or 1..n.
     """
 
     values: range | list[str] | list[int]
@@ -92,7 +93,7 @@ class _Table:
 
     def drop_total(self) -> None:
         names = self._texts["value"][-1], self._layout.rows[-1].cells[0]
-        if len(self.lines) > 2 and any(re.fullmatch(r"(?i)(grand )?totals?:?", n) for n in names):
+        if len(self.lines) > 2 and any(map(is_total, names)):
             note(f"left out {self._numbered([-1])}, as a total; rename it to keep it")
             self._keep(list(range(len(self.lines) - 1)))
 
@@ -102,10 +103,13 @@ class _Table:
         texts, distinct = self._texts["value"], list(column.cells)
         if "" in column.cells:
             raise column.fault("", "gives no value; fill it in, or remove the row")
-        if labels is None and not are_versions(distinct) and _are_falling_versions(distinct):
-            note(f"reversed the rows, as versions from the newest; {as_labels(True)} keeps them")
-            distinct.reverse()
-        if labels or not column.holds_numbers() or (labels is None and are_versions(distinct)):
+        versions = order_of_versions(distinct) if labels is None else None
+        if versions:
+            in_order = sorted(distinct, key=versions.key)
+            if in_order != distinct:
+                note(f"sorted the rows as versions; {as_labels(True)} keeps their order")
+            distinct = in_order
+        if labels or versions or not column.holds_numbers():
             column.refuse_repeats(texts, mergeable)
             order: dict[str, Exact] = {text: rank for rank, text in enumerate(distinct)}
             return texts, list(map(order.__getitem__, texts)), set()
@@ -173,14 +177,6 @@ class _Table:
 
     def _numbered(self, rows: list[int]) -> str:
         return numbered([self.lines[row] for row in rows], self._layout.noun)
-
-
-def _are_falling_versions(texts: list[str]) -> bool:
-    """Tell whether these are versions, newest first.
-
-    Not if they rise as decimals, like 0.25, 0.5.
-    """
-    return are_versions(texts[::-1]) and texts != sorted(texts, key=float)
 
 
 def _one_row_each(

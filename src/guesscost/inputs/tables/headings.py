@@ -22,6 +22,11 @@ def unit_of(heading: str) -> str:
     return unit[1] if unit else ""
 
 
+def is_total(label: str) -> bool:
+    """Tell whether a row's label says that it adds up the rows above."""
+    return bool(re.fullmatch(r"(?i)(grand )?totals?:?", label))
+
+
 def names_a_cost(heading: str) -> bool:
     """Tell whether a heading speaks of time or money, and not of a rate.
 

@@ -10,9 +10,14 @@ from guesscost.inputs.tables.rows import Row, row_of
 MOST_FIELDS = 200
 
 
+def is_records(text: str) -> bool:
+    """Tell whether a text begins as a table in JSON does."""
+    return bool(re.match(r'\s*(\{\s*"|\[\s*[\[{])', text))
+
+
 def find_records(text: str) -> tuple[Row, list[Row]] | None:
     """Return the headings and the rows, counted by record. None if the text is not JSON."""
-    if not re.match(r'\s*(\{\s*"|\[\s*[\[{])', text):
+    if not is_records(text):
         return None
     document = _documents(text)
     if isinstance(document, dict):

@@ -56,12 +56,16 @@ def numbered(lines: Sequence[int], noun: str = "line") -> str:
     return f"{noun} {lines[0]}" + (f" and {len(lines) - 1} more" if len(lines) > 1 else "")
 
 
-def _separator_of(text: str, known: str | None) -> tuple[str, str]:
+def separator_of(text: str, known: str | None = None) -> tuple[str, str]:
     """Return the separator, which is empty for one column, and the text to split by it."""
     if stated := re.match(r'"?sep=(.)"?(?=\n)', text):
         return stated[1], text[stated.end() :]
     if known is not None:
         return known, text
+    lines = [line for line in text[:100_000].split("\n") if line.strip()]
+    for each in ";,":  # Rows end so if a spreadsheet has empty columns, or a typist a habit.
+        if 2 * sum(line.rstrip().endswith(each) for line in lines) > len(lines):
+            return each, text
     fits = {each: _fit(text, each) for each in "\t;|,"}
     if not fits["\t"] and _fit_of_spaces(text) > max(fits.values()):
         return "\t", _tabs_for_spaces(text)
@@ -72,10 +76,11 @@ def _separator_of(text: str, known: str | None) -> tuple[str, str]:
 
 def _delimited(text: str, picked: list[str], known: str | None) -> Layout:
     """Find a table whose cells are parted by one character, or lined up with spaces."""
-    separator, text = _separator_of(text, known)
+    separator, text = separator_of(text, known)
     rows, comments = split_rows(text, separator, MOST_LISTED + MOST_TITLE_ROWS + 2)
     start, header = _first_data_row(rows, picked)
-    if separator == "," and 0 < start < len(rows) and len(rows[start - 1].cells) == 1:
+    is_split = separator == "," and any(len(row.cells) > 1 for row in rows[start:])
+    if is_split and start and len(rows[start - 1].cells) == 1:
         # Under a lone heading, rows like 1,5 are one number each.
         if column_name(rows[start - 1].cells[0]) in NAMES:
             separator = ""
@@ -110,12 +115,30 @@ def _fit_of_spaces(text: str) -> int:
 
 def _tabs_for_spaces(text: str) -> str:
     """Put tabs between columns that are lined up with spaces, and drop any ruled line."""
+    text = _with_a_headed_index(text)
     lines = [line.strip() if line.strip("-= ") else "" for line in text.split("\n")]
     top = list(filter(None, lines[: 2 * MOST_TITLE_ROWS]))
     # One space may lie within a cell, as in 165 s. It parts cells if every row is alike without.
     alike = len({len(line.split()) for line in top}) == 1 and any("  " in line for line in top)
     has_units = any(re.search(r"\d [^\W\d]", line) for line in top)
     return re.sub(" +" if alike and not has_units else "  +", "\t", "\n".join(lines))
+
+
+def _with_a_headed_index(text: str) -> str:
+    """Give a heading to the first column of a table that pandas has printed.
+
+    There the headings are indented past that column, whose name may stand on a line of its own.
+    """
+    text = re.sub(r"(?m)^(Name: .*, )?dtype: \w+$|^\[\d+ rows x \d+ columns\]$", "", text)
+    printed = re.search(r"(?m)^ {2,}(\S.*)\n(?:(\S+) *\n)?(?=(\S+) {2})", text[:100_000])
+    if not printed or any(map(is_measurement, printed[1].split())):
+        return text
+    if printed.start(1) - printed.start() <= len(printed[3]):
+        return text
+    headings = "  ".join([printed[2] or "index", printed[1]])
+    return (
+        text[: printed.start()] + headings + "\n" * printed[0].count("\n") + text[printed.end() :]
+    )
 
 
 def _fit(text: str, separator: str) -> int:

@@ -10,6 +10,7 @@ from guesscost.inputs.tables.layout import Layout
 from guesscost.notes import note
 
 MOST_NAMED = 12
+_COUNTERS = ("", "unnamed0", "index", "row", "no", "nr", "id")  # Headings over row numbers.
 
 
 class Picks(NamedTuple):
@@ -106,8 +107,8 @@ class Columns:
                 )
 
     def numbers_rows(self) -> bool:
-        """Tell whether the first column is the index that pandas or R writes."""
-        if not self._layout.header or self._names[0] not in ("", "unnamed0"):
+        """Tell whether the first column just counts the rows, as that of pandas or R does."""
+        if not self._layout.header or self._names[0] not in _COUNTERS:
             return False
         texts = set(self.texts(0))
         return any(texts == set(map(str, range(at, at + len(self._layout.rows)))) for at in (0, 1))

@@ -41,7 +41,7 @@ def split_rows(text: str, separator: str, most: int, careful: bool = True) -> Sp
                 _refuse_lost_rows(lines[start - 1 : reader.line_num], start, separator, unclosed)
             if record == [""] and not separator and rows:
                 row.cells.append("")  # An empty cell of one column is "", unlike a blank line.
-            if row.cells and row.cells[0][:1] == "#" and _is_comment(row, lines[start - 1]):
+            if row.cells and row.cells[0][:1] == "#" and is_comment(row, lines[start - 1]):
                 comments.append(row)
             elif row.cells:
                 rows.append(row)
@@ -73,7 +73,7 @@ def _refuse_lost_rows(lines: list[str], start: int, separator: str, unclosed: bo
             )
 
 
-def _is_comment(row: Row, line: str) -> bool:
+def is_comment(row: Row, line: str) -> bool:
     """Tell whether a row that starts with # is a comment.
 
     '#N/A' is not, nor a label like '#12' or "# a", nor headings after a '#' as NumPy writes them.

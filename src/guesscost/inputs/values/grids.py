@@ -18,6 +18,7 @@ from guesscost.inputs.numbers.parsing import read_amount, try_number
 from guesscost.inputs.numbers.quantities import Notation, notation_of
 from guesscost.inputs.numbers.widths import Width
 from guesscost.inputs.values.kinds import Values
+from guesscost.notes import note
 
 MOST_BY_RATIO = 10_000
 MOST_IN_A_LIST = 20_000  # A larger grid is held as a curve.
@@ -93,6 +94,8 @@ def grid_of(first: str, last: str, step: object, tolerance: object) -> Grid:
         raise InputError(f"{quoted(first)} is no decimal in the step's unit; write it in that unit")
     is_whole = isinstance(low, int) and (bool(notation.word) or isinstance(high, int))
     if step is None and tolerance is not None:
+        if notation.unit.kind == "bytes" and not is_whole:
+            _suggest_a_whole_unit(first, last, low, notation)
         return _real(low, high, notation, is_whole, Width(tolerance, "tolerance", notation.read))
     if isinstance(step, str) and step.startswith("x"):
         runs = list(map(Run, _by_ratio(low, high, step, is_whole)))
@@ -105,6 +108,16 @@ def grid_of(first: str, last: str, step: object, tolerance: object) -> Grid:
         raise InputError(f"{option('step')} is {quoted(step)}; give a decimal above zero")
     run = Run(low, size, (high - low) // size + 1)
     return Grid([run], notation, is_whole, f" in steps of {notation.text(size)}")
+
+
+def _suggest_a_whole_unit(first: str, last: str, low: Exact, notation: Notation) -> None:
+    """Warn of sizes such as 0.98G, which Java and many others refuse."""
+    if smaller := notation.next_smaller():
+        whole = smaller.text(max(round(low * notation.unit.scale / smaller.unit.scale), 1))
+        note(
+            f"{first} is not whole, so the probe gets sizes with decimals, which many programs "
+            f"refuse; for whole ones, write {whole}..{last}"
+        )
 
 
 def _by_ratio(low: Exact, high: Exact, step: str, is_whole: bool) -> Iterator[Exact]:

@@ -21,7 +21,8 @@ class Values(ABC):
     x: Series  # What a formula sees: the number itself, or a label's position from 1.
     spacing: Literal["ratio", "difference"] | None = None  # How a real range is searched.
     steps = ""  # Words on how they are spaced, to follow the span.
-    was_falling = False  # Whether they were given from the highest down.
+    are_versions = False
+    given_at: Sequence[int] | None = None  # Each one's place in the user's list, if that differs.
 
     @abstractmethod
     def __getitem__(self, index: int) -> Any:
@@ -59,6 +60,16 @@ class Values(ABC):
     def count_below(self, number: Exact) -> int:
         """Count the values that are less than this number. Labels go by position, from 1."""
         return first_where(0, self.count, lambda index: self.number(index) >= number)
+
+    def locate(self, value: object) -> tuple[int, int] | None:
+        """Return how many values lie below this one, and how many up to it.
+
+        A number need not be among the values. None for a label that is not.
+        """
+        index, number = self.find(value), self.read(value)
+        if index is not None:
+            return index, index + 1
+        return None if number is None else (self.count_below(number), self.count_below(number))
 
     def index(self, value: object) -> int:
         """Return the index of a value, or refuse one that is not among them."""

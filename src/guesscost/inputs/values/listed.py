@@ -13,7 +13,6 @@ from guesscost.inputs.numbers.parsing import number_in
 from guesscost.inputs.numbers.spelling import plain_text, spelled
 from guesscost.inputs.values.kinds import Values
 from guesscost.inputs.values.misordered import (
-    are_versions,
     may_be_versions,
     misplaced_label,
     misplaced_version,
@@ -27,7 +26,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 class Listed(Values):
     """Values that are given one by one.
 
-    Unless `labels` settles it, text that spells numbers is numbers, and versions are labels.
+    Unless `labels` settles it, text that spells numbers is numbers.
     """
 
     def __init__(self, items: list[Any], labels: bool | None = None) -> None:
@@ -37,14 +36,9 @@ class Listed(Values):
             raise LimitError("a list may hold a million values; list fewer, or give a range")
         self.count, self._items, self._guessed = len(items), items, labels is None
         numbers = None if labels else _numbers_in(items, required=labels is False)
-        if numbers and self._guessed and are_versions(items):
-            numbers = None
-            note(
-                f"took {items[0]}..{items[-1]} as labels, since they rise as versions and not as "
-                f"decimals; for decimals, give {as_labels(False)}"
-            )
         if numbers and self.count > 1 and all(a > b for a, b in pairwise(numbers)):
-            self._items, numbers, self.was_falling = items[::-1], numbers[::-1], True
+            self._items, numbers = items[::-1], numbers[::-1]
+            self.given_at = range(self.count)[::-1]
         self.numeric, self._numbers = numbers is not None, numbers or []
         if numbers is None:
             self.x = Series.straight(self.count, 1, 1)
@@ -52,6 +46,11 @@ class Listed(Values):
         else:
             self._check_numbers(numbers)
             self.x = Series.of(numbers)
+
+    def picked(self, part: slice) -> "Listed":
+        """Return some of these values."""
+        items = self._items[part]
+        return Listed(items[::-1] if self.given_at else items, labels=not self.numeric)
 
     def may_be_versions(self) -> bool:
         return self._guessed and self.numeric and may_be_versions(self._items)

@@ -1,4 +1,4 @@
-"""Tell versions from decimals, and notice an order that looks wrong for them."""
+"""Notice numbers that may be versions, and labels whose order looks wrong."""
 
 import re
 from collections.abc import Sequence
@@ -9,24 +9,8 @@ from guesscost.inputs.numbers.units import PLAIN, unit_named
 
 _VERSION = re.compile(r"([0-9]{1,9})(?:\.([0-9]{1,9}))?")
 _HASH = re.compile(r"[0-9a-f]{7,}\b")
-_STAGES = {"dev": 0, "alpha": 1, "a": 1, "beta": 2, "b": 2, "pre": 3, "rc": 3, None: 4, "post": 5}
-_RELEASE = re.compile(
-    r"(?P<name>\D*)(?P<numbers>[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,9}(?:\.[0-9]{1,9})*)"
-    rf"(?:[-._]?(?P<stage>{'|'.join(filter(None, _STAGES))})[-.]?(?P<count>[0-9]{{0,9}}))?"
-)
+_DAY = re.compile(r"(\D*)([0-9]{4}-[0-9]{2}-[0-9]{2})")
 _USUAL_FRACTIONS = {"0", "00", "5", "50", "25", "75"}
-
-
-def are_versions(items: Sequence[object]) -> bool:
-    """Tell whether these rise as versions but not as decimals, like 3.9, 3.12, 4.4.
-
-    Three or more that fall all the way as decimals, like 0.5, 0.25, 0.125, are no versions.
-    """
-    parts = _parts(items)
-    if not parts or not _rise(parts):
-        return False
-    decimals = [float(str(item)) for item in items]
-    return not _rise(decimals) and not (len(items) > 2 and _rise(decimals[::-1]))
 
 
 def may_be_versions(items: Sequence[object]) -> bool:
@@ -50,7 +34,7 @@ def misplaced_version(items: Sequence[object]) -> tuple[object, object] | None:
 
 def misplaced_label(labels: Sequence[str]) -> tuple[str, str] | None:
     """Return neighbours that are in order as text, but not by their numbers."""
-    if not _rise(labels) or all(map(_HASH.match, labels)):
+    if list(labels) != sorted(labels) or all(map(_HASH.match, labels)):
         return None
     for (before, key), (after, next_key) in pairwise((each, _natural(each)) for each in labels):
         if key > next_key:
@@ -59,12 +43,12 @@ def misplaced_label(labels: Sequence[str]) -> tuple[str, str] | None:
 
 
 def out_of_order(labels: Sequence[str]) -> tuple[str, str] | None:
-    """Return neighbours in the wrong order, if all labels are amounts, or all versions of one form.
+    """Return neighbours in the wrong order, if all labels are amounts, or all dates.
 
-    >>> out_of_order(["4K", "1M", "16K"]), out_of_order(["1.1.0", "1.1.0-rc1"])
-    (('1M', '16K'), ('1.1.0', '1.1.0-rc1'))
+    >>> out_of_order(["4K", "1M", "16K"]), out_of_order(["4K", "16K", "1M"])
+    (('1M', '16K'), None)
     """
-    for key in _as_amount, _as_version:
+    for key in _as_amount, _as_day:
         keys = list(takewhile(bool, map(key, labels)))
         if len(keys) < len(labels) or len({each[0] for each in keys}) > 1:
             continue
@@ -84,19 +68,10 @@ def _as_amount(label: str) -> tuple[Any, ...]:
     return (unit.kind == "seconds", float(match[1]) * unit.scale) if unit else ()
 
 
-def _as_version(label: str) -> tuple[Any, ...]:
-    """Return a label's prefix, numbers and stage, or () if it is no version.
-
-    A release follows its candidates.
-    """
-    match = _RELEASE.fullmatch(label.lower())
-    if not match or _HASH.match(label) or not re.fullmatch(r"v?|.*[-_ /]v?", match["name"]):
-        return ()
-    numbers = [int(part) for part in re.split("[-.]", match["numbers"])]
-    while numbers and not numbers[-1]:
-        numbers.pop()
-    stage = _STAGES[match["stage"]]
-    return match["name"].removesuffix("v"), numbers, stage, int(match["count"] or 0)
+def _as_day(label: str) -> tuple[Any, ...]:
+    """Return a label's prefix and date, or () if it ends in none."""
+    match = _DAY.fullmatch(label)
+    return match.groups() if match else ()
 
 
 def _natural(label: str) -> list[tuple[int, str]]:
@@ -117,7 +92,3 @@ def _parts(items: Sequence[object]) -> list[tuple[int, int]] | None:
             return None
         parts.append((int(match[1]), int(match[2] or 0)))
     return parts
-
-
-def _rise(items: Sequence[float] | Sequence[str] | Sequence[tuple[int, int]]) -> bool:
-    return all(before < after for before, after in pairwise(items))  # type: ignore[operator]

@@ -2,21 +2,26 @@
 
 import re
 from collections.abc import Iterable, Mapping, Set
-from itertools import islice
-from typing import Any, TypeAlias
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from guesscost.core.amounts import Exact, to_exact
 from guesscost.core.series import MOST_LISTED
-from guesscost.errors import InputError, option, quoted
+from guesscost.errors import InputError, on_command_line, option, quoted
 from guesscost.inputs.numbers.parsing import VALUE_DIGITS, read_amount, read_range, try_number
 from guesscost.inputs.values.kinds import Stepped, Values
 from guesscost.notes import note
 
-ValuesLike: TypeAlias = int | str | Iterable[Any]
+if TYPE_CHECKING:
+    from guesscost.inputs.values.listed import Listed
+
+ValuesLike: TypeAlias = int | str | Iterable[Any] | Values
 
 _DATES = r"(\d{4}-\d\d?-\d\d?) ?\.\. ?(\d{4}-\d\d?-\d\d?)"
 _BARE_DATE = r"((?:19|20)[0-9]{2})(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])"
 _LOOKS_REAL = r"^0\.\.1$|\d\.0+(\.\.|$)"  # Such as 0..1 or 1.0..5.0.
+_VERSION = r"v\d+(\.\d+)*|v?\d+\.\d+\.\d+([-+a-z].*)?"
+_MAY_BE_VERSIONS = r"([0-9]{1,4})\.([0-9]{1,2})\.\.([0-9]{1,4})\.([0-9]{1,2})"
 _BARE_DATES = rf"{_BARE_DATE}\.\.{_BARE_DATE}"
 
 
@@ -29,6 +34,8 @@ def to_values(
     """
     if labels is not None and not isinstance(labels, bool):
         raise InputError("labels is True or False; give the labels themselves as the values")
+    if isinstance(given, str) and step is None:
+        _heed_versions(given)
     if ends := grid_ends(given, step, tolerance is not None):
         from guesscost.inputs.values.grids import grid_of
 
@@ -38,9 +45,9 @@ def to_values(
     if isinstance(given, Set | Mapping | bytes | bool):
         raise InputError(f"a {type(given).__name__} gives no values in order; use a range or list")
     if isinstance(given, str) and "-" in given and (dates := re.fullmatch(_DATES, given, re.ASCII)):
-        return _listed(_every(stride, _days(*dates.groups())), labels is not False)
-    if isinstance(given, Iterable) and not isinstance(given, str | range):
-        return _listed(_every(stride, given), labels)
+        return _listed(_days(*dates.groups()), labels is not False, stride)
+    if isinstance(given, Iterable | Values) and not isinstance(given, str | range):
+        return _listed(given, labels, stride)
     values = _stepped(given, stride, whole=step is None)
     if isinstance(given, str):
         if labels is None and (days := re.fullmatch(_BARE_DATES, given)):
@@ -49,6 +56,14 @@ def to_values(
         if step is None and tolerance is not None and re.search(_LOOKS_REAL, given):
             note(f"took {given} as whole numbers; for decimals, give a {option('step')} like 0.01")
     return _as_labels(values) if labels else values
+
+
+def part_of_list(given: Iterable[Any] | Values, span: str, labels: bool | None) -> Values:
+    """Return those values of a list that lie within LO..HI."""
+    from guesscost.inputs.values.stretches import stretch_of
+
+    whole = _listed(given, labels)
+    return whole.picked(stretch_of(whole, span))
 
 
 def grid_ends(given: object, step: object, may_be_real: bool) -> tuple[str, str] | None:
@@ -72,13 +87,43 @@ def grid_ends(given: object, step: object, may_be_real: bool) -> tuple[str, str]
 
 
 def _as_labels(values: Values) -> Values:
-    return _listed(_every(1, map(values.text, range(values.count))), True)
+    return _listed(map(values.text, range(values.count)), labels=True)
 
 
-def _listed(items: list[Any], labels: bool | None) -> Values:
+def _listed(given: Iterable[Any] | Values, labels: bool | None, stride: Exact = 1) -> "Listed":
+    """Return every stride-th value of a list. Versions are sorted first."""
     from guesscost.inputs.values.listed import Listed  # Kept out of a range's start-up.
+    from guesscost.inputs.values.versions import as_versions
 
-    return Listed(items, labels)
+    if not isinstance(stride, int) or not 1 <= stride <= MOST_LISTED:
+        raise InputError(
+            f"{option('step')} picks every S-th of listed values; give a whole number from 1"
+        )
+    if isinstance(given, Values):
+        assert isinstance(given, Listed)
+        return given if stride == 1 else given.picked(slice(None, None, stride))
+    rest = iter(given)
+    head = list(islice(rest, MOST_LISTED + 1))  # One more than a list may hold, to refuse it.
+    if labels is None and (versions := as_versions(head)):
+        return _listed(versions, labels, stride)
+    return Listed(list(islice(chain(head, rest), 0, (MOST_LISTED + 1) * stride, stride)), labels)
+
+
+def _heed_versions(text: str) -> None:
+    """Point out a range whose ends are versions, or may be. What lies between cannot be known."""
+    low, dots, high = text.partition("..")
+    way = "with --values or --values-from" if on_command_line.get() else "as the values"
+    remedy = f"versions need a list, {way}"
+    if dots and any(re.fullmatch(_VERSION, end) for end in (low, high)):
+        raise InputError(f"{quoted(text)} is no range of numbers; {remedy}")
+    if ends := re.fullmatch(_MAY_BE_VERSIONS, text):
+        from guesscost.inputs.values.misordered import may_be_versions
+
+        first, second, third, fourth = map(int, ends.groups())
+        if (first, second) < (third, fourth) and float(low) >= float(high):
+            raise InputError(f"{text} holds no decimals, for which write {high}..{low}; {remedy}")
+        if max(second, fourth) >= 10 and may_be_versions([low, high]):
+            note(f"took {text} as a range of decimals; {remedy}")
 
 
 def _stepped(given: object, stride: Exact, whole: bool) -> Stepped:
@@ -93,18 +138,6 @@ def _stepped(given: object, stride: Exact, whole: bool) -> Stepped:
             f"or a {option('step')} like 0.1 for decimals"
         )
     return Stepped(low, high, stride)
-
-
-def _every(stride: Exact, items: Iterable[Any]) -> list[Any]:
-    """Take every stride-th item.
-
-    It stops at one more than a list may hold, which is enough to refuse it.
-    """
-    if not isinstance(stride, int) or not 1 <= stride <= MOST_LISTED:
-        raise InputError(
-            f"{option('step')} picks every S-th of listed values; give a whole number from 1"
-        )
-    return list(islice(items, 0, (MOST_LISTED + 1) * stride, stride))
 
 
 def _days(first: str, last: str) -> Iterable[str]:

@@ -1,4 +1,4 @@
-"""Stretches of values that the user knows to be untestable."""
+"""Stretches of values: the part of a list to search, and those known to be untestable."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
@@ -58,17 +58,24 @@ def _span(given: object, values: Values) -> tuple[int, int]:
         ends = [given[0], given[-1]]
     elif isinstance(given, str) and ".." in given and values.find(given) is None:
         ends = [*given.split("..", 1)]
-    first, last = (_place(end, values) for end in ends)
+    first, last = (_located(end, values, option("skip")) for end in ends)
     if first > last:
         raise InputError(f"{option('skip')} {quoted(given)} is empty; swap its ends")
     return first[0], last[1]
 
 
-def _place(value: object, values: Values) -> tuple[int, int]:
-    """Return how many values lie below it, and how many up to it."""
-    index, number = values.find(value), values.read(value)
-    if index is not None:
-        return index, index + 1
-    if number is None:
-        raise InputError(f"{option('skip')}: {quoted(value)} is not among the values; fix it")
-    return values.count_below(number), values.count_below(number)
+def stretch_of(values: Values, text: str) -> slice:
+    """Return the indexes of the values within LO..HI. Either end may be left open."""
+    low, _, high = (end.strip() for end in text.partition(".."))
+    name = f"the range {quoted(text)}"
+    start = _located(low, values, name)[0] if low else 0
+    stop = _located(high, values, name)[1] if high else values.count
+    if start >= stop:
+        raise InputError(f"{name} holds none of the values {values}; give a stretch of those")
+    return slice(start, stop)
+
+
+def _located(value: object, values: Values, name: str) -> tuple[int, int]:
+    if (place := values.locate(value)) is None:
+        raise InputError(f"{name}: {quoted(value)} is not among the values; fix it")
+    return place

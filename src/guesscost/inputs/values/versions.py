@@ -1,0 +1,104 @@
+"""Versions as values, and how they are told from decimals and other labels."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, Self
+
+from guesscost.inputs.values.listed import Listed, as_labels
+from guesscost.inputs.values.version_order import Tag, VersionOrder, order_for, read_tag
+from guesscost.notes import note
+
+_NAMES_A_VERSION = re.compile(r"(?i)(\b|_)(v|ver|version|rel|release)[-_./ ]?$|@$")
+_NO_DECIMAL = re.compile(r"\d+\.\d+(\.\d|[-.]?(a|b|rc|dev|post)\.?\d|-(alpha|beta|rc))")
+_DECIMAL = re.compile(r"(\d+)(?:\.(\d+))?")
+# Lists that have these dots too: 1.000.000, 13.03.2026 and 13.03.26.
+_LOOKALIKES = (r"\d{1,3}(\.\d{3})*", r"[0-3]?\d\.[01]?\d\.(19|20)\d\d", r"[0-3]\d\.[01]\d\.\d\d")
+
+
+class Versions(Listed):
+    """Versions, from the oldest. A formula sees them as labels."""
+
+    are_versions = True
+
+    def __init__(self, given: list[str], order: VersionOrder) -> None:
+        keys = list(map(order.key, given))
+        places = sorted(range(len(given)), key=keys.__getitem__)
+        super().__init__([given[place] for place in places], labels=True)
+        self._given, self._order = given, order
+        self.given_at = None if places == sorted(places) else places
+
+    def locate(self, value: object) -> tuple[int, int] | None:
+        # The user need not repeat a name: 1.2 will do for release-1.2.
+        key = self._order.key(str(value)) or self._order.key(f"{self._order.family}{value}")
+        if key is None:
+            return None
+        search = self._items, key
+        return bisect_left(*search, key=self._order.key), bisect_right(*search, key=self._order.key)
+
+    def picked(self, part: slice) -> Self:
+        wanted = set(self._items[part])
+        return type(self)([text for text in self._given if text in wanted], self._order)
+
+
+def as_versions(items: list[Any]) -> Versions | None:
+    """Return a list as versions, if it shows itself to hold them."""
+    if not (order := order_of_versions(items)):
+        return None
+    versions = Versions(items, order)
+    if all(map(_DECIMAL.fullmatch, items)):
+        note(f"took {versions} as versions; for decimals, give {as_labels(False)}")
+    elif versions.given_at:
+        note(f"sorted the values as versions, {versions}; {as_labels(True)} keeps their order")
+    return versions
+
+
+def order_of_versions(items: Sequence[Any]) -> VersionOrder | None:
+    """Return the order of these items, if all are versions of one thing and cannot well be else."""
+    if not all(isinstance(item, str) for item in items):
+        return None
+    if not looks_like_versions(items):
+        return None
+    order = order_for(items)
+    return order if order and all(order.key(item) is not None for item in items) else None
+
+
+def looks_like_versions(texts: Sequence[str]) -> bool:
+    """Tell whether something marks these as versions: a name such as v, a form, or their order."""
+    if any(all(re.fullmatch(form, text) for text in texts) for form in _LOOKALIKES):
+        return False
+    tags: list[Tag] = []
+    for text in texts:
+        if not (tag := read_tag(text)):
+            return False
+        if _NAMES_A_VERSION.search(tag.name) or _NO_DECIMAL.match(tag.number):
+            return True
+        tags.append(tag)
+    return _are_no_decimals([tag.number for tag in tags])
+
+
+def _are_no_decimals(texts: list[str]) -> bool:
+    """Tell whether texts like 3.9 and 3.12 make sense as versions only.
+
+    >>> _are_no_decimals(["3.12", "3.11", "3.9"]), _are_no_decimals(["0.5", "0.25", "0.125"])
+    (True, False)
+    """
+    if not any("." in text for text in texts):
+        return False
+    matches = list(map(_DECIMAL.fullmatch, texts))
+    if not all(matches):
+        return False
+    parts = [(int(match[1]), int(match[2] or 0)) for match in matches if match]
+    # Nobody writes the decimal 3.10 beside 3.9.
+    tenths = {text.partition(".")[0] for text in texts if re.fullmatch(r"\d+\.[1-9]", text)}
+    if any(text.endswith(".10") and text.removesuffix(".10") in tenths for text in texts):
+        return True
+    decimals = list(map(float, texts))
+    if _rise(decimals) or (len(texts) > 2 and _rise(decimals[::-1])):
+        return False
+    return _rise(parts) or (_rise(parts[::-1]) and not _rise(decimals[::-1]))
+
+
+def _rise(items: Sequence[Any]) -> bool:
+    return all(before < after for before, after in pairwise(items))
