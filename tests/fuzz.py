@@ -32,7 +32,15 @@ SEEDS = {
         b'{"results": [{"command": "a", "mean": 0.5, "parameters": {"n": "1"}}]}',
         b",size,wall\n0,3.9,0:04:21\n1,3.9,PT5M\n2,3.12,950ms\n",
     ],
-    "values": [b",value\n0,8\n1,16\n", b'size\n1,000\n"2,500"\n3e4\n', b"v3.10.0\nv3.6.0\n3.9\n"],
+    "values": [
+        b",value\n0,8\n1,16\n",
+        b'size\n1,000\n"2,500"\n3e4\n',
+        b"nightly\nv3.10.0-rc1\nv3.6.0\n3.9\n",
+        b"a (2.0)\nAvailable versions: 2.0, 1!1.0rc1, 0.9.post1\n",
+        b"[\n  '1.0.0-next.1', '1.0.0+a',\n  '2.0.0'\n]\n",
+        b"Title\n   n  s\nrun\n0   8  1\n1  16  2\n",
+        b"sep=,\n# a\n8,\n16,\nn/a,\n",
+    ],
     "range": [
         b"1_000..10^18",
         b"-0.5..1,000e-1",

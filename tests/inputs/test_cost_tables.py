@@ -58,7 +58,7 @@ SAVED = {
     "2      3     0.00\n3      4  1234.75\n",
     "pandas' print by value": "          cost\nvalue\n1         2.50\n2      1200.00\n"
     "3         0.00\n4      1234.75\n\n[4 rows x 1 columns]\n",
-    "numbered rows": "No.,n,secs\n1,1,2.5\n2,2,1200\n3,3,0\n4,4,1234.75\n",
+    "numbered rows": "#,n,secs\n1,1,2.5\n2,2,1200\n3,3,0\n4,4,1234.75\n",
     "a total": CLEAN + "Total,2437.25\n",
 }
 

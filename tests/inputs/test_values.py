@@ -136,6 +136,8 @@ LISTS = {
     "trailing commas": "64,\n128,\n256\n",
     "empty columns": "batch;;\n64;;\n128;;\n256;;\n",
     "a title": "Batch sizes\nExported 2026-03-01\n\nbatch\n64\n128\n256\n",
+    "a spreadsheet's gap": 'Batch sizes\n""\nbatch\n64\n   \n128\n256\n',
+    "no units": "batch,seconds\n-,(s)\n64,1\n128,2\n256,4\n",
     "comments": "# to try\n64\n# 96\n128\n256\n",
     "remarks": "64   # safe\n128   # maybe\n256   # no\n",
     "a stated separator": "sep=,\nbatch\n64\n128\n256\n",

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from guesscost.core.series import MOST_LISTED
@@ -78,6 +78,7 @@ def _delimited(text: str, picked: list[str], known: str | None) -> Layout:
     """Find a table whose cells are parted by one character, or lined up with spaces."""
     separator, text = separator_of(text, known)
     rows, comments = split_rows(text, separator, MOST_LISTED + MOST_TITLE_ROWS + 2)
+    rows = _without_gaps_above(rows)
     start, header = _first_data_row(rows, picked)
     is_split = separator == "," and any(len(row.cells) > 1 for row in rows[start:])
     if is_split and start and len(rows[start - 1].cells) == 1:
@@ -101,6 +102,13 @@ def _delimited(text: str, picked: list[str], known: str | None) -> Layout:
     if header and start < len(rows) and _gives_units(rows[start], len(header.cells)):
         units, start = [cell.strip("()[]") for cell in rows[start].cells], start + 1
     return Layout(separator, header, units, rows[start:])
+
+
+def _without_gaps_above(rows: list[Row]) -> list[Row]:
+    """Drop the empty cells of a lone column that part its titles from its heading."""
+    above = takewhile(lambda row: not any(map(is_measurement, row.cells)), rows[:MOST_TITLE_ROWS])
+    heading = max((at for at, row in enumerate(above) if not _is_data(row)), default=0)
+    return [row for row in rows[:heading] if row.cells != [""]] + rows[heading:]
 
 
 def _fit_of_spaces(text: str) -> int:
@@ -157,7 +165,8 @@ def _is_data(row: Row) -> bool:
 
 
 def _gives_units(row: Row, width: int) -> bool:
-    return width > 1 and not _is_data(row) and all(not c or UNIT.match(c) for c in row.cells)
+    are_units = all(cell in ("", "-") or UNIT.match(cell) for cell in row.cells)
+    return width > 1 and are_units and not any(map(is_measurement, row.cells))
 
 
 def _first_data_row(rows: list[Row], picked: list[str]) -> tuple[int, Row | None]:

@@ -8,8 +8,8 @@ from itertools import pairwise
 from guesscost.core.amounts import counted
 from guesscost.errors import InputError, quoted
 from guesscost.inputs.values.listed import as_labels
-from guesscost.inputs.values.version_order import VersionOrder, order_for
-from guesscost.inputs.values.versions import looks_like_versions
+from guesscost.inputs.values.version_order import order_for
+from guesscost.inputs.values.versions import MOST_VERSIONS, Versions, looks_like_versions
 from guesscost.notes import note
 
 # Of `pip index versions`, and of the error for a version that does not exist.
@@ -34,30 +34,27 @@ def refuse_a_cut_list(text: str) -> None:
         raise InputError(f"this list lacks its last {cut[1]} items; give npm the flag --json")
 
 
-def versions_among(
-    texts: list[str], sample: str, are_named: bool
-) -> tuple[list[str], VersionOrder] | None:
-    """Return the versions of one thing among other tags, and their order. The rest get a note.
+def versions_among(texts: list[str], sample: str, are_named: bool) -> Versions | None:
+    """Return the versions of one thing among other tags, which are left out with a note.
 
-    They are those like `sample`, or else most of the texts. A list that has been put in order by
-    hand, as 1.0, 1.1, main has, is not thinned out.
+    They are those like `sample`, or else most of the texts. None if no text need be left out,
+    unless the texts `are_named` as versions.
     """
-    order = order_for(texts, sample)
+    order = order_for(texts, sample) if len(texts) <= MOST_VERSIONS else None
     if not order:
         return None
     keys = {text: key for text in texts if (key := order.key(text)) is not None}
     others = [text for text in texts if text not in keys]
-    if not are_named:
-        is_wanted = 2 * len(keys) > len(texts) or order.key(sample) is not None
-        is_by_hand = texts[0] in keys and all(a < b for a, b in pairwise(keys.values()))
-        if not (others and is_wanted and looks_like_versions(list(keys))):
-            return None
-        if is_by_hand:
-            return None
-    if others and keys:
+    is_wanted = 2 * len(keys) > len(texts) or order.key(sample) is not None
+    # A list such as 1.0, 1.1, main has been put in order by hand, and is meant as it is.
+    is_by_hand = texts[0] in keys and all(a < b for a, b in pairwise(keys.values()))
+    is_mixed = others and is_wanted and not is_by_hand and looks_like_versions(list(keys))
+    if not (keys and (are_named or is_mixed)):
+        return None
+    if others:
         more = f" and {counted(len(others) - 1, 'other')}" if others[1:] else ""
         note(
             f"left out {quoted(others[0])}{more}, as no version like {quoted(next(iter(keys)))}; "
             f"{as_labels(True)} keeps all, in the order given"
         )
-    return (list(keys), order) if keys else None
+    return Versions(list(keys), order)

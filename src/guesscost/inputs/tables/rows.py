@@ -39,7 +39,7 @@ def split_rows(text: str, separator: str, most: int, careful: bool = True) -> Sp
             if careful and reader.line_num > start:
                 unclosed = reader.line_num > len(lines)
                 _refuse_lost_rows(lines[start - 1 : reader.line_num], start, separator, unclosed)
-            if record == [""] and not separator and rows:
+            if record == [""] and not separator and rows and lines[start - 1].strip():
                 row.cells.append("")  # An empty cell of one column is "", unlike a blank line.
             if row.cells and row.cells[0][:1] == "#" and is_comment(row, lines[start - 1]):
                 comments.append(row)
@@ -76,9 +76,9 @@ def _refuse_lost_rows(lines: list[str], start: int, separator: str, unclosed: bo
 def is_comment(row: Row, line: str) -> bool:
     """Tell whether a row that starts with # is a comment.
 
-    '#N/A' is not, nor a label like '#12' or "# a", nor headings after a '#' as NumPy writes them.
+    '#N/A' is not, nor a label like '#12' or "# a", nor headings that begin with a '#'.
     """
-    if line.lstrip().startswith('"') and len(row.cells) > 1:
+    if len(row.cells) > 1 and (line.lstrip().startswith('"') or row.cells[0] == "#"):
         return False
     named = any(column_name(cell) in NAMES for cell in row.cells)
     return not re.match(r"#\w", row.cells[0]) and not named

@@ -54,7 +54,7 @@ def parse_values(
         column = _from_lines(text)
     texts = list(column.texts)
     if labels is None and (found := versions_among(texts, sample, are_named=named is not None)):
-        return Versions(*found)
+        return found
     if labels or (labels is None and order_of_versions(texts)) or not column.holds_numbers():
         column.refuse_repeats(texts)
         if labels is None and texts and all(re.match(r"[0-9a-f]{7,} ", each) for each in texts):

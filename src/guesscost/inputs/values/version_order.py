@@ -6,7 +6,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 # A name never ends within a number, so py3-1.2 is version 1.2 of "py3-".
-_NAMED = re.compile(r"(?P<name>(?:.*?[^\d.!])??)(?P<number>\d+[._!]\d.*|\d+)", re.ASCII)
+_NAMED = re.compile(
+    r"(?P<name>(?:.*?[^\d.!])??)(?P<number>\d+(?:[._!]\d.*|[a-z]|\.?(?:a|b|rc|dev|post)\d+|))",
+    re.ASCII,
+)
 _BARE_V = re.compile(r"(?<![A-Za-z])[vV]$")
 LONGEST = 200  # Characters of a version. Python refuses to read very long numbers.
 

@@ -10,6 +10,7 @@ from guesscost.inputs.values.listed import Listed, as_labels
 from guesscost.inputs.values.version_order import Tag, VersionOrder, order_for, read_tag
 from guesscost.notes import note
 
+MOST_VERSIONS = 50_000  # A longer list is no list of releases, and would be slow to look into.
 _NAMES_A_VERSION = re.compile(r"(?i)(\b|_)(v|ver|version|rel|release)[-_./ ]?$|@$")
 _NO_DECIMAL = re.compile(r"\d+\.\d+(\.\d|[-.]?(a|b|rc|dev|post)\.?\d|-(alpha|beta|rc))")
 _DECIMAL = re.compile(r"(\d+)(?:\.(\d+))?")
@@ -56,7 +57,7 @@ def as_versions(items: list[Any]) -> Versions | None:
 
 def order_of_versions(items: Sequence[Any]) -> VersionOrder | None:
     """Return the order of these items, if all are versions of one thing and cannot well be else."""
-    if not all(isinstance(item, str) for item in items):
+    if len(items) > MOST_VERSIONS or not all(isinstance(item, str) for item in items):
         return None
     if not looks_like_versions(items):
         return None
