@@ -85,5 +85,5 @@ def accepts(kind, data):
 
 if __name__ == "__main__":
     target = sys.argv.pop(1)
-    atheris.Spec(sys.argv, lambda data: accepts(target, data))
+    atheris.Setup(sys.argv, lambda data: accepts(target, data))
     atheris.Fuzz()
