@@ -81,7 +81,7 @@ def test_slow_probes_that_disagree_stop_with_a_stretch_and_can_go_on():
         return x < 12 or (x < 30 and runs[x] == 1)
 
     result = played(Finder(64, journal="j"), shows_late, 600)
-    assert result.status == "ambiguous" and "failing probably begins within" in result.reason
+    assert result.status == "ambiguous" and "disagree" in result.reason and result.candidates
     assert len(result.probes) <= 3 * 9
     assert played(Finder(64, journal="j", flaky=True), shows_late).failed == 12
 

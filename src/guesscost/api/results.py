@@ -74,7 +74,7 @@ class Result(Generic[Value]):
     spent: Amount
     probes: list[Probe[Value]]
     skipped: list[Value]  # Tried, but never with a verdict.
-    candidates: list[Value] | None  # If ambiguous, what may be the failing value at the boundary.
+    candidates: list[Value] | None  # Without an answer: the likeliest values for `failed`.
     reason: str
     passed_text: str | None
     failed_text: str | None

@@ -29,6 +29,11 @@ class Estimate(NamedTuple):
     above: int  # The first that is surely on the high side.
     seen: tuple[Seen, Seen, Seen]  # Up to `below`, in between, and from `above`.
 
+    @property
+    def is_clear(self) -> bool:
+        """Whether a boundary from `first` to `last` is more likely than not."""
+        return min(self.chance, self.sure) >= 0.5
+
 
 class ProvenShift(NamedTuple):
     """A shift of one metric, between two values that are proven to differ."""
@@ -70,6 +75,18 @@ class Progress(NamedTuple):
     is_retesting: bool = False
 
 
+class Stretch(NamedTuple):
+    """Where the change most likely begins, as far as an unfinished search can tell."""
+
+    members: Sequence[int]  # They rise. A range may be too long for `len`.
+    metric: str = ""  # The one of several that was being sought.
+
+    @property
+    def size(self) -> int:
+        members = self.members
+        return members.stop - members.start if isinstance(members, range) else len(members)
+
+
 class Conclusion(NamedTuple):
     """What the verdicts so far show. Values are indexes."""
 
@@ -79,6 +96,7 @@ class Conclusion(NamedTuple):
     interval: tuple[int, int] | None = None  # Where failing may begin.
     candidates: Sequence[int] | None = None
     disputed: Sequence[int] = ()  # The values whose verdicts contradict each other.
+    likeliest: Stretch | None = None  # If the search stopped short of an answer.
     assumes_one_change: bool = False
     confidence: float | None = None
     sides: tuple[Seen, Seen] | None = None  # The passing one and the failing one.

@@ -157,9 +157,8 @@ class TooSlow(NamedTuple):
 
 
 class TooNoisy(NamedTuple):
-    """No shift is proven or ruled out. `at` is the likely stretch, if there is one."""
+    """No shift is proven or ruled out."""
 
-    at: tuple[int, ...]
     runs: int
     noise: float
     status: Status = "ambiguous"
@@ -227,6 +226,19 @@ class Interrupted(NamedTuple):
     status: Status = "aborted"
 
 
+# The ways to end while the change is still being sought.
+CutShort: TypeAlias = (
+    Hidden
+    | TooManySkips
+    | AllSkipped
+    | TooNoisy
+    | MostProbes
+    | OutOfPatience
+    | LimitReached
+    | OverBudget
+    | NoVerdict
+    | Interrupted
+)
 Ending: TypeAlias = (
     Searching
     | Found

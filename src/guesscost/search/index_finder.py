@@ -13,7 +13,7 @@ from guesscost.core.amounts import counted
 from guesscost.journal.history import History
 from guesscost.notes import note
 from guesscost.search import endings
-from guesscost.search.conclusions import Conclusion, Progress
+from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Progress
 from guesscost.search.endings import Ending
 from guesscost.search.observations import Observations
 from guesscost.search.policies.ends import EndChecks
@@ -201,12 +201,21 @@ class IndexFinder:
     def conclusion(self) -> Conclusion:
         """Return what the verdicts show.
 
-        A search that was stopped, or whose answer is yet to be tested again, blames nobody.
+        A search that was stopped, or whose answer is yet to be tested again, blames nobody. It
+        gives its likeliest stretch instead.
         """
         conclusion = self.policy.conclusion()
         if self._stop or self._next_retest() is not None:
-            return conclusion._replace(culprit=None, candidates=None)
-        return conclusion
+            conclusion = conclusion._replace(culprit=None, candidates=None)
+        if not isinstance(self.ending, endings.CutShort) or conclusion.candidates:
+            return conclusion
+        if not (stretch := self.policy.likeliest()):
+            return conclusion
+        return conclusion._replace(
+            likeliest=stretch,
+            interval=(stretch.members[0], stretch.members[-1]),
+            candidates=stretch.members if stretch.size <= MOST_CANDIDATES else None,
+        )
 
     def progress(self) -> Progress:
         """Return what is still in question."""

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from guesscost.search import endings
-from guesscost.search.conclusions import Conclusion, Estimate, Progress, Seen
+from guesscost.search.conclusions import Conclusion, Estimate, Progress, Seen, Stretch
 from guesscost.search.endings import Ending, Status
 from guesscost.search.lookahead import LOPSIDED, Lookahead
 from guesscost.search.observations import Observations
@@ -83,6 +83,10 @@ class Bayesian(Policy):
                 sides=sides if low_passes else sides[::-1],
             )
         return conclusion._replace(estimate=estimate)
+
+    def likeliest(self) -> Stretch | None:
+        estimate = self._estimate()
+        return estimate and Stretch(range(estimate.first, estimate.last + 1))
 
     def _estimate(self) -> Estimate | None:
         if not self._counts:

@@ -8,11 +8,11 @@ from typing import Any, cast
 from guesscost.core.amounts import Exact
 from guesscost.core.problem import Prices, Problem, Side
 from guesscost.core.series import Series
-from guesscost.git.graph import Line
+from guesscost.git.graph import Graph, Line
 from guesscost.inputs.statement import Statement
 from guesscost.inputs.values.kinds import Stepped
 from guesscost.inputs.values.stretches import Stretches
-from guesscost.search.conclusions import Difference, Estimate, ProvenShift
+from guesscost.search.conclusions import Difference, Estimate, ProvenShift, Stretch
 from guesscost.search.costs.models import CostModel, Quote
 from guesscost.search.endings import Ending
 from guesscost.search.observations import Observations
@@ -131,6 +131,17 @@ class Chain:
             return None
         names = "first", "last", "likeliest", "below", "above"
         return estimate._replace(**{x: self.line.commits[getattr(estimate, x)] for x in names})
+
+    def likeliest(self, graph: Graph) -> Stretch | None:
+        """Return the line's likeliest commits, with all that their merges bring in."""
+        if not (stretch := self.policy.likeliest()):
+            return None
+        shift = 0 if self.policy.settings.low_passes else 1  # To the first commit that is new.
+        first, last = max(stretch.members[0] + shift, 1), stretch.members[-1] + shift
+        commits = self.line.commits
+        older = graph.behind(commits[first - 1], ())
+        members = graph.behind(commits[min(last, len(commits) - 1)], older)
+        return stretch._replace(members=sorted(members)) if members else None
 
     def _commits(self, places: tuple[int, int]) -> tuple[int, int]:
         return self.line.commits[places[0]], self.line.commits[places[1]]

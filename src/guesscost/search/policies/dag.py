@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from guesscost.git.graph import Suspects
 from guesscost.search import endings
-from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Progress
+from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Progress, Stretch
 from guesscost.search.endings import Ending, Status
 from guesscost.search.observations import Observations
 from guesscost.search.policies.chain import Chain, options_for_line
@@ -110,6 +110,15 @@ class Dag(Policy):
             sides=finished[-1].conclusion.sides if finished else None,
             estimate=latest.estimate(),
         )
+
+    def likeliest(self) -> Stretch | None:
+        if not self.observations.counts:
+            return None
+        if self.settings.confidence and self._chain:
+            return self._chain.likeliest(self._graph)
+        suspects = self._suspects()
+        is_sound = suspects.commits and not suspects.disputed()
+        return Stretch(sorted(suspects.commits)) if is_sound else None
 
     def _finished(self) -> list[Chain]:
         return self._behind + ([self._chain] if self._chain and self._chain.policy.ending else [])

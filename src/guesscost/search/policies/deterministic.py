@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from guesscost.search import endings
-from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Progress
+from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Progress, Stretch
 from guesscost.search.endings import Ending, Status
 from guesscost.search.observations import Observations
 from guesscost.search.policies.chooser import Chooser
@@ -63,6 +63,15 @@ class Deterministic(Policy):
             disputed=sorted({move.at for move in moves if move}),
             assumes_one_change=bool(interval) and self._is_located(),
         )
+
+    def likeliest(self) -> Stretch | None:
+        ledger, count = self._ledger, self.values.count
+        is_unbounded = self.settings.is_open and ledger.hi == count
+        if ledger.conflicts or is_unbounded or self._sides() == (None, None):
+            return None
+        shift = 0 if self.settings.low_passes else -1
+        members = range(max(ledger.lo + shift, 0), min(ledger.hi + shift + 1, count))
+        return Stretch(members) if members else None
 
     def _sides(self) -> tuple[int | None, int | None]:
         """Return the pass and the failure nearest the boundary."""

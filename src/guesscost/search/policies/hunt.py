@@ -27,7 +27,8 @@ from guesscost.search.stats.slopes import Slopes, Window
 PRIORS = (0.2, 0.03, 0.77)  # Of no shift, a creep and a step.
 SHORTEST_CREEP = 8  # Over fewer values, a creep is a few steps.
 WORTH_PROVING = 0.6  # Pairs are run while one boundary has this chance.
-WORTH_NAMING = 0.8  # A search that gives up names the likely stretch if a step has this chance.
+# A search that is stopped names a stretch if a step has this chance, and cuts it at these shares.
+WORTH_A_GUESS, TAILS = 0.5, (0.025, 0.975)
 NOISY_REPEATS = 3  # The fewest readings whose median is safe from one outlier.
 PAIRS_TO_REFUTE = 8  # After so many pairs that show next to nothing, a boundary is given up.
 LASTING_SHARE = 0.5  # Of a step, that must show between runs of equal age too.
@@ -136,8 +137,7 @@ class Hunt:
         has_lost_an_end = any(at not in self._testable for at in readings.ends)
         if (is_out_of_runs or has_lost_an_end) and not ending:
             self._test = None
-            likely = self._likely_span(chances) if chances.cells.sum() > WORTH_NAMING else ()
-            return endings.TooNoisy(likely, len(readings.series), self._filters.noise())
+            return endings.TooNoisy(len(readings.series), self._filters.noise())
         return ending
 
     def for_a_further_job(self, running: int) -> list[int]:
@@ -153,6 +153,18 @@ class Hunt:
         if not self._chances or self._chances.none > 0.5:
             return Progress(comparing=self._span)
         return Progress(self._likely_span(self._chances))
+
+    def likeliest(self) -> range | None:
+        """Return the values among which the step very likely lies, if there seems to be one."""
+        chances, readings = self._chances, self._readings
+        if readings.is_exact:
+            cell = readings.steepest(self._refuted)
+            is_a_shift = cell and abs(readings.change(*cell)) >= self._least
+            return range(cell[0] + 1, cell[1] + 1) if cell and is_a_shift else None
+        if not chances or chances.cells.sum() < WORTH_A_GUESS:
+            return None
+        first, last = (quantile(chances.cells, share)[0] for share in TAILS)
+        return range(self._filters.edges[first] + 1, self._filters.edges[last + 1] + 1)
 
     def _weigh(self) -> Chances:
         """Return the probability of no shift, a gradual shift, or a step in each gap."""

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from guesscost.search.conclusions import Conclusion, Progress
+from guesscost.search.conclusions import Conclusion, Progress, Stretch
 from guesscost.search.endings import Ending
 from guesscost.search.observations import Observations
 from guesscost.search.spec import Spec
@@ -37,6 +37,10 @@ class Policy(ABC):
 
     @abstractmethod
     def conclusion(self) -> Conclusion: ...
+
+    @abstractmethod
+    def likeliest(self) -> Stretch | None:
+        """Return the best guess at where the change begins, or None if nothing points anywhere."""
 
     def is_unneeded(self, index: int) -> bool:
         """Tell whether a running probe can no longer tell us anything."""

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from guesscost.search import endings
-from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Progress
+from guesscost.search.conclusions import MOST_CANDIDATES, Conclusion, Progress, Stretch
 from guesscost.search.endings import Ending
 from guesscost.search.observations import Observations
 from guesscost.search.policies.findings import Proof
@@ -93,6 +93,14 @@ class Regression(Policy):
             candidates=range(low + 1 + shift, high + 1 + shift) if is_hidden else None,
             confidence=min(each.confidence for each in self._leads.proofs),
         )
+
+    def likeliest(self) -> Stretch | None:
+        if not (self._hunt and self._lead and (after := self._hunt.likeliest())):
+            return None
+        shift = 0 if self.settings.low_passes else -1
+        is_named = self._lead.row != ALL_ALIKE and len(self._runs.metrics()) > 1
+        metric = self._runs.names[self._lead.row] if is_named else ""
+        return Stretch(range(after.start + shift, after.stop + shift), metric)
 
     def _start(self, searched: tuple[int, int]) -> None:
         """Begin anew on this range, with none of the verdicts taken in."""

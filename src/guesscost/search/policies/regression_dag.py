@@ -12,7 +12,14 @@ from typing import NamedTuple
 
 from guesscost.git.graph import Line
 from guesscost.search import endings
-from guesscost.search.conclusions import Conclusion, Difference, Kind, Progress, ProvenShift
+from guesscost.search.conclusions import (
+    Conclusion,
+    Difference,
+    Kind,
+    Progress,
+    ProvenShift,
+    Stretch,
+)
 from guesscost.search.endings import Ending
 from guesscost.search.observations import Observations
 from guesscost.search.policies.chain import Chain, options_for_line
@@ -93,6 +100,13 @@ class RegressionDag(Policy):
             culprit=commit if is_found else None,
             witnesses=[parent] if is_found else [],
         )
+
+    def likeliest(self) -> Stretch | None:
+        stretch, branch = self._chains[-1].likeliest(self._graph), self._branches[-1]
+        if stretch or not branch.shifts:
+            return stretch
+        parent, merge = branch.shifts[0].sides  # Nothing is known yet of what the merge brought in.
+        return Stretch(sorted(self._graph.behind(merge, self._graph.behind(parent, ()))))
 
     def _go_on_from(self, chain: Chain) -> None:
         """Queue the branches of the merges that a finished line has found, and begin the next."""

@@ -5,10 +5,13 @@ from collections.abc import Callable
 from guesscost.core.amounts import counted, show
 from guesscost.display.charts import chart_lines
 from guesscost.display.columns import columns, duration
-from guesscost.search.endings import AllAlike, OutOfPatience
+from guesscost.display.shell import printable
+from guesscost.search.conclusions import Estimate, Stretch
+from guesscost.search.endings import AllAlike
 from guesscost.search.snapshot import Snapshot
+from guesscost.search.spec import Spec
 from guesscost.search.text.figures import listed
-from guesscost.search.text.result_text import ResultText
+from guesscost.search.text.result_text import ResultText, span_of
 from guesscost.search.text.retest_text import times_tested
 from guesscost.search.text.shift_charts import charts
 from guesscost.search.text.suite_text import is_placed, other_metric_lines, table_rows
@@ -23,7 +26,7 @@ def answer_lines(snapshot: Snapshot, describe: Callable[[int], list[str]]) -> li
     lines = _culprit(snapshot, describe) if is_one_commit else [_headline(snapshot)]
     has_a_bracket = conclusion.step or not spec.options.regression
     is_open = status in ("conflict", "budget", "ambiguous")
-    if is_open and has_a_bracket and not isinstance(snapshot.ending, OutOfPatience):
+    if is_open and has_a_bracket:
         title = "Tested" if conclusion.confidence is None else "So far"
         lines.append(f"{title}: {text.bracket()}.")
     if rows := table_rows(snapshot):
@@ -32,6 +35,9 @@ def answer_lines(snapshot: Snapshot, describe: Callable[[int], list[str]]) -> li
         commits = [high for low, high in steps if is_placed(snapshot, low, high)]
         lines += ["{}: {} ({})".format(spec.name(at), *describe(at)) for at in commits]
     lines += other_metric_lines(snapshot)
+    is_in_the_bracket = conclusion.estimate and conclusion.estimate.is_clear and not spec.graph
+    if conclusion.likeliest and not is_in_the_bracket:
+        lines.append(_likeliest(spec, conclusion.likeliest, conclusion.estimate))
     if spec.settings.margin and conclusion.passed is not None and status != "conflict":
         safe = spec.settings.safe(conclusion.passed)
         name = "outside the range" if safe is None else spec.name(safe)
@@ -40,7 +46,8 @@ def answer_lines(snapshot: Snapshot, describe: Callable[[int], list[str]]) -> li
     if status not in ("aborted", "budget") and len(steps) <= 1:
         lines += times_tested(snapshot)
     lines += [*text.metrics(), *text.caveats()]
-    if candidates := list(map(spec.name, conclusion.candidates or ())):
+    if conclusion.candidates and not conclusion.likeliest:
+        candidates = list(map(spec.name, conclusion.candidates))
         side = "shift" if spec.options.regression else "failing side"
         lines.append(f"The {side} may begin at: {listed(candidates)}.")
     if skipped := list(map(spec.name, snapshot.never_judged)):
@@ -62,6 +69,21 @@ def _headline(snapshot: Snapshot) -> str:
         return f"No value passed. {reason[0].upper()}{reason[1:]}."
     title = "Stopped" if ending.status == "budget" else ending.status.replace("_", " ").capitalize()
     return f"{title}: {text.reason()}."
+
+
+def _likeliest(spec: Spec, stretch: Stretch, estimate: Estimate | None) -> str:
+    first, last = stretch.members[0], stretch.members[-1]
+    if stretch.size == 1:
+        place = spec.name(first)
+    elif spec.graph:  # A..B would leave out A, as in git.
+        place = f"the {stretch.size} commits from {spec.name(first)} to {spec.name(last)}"
+    else:
+        place = span_of(spec, first, last)
+    if estimate and stretch.size > 2:
+        place += f", and above all {spec.name(estimate.likeliest)}"
+    change = "shift" if spec.options.regression else "change"
+    change += printable(f" in {stretch.metric!r}") if stretch.metric else ""
+    return f"Likeliest place of the {change}, not proven: {place}."
 
 
 def _culprit(snapshot: Snapshot, describe: Callable[[int], list[str]]) -> list[str]:

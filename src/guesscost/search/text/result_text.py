@@ -88,10 +88,9 @@ class ResultText:
             case endings.TooSlow():
                 cause = f"{names[0]} and {names[1]} both time out, or nearly"
                 return f"{cause}; give a longer {option('timeout')}"
-            case endings.TooNoisy(_, runs, noise):
+            case endings.TooNoisy(runs, noise):
                 differ = f"two runs in a row differ by about {share_words(noise)}"
-                hunch = f", though one seems to lie from {names[0]} to {names[1]}" if names else ""
-                return f"after {runs} runs, no shift is proven or ruled out{hunch}; {differ}"
+                return f"after {runs} runs, no shift is proven or ruled out; {differ}"
             case endings.Unsettled(_, runs):
                 if not (self._conclusion.differences or self._conclusion.quiet):
                     return f"{names[0]} and {names[1]} have no metric in common"
@@ -99,7 +98,7 @@ class ResultText:
             case endings.MostProbes(most):
                 return f"the limit of {most} probes is reached"
             case endings.OutOfPatience():
-                return f"the verdicts disagree, and {self._likeliest(estimate)}"
+                return "the verdicts disagree"
             case endings.LimitReached(name):
                 return f"{option(name)} is reached"
             case endings.OverBudget(budget):
@@ -214,7 +213,7 @@ class ResultText:
     def _estimated(self, estimate: Estimate) -> str:
         if estimate.chance < 0.5:
             return "no boundary shows in this direction"
-        if estimate.sure < 0.5:
+        if not estimate.is_clear:
             return "no boundary is clear yet"
         place = "at" if estimate.first == estimate.last else "within"
         span = span_of(self._spec, estimate.first, estimate.last)
@@ -224,13 +223,6 @@ class ResultText:
         span = span_of(self._spec, estimate.first, estimate.last)
         sure = f"with {percent(estimate.sure)} confidence"
         return f"failing sets in gradually, and is halfway within {span}, {sure}"
-
-    def _likeliest(self, estimate: Estimate | None) -> str:
-        if not estimate or estimate.chance < 0.5:
-            return "no boundary shows yet"
-        span = span_of(self._spec, estimate.first, estimate.last)
-        likeliest = f"the likeliest place is {self._name(estimate.likeliest)}"
-        return f"failing probably begins within {span}; {likeliest}"
 
     def _on_the_merges(self) -> list[str]:
         """Name each merge with a shift of which its branches show nothing."""

@@ -24,7 +24,7 @@ def options_to_go_on(snapshot: Snapshot) -> list[str] | None:
             return ["--fix"]
         case endings.TooManySkips(in_a_row):
             return ["--max-skips", str(2 * max(spec.settings.max_skips, in_a_row))]
-        case endings.MostProbes(runs) | endings.TooNoisy(_, runs):
+        case endings.MostProbes(runs) | endings.TooNoisy(runs):
             if runs >= spec.settings.most_probes:
                 return ["--max-probes", str(2 * runs)]
         case endings.Unsettled(_, runs) if "unsure" in kinds:
