@@ -8,7 +8,9 @@ import re
 import shlex
 import shutil
 import subprocess
+import time
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -17,9 +19,11 @@ from repositories import ADD
 from snapshots import sh
 
 from guesscost import InputError
-from guesscost.api.past_searches import account, log_entries, resumable
+from guesscost.api import past_searches
+from guesscost.api.past_searches import account, log_documents, log_entries, resumable
 from guesscost.cli.bisect import bisect
 from guesscost.cli.run import run
+from guesscost.display.exact_json import to_json
 from guesscost.display.shell import command_line
 from guesscost.journal.account import without_secrets
 from guesscost.journal.reports import markdown, page
@@ -186,14 +190,40 @@ def test_any_damage_gives_printable_lines_or_a_refusal(stopped):
             del record[key]
         stopped.write_text("".join(f"{json.dumps(x)}\n" for x in copies[: rng.choice([-1, 99])]))
         assert all(line.isprintable() for entry in log_entries(5) for line in entry)
+        assert json.loads(to_json(list(log_documents(5))))
         with suppress(InputError):
+            assert "status" in json.loads(to_json(past_searches.document(None)))
             assert markdown(*without_secrets(account(None)[0])).replace("\n", "").isprintable()
             assert page(*without_secrets(account(None)[0])).replace("\n", "").isprintable()
             assert resumable(None).args
 
 
+def test_show_gives_the_very_json_of_the_search():
+    args = "run", "--values", f"0.10,1e-30,{10**40 + 1}", "--labels", "--cost", "x/3", "--json"
+    printed = cli(*args, "--", "test", "{}", "=", "0.10").stdout
+    assert cli("show", "--json", "-o", "r.md", cwd=".").stdout == printed
+    assert Path("r.md").exists()
+    printed = cli("run", 10**30, "--cost", 1, "--max-probes", 2, "--json", "--", "true", code=4)
+    assert cli("show", "--json").stdout == printed.stdout
+
+
+def test_log_as_json(stopped):
+    (entry,) = document("log")
+    assert abs(datetime.fromisoformat(entry.pop("time")).timestamp() - time.time()) < 600
+    assert shlex.split(entry.pop("command"))[:3] == ["guesscost", "run", "100"]
+    assert entry == {"folder": os.getcwd(), "status": "budget", "journal": str(stopped)}
+
+
+def test_a_search_that_was_killed_has_the_same_keys(stopped):
+    whole = document("show")
+    stopped.write_text("".join(stopped.read_text().splitlines(keepends=True)[:-1]))
+    cut = document("show")
+    assert (cut.keys(), cut["probes"][0].keys()) == (whole.keys(), whole["probes"][0].keys())
+    assert cut["status"] == document("log")[0]["status"] == "aborted"
+
+
 def test_nothing_to_come_back_to():
-    assert "No search yet" in cli("log").stdout
+    assert "No search yet" in cli("log").stdout and document("log") == []
     assert "no search yet" in cli("show", code=2).stderr
     cause = ctypes.FormatError(2).rstrip(".") if WINDOWS else "No such file"
     assert cause in cli("resume", "nothing", code=2).stderr

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 from guesscost.api.results import Result, result_of
 from guesscost.api.running import Command, program_of
 from guesscost.api.transcript import Screen, Transcript
+from guesscost.display.exact_json import to_json
 from guesscost.errors import GuesscostError, InputError
 from guesscost.journal.masking import digests_of_secrets
 from guesscost.journal.records import Record
@@ -145,6 +146,7 @@ def _stop_record(snapshot: Snapshot, report: Report, output: str | None, more: l
         "secrets": digests_of_secrets([*answer, *report.evidence, *details, *more]),
         "output": output,
         "go_on": report.go_on,
+        "document": to_json(report.document),  # As text, which keeps its numbers exact.
         "rule": report.unclear_rule,
         "table": table_rows(snapshot),
         "charts": [[title, list(map(list, rows))] for title, rows in drawn],

@@ -1,13 +1,14 @@
 """Past searches, as the command line lists, shows and resumes them."""
 
+import dataclasses
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from guesscost.display.shell import printable
 from guesscost.errors import InputError
 from guesscost.inputs.text_files import file_name
-from guesscost.journal.account import Account, account_of, log_entry
+from guesscost.journal.account import Account, account_of, log_document, log_entry, result_document
 from guesscost.journal.stored import read_stored, recent
 
 MOST_LISTED_BYTES = 2**24  # One huge journal must not hold up the list of all.
@@ -31,6 +32,22 @@ def log_entries(most: int | None) -> Iterator[list[str]]:
             yield [f"Not listed: {printable(error).rpartition(';')[0]}.", f"  {printable(path)}"]
     if most is not None and len(paths) > most:
         yield [f"{len(paths) - most} more; --all lists them."]
+
+
+def log_documents(most: int | None) -> Iterator[dict[str, Any]]:
+    for path in recent()[:most]:
+        try:
+            yield log_document(read_stored(path, MOST_LISTED_BYTES))
+        except InputError:
+            yield dict.fromkeys(("time", "folder", "command", "status")) | {"journal": str(path)}
+
+
+def document(journal: str | None) -> dict[str, Any]:
+    """Return a search's result as its own --json gave it."""
+    from guesscost.api.results import Result  # The other commands need not wait for it.
+
+    keys = [*(field.name for field in dataclasses.fields(Result)), "plan"]
+    return result_document(read_stored(journal), keys)
 
 
 def account(journal: str | None) -> tuple[Account, Path, list[str] | None]:

@@ -3,9 +3,10 @@ import os
 import click
 
 from guesscost.api.output_files import writing
-from guesscost.api.past_searches import account
+from guesscost.api.past_searches import account, document
 from guesscost.cli.terminal import say, strong
 from guesscost.core.amounts import counted
+from guesscost.display.exact_json import to_json
 from guesscost.display.shell import resume_line
 from guesscost.errors import InputError, quoted
 from guesscost.journal.account import without_secrets
@@ -19,7 +20,8 @@ _WRITERS = {".md": markdown, ".html": page}
 @click.option(
     "-o", "--output", metavar="FILE", help="Write a report: FILE.md, or FILE.html with charts."
 )
-def show(journal: str | None, output: str | None) -> None:
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def show(journal: str | None, output: str | None, as_json: bool) -> None:
     """Show a search's result and its evidence.
 
     JOURNAL is the latest by default. Nothing is run.
@@ -40,6 +42,9 @@ def show(journal: str | None, output: str | None) -> None:
             file.write(write(found, bool(secrets)).encode())
         hidden = f", with {counted(secrets, 'likely credential')} masked" if secrets else ""
         say(f"Wrote {output}{hidden}", err=True)
+    if as_json:
+        say(to_json(document(str(path))))
+    if as_json or output is not None:
         return
     lines = [found.command, ""] if found.command else []
     lines += found.evidence

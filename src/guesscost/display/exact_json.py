@@ -29,11 +29,22 @@ def to_json(item: Any) -> str:
         )
     if isinstance(item, list):
         return "[" + ", ".join(map(to_json, item)) + "]"
+    if isinstance(item, _Number):
+        return item
     if isinstance(item, Decimal):
         return f"{item:f}"
     if isinstance(item, Fraction):
         return in_full(item)
     return json.dumps(item if isinstance(item, float) else str(item))
+
+
+def from_json(text: str) -> Any:
+    """Read JSON, so that `to_json` writes each number again as it stood."""
+    return json.loads(text, parse_float=_Number)
+
+
+class _Number(str):
+    """The digits of a number that is not whole."""
 
 
 def _key(name: str) -> str:

@@ -3,12 +3,15 @@
 import re
 import time
 from collections import Counter
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from datetime import datetime
+from typing import Any, NamedTuple
 
 from guesscost.core.amounts import counted
 from guesscost.display.charts import Chart, ChartRow
 from guesscost.display.columns import columns, duration
+from guesscost.display.exact_json import from_json
 from guesscost.display.shell import command_line, printable
 from guesscost.inputs.numbers.parsing import number_in
 from guesscost.journal.journal_file import logs_of
@@ -39,6 +42,35 @@ def log_entry(stored: Stored) -> list[str]:
     what = what if len(what) <= LONGEST_IN_LOG else f"{what[:LONGEST_IN_LOG]}..."
     damage = " (damaged)" if stored.damaged else ""
     return [f"{when}  {_answer(stored)[0]}{damage}", f"  {what}", f"  {printable(stored.path)}"]
+
+
+def log_document(stored: Stored) -> dict[str, Any]:
+    """Return a search's entry in the log, for JSON."""
+    return {
+        "time": datetime.fromtimestamp(stored.changed).astimezone().isoformat(timespec="seconds"),
+        "folder": stored.call and stored.call["folder"],
+        "command": _command(stored),
+        "status": _status(stored),
+        "journal": str(stored.path),
+    }
+
+
+def result_document(stored: Stored, keys: Iterable[str]) -> dict[str, Any]:
+    """Return the JSON of the last call. Without a stored one, most of these keys are null."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(document := from_json((stored.stop or {}).get("document", "")), dict):
+            return document | {"journal": str(stored.path)}
+    of_a_probe = "value", "outcome", "cost", "seconds", "reading", "readings", "at_least"
+    probes = [{key: record.get(key) for key in of_a_probe} for record in _verdicts(stored)]
+    known = {"status": _status(stored), "reason": _answer(stored)[0], "probes": probes}
+    return dict.fromkeys(keys) | known | {"journal": str(stored.path)}
+
+
+def _status(stored: Stored) -> str | None:
+    """None if the journal's maker stores no result: Python, or a release before version 3."""
+    if stored.stop:
+        return stored.stop.get("status")
+    return "searching" if stored.is_running else "aborted" if stored.call else None
 
 
 def account_of(stored: Stored) -> Account:

@@ -117,6 +117,7 @@ def is_record(record: Any) -> bool:
             lists = record.get("answer"), record.get("evidence"), [] if go_on is None else go_on
             digests = record.get("secrets", [])
             is_whole = all(map(_are_texts, (*lists, digests)))
+            is_whole &= all(isinstance(record.get(key, ""), str) for key in ("status", "document"))
             is_whole &= _is_list_of(_are_texts, record.get("table", []))
             is_whole &= _is_list_of(_is_chart, record.get("charts", []))
             return is_whole and all(re.fullmatch(r"[1-9][0-9]{0,8} \w+", x) for x in digests)
