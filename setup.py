@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import subprocess
 import sys
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
@@ -37,6 +38,14 @@ class BuildKernels(build_ext):
         super().build_extension(extension)
 
 
+def has_mingw():
+    """Tell whether gcc is MinGW's. That of Cygwin or MSYS2 would abort the whole install."""
+    gcc = shutil.which("gcc")
+    return (
+        bool(gcc) and b"mingw" in subprocess.run([gcc, "-dumpmachine"], capture_output=True).stdout
+    )
+
+
 def description():
     """The README without its relative links, which would lead nowhere on a package index."""
     text = re.sub(r"!\[.*\]\(.*\)\n", "", Path("README.md").read_text(encoding="utf-8"))
@@ -55,7 +64,7 @@ kernels = Extension(
     optional=True,
 )
 options = {"bdist_wheel": {"py_limited_api": "cp311"}} if stable_abi else {}
-if sys.platform == "win32" and shutil.which("gcc"):  # MSVC has no 128-bit integers.
+if sys.platform == "win32" and has_mingw():  # MSVC has no 128-bit integers.
     options["build_ext"] = {"compiler": "mingw32"}
     # There GCC spills vectors to a stack that it has not aligned (its bug 54412).
     kernels.extra_compile_args += ["-DMS_WIN64=", "-Wa,-muse-unaligned-vector-move"]
