@@ -1,5 +1,6 @@
 """The ways to name commits, and patches for them."""
 
+import time
 from pathlib import Path
 
 import pytest
@@ -24,8 +25,8 @@ def test_no_good_commit_from_python():
 
 def test_a_date_is_the_last_commit_before_that_day_begins():
     times = {"eve": "02-28T23:59:59", "noon": "03-01T00:00:00", "late": "03-02T12:00:00"}
-    for name, time in times.items():
-        sh(f"export GIT_COMMITTER_DATE=2090-{time}; {ADD} add {name}")
+    for name, moment in times.items():
+        sh(f"export GIT_COMMITTER_DATE=2090-{moment}; {ADD} add {name}")
     assert sh("git rev-parse --short eve") in finds(
         "noon", "2090-03-01", "--", "test", "!", "-e", "noon"
     )
@@ -34,10 +35,30 @@ def test_a_date_is_the_last_commit_before_that_day_begins():
 
 
 @pytest.mark.parametrize(
+    ("date", "first"),
+    [("yesterday", "hours"), ("30.minutes.ago", "minutes"), ("2 weeks ago", "days")],
+)
+def test_dates_in_words_are_read_as_git_reads_them(date, first):
+    for name, seconds in {"weeks": 2e6, "days": 2e5, "hours": 7200, "minutes": 600}.items():
+        sh(f"export GIT_COMMITTER_DATE='{int(time.time() - seconds)} +0000'; {ADD} add {name}")
+    said = finds(first, date, "--", "test", "!", "-e", first)
+    assert f"took '{date}' as {sh(f'git rev-parse --short=12 {first}^')}" in said
+
+
+def test_a_day_as_the_new_end_is_said_to_be_left_out():
+    sh(f"export GIT_COMMITTER_DATE=2090-03-02T08:00:00; {ADD} add early")
+    probe = "--", "test", "!", "-e", "early"
+    assert "write '2090-03-02 23:59:59'" in cli("bisect", "a", "2090-03-02", *probe, code=3).stderr
+    finds("early", "a", "2090-03-02 9:00", *probe)
+
+
+@pytest.mark.parametrize(
     ("args", "cause"),
     [
         ("1971-01-01", "no commit here is older"),
         ("9000.years.ago", "no commit here is older"),
+        ("100.years.ago", "no commit here is older"),
+        ("v1.may", "names no commit"),
         ("2026-13-45", "is no date"),
         ("good...main", "three dots"),
         ("good..main d", "names both ends"),

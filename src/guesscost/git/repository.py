@@ -70,13 +70,13 @@ class Repository:
         environment = dict(os.environ) if folder == Path.cwd() else clean_environment()
 
         def locate(what: str) -> Reply:
-            return _call(["rev-parse", what], folder, environment)
+            return _call(["rev-parse", what], folder, environment | {"LANGUAGE": "en"})
 
         found = locate("--absolute-git-dir")
-        if found.code and "safe.directory" in found.errors:
-            raise GitError(f"git refuses this repository ({found.reason()})")
-        if found.code:
+        if found.code and "not a git repository (or any" in found.errors:
             raise InputError(f"the folder {quoted(folder)} is in no git repository; change to one")
+        if found.code:
+            raise GitError(f"git refuses to work here ({found.reason()}); put that right first")
         git_folder, top = Path(found.output), locate("--show-toplevel").output
         if not git_folder.is_dir():  # The git of Cygwin or MSYS2 gives /c/work for C:\work.
             raise GitError(
@@ -149,7 +149,7 @@ class Repository:
         name = self.resolve(revision)
         found = name and self.resolve(f"{name}^{{commit}}")
         if not found or found.startswith("^"):
-            remedy = "run git fetch --unshallow" if self.shallow_ends() else "check it with git log"
+            remedy = self.remedy_if_shallow() or "check it with git log"
             raise InputError(f"{quoted(revision)} names no commit here; {remedy}")
         return found
 
@@ -167,6 +167,10 @@ class Repository:
         """Return the commits whose parents a shallow clone lacks."""
         path = self.common_folder() / "shallow"
         return set(path.read_text().split()) if path.exists() else set()
+
+    def remedy_if_shallow(self) -> str | None:
+        remedy = "this clone is shallow, so run git fetch --unshallow --tags"
+        return remedy if self.shallow_ends() else None
 
     def describe(self, commit: str) -> list[str]:
         """Return a commit's subject, and its author and date."""

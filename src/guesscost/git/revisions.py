@@ -7,9 +7,20 @@ from typing import NamedTuple
 
 from guesscost.errors import InputError, option, quoted
 from guesscost.git.repository import Repository
+from guesscost.notes import note
 
 NO_GOOD = "-"
-_DAYS = {"hour": 1 / 24, "day": 1, "week": 7, "month": 30.44, "year": 365.25}
+_DAY = r"([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})"
+_UNIT = r"(second|minute|hour|day|week|month|year)s?"
+_MONTH = r"(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(r?uary|ch|il|[ey]|ust|t?ember|ober)?"
+_DAY_OF_A_MONTH = r"([0-2]?[0-9]|3[01])"
+# The dates that are left to git. It would take any text for one, even a misspelt tag.
+_IN_WORDS = (
+    rf"(([1-9][0-9]{{0,3}} {_UNIT} )+ago|now|yesterday"
+    rf"|last ({_UNIT}|(mon|tues|wednes|thurs|fri|satur|sun)day)"
+    rf"|({_MONTH} {_DAY_OF_A_MONTH}|{_DAY_OF_A_MONTH} {_MONTH})( (19|20)[0-9]{{2}})?)"
+    r"( ([012]?[0-9](:[0-5][0-9]){1,2}|1?[0-9] ?[ap]m|noon|midnight))?"
+)
 
 
 class Revision(NamedTuple):
@@ -60,27 +71,37 @@ def _revision(repository: Repository, name: str, newest: str) -> Revision:
 
     A date stands for the last commit before it, along the first parents of `newest`.
     """
-    if repository.resolve(name) or (moment := _moment(name)) is None:
+    if repository.resolve(name) or (moment := _moment(repository, name)) is None:
         return Revision(name, repository.commit(name))
     args = "rev-list", "--first-parent", "--timestamp", repository.commit(newest), "--"
     for time, commit in map(str.split, repository.run(*args).splitlines()):
         if int(time) < moment:
+            _say_what_a_date_means(name, moment, commit)
             return Revision(name, commit)
-    remedy = "run git fetch --unshallow" if repository.shallow_ends() else "give a later date"
+    remedy = repository.remedy_if_shallow() or "give a later date"
     raise InputError(f"no commit here is older than {quoted(name)}; {remedy}")
 
 
-def _moment(text: str) -> float | None:
-    """Read a date as a timestamp, or return None if the text is none.
+def _say_what_a_date_means(text: str, moment: float, commit: str) -> None:
+    taken = f"took {quoted(text)} as {commit[:12]}, the last commit before"
+    if re.fullmatch(_DAY, text):
+        note(f"{taken} that day; to take in the day itself, write '{text} 23:59:59'")
+    else:
+        note(f"{taken} {datetime.fromtimestamp(moment):%Y-%m-%d %H:%M}")
 
-    Git would take any text for some date, and a day for its present hour.
-    """
-    if ago := re.fullmatch(rf"([0-9]{{1,4}})[ .]({'|'.join(_DAYS)})s?[ .]ago", text):
-        return datetime.now().timestamp() - int(ago[1]) * _DAYS[ago[2]] * 86400
-    if not (date := re.fullmatch(r"([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})([ T].+)?", text)):
+
+def _moment(repository: Repository, text: str) -> float | None:
+    """Read a date as a timestamp, or return None if the text is none."""
+    if date := re.fullmatch(rf"{_DAY}(?:[ T]([0-9]{{1,2}})(.*))?", text):
+        year, month, day, hour, rest = date.groups("")  # Git would take a day at the present hour.
+        written = f"{year}-{month:0>2}-{day:0>2}T{hour:0>2}{rest}"
+        try:
+            return datetime.fromisoformat(written).timestamp()
+        except (ValueError, OverflowError):
+            raise InputError(f"{quoted(text)} is no date; write one like 2026-03-01") from None
+    if not re.fullmatch(_IN_WORDS, re.sub(r"[ .,_]+", " ", text.lower())):
         return None
-    year, month, day, time = date.groups("")
-    try:
-        return datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}{time}").timestamp()
-    except (ValueError, OverflowError):
-        raise InputError(f"{quoted(text)} is no date; write one like 2026-03-01") from None
+    now = int(datetime.now().timestamp())
+    seconds = int(repository.run("rev-parse", f"--until={text}").partition("=")[2])
+    is_before_1970 = text.lower().endswith("ago") and seconds >= now  # There git loses count.
+    return 0 if is_before_1970 else seconds
