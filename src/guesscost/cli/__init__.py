@@ -102,12 +102,20 @@ def main() -> NoReturn:
     except OSError as error:
         from guesscost.system import system
 
+        _require_a_working_folder()
         # Python would try to write the rest once more on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         if error.errno == system.CLOSED_PIPE and not error.filename:  # As with `| more`.
             sys.exit(1)
         _fail(f"cannot write the output: {error.strerror}; send it elsewhere", 1)
     sys.exit(code or 0)
+
+
+def _require_a_working_folder() -> None:
+    try:
+        os.getcwd()
+    except FileNotFoundError:
+        _fail("the working folder has been deleted; change to one that exists", 1)
 
 
 def _tell(message: str) -> None:

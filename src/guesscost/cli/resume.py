@@ -65,7 +65,7 @@ def resume(context: click.Context, /, journal: str | None, **_: Any) -> None:
         raise InputError(f"there is no folder {folder} here; in the right one, run: {line}")
     if not stored.is_own:
         _confirm(stored, line)
-    is_elsewhere = os.path.realpath(os.curdir) != str(stored.folder)
+    is_elsewhere = not os.path.samefile(os.curdir, stored.folder)
     try:
         os.chdir(stored.folder)
     except OSError as error:

@@ -1,3 +1,4 @@
+import os
 from functools import partial
 from typing import Any
 
@@ -33,6 +34,7 @@ def run(context: click.Context, /, **flags: Any) -> None:
       guesscost run 1.. --below 200ms -- ./latency.sh {}
       guesscost run 1.. --step x2 --flaky --jobs 4 -- ./try.sh {}
     """
+    os.getcwd()  # If it has been deleted, no journal is begun.
     command, board = command_from(context.args, flags), Board(flags["quiet"])
     with working(), held():
         _, source, _, _ = problem_parts(flags | {"threshold": True})

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import signal
 import sys
 from collections.abc import Iterator
@@ -35,12 +36,9 @@ def require_program(program: Program, folder: Path = Path()) -> None:
     name = program.args[0]
     is_there = os.path.dirname(name) and os.path.exists(folder / name)
     code = NOT_RUNNABLE if is_there else NOT_FOUND
-    if (
-        "{}" not in name
-        and not system.find_program(name, folder)
-        and program.action(code) == "abort"
-    ):
-        fault = "not found; check its name and path"
+    may_vary = "{}" in name and not re.fullmatch(r"\w+=[^/\\]*", name)  # Unlike LIMIT={}.
+    if not (may_vary or system.find_program(name, folder)) and program.action(code) == "abort":
+        fault = f"not found; {program.remedy_if_missing()}"
         if code == NOT_RUNNABLE:
             fault = f"not executable; {system.TO_MAKE_RUNNABLE}"
         raise GuesscostError(f"the command {quoted(name)} is {fault}")
@@ -223,6 +221,8 @@ class Processes:
         exit, detail = _exit(answer)
         see = f"see {slot.outputs[-1].path}, or " if self.logs else ""
         remedy = f"{see}give it a meaning with {option('on')}"
+        if answer.get("ending") == "missing":
+            remedy = self.program.remedy_if_missing()
         verdict = Verdict(self.program.action(exit.code), detail, remedy, exit=exit)
         judge = self._judge
         if judge and (failure := judge.search(x for each in slot.outputs for x in each.parts())):

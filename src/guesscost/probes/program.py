@@ -74,6 +74,17 @@ class Program:
             return self.action(None) if self.timeout <= seconds + 1e-6 else None
         return self.action(None if seconds > self.timeout else exit.code)
 
+    def remedy_if_missing(self) -> str:
+        """Say what to do if the program is not found. It may have been written for a shell."""
+        first = self.args[0]
+        if os.path.isfile(first):
+            return "check the program on its #! line"
+        if re.match(r"[A-Za-z_]\w*=", first):
+            return "no shell is started to set a variable, so put the word env before it"
+        if re.search(r"\s", first):
+            return "no shell is started to split it into words, so put sh -c before it"
+        return "check its name and path"
+
     def check(self, values: Values) -> None:
         """Refuse a label that a shell would read as more than a word."""
         if values.numeric:
