@@ -13,6 +13,7 @@ from guesscost.journal.records import Record
 from guesscost.probes.output import stored_tail
 from guesscost.search import endings
 from guesscost.search.options import Options
+from guesscost.search.runner import Inside as Inside
 from guesscost.search.runner import Runner
 from guesscost.search.snapshot import Snapshot
 from guesscost.search.spec import spec_for
@@ -40,6 +41,8 @@ class Report(NamedTuple):
     go_on: list[str] | None  # The options for `resume`, if the search can go on.
     choices: list[str]  # The metrics to choose from, if that is why it stopped.
     unclear_rule: str | None  # The `--require` that such a choice replaces.
+    submodules: list[Inside]  # Those that the culprit moves, if it does nothing else.
+    merge_base: tuple[str, ...]  # It and GOOD, if it is what ended the search.
 
 
 class NarratedSearch:
@@ -93,6 +96,7 @@ class NarratedSearch:
         result, ending, name = result_of(snapshot), snapshot.ending, snapshot.spec.name
         has_news = journal and (result.probes or result.status != "aborted")
         question = ending if isinstance(ending, endings.Question) else None
+        culprit = snapshot.conclusion.culprit
         report = Report(
             status=result.status,
             reason=result.reason,
@@ -106,6 +110,8 @@ class NarratedSearch:
             go_on=options_to_go_on(snapshot),
             choices=choice_lines(question.limit, question.choices) if question else [],
             unclear_rule=question.limit.rule if question else None,
+            submodules=[] if culprit is None else self._runner.submodules(culprit),
+            merge_base=tuple(map(name, ending.at)) if isinstance(ending, endings.MergeBase) else (),
         )
         if not journal:
             return report

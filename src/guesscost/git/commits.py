@@ -9,6 +9,7 @@ from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.git.graph import OLDER, Graph
 from guesscost.git.repository import Repository
 from guesscost.git.revisions import Revision
+from guesscost.notes import note
 
 
 class WalkOptions(NamedTuple):
@@ -37,25 +38,31 @@ def commits_between(
     if not any(first in row for row in rows):  # As a parent it is the merge base: no second walk.
         bases = (repository.answer("merge-base", "--all", first, last) or "").split()
     if not bases:
-        remedy = "run git fetch --unshallow" if repository.shallow_ends() else "check both"
+        remedy = repository.remedy_if_shallow() or "check both"
         raise InputError(f"{quoted(old)} and {quoted(new)} share no history; {remedy}")
     if bases == [last] and fix:
         return commits_between(repository, bad, good, walk)
     if bases == [last]:
         remedy = f"swap them, or add {option('fix', True)} to find a fix"
         raise InputError(f"{quoted(old)} is newer than {quoted(new)}; {remedy}")
-    listed, forks = [row[0] for row in rows], []
+    listed, forks = [row[0] for row in rows], list[str]()
     if walk.regression:  # It compares each commit with its own parent, however old that is.
         parents = {at for row in rows for at in row[1 : 2 if first_parent else None]}
         forks = sorted(parents.difference(bases, listed))
-    hashes = bases + forks + listed
+    aside = [] if first in bases or walk.regression else [first]
+    hashes = bases + aside + forks + listed
     if len(hashes) > MOST_LISTED:
         remedy = f"start from a later one, or use {option('first_parent', True)}"
         raise LimitError(f"there are over a million commits in between; {remedy}")
     if repository.shallow_ends().intersection(listed):
-        raise InputError("this clone lacks some commits in between; run git fetch --unshallow")
+        raise InputError(f"some commits in between are missing; {repository.remedy_if_shallow()}")
     names = _short_names(hashes, len(repository.run("rev-parse", "--short", last)))
-    return Graph(hashes, names, _parents(hashes, rows, first_parent), len(bases))
+    if first not in bases:
+        note(
+            f"{quoted(old)} is on a side branch, so the search starts at the merge base, {names[0]}"
+        )
+    graph = Graph(hashes, names, _parents(hashes, rows, first_parent), len(bases))
+    return graph._replace(good_aside=len(bases)) if aside else graph
 
 
 def _short_names(hashes: list[str], length: int) -> list[str]:
@@ -71,10 +78,10 @@ def _whole_history(repository: Repository, bad: Revision, walk: WalkOptions) -> 
         raise InputError(f"{option('regression', True)} compares two commits; {remedy}")
     root = repository.run("rev-list", "--first-parent", "--max-parents=0", bad.commit, "--")
     if root == bad.commit:
-        remedy = "run git fetch --unshallow" if repository.shallow_ends() else "check git log"
+        remedy = repository.remedy_if_shallow() or "check git log"
         raise InputError(f"no commit comes before {quoted(bad.name)}; {remedy}")
     graph = commits_between(repository, Revision(root, root), bad, walk)
-    return graph._replace(has_good=False)
+    return graph._replace(has_good=False, is_shallow=root in repository.shallow_ends())
 
 
 def touching(

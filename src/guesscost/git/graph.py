@@ -21,6 +21,8 @@ class Graph(NamedTuple):
     parents: list[list[int]]
     ends: int  # How many old ends there are: several, if branches cross.
     has_good: bool = True  # If not, the old end is just where the history begins.
+    is_shallow: bool = False  # Whether it begins there only because the clone lacks the rest.
+    good_aside: int | None = None  # GOOD, if it is on a side branch. The ends are its merge bases.
 
     def includes(self, commit: int) -> bool:
         return commit < self.ends or bool(self.parents[commit])

@@ -13,6 +13,7 @@ from guesscost.git.checkout.sharing import EndedProbe, Sharing
 from guesscost.git.commit_prices import commit_prices
 from guesscost.git.commits import WalkOptions, commits_between, touching
 from guesscost.git.graph import Graph
+from guesscost.git.moves import only_moves
 from guesscost.git.patches import Patches
 from guesscost.git.repository import Repository
 from guesscost.git.revisions import NO_GOOD, commits_in, ends_of, range_of, shortened
@@ -25,7 +26,7 @@ from guesscost.probes.functions import Function
 from guesscost.probes.program import Program
 from guesscost.search.costs.builds import KEPT_BUILDS
 from guesscost.search.options import Options
-from guesscost.search.runner import Runner
+from guesscost.search.runner import Inside, Runner
 from guesscost.search.spec import spec_for
 from guesscost.system import system
 from guesscost.verdicts.events import OUTCOMES, Verdict
@@ -144,7 +145,15 @@ class CommitRunner(Runner):
         return self._scripts.fingerprints() if self._checkouts else super().fingerprints()
 
     def describe(self, index: int) -> list[str]:
-        return self._repository.describe(self.spec.statement.values[index])
+        lines = self._repository.describe(self.spec.statement.values[index])
+        for path, _, (old, new) in self.submodules(index):
+            lines.append(f"It only moves the submodule {quoted(path)}, from {old} to {new}.")
+        return lines
+
+    def submodules(self, index: int) -> list[Inside]:
+        top = self._repository.top or self.folder
+        moves = only_moves(self._repository, self.spec.statement.values[index])
+        return [Inside(path, top / path, (old[:12], new[:12])) for path, old, new in moves]
 
 
 def _for_commits(options: Options, repository: Repository, graph: Graph) -> Options:

@@ -69,6 +69,26 @@ class OldEnd(NamedTuple):
     status: Status
 
 
+class ShallowEnd(NamedTuple):
+    """The oldest commit of a shallow clone already has the outcome of the new end."""
+
+    at: tuple[int, ...]
+    outcome: str
+    status: Status
+
+
+class MergeBase(NamedTuple):
+    """GOOD is on a side branch, and where that left, the outcome is already that of the new end.
+
+    `at` has the merge base, and then GOOD, which `is_good` if it was seen to differ.
+    """
+
+    at: tuple[int, ...]
+    outcome: str
+    is_good: bool
+    status: Status
+
+
 class NewEnd(NamedTuple):
     """The newest commit still has the outcome of the old end."""
 
@@ -246,6 +266,8 @@ Ending: TypeAlias = (
     | AllAlike
     | OneRate
     | OldEnd
+    | ShallowEnd
+    | MergeBase
     | NewEnd
     | Contradiction
     | Reversed

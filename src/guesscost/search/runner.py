@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from guesscost.errors import GuesscostError, InputError, option
 from guesscost.journal.history import History
@@ -23,6 +24,14 @@ from guesscost.system import system
 from guesscost.verdicts.events import Ended, Exit, Verdict
 
 SETUP_LOGS = "setup"  # A folder among the logs of the probes.
+
+
+class Inside(NamedTuple):
+    """The part of a submodule's history that a commit brings in."""
+
+    path: str  # From the top of the repository.
+    folder: Path
+    ends: tuple[str, str]
 
 
 class Observer:
@@ -85,8 +94,12 @@ class Runner(ExitStack):
         return [x for each in programs if each for x in named_files(each.args, self.folder)]
 
     def describe(self, index: int) -> list[str]:
-        """Return a commit's subject, and its author and date."""
+        """Return a commit's subject, its author and date, and any further lines about it."""
         raise NotImplementedError
+
+    def submodules(self, index: int) -> list[Inside]:
+        """Return where the search can go on, if this commit only moves submodules."""
+        return []
 
     def run(self, observer: Observer, args: list[str] | None = None) -> None:
         """Probe until the search ends. One with a command line's `args` always has a journal."""

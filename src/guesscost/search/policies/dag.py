@@ -33,9 +33,19 @@ class Dag(Policy):
         self._behind: list[Chain] = []  # The lines that the search has gone on from.
         self._chain: Chain | None = None
         self._verdicts_seen = 0
+        self._aside: int | None = None  # GOOD, while it is all that is left to probe.
         self._last: Chain | None = None  # The line of just the culprit and a witness.
 
     def update(self) -> None:
+        self._follow_the_lines()
+        # GOOD is not taken on trust, so it is tested before it is said to differ from its base.
+        good, self._aside = self._graph.good_aside, None
+        if isinstance(self.ending, endings.MergeBase) and good is not None:
+            is_tried = good in self.observations.counts or self._is_skipped(good)
+            if not (is_tried or self.settings.confidence):
+                self.ending, self._aside = None, good
+
+    def _follow_the_lines(self) -> None:
         fresh = self.observations.verdicts[self._verdicts_seen :]
         self._verdicts_seen, self.ending, just_widened = (
             self._verdicts_seen + len(fresh),
@@ -63,10 +73,14 @@ class Dag(Policy):
                 self._graph, self.ending, just_widened = self._whole, None, True
 
     def next_probes(self, running: Sequence[Running]) -> list[int]:
+        if self._aside is not None:
+            return [] if self._aside in dict(running) else [self._aside]
         assert self._chain
         return self._chain.next_probes(running)
 
     def is_unneeded(self, index: int) -> bool:
+        if self._aside is not None:
+            return index != self._aside
         return self.ending is not None or self._chain is None or self._chain.is_unneeded(index)
 
     def progress(self) -> Progress:
@@ -159,7 +173,7 @@ class Dag(Policy):
             pair = disputed[0], suspects.cleared.get(disputed[0], disputed[0])
             return endings.Contradiction(pair, (new_word, old_word))
         if newest < self._graph.ends:
-            return endings.OldEnd((newest,), new_word, _EVERYWHERE[new_word])
+            return self._at_the_old_end(newest)
         if not suspects.commits:
             return endings.NewEnd((self.values.count - 1,), old_word, _EVERYWHERE[old_word])
         lost = {at for each in self._behind for at in each.between() if self._is_skipped(at)}
@@ -184,6 +198,17 @@ class Dag(Policy):
         chain.update(self.observations.verdicts)
         self._chain, self._last = chain, chain if top is None else self._last
         return None
+
+    def _at_the_old_end(self, end: int) -> Ending:
+        """Return how the search ends if an old end already behaves as the new one."""
+        old_word, new_word = self._words
+        good, status = self._graph.good_aside, _EVERYWHERE[new_word]
+        if self._graph.is_shallow:
+            return endings.ShallowEnd((end,), new_word, status)
+        outcomes = {each.outcome for each in self.observations.verdicts if each.at == good}
+        if good is None or new_word in outcomes:
+            return endings.OldEnd((end if good is None else good,), new_word, status)
+        return endings.MergeBase((end, good), new_word, old_word in outcomes, status)
 
 
 def _has_a_boundary(chain: Chain) -> bool:

@@ -7,7 +7,7 @@ from guesscost.display.charts import chart_lines
 from guesscost.display.columns import columns, duration
 from guesscost.display.shell import printable
 from guesscost.search.conclusions import Estimate, Stretch
-from guesscost.search.endings import AllAlike
+from guesscost.search.endings import AllAlike, MergeBase, ShallowEnd
 from guesscost.search.snapshot import Snapshot
 from guesscost.search.spec import Spec
 from guesscost.search.text.figures import listed
@@ -33,7 +33,9 @@ def answer_lines(snapshot: Snapshot, describe: Callable[[int], list[str]]) -> li
         lines += ["", *columns(rows, "<<<>>"), ""]
     if spec.graph and rows and not is_one_commit:
         commits = [high for low, high in steps if is_placed(snapshot, low, high)]
-        lines += ["{}: {} ({})".format(spec.name(at), *describe(at)) for at in commits]
+        for at in commits:
+            subject, origin, *remarks = describe(at)
+            lines += [f"{spec.name(at)}: {subject} ({origin})", *remarks]
     lines += other_metric_lines(snapshot)
     is_in_the_bracket = conclusion.estimate and conclusion.estimate.is_clear and not spec.graph
     if conclusion.likeliest and not is_in_the_bracket:
@@ -67,6 +69,8 @@ def _headline(snapshot: Snapshot) -> str:
     if isinstance(ending, AllAlike) and ending.status == "none_pass":
         reason = text.reason()
         return f"No value passed. {reason[0].upper()}{reason[1:]}."
+    if isinstance(ending, MergeBase | ShallowEnd):
+        return f"No culprit in this range: {text.reason()}."
     title = "Stopped" if ending.status == "budget" else ending.status.replace("_", " ").capitalize()
     return f"{title}: {text.reason()}."
 
@@ -89,10 +93,10 @@ def _likeliest(spec: Spec, stretch: Stretch, estimate: Estimate | None) -> str:
 def _culprit(snapshot: Snapshot, describe: Callable[[int], list[str]]) -> list[str]:
     spec, culprit = snapshot.spec, snapshot.conclusion.culprit
     assert culprit is not None
-    subject, origin = describe(culprit)
+    subject, origin, *remarks = describe(culprit)
     kind = "passing" if spec.options.fix else "bad"
     title = "commit that did it" if spec.options.regression else f"first {kind} commit"
-    lines = [f"The {title} is {spec.name(culprit)}: {subject}", origin]
+    lines = [f"The {title} is {spec.name(culprit)}: {subject}", origin, *remarks]
     lines.append(f"Tested: {ResultText(snapshot).reason()}.")
     if spec.likely and not spec.likely.includes(culprit):
         lines.append("It is not among the commits for --path, so the others were searched.")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from guesscost.errors import on_command_line, option
-from guesscost.search.endings import Creep, NoShift, TooNoisy, Unsettled
+from guesscost.search.endings import Creep, MergeBase, NoShift, ShallowEnd, TooNoisy, Unsettled
 from guesscost.search.snapshot import Snapshot
 from guesscost.search.spec import Spec
 from guesscost.search.text.suite_text import has_a_table
@@ -16,11 +16,12 @@ PYTEST_FAULTS = {2, 3, 4, 5}  # Its exit 1 alone means a failed test.
 def hints(snapshot: Snapshot, command: Sequence[str] = ()) -> list[str]:
     """Return a sentence for each mistake that may lie behind this result."""
     spec, probes, status = snapshot.spec, list(snapshot.probes), snapshot.ending.status
-    mistakes = (
-        _for_commits(status, spec, probes)
-        if spec.graph
-        else _for_values(status, spec, probes, command)
-    )
+    if not spec.graph:
+        mistakes = _for_values(status, spec, probes, command)
+    elif isinstance(snapshot.ending, MergeBase | ShallowEnd):
+        mistakes = []  # The answer has named the cause.
+    else:
+        mistakes = _for_commits(status, spec, probes)
     if spec.options.fail_if is not None and probes and all(x.outcome != "fail" for x in probes):
         mistakes = [f"Nothing that the probes printed fits {option('fail_if')}; check the pattern."]
     if status == "conflict" and on_command_line.get() and snapshot.conclusion.disputed:

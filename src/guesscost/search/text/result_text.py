@@ -52,6 +52,16 @@ class ResultText:
                 if spec.graph and not spec.graph.has_good:
                     return f"every commit tested {_VERBS[outcome]}, back to the first, {names[0]}"
                 return f"{names[0]}, the old end, {_VERBS[outcome]} already"
+            case endings.ShallowEnd(_, outcome):
+                seen = (
+                    f"this clone is shallow, and its oldest commit, {names[0]}, {_VERBS[outcome]}"
+                )
+                return f"{seen} already; git fetch --unshallow gets the rest"
+            case endings.MergeBase(_, outcome, is_good):
+                other = _VERBS["pass" if outcome == "fail" else "fail"]
+                good = f"{other}, but lies" if is_good else "was not tested, and lies"
+                base = f"the merge base, {names[0]}, {_VERBS[outcome]} already"
+                return f"GOOD, {names[1]}, {good} on a side branch; {base}"
             case endings.NewEnd(_, outcome):
                 return f"{names[0]}, the new end, still {_VERBS[outcome]}"
             case endings.Contradiction(_, (one, other)):

@@ -16,6 +16,8 @@ def options_to_go_on(snapshot: Snapshot) -> list[str] | None:
             return list(go_on)
         case endings.Interrupted() | endings.LimitReached() | endings.OverBudget():
             return []
+        case endings.ShallowEnd():
+            return []
         case endings.OutOfPatience():
             return ["--flaky"]
         case endings.Reversed() if not spec.graph:
