@@ -1,4 +1,4 @@
-"""How often a flaky search is right, and what it costs. The figures of docs/savings.md.
+"""How often a flaky search is right, and what it costs. The figures of docs/internals/savings.md.
 
     python benchmarks/flaky.py [--searches 1000] [--peer PATH/git_bayesect.py]
 

@@ -1,4 +1,4 @@
-"""`guesscost bisect` beside `git bisect run` on a real history. For docs/savings.md.
+"""`guesscost bisect` beside `git bisect run` on a real history. For docs/internals/savings.md.
 
     python benchmarks/history.py PATH_OF_A_REPOSITORY [--hunts 12] [--seconds 1]
 

@@ -1,4 +1,4 @@
-"""Several probes at once: the time that goes by, and what a crash loses. For docs/savings.md.
+"""Several jobs: the time that goes by, and what a crash loses. For docs/internals/savings.md.
 
 python benchmarks/parallel.py [elapsed] [kills]
 """

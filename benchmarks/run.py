@@ -1,4 +1,4 @@
-"""Measure guesscost beside its baselines and peers, and print the tables of docs/performance.md."""
+"""Measure guesscost beside its baselines and peers. For docs/internals/performance.md."""
 
 import argparse
 import os

@@ -1,4 +1,4 @@
-"""Remake the table in docs/savings.md: what plans cost beside three rules of thumb."""
+"""Remake the table in docs/internals/savings.md: what plans cost beside three rules of thumb."""
 
 import math
 import random
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from guesscost import Threshold, solve
 
-PAGE = Path(__file__).parent.parent / "docs" / "savings.md"
+PAGE = Path(__file__).parent.parent / "docs" / "internals" / "savings.md"
 N = 1000
 VALUES = range(1, N + 1)
 FIFTHS, SCATTERED = set(range(5, N + 1, 5)), set(random.Random(1).sample(VALUES, 50))

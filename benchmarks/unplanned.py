@@ -1,4 +1,4 @@
-"""Searches that plan as they go, beside bisection and doubling. The figures of docs/savings.md.
+"""Searches that plan as they go, beside bisection and doubling. For docs/internals/savings.md.
 
 python benchmarks/unplanned.py [learned] [open] [readings] [planning] [sleeps]
 """

@@ -17,7 +17,8 @@ import guesscost
 from guesscost.cli import COMMANDS
 
 PAGES = {
-    path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    path: path.read_text(encoding="utf-8")
+    for path in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
 }
 NOT_IMPORTED = ("__main__", ".windows", ".job_objects")
 MODULES = [module.name for module in pkgutil.walk_packages(guesscost.__path__, "guesscost.")]
@@ -52,7 +53,7 @@ def test_python(page):
 
 def test_the_recurrence_is_the_game_that_we_solve():
     names = {}
-    exec(blocks(PAGES[ROOT / "docs" / "algorithm.md"], "python"), names)
+    exec(blocks(PAGES[ROOT / "docs" / "internals" / "algorithm.md"], "python"), names)
     assert [names["cost"](1, n + 1) for n in range(1, 41)] == list(guesscost.min_costs(40))
 
 
@@ -69,11 +70,14 @@ def test_links():
             target = page.parent / name
             assert target.exists(), (page, name)
             if anchor:
-                assert f"#-{anchor}\n" in PAGES[target].lower().replace(" ", "-"), (page, anchor)
+                assert f"#-{anchor}\n" in PAGES[target.resolve()].lower().replace(" ", "-"), (
+                    page,
+                    anchor,
+                )
 
 
 def test_the_guide_to_the_code_names_files_that_exist():
-    names = re.findall(r"`([\w/]+/(?:\w+\.py)?)`", PAGES[ROOT / "docs" / "code.md"])
+    names = re.findall(r"`([\w/]+/(?:\w+\.py)?)`", PAGES[ROOT / "docs" / "internals" / "code.md"])
     assert len(names) > 20
     for name in names:
         assert any(ROOT.glob(name)) or any((ROOT / "src").glob(f"**/{name}")), name

@@ -49,7 +49,7 @@ def test_against_the_exact_methods_where_the_bound_is_tight(objective):
 
 @pytest.mark.parametrize("prices", [(1, 1), (1, 10), (10, 1), (1, 5000), (5000, 1)])
 def test_the_loss_of_a_ramp_is_enough_and_hardly_more(prices):
-    """g of docs/bounds.md, from its definition."""
+    """g of docs/internals/bounds.md, from its definition."""
     lower, higher = (each * capacity(*prices) for each in prices)
     odds = np.geomspace(1e-6, 1e7, 10**5)
     p, q = odds / (1 + odds), 1 / (1 + odds)

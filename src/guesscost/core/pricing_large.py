@@ -1,7 +1,7 @@
 """What a strategy costs on too many values to play them all. The results are exact.
 
 It is played until a range `repeats`. All that matters of such a range is worked out once for its
-length. docs/bounds.md has the method.
+length. docs/internals/bounds.md has the method.
 """
 
 import heapq

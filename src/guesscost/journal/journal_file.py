@@ -1,6 +1,6 @@
 """A search on disk: one JSON record a line, each synced before the work goes on.
 
-docs/journal.md gives the format.
+docs/internals/journal.md gives the format.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""From a journal's bytes to its records. docs/journal.md gives the format."""
+"""From a journal's bytes to its records. docs/internals/journal.md gives the format."""
 
 import json
 from typing import Any, NamedTuple

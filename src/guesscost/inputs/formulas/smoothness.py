@@ -1,7 +1,7 @@
 """Show that a formula is smooth over a stretch, and how far it can bend there.
 
 The formula is worked out for all complex x in a disc at once, by affine arithmetic: each part is a
-line in x, give or take a slack. docs/bounds.md says what follows from that.
+line in x, give or take a slack. docs/internals/bounds.md says what follows from that.
 """
 
 import math

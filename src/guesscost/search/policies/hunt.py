@@ -1,4 +1,4 @@
-"""The search for one step of one metric, within one stretch. See docs/algorithm.md.
+"""The search for one step of one metric, within one stretch. See docs/internals/algorithm.md.
 
 Filters say where the step probably is, and pairs of runs then prove it.
 """

@@ -1,4 +1,4 @@
-"""The policy that finds where readings shift, with no limit given. See docs/algorithm.md.
+"""The policy that finds where readings shift, with no limit given. See docs/internals/algorithm.md.
 
 A survey of all metrics says which has moved most, and over which stretch. A hunt then finds and
 proves one step of that metric, and the survey is made again. Every run informs every metric.

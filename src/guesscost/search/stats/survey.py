@@ -3,7 +3,7 @@
 The proven steps cut the range into parts: the steps themselves, and the stretches between them. The
 logarithm of a reading is a level for its value, plus noise, plus a random walk. Every metric is
 read in the same runs, so one least-squares fit serves them all. It guides the search and names
-metrics, but only a paired test blames a value. See docs/algorithm.md.
+metrics, but only a paired test blames a value. See docs/internals/algorithm.md.
 """
 
 from typing import NamedTuple

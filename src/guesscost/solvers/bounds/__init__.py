@@ -1,4 +1,4 @@
-"""A floor under the cost of every strategy. docs/bounds.md has the proofs, by these numbers."""
+"""A floor under the cost of every strategy. docs/internals/bounds.md has the proofs."""
 
 import math
 from fractions import Fraction

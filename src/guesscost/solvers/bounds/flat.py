@@ -1,7 +1,8 @@
 """Floors under the cost of a search whose two answers have constant prices, in floating point.
 
 A run of answers with j cheap and e costly ones can be ordered in C(j + e, e) ways. The best tree
-for m outcomes has its guesses after the m - 1 cheapest runs. docs/bounds.md has the proofs.
+for m outcomes has its guesses after the m - 1 cheapest runs.
+docs/internals/bounds.md has the proofs.
 """
 
 import math
@@ -98,7 +99,7 @@ def _runs(price: float, cheap: float, costly: float) -> Iterator[tuple[int, floa
 
 @cache
 def ramp_loss(lower: float, higher: float) -> float:
-    """Return the β of step 4 in docs/bounds.md, for answers that cost so many bits.
+    """Return the β of step 4 in docs/internals/bounds.md, for answers that cost so many bits.
 
     It is half of a bound on A + B - C - higher over all odds z = p / q. Each of the three rises
     with z. So over an interval, A and B are taken at its top, and C at its bottom.

@@ -1,4 +1,4 @@
-"""A floor under the mean: steps 1 to 5 of docs/bounds.md."""
+"""A floor under the mean: steps 1 to 5 of docs/internals/bounds.md."""
 
 import math
 from bisect import bisect

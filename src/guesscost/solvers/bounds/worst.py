@@ -1,4 +1,4 @@
-"""A floor under the worst case: steps 6 and 7 of docs/bounds.md."""
+"""A floor under the worst case: steps 6 and 7 of docs/internals/bounds.md."""
 
 import math
 from bisect import bisect_left, bisect_right

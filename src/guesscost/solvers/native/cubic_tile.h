@@ -34,7 +34,7 @@ INLINE void NAMED(improve)(NUMBER *restrict best, NUMBER below, const NUMBER *re
     }
 }
 
-/* For the mean, most products of two tiles cannot improve any cell; see docs/algorithm.md.
+/* For the mean, most products of two tiles cannot improve any cell; see docs/internals/algorithm.md.
  * A finished tile keeps floors for its terms: below(lo, x) >= by_lo[lo] + below_by_x[x], and
  * above(x, hi) >= above_by_x[x] + by_hi[hi]. */
 typedef struct {

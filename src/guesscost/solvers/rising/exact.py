@@ -1,4 +1,4 @@
-"""The exact method. docs/algorithm.md proves it, and its step numbers appear below.
+"""The exact method. docs/internals/algorithm.md proves it, and its step numbers appear below.
 
 C(lo, hi) is the least worst case of the indexes lo <= i < hi. A budget *covers* a range if it is
 at least that. A guess x is *able* if it pays for all above it: price(x) + C(x + 1, hi) <= budget.

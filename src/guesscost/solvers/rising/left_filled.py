@@ -6,7 +6,7 @@ the bits of `last` are its turns (1 is right).
 
 A path costs price(hi) once per guess, less a *discount*: how far each guess lies below hi, summed,
 in slots. `roots` is 1 if the tree hangs to the right of one more guess, which is then part of every
-path and counts as a right turn already made. G is defined in step 3 of docs/algorithm.md.
+path and counts as a right turn already made. G is defined in step 3 of docs/internals/algorithm.md.
 """
 
 from collections.abc import Iterator

@@ -2,7 +2,7 @@
 
 The part below the first guess is an earlier entry, and the part above it a left-filled tree. That
 gives each C(n) as the better of two neighbouring shapes, unless a deeper tree above the guess does
-better. One exact test rules that out for a whole block of n. See docs/algorithm.md.
+better. One exact test rules that out for a whole block of n. See docs/internals/algorithm.md.
 """
 
 import math

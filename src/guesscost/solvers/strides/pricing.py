@@ -1,4 +1,4 @@
-"""What a chain costs, exactly, without playing it. docs/bounds.md has the method.
+"""What a chain costs, exactly, without playing it. docs/internals/bounds.md has the method.
 
 A range that is no part of the tree is searched by those guesses of the tree that lie within it.
 """
