@@ -26,8 +26,9 @@ class Versions(Listed):
     def __init__(self, given: list[str], order: VersionOrder) -> None:
         keys = list(map(order.key, given))
         places = sorted(range(len(given)), key=keys.__getitem__)
-        super().__init__([given[place] for place in places], labels=True)
         self._given, self._order = given, order
+        self._sorted, self._keys = [given[at] for at in places], [keys[at] for at in places]
+        super().__init__(self._sorted, labels=True)
         self.given_at = None if places == sorted(places) else places
 
     def locate(self, value: object) -> tuple[int, int] | None:
@@ -35,11 +36,10 @@ class Versions(Listed):
         key = self._order.key(str(value)) or self._order.key(f"{self._order.family}{value}")
         if key is None:
             return None
-        search = self._items, key
-        return bisect_left(*search, key=self._order.key), bisect_right(*search, key=self._order.key)
+        return bisect_left(self._keys, key), bisect_right(self._keys, key)
 
     def picked(self, part: slice) -> Self:
-        wanted = set(self._items[part])
+        wanted = set(self._sorted[part])
         return type(self)([text for text in self._given if text in wanted], self._order)
 
 
