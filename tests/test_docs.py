@@ -8,12 +8,14 @@ import re
 import runpy
 import subprocess
 import sys
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 from conftest import ROOT
 
 import guesscost
+from guesscost.api.results import CommitResult
 from guesscost.cli import COMMANDS
 
 PAGES = {
@@ -66,8 +68,8 @@ def test_docstrings():
 
 def test_links():
     for page, text in PAGES.items():
-        for name, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", text):
-            target = page.parent / name
+        for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text):
+            target = page.parent / name if name else page
             assert target.exists(), (page, name)
             if anchor:
                 assert f"#-{anchor}\n" in PAGES[target.resolve()].lower().replace(" ", "-"), (
@@ -83,12 +85,17 @@ def test_the_guide_to_the_code_names_files_that_exist():
         assert any(ROOT.glob(name)) or any((ROOT / "src").glob(f"**/{name}")), name
 
 
-def test_every_flag_and_public_name_is_in_the_manual():
-    manual = "".join(PAGES.values())
+def test_every_flag_and_public_name_is_in_the_reference():
+    manual = PAGES[ROOT / "docs" / "reference.md"]
     commands = [getattr(importlib.import_module(f"guesscost.cli.{n}"), n) for n in COMMANDS]
     flags = {flag for each in commands for p in each.params for flag in p.opts if "-" in flag}
     documented = set(re.findall(r"`([-\w]+)", manual))
     assert {*flags, *guesscost.__all__} - documented == set()
+
+
+def test_every_key_of_a_result_is_in_the_reference():
+    reference = PAGES[ROOT / "docs" / "reference.md"]
+    assert [x.name for x in fields(CommitResult) if f"`{x.name}`" not in reference] == []
 
 
 def test_the_savings_table_is_current(kernels):

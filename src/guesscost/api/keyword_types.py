@@ -1,4 +1,4 @@
-"""The keywords' types. `python tests/test_api_page.py` writes this file."""
+"""The keywords' types. `python tests/test_keyword_types.py` writes this file."""
 
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor

@@ -1,6 +1,6 @@
 """The options of a real search: one record, whether they came as flags or as keywords.
 
-After adding one, run `python tests/test_api_page.py`. It writes the keywords' types and manual.
+After adding one, run `python tests/test_keyword_types.py`. It writes the keywords' types.
 """
 
 import dataclasses
@@ -39,7 +39,7 @@ _for_functions = partial(declare, callers="not Finder")
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Options(JudgingOptions):
-    """The options of a search, as they were given. docs/run.md and docs/bisect.md say more."""
+    """The options of a search, as they were given. docs/reference.md says more."""
 
     values: ValuesLike | None = dataclasses.field(default=None, kw_only=False)
     step: Number = _for_values(None, WHAT)
