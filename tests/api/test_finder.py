@@ -53,6 +53,7 @@ def drive(finder, probe):
 
 
 @pytest.mark.parametrize(("values", "options"), SEARCHES)
+@pytest.mark.slow
 def test_it_makes_the_probes_of_find_threshold(values, options):
     expected = find_threshold(probe_for(options), values, **options)
     result = drive(Finder(values, **options), probe_for(options))

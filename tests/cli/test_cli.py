@@ -159,6 +159,7 @@ def test_a_full_disk_gets_one_line():
 
 
 @pytest.mark.posix
+@pytest.mark.slow
 def test_long_work_shows_progress_and_ctrl_c_ends_it_quietly():
     args = [*COMMAND[1:], "replay", "1e60", "--secret", "1", "--json"]
     terminal = pexpect.spawn(COMMAND[0], args, env=os.environ | {"TERM": "xterm"})

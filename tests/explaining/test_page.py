@@ -36,6 +36,7 @@ def test_at_100_it_is_one_small_file_that_names_no_other():
         Threshold(9, fail_cost=7, passing="high"),
     ],
 )
+@pytest.mark.slow
 def test_the_listings_give_the_table(problem):
     data, statement = data_of(problem), statement_of(problem)
 

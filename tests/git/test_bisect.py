@@ -56,6 +56,7 @@ def test_an_untested_end_is_never_trusted(script):
     assert blamed("good", script, code=3) is None
 
 
+@pytest.mark.slow
 def test_a_path_is_a_guess_that_the_parent_must_bear_out():
     result = document("bisect", "good", "--path", "s2", "--", "test", "!", "-e", "s2")
     assert sh("git rev-parse s1") in [probe["value"] for probe in result["probes"]]
@@ -87,6 +88,7 @@ def test_by_hand():
 @pytest.mark.posix
 @pytest.mark.parametrize("options", [[], ["-j", 2]])
 @pytest.mark.parametrize("tracked", [False, True])
+@pytest.mark.slow
 def test_a_script_that_older_commits_lack_still_runs(options, tracked):
     sh("""printf '#!/bin/sh\ncd "$(dirname "$0")"; ! [ -e s2 ]' > try; chmod +x try""")
     if tracked:

@@ -159,6 +159,7 @@ def test_stashes_and_the_branch_survive_a_probe():
     assert "put back 2 stashes" in said and "put back the branch main" in said
 
 
+@pytest.mark.slow
 def test_a_branch_that_moved_is_named_and_never_reset():
     began = sh("git rev-parse --short=12 main")
     said = finds("s2", "good", *probe("git branch -f main b"))

@@ -68,6 +68,7 @@ def test_a_disk_that_fills_during_a_checkout(name, monkeypatch):
         assert "has changed since" not in said and not kept()
 
 
+@pytest.mark.slow
 def test_half_a_copy_that_an_earlier_release_left_replaces_nothing():
     with unharmed():
         killed("good")

@@ -23,6 +23,7 @@ def test_each_commit(repository, name):
     assert blamed("good --regression", slower_with(name)) == name
 
 
+@pytest.mark.slow
 def test_a_merge_of_two_harmless_sides(repository):
     said = cli("bisect", "good", "--regression", "--", "sh", "-c", slower_with("b+s1")).stdout
     assert f"is {sh('git rev-parse --short m1')}: Merge" in said

@@ -26,6 +26,7 @@ def shell(script):
     return "--", "sh", "-c", script
 
 
+@pytest.mark.slow
 def test_an_earlier_break_that_was_mended_is_passed_over():
     history(32, "echo $((n >= 28 ? 1 : n >= 14 && n <= 17 ? 2 : 0)) > code$n; rm -f code$((n - 1))")
     done = cli("bisect", "c1", *shell("exit $(cat code*)"))
@@ -65,6 +66,7 @@ def test_a_verdict_is_not_used_if_a_file_was_saved_under_it():
     assert said.count("not used: 'size' changed under the probe") == 1
 
 
+@pytest.mark.slow
 def test_what_a_checkout_writes_is_no_change_under_a_probe():
     history(8, "echo $n > size")
     assert "not used" not in finds("c6", "c1", *shell("[ $(cat size) -lt 6 ]"))
@@ -106,6 +108,7 @@ def test_a_setup_that_installs_outside_its_folder():
 
 
 @pytest.mark.parametrize("is_partly_tracked", [False, True])
+@pytest.mark.slow
 def test_a_path_that_only_the_checkout_has(is_partly_tracked):
     keep = "mkdir -p data; touch data/.keep" if is_partly_tracked else ":"
     history(14, f"echo 'data/*.csv' > .gitignore; echo $n > n$n; {keep}")

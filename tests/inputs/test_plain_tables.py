@@ -49,6 +49,7 @@ def read(path):
 
 
 @pytest.mark.parametrize("chunk", [100, 10_000])
+@pytest.mark.slow
 def test_random_tables(tmp_path, monkeypatch, chunk):
     rng, path, taken = random.Random(chunk), tmp_path / "costs.csv", 0
     monkeypatch.setattr(plain, "CHUNK", chunk)

@@ -149,6 +149,7 @@ def test_of_several_unfinished_probes_the_furthest_to_the_failing_side_is_blamed
 
 
 @pytest.mark.posix
+@pytest.mark.slow
 def test_a_resumed_search_waits_until_the_probe_of_a_killed_one_is_gone():
     slow = "trap 'sleep 1; rm busy; exit' TERM; touch once busy; sleep 600 & wait"
     script = f"[ -e once ] || {{ {slow}; }}; [ -e busy ] && exit 127; [ {{}} -lt 2 ]"

@@ -26,6 +26,7 @@ def test_memory_is_the_probes_own():
 
 
 @pytest.mark.linux
+@pytest.mark.slow
 def test_the_memory_of_children_counts_together_only_if_they_run_together():
     hold = f'"{sys.executable}" -c "{HOLD}" 60'
     assert 60 * MIB < reading("memory", "sh", "-c", f"{hold} 0; {hold} 0.3; true") < 100 * MIB
@@ -66,6 +67,7 @@ def test_a_journal_keeps_each_measure_apart():
         assert result["status"] == "none_pass" and len(result["probes"]) == 1
 
 
+@pytest.mark.slow
 def test_a_function_is_timed_whatever_it_returns():
     def probe(x):
         time.sleep(0.02)

@@ -244,6 +244,7 @@ def test_a_process_that_we_may_not_signal_is_named(monkeypatch):
     assert "timed out" in Path("j").read_text()
 
 
+@pytest.mark.slow
 def test_without_what_only_linux_has_the_group_is_still_ended(monkeypatch):
     """As on macOS: no /proc, no adopting of orphans, and no signal from a closed pipe."""
     lacking = "import sys, fcntl; sys.platform = 'darwin'; sys.modules['ctypes'] = None"
@@ -256,6 +257,7 @@ def test_without_what_only_linux_has_the_group_is_still_ended(monkeypatch):
 
 
 @pytest.mark.parametrize("escape", ["timeout 20", "setsid -w"])
+@pytest.mark.slow
 def test_what_leaves_the_process_group_is_ended_too(escape):
     hang = "echo $$ >> pids; [ {} -le 70 ] || exec sleep 600"
     result = run("100 --cost 1 --timeout 0.5", f"{escape} flock -n lock sh -c '{hang}'; exit $?")

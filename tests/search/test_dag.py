@@ -87,6 +87,7 @@ def test_a_wrong_end_blames_nobody(outcome, status):
         assert (found, result.status) == (None, status)
 
 
+@pytest.mark.slow
 def test_a_flaky_test_through_merges():
     rng, right = random.Random(1), 0
     graph = tangled(rng, 16)

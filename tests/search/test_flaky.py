@@ -51,6 +51,7 @@ def test_noise_of_either_kind_needs_no_rates(good, bad):
         assert result.passing_side.rate < result.failing_side.rate
 
 
+@pytest.mark.slow
 def test_two_values_that_fail_equally_often_are_seldom_told_apart():
     results = [
         find_threshold(noisy(seed, lambda x: 0.5), 2, flaky=True, max_probes=25)
@@ -67,6 +68,7 @@ def test_one_probe_proves_nothing():
     assert "So far: no boundary" in done.stdout and "confidence" not in done.stdout
 
 
+@pytest.mark.slow
 def test_a_rare_bug_is_found_and_never_passed_over_lightly():
     results = [find_threshold(noisy(seed, step(3, 0, 0.05)), 4, flaky=True) for seed in range(3)]
     assert [result.failed for result in results] == [3, 3, 3]
@@ -97,6 +99,7 @@ def test_no_change_and_the_wrong_direction_are_said(rate, status):
     assert status != "conflict" or "passing=high" in result.reason
 
 
+@pytest.mark.slow
 def test_prices_steer_the_probes():
     def failures(**costs):
         results = (

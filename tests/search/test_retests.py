@@ -106,6 +106,7 @@ def test_retests_of_an_earlier_answer_do_not_count_for_a_new_one():
 
 
 @pytest.mark.sh
+@pytest.mark.slow
 def test_probes_that_share_a_lock():
     script = "mkdir lock || exit 1; sleep 0.1; rmdir lock; [ {} -lt 28 ]"
     # A probe that is cancelled must not leave the lock behind.
