@@ -59,7 +59,7 @@ def test_a_disk_that_says_late_that_it_is_full_gets_no_copy(monkeypatch):
 
 
 def test_a_generated_file_is_lent_only_to_a_commit_that_has_none(repository):
-    sh("echo version.py > .git/info/exclude; echo mine > version.py")
+    sh("mkdir -p .git/info; echo version.py > .git/info/exclude; echo mine > version.py")
     scripts = Scripts(Repository.around(Path.cwd()), [], Path.cwd(), in_place=False)
     scripts.add_generated(["version.py"])
     for top, tracked, wanted in ("../old", ["version.py"], "theirs\n"), ("../new", [], "mine\n"):

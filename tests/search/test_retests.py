@@ -148,7 +148,8 @@ def test_a_build_that_is_seen_to_be_separate_is_kept():
 
 @pytest.mark.sh
 def test_each_retest_has_a_fresh_setup():
-    cli("run", 2, "--setup", "echo {} >> built; touch out-{}", "--", "test", "-e", "out-{}", code=3)
+    setup = "echo {} >> built && touch out-{}"
+    cli("run", 2, "--setup", setup, "--", "test", "-e", "out-{}", code=3)
     assert Path("built").read_text().split().count("2") == 6
 
 
