@@ -99,6 +99,8 @@ class Dag(Policy):
     def conclusion(self) -> Conclusion:
         suspects, status = self._suspects(), self.ending and self.ending.status
         old, new = max(suspects.old, default=None), min(suspects.new, default=None)
+        if self._graph.good_aside in suspects.new and isinstance(self.ending, endings.OldEnd):
+            new = self._graph.good_aside  # It, and not its merge base, is what the user named.
         if new is not None and self._graph.parents[new]:
             old = next((at for at in suspects.witnesses(new) if at in suspects.old), old)
         culprit = new if status == "found" and len(suspects.commits) == 1 else None
