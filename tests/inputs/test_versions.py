@@ -4,6 +4,7 @@ import copy
 import json
 import pickle
 import random
+from decimal import Decimal
 from itertools import pairwise
 
 import pytest
@@ -22,6 +23,7 @@ ORDERS = {
     "tmux": "2.9 2.9a 3.0 3.1 3.1a 3.1b 3.1c 3.1.1 3.2",
     "Python": "2.7 3.8 3.9 3.10 3.11",
     "pytz": "2005e 2005.post0 2009 2009u 2013d 2013.6 2014.1.1",
+    "before 1.0": "0.1 0.2 0.10",
     "whole": "v1 v2 v10",
     "named": "jq-1.5rc1 jq-1.5 jq-1.7 jq-1.7.1",
     "a digit in the name": "py3-1.2.0 py3-1.10.0",
@@ -65,6 +67,11 @@ def test_other_labels_keep_their_order(text):
     assert values_of(text.split()) == text.split()
 
 
+@pytest.mark.parametrize("text", ["0.05 0.10 0.2", "0.10 0.2 0.9", "1.05 1.10 1.2", "0.5 0.75 1.0"])
+def test_decimals_stay_decimals(text):
+    assert values_of(text.split()) == list(map(Decimal, text.split()))
+
+
 def test_costs_follow_their_versions_through_the_sort():
     plan = solve(Threshold(["1.10.0", "1.2.0", "1.9.0"], cost=[10, 2, 9]), objective="worst")
     for each in plan, copy.deepcopy(plan), pickle.loads(pickle.dumps(plan)):
@@ -88,6 +95,10 @@ def test_versions_as_tools_print_them(tool):
     values, notes = listed("--values-from", "-", stdin=PRINTED[tool])
     assert values == ["1.2", "1.9", "1.10"]
     assert ("left out 'docs-2.0.0' and 1 other" in notes) == ("other" in tool)
+
+
+def test_versions_with_their_costs_need_no_headings():
+    assert listed("--values-from", "-", stdin="1.10.0,4\n1.9.0,3\n")[0] == ["1.9.0", "1.10.0"]
 
 
 def test_pip_is_believed_that_decimals_are_versions():

@@ -91,14 +91,25 @@ def _are_no_decimals(texts: list[str]) -> bool:
     if not all(matches):
         return False
     parts = [(int(match[1]), int(match[2] or 0)) for match in matches if match]
-    # Nobody writes the decimal 3.10 beside 3.9.
-    tenths = {text.partition(".")[0] for text in texts if re.fullmatch(r"\d+\.[1-9]", text)}
-    if any(text.endswith(".10") and text.removesuffix(".10") in tenths for text in texts):
+    if _has_a_tenth_release(set(texts)):
         return True
     decimals = list(map(float, texts))
     if _rise(decimals) or (len(texts) > 2 and _rise(decimals[::-1])):
         return False
     return _rise(parts) or (_rise(parts[::-1]) and not _rise(decimals[::-1]))
+
+
+def _has_a_tenth_release(texts: set[str]) -> bool:
+    """Tell whether 3.10 stands beside 3.9 or the like. Among decimals it would be written 3.1.
+
+    Decimals under 1 are often typed carelessly, so there it takes 0.8 and 0.9 as well.
+    """
+    if any(re.search(r"\.0\d", text) for text in texts):
+        return False
+    majors = {text.removesuffix(".10") for text in texts if text.endswith(".10")}
+    if any(f"{major}.{minor}" in texts for major in majors - {"0"} for minor in range(1, 10)):
+        return True
+    return texts >= {"0.8", "0.9", "0.10"} or texts >= {"0.1", "0.10"}
 
 
 def _rise(items: Sequence[Any]) -> bool:
