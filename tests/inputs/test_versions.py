@@ -110,6 +110,18 @@ def test_a_list_in_an_order_of_the_users_own_loses_nothing():
     assert listed("--values-from", "-", stdin="1.0.0\n1.1.0\nmain\n")[0][-1] == "main"
 
 
+def test_numbered_labels_are_not_thinned_out_as_tags_are():
+    text = "auto\nresnet50\nresnet18\nresnet152\n"
+    assert listed("--values-from", "-", stdin=text) == (text.split(), "")
+
+
+def test_what_is_too_long_for_versions_is_labels():
+    assert values_of([f"2.{'9' * 5000}", "1.0"])[1] == "1.0"
+    assert values_of([f"2.0.{'9' * 300}", "1.0.0"])[1] == "1.0.0"
+    many = [f"v{number}" for number in range(50_001, 0, -1)]
+    assert values_of(many) == many
+
+
 def test_a_list_that_npm_has_cut_short_is_refused():
     text = "[\n  '1.0.0', '1.0.1',\n  ... 19 more items\n]\n"
     assert "--json" in cli("solve", "--values-from", "-", stdin=text, code=2).stderr

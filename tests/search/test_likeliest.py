@@ -31,13 +31,16 @@ def test_nothing_is_named_where_nothing_points():
     for values, probes in (100, 0), ("1..", 3):
         result = find_threshold(lambda _: True, values, max_probes=probes)
         assert (result.interval, result.candidates) == (None, None)
-    result = find_threshold(lambda _: 5.0, 100, regression=True, max_probes=5)
-    assert (result.status, result.interval) == ("budget", None)
+    rng = random.Random(0)
+    for read, probes in (lambda _: 5.0, 5), (lambda _: rng.gauss(5, 0.2), 12):
+        result = find_threshold(read, 100, regression=True, max_probes=probes)
+        assert (result.status, result.interval) == ("budget", None)
 
 
 def test_a_long_stretch_has_its_ends_alone():
-    result = find_threshold(lambda x: x < 7, 10**30, cost=1, max_probes=2)
-    assert (result.interval, result.candidates) == ((1, result.failed), None)
+    for count in 50_000, 10**30:
+        result = find_threshold(lambda x: x < 7, count, cost=1, max_probes=2)
+        assert (result.interval, result.candidates) == ((1, result.failed), None)
 
 
 def noisy_verdict(kind, is_new, rng):
