@@ -23,8 +23,8 @@ def run(context: click.Context, /, **flags: Any) -> None:
     {} in an argument and GUESSCOST_VALUE carry the value. Exit 0 passes and 125 skips. Other
     codes below 126 fail, as does a crash. With no command, you are asked for each verdict.
 
-    A closed range of whole numbers is priced by value, and any other by the clock, which is also
-    what --cost auto does.
+    In a closed range of whole numbers, a probe is taken to cost its value. For any other range,
+    for versions, and with --cost auto, probes are timed instead.
 
     \b
     Examples:
@@ -32,6 +32,7 @@ def run(context: click.Context, /, **flags: Any) -> None:
       guesscost run 1e-7..10 -- python train.py --lr {}
       guesscost run 256M..32G --passing high -- java -Xmx{} -jar app.jar
       guesscost run 1.. --below 200ms -- ./latency.sh {}
+      git tag | guesscost run v1.0.. --values-from - -- ./try.sh {}
       guesscost run 1.. --step x2 --flaky --jobs 4 -- ./try.sh {}
     """
     os.getcwd()  # If it has been deleted, no journal is begun.
