@@ -245,6 +245,16 @@ def test_completion(words, offered):
 
 
 @pytest.mark.posix
+def test_a_stored_result_is_shown_and_goes_on():
+    shutil.copy(ROOT / "tests" / "journals" / "version-4.jsonl", "j")
+    stored = document("show", "j")
+    assert stored["status"] == "budget" and 42 in stored["candidates"]
+    probe = "--", "echo", "p50=7ms p99={}ms"
+    result = document("run", 100, "--journal", "j", "--below", "42ms", "--metric", "p99", *probe)
+    assert result["failed"] == 42 and 38 not in [each["value"] for each in result["probes"][2:]]
+
+
+@pytest.mark.posix
 def test_a_stored_call_is_shown_and_goes_on():
     shutil.copy(ROOT / "tests" / "journals" / "version-3-call.jsonl", "j")
     said = cli("show", "j").stdout
