@@ -75,6 +75,7 @@ def test_each_choice_of_reading_gets_one_line(args, stdin, values, said):
         (["1", "two"], {"labels": False}, "'two' is no number"),
         ("2023-02-29..2023-03-01", {}, "no such date"),
         ("2024-02-01..2024-01-01", {}, "write 2024-01-01..2024-02-01"),
+        ("2s\n..1s\v", {}, "the range 2s ..1s is empty"),
         (9, {"cost_column": "time"}, "cost_column needs a table"),
     ],
 )

@@ -34,8 +34,10 @@ def to_values(
     """
     if labels is not None and not isinstance(labels, bool):
         raise InputError("labels is True or False; give the labels themselves as the values")
-    if isinstance(given, str) and step is None:
-        _heed_versions(given)
+    if isinstance(given, str):
+        given = " ".join(given.split())  # Its ends may be repeated in a message of one line.
+        if step is None:
+            _heed_versions(given)
     if ends := grid_ends(given, step, tolerance is not None):
         from guesscost.inputs.values.grids import grid_of
 
