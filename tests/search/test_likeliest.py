@@ -9,6 +9,7 @@ from test_dag import contains, finder_for, tangled
 
 from guesscost import find_threshold
 from guesscost.api.results import result_of
+from guesscost.git.graph import Graph
 from guesscost.verdicts.events import Verdict
 
 
@@ -101,3 +102,13 @@ def test_the_stretch_is_in_words_and_names_its_metric():
     script = "echo a: $(({} < 20 ? 100 : 130)) ms; echo b: 7 ms"
     done = cli("run", 32, "--regression", "--max-probes", 6, "--", "sh", "-c", script, code=4)
     assert "Likeliest place of the shift in 'a', not proven: 1" in done.stdout
+
+
+@pytest.mark.parametrize("passing", ["low", "high"])
+def test_the_likeliest_commit_is_the_first_new_one(passing):
+    names = [f"c{at}" for at in range(40)]
+    graph = Graph(names, names, [[], *([at] for at in range(39))], 1)
+    finder = finder_for(graph, flaky=True, max_probes=9, passing=passing)
+    while (at := finder.ask()) is not None:
+        finder.tell(at, Verdict("fail" if (at >= 20) == (passing == "low") else "pass"))
+    assert finder.conclusion().estimate.likeliest == 20

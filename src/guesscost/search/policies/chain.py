@@ -129,6 +129,8 @@ class Chain:
     def estimate(self) -> Estimate | None:
         if not (estimate := self.conclusion.estimate):
             return None
+        if not self.policy.settings.low_passes:  # It names the last failure; we seek the next.
+            estimate = estimate._replace(likeliest=estimate.likeliest + 1)
         names = "first", "last", "likeliest", "below", "above"
         return estimate._replace(**{x: self.line.commits[getattr(estimate, x)] for x in names})
 
