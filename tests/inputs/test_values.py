@@ -140,6 +140,7 @@ LISTS = {
     "a spreadsheet's gap": 'Batch sizes\n""\nbatch\n64\n   \n128\n256\n',
     "no units": "batch,seconds\n-,(s)\n64,1\n128,2\n256,4\n",
     "a title right above": "Batch sizes\nbatch\n64\n128\n256\n",
+    "an old row in a comment": "batch   s\n64      1\n#  96   3\n128     2\n256     4\n",
     "one line": "64, 128, 256\n",
     "bullets": "- 64\n- 128\n- 256\n",
     "comments": "# to try\n64\n# 96\n128\n256\n",
@@ -157,6 +158,10 @@ LISTS = {
 @pytest.mark.parametrize("form", LISTS)
 def test_values_are_read_from_whatever_a_cost_table_may_look_like(form):
     assert parse_values(LISTS[form], None, None) == ["64", "128", "256"]
+
+
+def test_costs_are_not_taken_for_values_that_count_from_one():
+    assert parse_values("id,seconds\n1,5\n2,7\n3,9\n", None, None) == ["1", "2", "3"]
 
 
 def test_a_gap_among_the_values_is_blamed_on_its_own_line():

@@ -101,6 +101,11 @@ def test_versions_with_their_costs_need_no_headings():
     assert listed("--values-from", "-", stdin="1.10.0,4\n1.9.0,3\n")[0] == ["1.9.0", "1.10.0"]
 
 
+def test_a_spare_weight_lies_past_the_newest_version():
+    plan = solve(Threshold(["v2", "v3", "v1"], cost=1, prior=[1, 1, 1, 50]))
+    assert plan.first_guess == "v3"
+
+
 def test_pip_is_believed_that_decimals_are_versions():
     text = "Available versions: 2024.2, 2024.1, 2023.4\n"
     assert listed("--values-from", "-", stdin=text) == (["2023.4", "2024.1", "2024.2"], "")
@@ -135,6 +140,7 @@ def test_a_list_that_npm_has_cut_short_is_refused():
         ("1.2..", "v1.10.0 v1.1.0 v1.2.0", "v1.2.0 v1.10.0"),
         ("..1.2", "release-1.10 release-1.1 release-1.2", "release-1.1 release-1.2"),
         ("b@1.0.0..b@3.0.0", "a@1.0.0 a@2.0.0 a@3.0.0 b@1.0.0 b@2.0.0", "b@1.0.0 b@2.0.0"),
+        ("23.1..24", "22.3 23.1 23.2 24.1", "23.1 23.2"),
         ("10..100", "256 64 16 4", "16 64"),
         ("medium..huge", "small medium large huge vast", "medium large huge"),
     ],
@@ -148,6 +154,7 @@ def test_a_range_picks_a_stretch_of_the_list(span, given, values):
     ("args", "message"),
     [
         ("solve 2.0..1.0 --values 1.0.0,2.0.0", "holds none of the values 1.0.0..2.0.0"),
+        ("solve 1.9..2.1 --values 1.10,1.11,2.0,2.1", "on the other as a version"),
         ("solve a..z --values a,b", "'z' is not among the values"),
         ("solve 10 --values a,b", "no stretch"),
         ("run 3.8..3.13 -- true", "versions need a list"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Set
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, SupportsFloat, TypeAlias
 
 from guesscost.core.amounts import MOST_DIGITS, show, to_amount, to_exact
@@ -89,7 +89,7 @@ def _read(given: Cost, values: Values, spare: int) -> Series:
             fault = "too few" if len(items) < values.count else "too many"
             raise InputError(f"{fault} items; give one for each of the {values.count} values")
         if values.given_at:  # A spare item lies beyond the value that was given last.
-            is_falling = values.given_at[0] == values.count - 1
+            is_falling = all(a > b for a, b in pairwise(values.given_at))
             beyond = items[values.count :]
             items = [items[place] for place in values.given_at]
             items = beyond + items if is_falling else items + beyond

@@ -78,7 +78,7 @@ def is_comment(row: Row, line: str) -> bool:
 
     '#N/A' is not, nor a label like '#12' or "# a", nor headings that begin with a '#'.
     """
-    if len(row.cells) > 1 and (line.lstrip().startswith('"') or row.cells[0] == "#"):
+    if len(row.cells) > 1 and line.lstrip().startswith(('"', "#,", "#;")):
         return False
     named = any(column_name(cell) in NAMES for cell in row.cells)
     return not re.match(r"#\w", row.cells[0]) and not named

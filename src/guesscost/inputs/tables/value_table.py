@@ -8,7 +8,7 @@ from itertools import dropwhile
 from guesscost.errors import option
 from guesscost.inputs.tables.cells import is_measurement, is_unmeasured, read_cell
 from guesscost.inputs.tables.column import Column
-from guesscost.inputs.tables.headings import column_name, is_total
+from guesscost.inputs.tables.headings import column_name, is_total, names_a_cost
 from guesscost.inputs.tables.json_records import is_records
 from guesscost.inputs.tables.layout import (
     Layout,
@@ -107,7 +107,7 @@ def column_of_values(layout: Layout, pick: str | int | None) -> Column:
         place = names.index(known[0])
     else:
         place, *others = columns.filled
-        if others and columns.numbers_rows():
+        if others and columns.numbers_rows() and not names_a_cost(columns.headings[others[0]]):
             place = others[0]
         if others:
             note(f"took the column {columns.called(place)}; {option('value_column')} picks another")

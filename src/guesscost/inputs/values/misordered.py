@@ -15,7 +15,7 @@ _USUAL_FRACTIONS = {"0", "00", "5", "50", "25", "75"}
 
 def may_be_versions(items: Sequence[object]) -> bool:
     """Tell whether rising decimals could as well be versions, like 23.0, 23.1, 24.0."""
-    if not _parts(items) or not all("." in str(item) for item in items):
+    if not majors_and_minors(items) or not all("." in str(item) for item in items):
         return False
     majors, minors = zip(*(str(item).split(".") for item in items), strict=True)
     halves_and_quarters = set(minors) <= _USUAL_FRACTIONS and any(map(int, minors))
@@ -24,7 +24,7 @@ def may_be_versions(items: Sequence[object]) -> bool:
 
 def misplaced_version(items: Sequence[object]) -> tuple[object, object] | None:
     """Return neighbours among rising decimals whose spelling betrays versions: 3.10 before 3.6."""
-    parts = _parts(items)
+    parts = majors_and_minors(items)
     if parts and any(re.search(r"\.\d+0$", str(item)) for item in items):
         for index, (before, after) in enumerate(pairwise(parts)):
             if before > after:
@@ -81,7 +81,7 @@ def _natural(label: str) -> list[tuple[int, str]]:
     return [(len(piece) if place % 2 else 0, piece) for place, piece in enumerate(pieces)]
 
 
-def _parts(items: Sequence[object]) -> list[tuple[int, int]] | None:
+def majors_and_minors(items: Sequence[object]) -> list[tuple[int, int]] | None:
     """Return the major and minor numbers, if all are like 3 or 3.9 and some have a dot."""
     if not all(isinstance(item, str) for item in items) or not any("." in str(i) for i in items):
         return None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Set
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from guesscost.core.amounts import Exact, to_exact
@@ -65,7 +65,22 @@ def part_of_list(given: Iterable[Any] | Values, span: str, labels: bool | None) 
     from guesscost.inputs.values.stretches import stretch_of
 
     whole = _listed(given, labels)
+    if whole.may_be_versions():
+        _refuse_two_readings(whole, span)
     return whole.picked(stretch_of(whole, span))
+
+
+def _refuse_two_readings(decimals: Values, span: str) -> None:
+    """Refuse a range that would pick other values if they were versions: 1.9..2.1 and 1.10."""
+    from guesscost.inputs.values.misordered import majors_and_minors
+
+    for end, text in product(span.split(".."), map(decimals.text, range(decimals.count))):
+        parts = majors_and_minors([text, end])
+        if parts and parts[0] != parts[1] and (parts[0] < parts[1]) != (float(text) < float(end)):
+            raise InputError(
+                f"{text} is on one side of {end} as a decimal, and on the other as a version; "
+                "give --numbers, or --labels and ends that are in the list"
+            )
 
 
 def grid_ends(given: object, step: object, may_be_real: bool) -> tuple[str, str] | None:
