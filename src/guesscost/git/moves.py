@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from guesscost.git.repository import Repository
-
-_GITLINK = "160000"  # The mode under which a tree records a submodule's commit.
+from guesscost.git.status import GITLINK
 
 
 class Move(NamedTuple):
@@ -22,7 +21,7 @@ def only_moves(repository: Repository, commit: str) -> list[Move]:
     fields, moves = reply.split("\0"), []
     for change, path in zip(fields[::2], fields[1::2], strict=False):
         old_mode, new_mode, old, new, _ = change.removeprefix(":").split()
-        if old_mode == new_mode == _GITLINK:
+        if old_mode == new_mode == GITLINK:
             moves.append(Move(path, old, new))
         elif path != ".gitmodules":
             return []

@@ -7,13 +7,13 @@ from itertools import pairwise
 from typing import Any, Self
 
 from guesscost.inputs.values.listed import Listed, as_labels
+from guesscost.inputs.values.misordered import majors_and_minors
 from guesscost.inputs.values.version_order import Tag, VersionOrder, order_for, read_tag
 from guesscost.notes import note
 
 MOST_VERSIONS = 50_000  # A longer list is no list of releases, and would be slow to look into.
 _NAMES_A_VERSION = re.compile(r"(?i)(\b|_)(v|ver|version|rel|release)[-_./ ]?$|@$")
 _NO_DECIMAL = re.compile(r"\d+\.\d+(\.\d|[-.]?(a|b|rc|dev|post)\.?\d|-(alpha|beta|rc))")
-_DECIMAL = re.compile(r"(\d+)(?:\.(\d+))?")
 # Lists that have these dots too: 1.000.000, 13.03.2026 and 13.03.26.
 _LOOKALIKES = (r"\d{1,3}(\.\d{3})*", r"[0-3]?\d\.[01]?\d\.(19|20)\d\d", r"[0-3]\d\.[01]\d\.\d\d")
 
@@ -48,7 +48,7 @@ def as_versions(items: list[Any]) -> Versions | None:
     if not (order := order_of_versions(items)):
         return None
     versions = Versions(items, order)
-    if all(map(_DECIMAL.fullmatch, items)):
+    if majors_and_minors(items):
         note(f"took {versions} as versions; for decimals, give {as_labels(False)}")
     elif versions.given_at:
         note(f"sorted the values as versions, {versions}; {as_labels(True)} keeps their order")
@@ -85,12 +85,8 @@ def _are_no_decimals(texts: list[str]) -> bool:
     >>> _are_no_decimals(["3.12", "3.11", "3.9"]), _are_no_decimals(["0.5", "0.25", "0.125"])
     (True, False)
     """
-    if not any("." in text for text in texts):
+    if not (parts := majors_and_minors(texts)):
         return False
-    matches = list(map(_DECIMAL.fullmatch, texts))
-    if not all(matches):
-        return False
-    parts = [(int(match[1]), int(match[2] or 0)) for match in matches if match]
     if _has_a_tenth_release(set(texts)):
         return True
     decimals = list(map(float, texts))
