@@ -54,7 +54,7 @@ def versions_among(texts: list[str], sample: str, are_named: bool) -> Versions |
     if others:
         more = f" and {counted(len(others) - 1, 'other')}" if others[1:] else ""
         note(
-            f"left out {quoted(others[0])}{more}, as no version like {quoted(next(iter(keys)))}; "
-            f"{as_labels(True)} keeps all, in the order given"
+            f"left out {quoted(others[0])}{more}, to keep only versions like "
+            f"{quoted(next(iter(keys)))}; {as_labels(True)} keeps all, in the order given"
         )
     return Versions(list(keys), order)

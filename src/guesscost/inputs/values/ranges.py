@@ -138,7 +138,7 @@ def _heed_versions(text: str) -> None:
 
         first, second, third, fourth = map(int, ends.groups())
         if (first, second) < (third, fourth) and float(low) >= float(high):
-            raise InputError(f"{text} holds no decimals, for which write {high}..{low}; {remedy}")
+            raise InputError(f"as decimals, {text} is empty, so write {high}..{low}; {remedy}")
         if max(second, fourth) >= 10 and may_be_versions([low, high]):
             note(f"took {text} as a range of decimals; {remedy}")
 
