@@ -14,10 +14,12 @@ import sys
 import tempfile
 import time
 import traceback
+from contextlib import ExitStack
 from multiprocessing import Pool
 from pathlib import Path
 
 import pytest
+from databases import rows_in, server
 from snapshots import ENVIRONMENT, sh, snapshot
 
 FILE, PROGRAM, LINK, SUBMODULE = "100644", "100755", "120000", "160000"
@@ -116,6 +118,7 @@ class Case:
         self.modules = {}  # The tree of each commit of a submodule.
         self.make_history(self.make_submodules() if self.rng.random() < 0.5 else [])
         self.make_working_state()
+        self.servers = ExitStack()
         self.make_probe()
 
     def make_submodules(self):
@@ -240,6 +243,16 @@ class Case:
 
     def make_probe(self):
         """It first checks that it sees its commit's files, and no other commit's."""
+        self.misdeeds = self.rng.sample(MISDEEDS, self.rng.randrange(4))
+        cleans = any("git clean" in each for each in self.misdeeds)
+        # Then what was removed is kept for the user, and does not go back.
+        self.mixes_neighbours = cleans and "echo gone > notes" in self.misdeeds
+        self.to_finish = None
+        if not cleans and self.rng.random() < 0.5:  # That would take a database from its server.
+            self.database = self.top / self.rng.choice(["private/app.db", "store/a/app.db"])
+            serving = server(self.database, self.rng.choice(["wal", "delete"]), self.folder)
+            self.misdeeds = [each for each in self.misdeeds if "private" not in each]
+            self.to_finish = self.servers.enter_context(serving)
         everything = {path for tree in self.trees for path, _, _ in self.files_of(tree)}
         script = 'case "$1" in\n'
         for commit, tree in zip(self.hashes, self.trees, strict=True):
@@ -257,12 +270,16 @@ class Case:
                     checks.append(f"[ -f {name} ]")
                 elif path.endswith(("bug", "/version", "/c", "/y", "ace")):
                     checks.append(f"[ ! -f {name} ]")
-            if not self.options and ".env" not in files:
+            if not self.options and ".env" not in files and not self.mixes_neighbours:
                 checks.append("grep -q secret .env")
             lines = (f"{check} || echo $1 {shlex.quote(check)} >> $log" for check in checks)
             script += f"{commit}) {'; '.join(lines)};;\n"
         script += "esac\necho testing; [ ! -e bug ]; code=$?\n"
-        self.misdeeds = self.rng.sample(MISDEEDS, self.rng.randrange(4))
+        if self.to_finish:
+            script += (
+                f"echo >> $log.probes; [ $(wc -l < $log.probes) -lt {self.rng.randint(1, 3)} ]"
+            )
+            script += f" || {{ {self.to_finish}; }}\n"
         script += "".join(f"( {each} ) 2>/dev/null\n" for each in self.misdeeds)
         # A probe that resets the files would itself destroy what the user has just saved.
         self.meanwhile = "" if self.misdeeds or self.options else self.rng.choice(MEANWHILE)
@@ -328,6 +345,9 @@ class Case:
         assert not wrong.exists(), wrong.read_text() + self.said
         assert os.listdir(self.folder / "outside") in (["x"], ["x", "out"], ["out", "x"])
         assert (self.folder / "outside/x").read_text() == "safe\n"
+        if self.to_finish:
+            sh(self.to_finish)
+            assert rows_in(self.database) == 510, self.said
         self.compare(before, snapshot(self.top), code == -9)
         assert not [*self.folder.glob("tmp/*/0"), *self.git_folder.glob("guesscost-saved")]
         return f"{ending} {code}"
@@ -344,6 +364,11 @@ class Case:
             for path in self.git_folder.glob("guesscost-kept-*/*/**/*")
             if path.is_file()
         }
+        changed -= {key for key in changed if "app.db" in key}
+        if self.mixes_neighbours:
+            for key in [key for key in changed if key not in after and key != "notes"]:
+                is_kept = [*self.git_folder.glob(f"guesscost-kept-*/removed*/{key}")]
+                changed -= {key} if is_kept and "not put back" in self.said else set()
         if "echo gone > notes" in self.misdeeds and "notes" in changed:
             assert b"notes\n" in kept and "guesscost-kept-" in self.said
             changed.remove("notes")
@@ -384,7 +409,9 @@ def try_seed(seed, folder):
     with tempfile.TemporaryDirectory(
         dir=OTHER_DISK if os.path.isdir(OTHER_DISK) else None
     ) as other:
-        return Case(seed, folder, Path(other)).check()
+        case = Case(seed, folder, Path(other))
+        with case.servers:
+            return case.check()
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")

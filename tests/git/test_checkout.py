@@ -139,16 +139,15 @@ def test_the_folder_that_the_user_is_in_survives(monkeypatch):
 
 def test_what_a_probe_removes_or_overwrites():
     sh("echo '*.key' > .git/info/exclude; mkdir -m 700 keys; echo secret > keys/a.key")
-    sh("echo notes > notes; echo log > log; mkdir node_modules; touch node_modules/x")
+    sh("mkdir own node_modules; echo notes > own/notes; echo log > own/log; touch node_modules/x")
     Path("data").write_bytes(b"")
     os.truncate("data", 2**27)  # Too large to copy.
-    script = (
-        "[ -e keys/a.key ] || exit 127; git clean -qfdx -e log; echo more >> log; echo x >notes"
-    )
+    script = "[ -e keys/a.key ] || exit 127; git clean -qfdx -e own"
+    script += "; echo more >> own/log; echo x > own/notes"
     said = finds("s2", "good", *probe(script))
     assert Path("keys/a.key").read_text() == "secret\n" and Path("keys").stat().st_mode == 0o40700
     assert Path("data").stat().st_size == 2**27 and "put back what was removed" in said
-    assert kept("before/*") == {"notes\n"} and "notes changed during the search" in said
+    assert kept("before/own/*") == {"notes\n"} and "notes changed during the search" in said
     assert "not backed up: node_modules\n" in said
 
 

@@ -2,12 +2,15 @@
 
 import os
 import shutil
+import sqlite3
 import subprocess
-from contextlib import contextmanager
+import sys
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 import pytest
-from conftest import cli
+from conftest import cli, document
+from databases import rows_in, server
 from repositories import ADD, finds, killed, unharmed
 from snapshots import sh
 
@@ -96,8 +99,59 @@ def test_an_ignored_file_without_a_copy_is_named():
 def test_an_untracked_file_that_comes_back_is_named():
     sh("echo notes > notes")
     said = finds("s2", "good", *once("mv notes renamed"))
-    assert "put back what was removed during the search: notes\n" in said
+    assert "put back what was removed" in said and "lost): notes\n" in said
     assert "other commits: renamed\n" in said
+
+
+@pytest.mark.parametrize("mode", ["wal", "delete"])
+@pytest.mark.parametrize("path", ["app.db", "data/deep/app.db"])
+def test_the_log_of_a_database_that_has_moved_on_stays_away(mode, path):
+    Path(".git/info/exclude").write_text("*.db")
+    with server(Path(path), mode, Path("..")) as to_finish:
+        said = finds("s2", "good", *once(to_finish))
+    assert rows_in(path) == 510
+    assert "not put back" in said and f"{path}-{'wal' if mode == 'wal' else 'journal'}" in said
+
+
+def test_a_log_that_was_left_over_is_not_put_beside_what_a_probe_wrote():
+    with closing(sqlite3.connect("../app.db", isolation_level=None)) as database:
+        database.executescript(
+            "pragma journal_mode=wal; create table t(x); insert into t values(0)"
+        )
+        sh("cp ../app.db ../app.db-wal .")
+    write = "create table if not exists u(x); insert into t values(zeroblob(9999))"
+    Path("../t.py").write_text(
+        f"import sqlite3; x = sqlite3.connect('app.db'); x.executescript({write!r}); x.close()"
+    )
+    probe = f"{sys.executable} -S ../t.py || exit 255; ! [ -e s2 ]"
+    result = document("bisect", "good", "--confirm", 0, "--", "sh", "-c", probe)
+    assert rows_in("app.db") == 1 + len(result["probes"])
+
+
+def test_a_database_that_is_cleaned_away_under_its_server_keeps_every_row():
+    with server(Path("app.db"), "wal", Path("..")) as to_finish:
+        finds("s2", "good", *once("git clean -qfd"))
+        sh(to_finish)
+    assert rows_in("app.db") == 510
+
+
+@pytest.mark.parametrize("edit", ["echo newer > notes", "echo newer > x; mv x notes"])
+@pytest.mark.parametrize("git_is_elsewhere", [False, True])
+def test_an_edit_outlasts_a_later_clean(edit, git_is_elsewhere):
+    sh("echo older > notes; echo key > .env")
+    with small_disk() if git_is_elsewhere else nullcontext(".") as disk:
+        if git_is_elsewhere:
+            sh(f"mv .git {disk}/git; echo gitdir: {disk}/git > .git")
+        probe = f"if mkdir ../once; then {edit}; else git clean -qfd; fi; ! [ -e s2 ]"
+        finds("s2", "good", "--confirm", 0, "--", "sh", "-c", probe)
+    assert sh("cat notes .env") == "newer\nkey"
+
+
+def test_files_that_are_edited_and_cleaned_away_at_once_are_kept_together():
+    sh("mkdir own apart; echo older > own/notes; echo key > own/key; echo older > apart/notes")
+    said = finds("s2", "good", *once("echo newer | tee */notes; git clean -qfd"))
+    assert sh("cat apart/notes .git/guesscost-kept-*/removed/own/*") == "newer\nkey\nnewer"
+    assert not os.listdir("own") and "have changed: own/key, own/notes; kept in" in said
 
 
 def test_a_stash_that_is_popped_beside_a_worktree_stays_popped():

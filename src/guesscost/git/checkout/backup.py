@@ -2,7 +2,7 @@
 
 A manifest lists every file as the search found it. One that a checkout would touch is first moved
 out of the way and later moved back, so it is the very same file. Against what a probe may do, there
-are also copies or hard links. Anything else that is in the way, and that git does not hold, is
+are also copies and hard links. Anything else that is in the way, and that git does not hold, is
 kept for the user to look at.
 """
 
@@ -16,7 +16,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from guesscost.git.checkout.transfers import DRAFT, copy, move
+from guesscost.git.checkout.removals import Removals
+from guesscost.git.checkout.transfers import DRAFT, copy, link, move
 from guesscost.git.status import is_blob
 from guesscost.git.tree_files import (
     Files,
@@ -30,7 +31,8 @@ from guesscost.probes.executor import UntestableError
 from guesscost.safe_files import replacing
 
 MOST_COPIES, MOST_COPIED_BYTES = 2000, 2**26
-EARLIER, IN_THE_WAY = "before", "in-the-way"  # Folders of kept files, beside one for each commit.
+# Folders of kept files, beside one for each commit.
+EARLIER, REMOVED, IN_THE_WAY = "before", "removed", "in-the-way"
 # Tools rebuild these as a whole, and old files put back among the new would break them.
 _CACHES = ("node_modules", "__pycache__")
 OPAQUE_FOLDER_MARKERS = (".git", "CACHEDIR.TAG", "pyvenv.cfg", "conda-meta")
@@ -57,7 +59,7 @@ class Backup(Files):
     def __init__(self, top: Path, folder: Path, kept: Path) -> None:
         super().__init__(top)
         self._manifest, self.kept = folder / "manifest", kept
-        self._folder, self._copies = folder, folder / "copies"
+        self._folder, self._copies, self._latest = folder, folder / "copies", folder / "latest"
         saved = json.loads(self._manifest.read_bytes()) if self.exists() else {}
         self._stamps = {path: Stamp(*stamp) for path, stamp in saved.get("stamps", {}).items()}
         self.blobs: dict[str, str] = saved.get("blobs", {})  # Of the files that were tracked.
@@ -65,6 +67,7 @@ class Backup(Files):
         self._ignored = set(saved.get("ignored", ()))
         self._units = set(saved.get("units", ()))  # Folders whose contents are not listed.
         self._tracked_folders = _folders_of(self.blobs)
+        self._removals = self._new_removals()
         self._shown: set[str] = set()  # What probes see wherever their commit leaves room.
         self.returned: list[str] = []  # Removed by something else, and put back.
         self.lost: list[str] = []  # Changed or removed by something else, and not saved.
@@ -96,11 +99,11 @@ class Backup(Files):
                     _copy(self.top / path, self._copies / path)
                 copies, total = copies + 1, total + size
                 self._shown.update([] if path in blobs else [path])
-            elif path not in blobs:
-                _link(f"{self.top}/{path}", f"{self._copies}/{path}")
+        self._removals = self._new_removals()
+        self._removals.hold_all()
         for path in self._repositories():
             with suppress(OSError):
-                shutil.copytree(self.top / path, self._copies / path, True, copy_function=_link)
+                shutil.copytree(self.top / path, self._copies / path, True, copy_function=link)
         self._write_manifest()
 
     def discard(self) -> None:
@@ -151,14 +154,9 @@ class Backup(Files):
     def show(self, tracked: Collection[str], cleared: Iterable[str]) -> None:
         """Give the next probe the user's untracked files, wherever its commit has none."""
         for path in sorted(self._shown):
-            if self._has_its_stamp(path) and path not in self._units:
-                continue  # It is there already.
-            if (saved := self._saved(path)) and self._make_room(path, tracked):
-                if self._was_moved(path):
-                    move(saved, self.top / path)
-                else:
-                    copy(saved, self.top / path)
-                    self.returned.append(path)
+            if self._was_moved(path) and self._make_room(path, tracked):
+                move(Path(self._moved(path)), self.top / path)
+        self._return_removed(self._shown, tracked)
         for folder in _folders_of(cleared) & self._stamps.keys() - self._tracked_folders:
             if stat.S_ISDIR(self._stamps[folder].mode):  # Git removes a folder with its last file.
                 self._make_folder(folder)
@@ -184,7 +182,7 @@ class Backup(Files):
         for path in self._repositories():
             if not self.is_taken(path) and (self._copies / path).exists():
                 self._make_folder(os.path.dirname(path))
-                shutil.copytree(self._copies / path, self.top / path, True, copy_function=_link)
+                shutil.copytree(self._copies / path, self.top / path, True, copy_function=link)
 
     def restore(
         self, tracked: Collection[str], replaceable: Collection[str], in_git: Collection[str]
@@ -196,6 +194,7 @@ class Backup(Files):
         absent = [path for path in replaceable if path not in self._stamps]
         self.clear([at for at in absent if not is_folder(self.top / at)], in_git, IN_THE_WAY)
         self.prune(absent, self._stamps)
+        self._return_removed(self._stamps, tracked)
         for path, stamp in self._stamps.items():
             if path in self._units and not (self._saved(path) or is_folder(self.top / path)):
                 self.lost += [] if path.endswith("__pycache__") else [path]
@@ -224,6 +223,36 @@ class Backup(Files):
             if re.fullmatch(rf"{DRAFT}|\.guesscost-[0-9a-f]{{12}}", os.path.basename(path)):
                 Files(self.top).clear([path], (), "")
 
+    def _new_removals(self) -> Removals:
+        versions = {
+            path: (stamp.size, stamp.modified)
+            for path, stamp in self._stamps.items()
+            if _has_contents(stamp) and path not in self.blobs
+        }
+        return Removals(self.top, self._latest, self._copies, versions, self._tracked_folders)
+
+    def _return_removed(self, paths: Iterable[str], tracked: Collection[str]) -> None:
+        """Put back what something has removed of these files and their neighbours, if safe."""
+
+        def locate(path: str) -> Path | None:
+            if self._was_moved(path):
+                return Path(self._moved(path))
+            return None if path in tracked else self.top / path
+
+        for path in self._removals.returnable(paths, locate):
+            if path not in tracked and self._make_room(path, tracked):
+                self._removals.put_back(path)
+                self.returned.append(path)
+
+    def _keep_removed(self, path: str, first: Path) -> None:
+        """Keep a removed file that cannot go back: as it was last, and as it was at first."""
+        newest = self._removals.newest(path) or first
+        if newest != first and same_contents(first, newest):
+            first.unlink()
+        elif newest != first:
+            move(first, self.keeping_folder(EARLIER, [path]) / path)
+        move(newest, self.keeping_folder(REMOVED, [path]) / path)
+
     def _restore_file(
         self, path: str, tracked: Collection[str], replaceable: bool, in_git: Collection[str]
     ) -> None:
@@ -246,9 +275,10 @@ class Backup(Files):
             os.utime(place, follow_symlinks=False)  # Or a build of another commit would look fresh.
         elif path in self.blobs and path not in self._edited and is_blob(saved, self.blobs[path]):
             pass  # The user has moved on, and a commit holds it.
-        elif path not in self.blobs and self._make_room(path, tracked):
+        elif path not in self.blobs and was_moved and self._make_room(path, tracked):
             move(saved, place)
-            self.returned += [] if was_moved else [path]
+        elif path not in self.blobs and not was_moved and not os.path.lexists(place):
+            self._keep_removed(path, saved)
         elif not self._was_added_to(path, saved):
             move(saved, self.keeping_folder(EARLIER, [path]) / path)
 
@@ -302,9 +332,8 @@ class Backup(Files):
     def _saved(self, path: str) -> Path | None:
         if self._was_moved(path):
             return Path(self._moved(path))
-        saved = self._copies / path
-        is_there = path in self._stamps and os.path.lexists(saved) and not is_folder(saved)
-        return saved if is_there else None
+        places = (self._copies / path, self._latest / path) if path in self._stamps else ()
+        return next((x for x in places if os.path.lexists(x) and not is_folder(x)), None)
 
     def is_in_place(self, path: str) -> bool:
         """Tell whether the user's own file is there, and unchanged."""
@@ -370,16 +399,3 @@ def _copy(source: Path, target: Path) -> None:
     """Copy without a draft. These copies count only once the manifest is written."""
     target.parent.mkdir(parents=True, exist_ok=True)
     shutil.copy2(source, target, follow_symlinks=False)
-
-
-def _link(source: str, target: str) -> None:
-    """Save a file as a hard link, if the disk has those.
-
-    If not, the file is only named should it go missing.
-    """
-    with suppress(OSError):
-        try:
-            os.link(source, target, follow_symlinks=False)
-        except FileNotFoundError:
-            os.makedirs(os.path.dirname(target))
-            os.link(source, target, follow_symlinks=False)

@@ -1,7 +1,7 @@
 """Tell the user what a search in their checkout could not leave as it was, and what it put back."""
 
 from guesscost.core.amounts import counted
-from guesscost.git.checkout.backup import EARLIER, Backup
+from guesscost.git.checkout.backup import EARLIER, REMOVED, Backup
 from guesscost.git.tree_files import is_folder, walk
 from guesscost.notes import note
 
@@ -15,7 +15,10 @@ def report(backup: Backup, new: list[str]) -> None:
     """
     kept = backup.kept
     if backup.returned:
-        note(f"put back what was removed during the search: {_some(backup.returned)}")
+        note(
+            "put back what was removed during the search, as it was last seen "
+            f"(a later edit is lost): {_some(backup.returned)}"
+        )
     if backup.lost:
         note(f"changed or removed during the search, and not backed up: {_some(backup.lost)}")
     found = [at for at, _ in walk(kept, "", lambda _: True) if not is_folder(kept / at)]
@@ -23,7 +26,13 @@ def report(backup: Backup, new: list[str]) -> None:
     if earlier := [name for label, name in parts if label.startswith(EARLIER)]:
         where = " and ".join(map(str, sorted(kept.glob(f"{EARLIER}*"))))
         note(f"{_some(earlier)} changed during the search; what you had is in {where}")
-    if others := [name for label, name in parts if not label.startswith(EARLIER)]:
+    if removed := [name for label, name in parts if label.startswith(REMOVED)]:
+        where = " and ".join(map(str, sorted(kept.glob(f"{REMOVED}*"))))
+        note(
+            "removed during the search, and not put back as files beside it have changed: "
+            f"{_some(removed)}; kept in {where}"
+        )
+    if others := [name for label, name in parts if not label.startswith((EARLIER, REMOVED))]:
         note(f"what was written to {_some(others)} during the search is kept in {kept}")
     if new:
         note(f"new since the search began, and maybe built from other commits: {_some(new)}")

@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from guesscost.git.tree_files import is_file, is_folder, remove_tree, same_contents
@@ -40,6 +41,16 @@ def copy(source: Path, target: Path) -> None:
         os.replace(draft, target)
     finally:
         _remove(draft)
+
+
+def link(source: str, target: str) -> None:
+    """Give a file a second name, if the disk has hard links and the name is free."""
+    with suppress(OSError):
+        try:
+            os.link(source, target, follow_symlinks=False)
+        except FileNotFoundError:
+            os.makedirs(os.path.dirname(target))
+            os.link(source, target, follow_symlinks=False)
 
 
 def _checked_copy(source: Path | str, target: Path | str) -> None:
