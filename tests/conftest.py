@@ -13,7 +13,7 @@ import pytest
 from guesscost.solvers import machine, native
 
 pytest.register_assert_rewrite("helpers", "snapshots")
-pytest_plugins = ["repositories"]
+pytest_plugins = ["repositories", "pythons"]
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "guesscost"]

@@ -29,6 +29,16 @@ def repository(own_folders, monkeypatch, tmp_path):
     monkeypatch.chdir("repo")
 
 
+def history(count, script):
+    """Make the commits c1, c2 and so on. The script makes the files of commit $n."""
+    commit = "git add -A; git commit -q --allow-empty -m $n; git tag c$n"
+    sh(f"for n in $(seq {count}); do {script}; {commit}; done")
+
+
+def shell(script):
+    return "--", "sh", "-c", script
+
+
 def is_home():
     return sh("git branch --show-current; git status -suno; git worktree list | wc -l") == "main\n1"
 

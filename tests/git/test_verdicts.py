@@ -10,20 +10,10 @@ from pathlib import Path
 
 import pytest
 from conftest import cli, document
-from repositories import finds, unharmed
+from repositories import finds, history, shell, unharmed
 from snapshots import sh
 
 pytestmark = [pytest.mark.usefixtures("repository"), pytest.mark.posix]
-
-
-def history(count, script):
-    """Make the commits c1, c2 and so on. The script makes the files of commit $n."""
-    commit = "git add -A; git commit -q --allow-empty -m $n; git tag c$n"
-    sh(f"for n in $(seq {count}); do {script}; {commit}; done")
-
-
-def shell(script):
-    return "--", "sh", "-c", script
 
 
 @pytest.mark.slow

@@ -4,7 +4,10 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from guesscost.core.amounts import counted
 from guesscost.system import system
+
+MOST_NAMED = 10
 
 
 def command_line(words: Iterable[str]) -> str:
@@ -23,6 +26,13 @@ def resume_line(journal: Path, options: list[str]) -> str:
 def printable(text: object) -> str:
     """With escapes for anything that a terminal would obey."""
     return "".join(x if x.isprintable() else ascii(x)[1:-1] for x in str(text))
+
+
+def some(names: Iterable[str]) -> str:
+    """The first few of these names in order, and how many others there are."""
+    shown = [name if name.isprintable() else repr(name) for name in sorted(set(names))]
+    more = len(shown) - MOST_NAMED
+    return ", ".join(shown[:MOST_NAMED]) + (f" and {counted(more, 'other')}" if more > 0 else "")
 
 
 def _word(word: str) -> str:

@@ -50,6 +50,14 @@ def gitlinks_in_index(repository: Repository) -> list[str]:
     return list(dict.fromkeys(re.findall(rf"\x00{GITLINK} [^\t]+\t([^\0]+)", listing)))
 
 
+def untracked_in(repository: Repository, *within: str) -> list[str]:
+    """Return the untracked and ignored paths. A folder stands for all that it holds."""
+    if not repository.top:
+        return []
+    args = "--literal-pathspecs", "ls-files", "-z", "--others", "--directory", "--", *within
+    return [name.rstrip("/") for name in repository.items(*args)]
+
+
 def in_progress(repository: Repository) -> str | None:
     """Return the git command that was begun and not finished."""
     for name, command in _IN_PROGRESS.items():

@@ -213,7 +213,7 @@ class Backup(Files):
         folders = [path for path, stamp in self._stamps.items() if stat.S_ISDIR(stamp.mode)]
         for prefix in "", *(f"{folder}/" for folder in folders if folder not in self._units):
             with suppress(OSError):
-                names = [x for x in os.listdir(self.top / prefix) if x not in (".git", *_CACHES)]
+                names = set(os.listdir(self.top / prefix)) - {".git", "__pycache__"}
                 new += [prefix + name for name in names if prefix + name not in self._stamps]
         return [path for path in new if not os.path.exists(self.top / path / "CACHEDIR.TAG")]
 

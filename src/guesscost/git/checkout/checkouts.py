@@ -11,10 +11,12 @@ from types import FrameType
 from typing import NamedTuple
 
 from guesscost.errors import GuesscostError, InputError, option
+from guesscost.git.checkout.environments import Environments
 from guesscost.git.checkout.in_place import InPlace
 from guesscost.git.checkout.installs import Installs
 from guesscost.git.checkout.scripts import Scripts
 from guesscost.git.checkout.sharing import EndedProbe, Sharing
+from guesscost.git.checkout.sites import sites_in_reach
 from guesscost.git.checkout.state import NAME, LockError, State
 from guesscost.git.checkout.submodules import Present, Submodules, present_in
 from guesscost.git.checkout.transfers import move
@@ -27,7 +29,7 @@ from guesscost.git.checkout.worktrees import (
     tidy_after_probe,
 )
 from guesscost.git.repository import WAIT, Repository, clean_environment
-from guesscost.git.status import changes_in, in_progress, unfinished
+from guesscost.git.status import changes_in, in_progress, unfinished, untracked_in
 from guesscost.git.tree_files import Files, is_folder, walk
 from guesscost.notes import note, once
 from guesscost.probes.executor import Place
@@ -59,6 +61,7 @@ class Checkouts:
         self._kept: dict[int, tuple[str, Place]] = {}  # By tree, the longest unused first.
         self._commits: dict[int, set[str]] = {}  # Those that may have left files in a worktree.
         self._watch = Watch()
+        self._environments = Environments(repository.git_folder, self._state)
         self._count = 0
         self._told: set[str] = set()
         try:
@@ -155,6 +158,8 @@ class Checkouts:
 
     def _switch(self, number: int, commit: str, clean: bool) -> WorkingTree:
         repository, state = self._repository, self._state
+        if not self._trees:
+            self._save_environments()
         if number not in self._trees and self._is_in_place:
             self._in_place = InPlace.begin(repository, self._present, state)
             self._trees[number] = self._in_place.tree, self._in_place.submodules(self._present)
@@ -179,6 +184,12 @@ class Checkouts:
             self._watch.begin(tree.files.top, tracked, written)
         return tree
 
+    def _save_environments(self) -> None:
+        top = self._repository.top or self._repository.git_folder
+        untracked = [top / name for name in untracked_in(self._repository)]
+        programs = [file.path for file in self._scripts.named if file.is_run]
+        self._environments.save(top, sites_in_reach(programs, untracked), untracked)
+
     def _tidy(self, crashed: bool) -> None:
         in_place, state = self._in_place, self._state
         with _patiently():
@@ -196,6 +207,7 @@ class Checkouts:
                         f"cannot take the checkout back yet: {str(error) or 'interrupted'}. "
                         f"The next guesscost bisect will. Until then: {in_place.whereabouts()}"
                     ) from None
+            self._environments.restore(crashed)
             state.clear()
         try:
             os.getcwd()

@@ -1,11 +1,9 @@
 """Tell the user what a search in their checkout could not leave as it was, and what it put back."""
 
-from guesscost.core.amounts import counted
+from guesscost.display.shell import some
 from guesscost.git.checkout.backup import EARLIER, REMOVED, Backup
 from guesscost.git.tree_files import is_folder, walk
 from guesscost.notes import note
-
-MOST_NAMED = 10
 
 
 def report(backup: Backup, new: list[str]) -> None:
@@ -17,28 +15,22 @@ def report(backup: Backup, new: list[str]) -> None:
     if backup.returned:
         note(
             "put back what was removed during the search, as it was last seen "
-            f"(a later edit is lost): {_some(backup.returned)}"
+            f"(a later edit is lost): {some(backup.returned)}"
         )
     if backup.lost:
-        note(f"changed or removed during the search, and not backed up: {_some(backup.lost)}")
+        note(f"changed or removed during the search, and not backed up: {some(backup.lost)}")
     found = [at for at, _ in walk(kept, "", lambda _: True) if not is_folder(kept / at)]
     parts = [path.split("/", 1) for path in found]
     if earlier := [name for label, name in parts if label.startswith(EARLIER)]:
         where = " and ".join(map(str, sorted(kept.glob(f"{EARLIER}*"))))
-        note(f"{_some(earlier)} changed during the search; what you had is in {where}")
+        note(f"{some(earlier)} changed during the search; what you had is in {where}")
     if removed := [name for label, name in parts if label.startswith(REMOVED)]:
         where = " and ".join(map(str, sorted(kept.glob(f"{REMOVED}*"))))
         note(
             "removed during the search, and not put back as files beside it have changed: "
-            f"{_some(removed)}; kept in {where}"
+            f"{some(removed)}; kept in {where}"
         )
     if others := [name for label, name in parts if not label.startswith((EARLIER, REMOVED))]:
-        note(f"what was written to {_some(others)} during the search is kept in {kept}")
+        note(f"what was written to {some(others)} during the search is kept in {kept}")
     if new:
-        note(f"new since the search began, and maybe built from other commits: {_some(new)}")
-
-
-def _some(paths: list[str]) -> str:
-    names = [name if name.isprintable() else repr(name) for name in sorted(set(paths))]
-    more = len(names) - MOST_NAMED
-    return ", ".join(names[:MOST_NAMED]) + (f" and {counted(more, 'other')}" if more > 0 else "")
+        note(f"new since the search began, and maybe built from other commits: {some(new)}")

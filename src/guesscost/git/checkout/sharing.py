@@ -10,6 +10,7 @@ from typing import NamedTuple
 from guesscost.errors import InputError, option, quoted
 from guesscost.git.checkout.scripts import LONGEST_SCANNED
 from guesscost.git.repository import Repository
+from guesscost.git.status import untracked_in
 from guesscost.git.tree_files import Files, is_file, is_ordinary, parents_of
 
 _SAYS_MISSING = re.compile(
@@ -37,7 +38,7 @@ class Sharing:
     def __init__(self, repository: Repository, shared: Sequence[str], start: Path) -> None:
         self._repository, self._start = repository, start
         self._links = [name for path in shared for name in self._untracked_in(path)]
-        self._users_only = set(self._untracked())
+        self._users_only = set(untracked_in(repository))
 
     def link(self, files: Files) -> None:
         """Link the shared paths into a worktree, wherever its commit leaves room."""
@@ -74,13 +75,6 @@ class Sharing:
             if top and os.path.lexists(top / name):
                 yield from self._users_only.intersection([name, *parents_of(name)])
 
-    def _untracked(self, *within: str) -> list[str]:
-        """List the untracked and ignored paths. A folder stands for all that it holds."""
-        if not self._repository.top:
-            return []
-        args = "--literal-pathspecs", "ls-files", "-z", "--others", "--directory", "--", *within
-        return [name.rstrip("/") for name in self._repository.items(*args)]
-
     def _untracked_in(self, given: str) -> list[str]:
         """Return the path from the top; or its untracked parts, if some of it is tracked."""
         top, path = self._repository.top, Path(os.path.abspath(self._start / given))
@@ -90,7 +84,7 @@ class Sharing:
             raise InputError(f"{cause}; give an untracked or ignored file or folder")
         if not self._repository.run("--literal-pathspecs", "ls-files", "--", name):
             return [name]
-        if not (parts := self._untracked(name)):
+        if not (parts := untracked_in(self._repository, name)):
             cause = f"{option('share')} {quoted(given)} is tracked, so each commit has its own"
             raise InputError(f"{cause}; leave it out")
         return parts
