@@ -154,6 +154,14 @@ def test_files_that_are_edited_and_cleaned_away_at_once_are_kept_together():
     assert not os.listdir("own") and "have changed: own/key, own/notes; kept in" in said
 
 
+def test_a_folder_that_a_commit_puts_in_place_of_a_removed_file_is_no_change():
+    sh(ADD + "mkdir x; touch x/y; git add x; add e; git rm -qr x; add f; add g; add h")
+    sh("echo mine > x; echo key > .env")
+    probe = "[ -e .env ] || exit 255; git clean -qfd; ! [ -e e ]"
+    with unharmed():
+        finds("e", "d", "--confirm", 0, "--", "sh", "-c", probe)
+
+
 def test_a_stash_that_is_popped_beside_a_worktree_stays_popped():
     sh("echo work >> a; git stash -q")
     top = os.getcwd()

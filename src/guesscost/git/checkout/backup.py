@@ -237,7 +237,8 @@ class Backup(Files):
         def locate(path: str) -> Path | None:
             if self._was_moved(path):
                 return Path(self._moved(path))
-            return None if path in tracked else self.top / path
+            is_there = path not in tracked and self.in_the_way(path) == [path]
+            return self.top / path if is_there else None
 
         for path in self._removals.returnable(paths, locate):
             if path not in tracked and self._make_room(path, tracked):

@@ -54,7 +54,7 @@ class Removals:
     def returnable(self, paths: Iterable[str], locate: Callable[[str], Path | None]) -> list[str]:
         """Look at the groups of these files, and return the removed ones that may go back.
 
-        `locate` gives the place of a file, unless a commit has taken that.
+        `locate` gives the place of a file, unless it is gone or a commit has taken that place.
         """
         stirred = {
             self._group_of[path]
@@ -74,8 +74,7 @@ class Removals:
     def _look_at(self, group: list[str], locate: Callable[[str], Path | None]) -> list[str]:
         removed, changed, seen = [], set(), {}
         for path in group:
-            place = locate(path)
-            if place and os.path.lexists(place):
+            if place := locate(path):
                 if (version := _version(place)) != self._first[path]:
                     changed.add(path)
                 if version and version != self._last_seen[path]:
