@@ -212,7 +212,7 @@ def test_after_a_crash_a_user_who_has_moved_on_stays_there():
     sh(OWN_S1 + HIDDEN + "echo d edit > d; git update-index --skip-worktree d")
     killed("a", "s2")
     sh("git checkout -q -f other; echo new work > o1")
-    said = cli("bisect", "root", *NO_S2, code=2).stderr
+    said = cli("bisect", "root", "--in-place", *NO_S2, code=2).stderr
     assert "stays as it is; that search began at main" in said and "uncommitted" in said
     assert sh("git branch --show-current; cat o1 s1 root; ls") == (
         "other\nnew work\nmine\nmy edit\no1\nroot\ns1"
@@ -223,7 +223,7 @@ def test_after_a_crash_a_user_who_has_moved_on_stays_there():
 def test_after_a_crash_an_edit_of_a_file_that_was_set_aside_stays_in_place():
     killed("a", "s2")
     sh("git checkout -q -f main; echo new work > d")
-    assert "stays as it is" in cli("bisect", "good", *NO_S2, code=2).stderr
+    assert "stays as it is" in cli("bisect", "good", "--in-place", *NO_S2, code=2).stderr
     assert Path("d").read_text() == "new work\n"
 
 

@@ -97,7 +97,7 @@ def test_a_commit_that_cannot_be_checked_out_is_a_skip():
         ((lacks_s2, "good"), {"repo": ".."}, "no git repository"),
         ((lacks_s2, "good"), {"jobs": 0}, "jobs is"),
         ((lacks_s2, "good"), {"known": {"root": True}}, "not among the commits"),
-        ((lacks_s2, "good"), {}, "use worktree=True"),
+        ((lacks_s2, "good"), {"in_place": True}, "leave out in_place"),
     ],
 )
 def test_a_refusal_leaves_the_repository_free(args, options, message):
@@ -105,7 +105,7 @@ def test_a_refusal_leaves_the_repository_free(args, options, message):
     with unharmed():
         with pytest.raises(InputError, match=message):
             find_commit(*args, **options)
-        assert find_commit(lacks_s2, "good", worktree=True).culprit
+        assert find_commit(lacks_s2, "good").culprit
 
 
 @pytest.mark.posix

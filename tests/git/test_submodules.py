@@ -95,7 +95,7 @@ def test_after_a_crash_new_work_where_a_submodule_once_was_is_left_alone():
     sh("git rm -q lib; mkdir lib; echo l1 > lib/l1; git add lib; git commit -qm Vendor")
     killed("e", "bump")
     sh("git checkout -q -f main; echo new work >> a")
-    assert "stays as it is" in cli("bisect", "good", *PROBE, code=2).stderr
+    assert "stays as it is" in cli("bisect", "good", "--in-place", *PROBE, code=2).stderr
     assert sh("git status -suno") == "M a" and not Path("lib/.git").exists()
 
 

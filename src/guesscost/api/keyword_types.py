@@ -121,6 +121,7 @@ class CommitKeywords(TypedDict, total=False):
     max_skips: int
     apply: FilePath | Iterable[FilePath]
     worktree: bool
+    in_place: bool
     share: FilePath | Iterable[FilePath]
     no_checkout: bool
     failures: Failures

@@ -27,7 +27,8 @@ def bisect(context: click.Context, /, good: str | None, bad: str, **flags: Any) 
 
     GOOD may be a date, or GOOD..BAD. Without it, the search goes back from BAD, which is HEAD by
     default. Exit 0 passes and 125 skips. Each commit is checked out in place, and you end up where
-    you started. With --worktree or --jobs, your checkout is not touched.
+    you started. With --worktree, --jobs, --setup or uncommitted changes, your checkout is not
+    touched.
 
     \b
     Examples:

@@ -61,14 +61,12 @@ def next_steps(report: Report, call: Call, folder: str | None) -> list[str]:
 def _inside(submodule: Inside, call: Call) -> str:
     """Return a line that bisects a submodule in place, while the probe still runs from here."""
     folder, ends = submodule.folder, submodule.ends
-    setup = call.options.get("setup", [])[1:]
-    # A setup of its own would run in a worktree, which the outer repository does not see.
-    is_measured_too = setup and "measure" in call.options
-    if is_measured_too or "no_checkout" in call.options or not system.MOVES_OPEN_FILES:
+    if "no_checkout" in call.options or not system.MOVES_OPEN_FILES:
         return command_line(["git", "-C", str(folder), "log", "--oneline", "..".join(ends)])
-    steps = [f"cd {shlex.quote(os.path.relpath(os.curdir, folder))} || exit 255"]
-    steps += [f"sh -c {shlex.quote(each)} >&2 || exit 125" for each in setup]
-    script = "; ".join([*steps, 'exec "$@"'])
-    command = call.command and ["sh", "-c", script, "sh", *call.command]
-    inner = call.without(*_OUTER, "setup")._replace(arguments=list(ends), command=command)
+    go_back = f"cd {shlex.quote(os.path.relpath(os.curdir, folder))} || exit 255"
+    command = call.command and ["sh", "-c", f'{go_back}; exec "$@"', "sh", *call.command]
+    setup = [f"{go_back}; {each}" for each in call.options.get("setup", [])[1:]]
+    inner = call.without(*_OUTER).with_option("setup", *setup)
+    options = inner.options | {"in_place": ["--in-place"]}  # The outer one sees no worktree.
+    inner = inner._replace(arguments=list(ends), options=options, command=command)
     return f"(cd {command_line([str(folder)])} && {command_line(['guesscost', *inner.words()])})"

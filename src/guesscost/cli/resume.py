@@ -19,7 +19,14 @@ _LIMITS = {
     "time limit": ("max_probes", "time_limit"),
     "budget": ("max_probes", "time_limit", "budget"),
 }
-_REPLACES = {"flaky": "confirm", "metric": "match", "match": "metric"}
+_REPLACES = {
+    "flaky": ["confirm"],
+    "metric": ["match"],
+    "match": ["metric"],
+    "in_place": ["worktree", "jobs", "share"],
+    "worktree": ["in_place"],
+    "jobs": ["in_place"],
+}
 
 
 def _options() -> list[click.Parameter]:
@@ -78,7 +85,8 @@ def resume(context: click.Context, /, journal: str | None, **_: Any) -> None:
 
 def _extended(call: Call, more: Call) -> Call:
     """Add the new options to a call. Each takes the place of any that it cannot go with."""
-    options = dict(call.without(*(_REPLACES.get(name, "") for name in more.options)).options)
+    replaced = [other for name in more.options for other in _REPLACES.get(name, ())]
+    options = dict(call.without(*replaced).options)
     for name, words in more.options.items():
         options[name] = options.get(name, []) + words if name in REPEATED else words
     return call._replace(options=options)

@@ -44,7 +44,7 @@ class Building:
 
     def start(self, trial: Trial) -> None:
         self._waiting[trial.slot] = self._prepare(trial)
-        if trial.is_retest or (trial.is_afresh and trial.at != self._last_afresh):
+        if trial.rebuilds or (trial.is_afresh and trial.at != self._last_afresh):
             self._built.clear()
         self._last_afresh = trial.at if trial.is_afresh else None
         self._advance()

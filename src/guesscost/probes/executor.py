@@ -36,7 +36,7 @@ class Trial(NamedTuple):
     text: str
     place: Place | None = None
     is_afresh: bool = False  # Whether nothing that was built for another value may be used.
-    is_retest: bool = False  # Then even this value is built again.
+    rebuilds: bool = False  # Whether even this value is built again.
 
 
 Prepare: TypeAlias = Callable[[Trial], Trial]

@@ -1,12 +1,13 @@
 """A search through commits: the same loop, with a checkout before each probe."""
 
 import signal
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from guesscost.errors import GuesscostError, InputError, option, quoted
-from guesscost.git.checkout.checkouts import Checkouts, Extras, recover
+from guesscost.git.checkout.checkouts import Arrangement, Checkouts, Extras, recover
 from guesscost.git.checkout.installs import Installs
 from guesscost.git.checkout.scripts import Scripts, anchored
 from guesscost.git.checkout.sharing import EndedProbe, Sharing
@@ -15,7 +16,7 @@ from guesscost.git.commits import WalkOptions, commits_between, touching
 from guesscost.git.graph import Graph
 from guesscost.git.moves import only_moves
 from guesscost.git.patches import Patches
-from guesscost.git.repository import Repository
+from guesscost.git.repository import Repository, clean_environment
 from guesscost.git.revisions import NO_GOOD, commits_in, ends_of, range_of, shortened
 from guesscost.inputs.tables.cost_table import read_cost_table
 from guesscost.inputs.tables.roles import Picks
@@ -49,10 +50,7 @@ class CommitRunner(Runner):
         folder: Path,
         options: Options,
     ) -> None:
-        if options.worktree and options.no_checkout:
-            raise InputError(f"{option('no_checkout')} needs no worktree; give one of the two")
-        if options.apply and options.no_checkout:
-            raise InputError(f"{option('apply')} needs a checkout; drop {option('no_checkout')}")
+        _check_places(options)
         if hasattr(signal, "SIGCHLD") and signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN:
             raise GuesscostError(
                 "SIGCHLD is ignored, which hides git's failures; set it to SIG_DFL"
@@ -60,19 +58,16 @@ class CommitRunner(Runner):
         self._repository = repository = Repository.around(folder)
         self._places: dict[int, Place] = {}  # Of each running probe, by slot.
         self._spoilt = 0  # The probes in a row under which tracked files changed.
-        # A file that an editor holds could be neither set aside nor put back.
-        is_forced = not (system.MOVES_OPEN_FILES or options.in_worktrees or options.no_checkout)
-        options = options.but(worktree=options.worktree or is_forced)
-        in_place = not options.in_worktrees
         with ExitStack() as stack:
             self._checkouts = None  # Either way, a killed search is undone before HEAD is read.
             if options.no_checkout:
                 recover(repository, folder)
             else:
-                self._checkouts = stack.enter_context(closing(Checkouts(repository, folder)))
+                self._checkouts = Checkouts(repository, folder)
+                stack.push(self._put_back)
             with held():
-                if is_forced:
-                    note("on Windows, commits are tested in a temporary worktree, not in place")
+                if self._checkouts and not options.in_worktrees:
+                    options = options.but(worktree=_needs_a_worktree(self._checkouts, options))
                 old, new = ends_of(repository, good, bad)
                 skips = [range_of(repository, str(each), new.commit) for each in options.skip]
                 self.by_hashes = (
@@ -90,9 +85,10 @@ class CommitRunner(Runner):
                 self.folder, self._patches = folder, Patches(repository, options.apply)
                 self.conditions["apply"] = self._patches.digest
                 if self._checkouts:
-                    extras = self._extras(in_place)
-                    spare = KEPT_BUILDS - 1 if self.builder else 0
-                    self._checkouts.prepare(extras, in_place, options.jobs, spare)
+                    in_place, has_setup = not options.in_worktrees, bool(self.builder)
+                    spare = KEPT_BUILDS - 1 if options.keeps_builds else 0
+                    arrangement = Arrangement(in_place, options.jobs, spare, has_setup)
+                    self._checkouts.prepare(self._extras(in_place), arrangement)
                     self.locks = self._checkouts.held
             self.enter_context(stack.pop_all())
         if self.program:
@@ -128,6 +124,23 @@ class CommitRunner(Runner):
             return Verdict("abort", cause, remedy, go_on=("--share", path))
         return verdict
 
+    def _put_back(self, fault: type[BaseException] | None, *_: object) -> None:
+        assert self._checkouts
+        self._checkouts.close(partial(self._build_head, is_cut_short=fault is not None))
+
+    def _build_head(self, is_cut_short: bool) -> None:
+        """Run the setup for the user's own commit, so that their build is not that of another."""
+        if not self.builder:
+            return
+        head, verdict = self._repository.commit("HEAD"), Verdict("cancelled")
+        if not is_cut_short:
+            note("running the setup once more, for your own commit")
+            place = Place(self.folder, clean_environment())
+            verdict = self.set_up(Trial(self.finder.history.starts + 1, 0, 0, head, head, place))
+        if verdict.outcome != "pass":
+            cause = f"the setup ended with {verdict.detail}, so " if verdict.exit else ""
+            note(f"{cause}your build may be that of another commit; run the setup again")
+
     def _extras(self, in_place: bool) -> Extras:
         repository, options = self._repository, self.spec.options
         named = self.named_files(self.builder, self.program)
@@ -154,6 +167,32 @@ class CommitRunner(Runner):
         top = self._repository.top or self.folder
         moves = only_moves(self._repository, self.spec.statement.values[index])
         return [Inside(path, top / path, (old[:12], new[:12])) for path, old, new in moves]
+
+
+def _check_places(options: Options) -> None:
+    """Refuse options that disagree on where the probes run."""
+    places = [name for name in ("in_place", "worktree", "no_checkout") if getattr(options, name)]
+    if options.in_place and options.jobs > 1:
+        places.append("jobs")
+    if len(places) > 1:
+        first, second = map(option, places[:2])
+        raise InputError(f"{first} does not go with {second}; give one of the two")
+    if options.apply and options.no_checkout:
+        raise InputError(f"{option('apply')} needs a checkout; drop {option('no_checkout')}")
+
+
+def _needs_a_worktree(checkouts: Checkouts, options: Options) -> bool:
+    """Tell whether a search cannot run in place, and say why. With `in_place`, refuse it."""
+    if not system.MOVES_OPEN_FILES:
+        cause, remedy = "Windows cannot put back a file that an editor holds", ""
+    elif checkouts.has_uncommitted_work():
+        cause, remedy = "tracked files have uncommitted changes", "commit or stash them, or "
+    else:
+        return False
+    if options.in_place:
+        raise InputError(f"{cause}; {remedy}leave out {option('in_place')}")
+    note(f"{cause}, so commits are tested in a temporary worktree, which has none of your changes")
+    return True
 
 
 def _for_commits(options: Options, repository: Repository, graph: Graph) -> Options:

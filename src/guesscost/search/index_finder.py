@@ -163,6 +163,10 @@ class IndexFinder:
         """Tell whether this running probe tests an answer again."""
         return index == self._retesting
 
+    def needs_a_fresh_build(self, index: int) -> bool:
+        """Tell whether this running probe must not use anything that was built before."""
+        return self.is_retest(index) and self._retests.needs_a_fresh_build()
+
     @property
     def needs_quiet(self) -> bool:
         """Whether the next probe must wait until nothing else is running."""

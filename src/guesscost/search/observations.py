@@ -17,7 +17,7 @@ class Observations:
         self._names = None if is_part else BenchmarkNames()
         self._statement, self._budget = spec.statement, spec.settings.budget
         self.cost_model = spec.new_cost_model()
-        self.builds = Builds(1 if spec.settings.isolates else KEPT_BUILDS)
+        self.builds = Builds(1 if spec.settings.isolates or spec.options.in_place else KEPT_BUILDS)
         self.probes: list[tuple[Ended, Exact]] = []  # All but the aborted, each with its cost.
         self.verdicts: list[Ended | Known] = []  # Passes, failures and skips.
         self.ledger = Ledger(spec.statement.problem)  # What those leave open, if all are true.

@@ -90,6 +90,7 @@ class Options(JudgingOptions):
     worktree: bool = _for_commits(
         False, RUNNING, help="Probe in a worktree; your checkout is not touched."
     )
+    in_place: bool = _for_commits(False, RUNNING, help="Probe in your checkout, also with --setup.")
     share: Sequence[str] = _paths(RUNNING, "PATH", "Link this untracked path into each worktree.")
     no_checkout: bool = _for_commits(
         False, RUNNING, help="Leave the files alone; {} is the commit."
@@ -164,7 +165,14 @@ class Options(JudgingOptions):
 
     @property
     def in_worktrees(self) -> bool:
-        return bool(self.worktree or self.jobs != 1 or self.setup) and not self.no_checkout
+        is_wanted = bool(self.worktree or self.jobs != 1 or self.setup)
+        return is_wanted and not (self.no_checkout or self.in_place)
+
+    @property
+    def keeps_builds(self) -> bool:
+        """Whether built commits stay in spare worktrees, as the search will come back to them."""
+        comes_back = self.flaky or self.regression or self.confirm
+        return bool(self.setup and self.in_worktrees and comes_back)
 
     @property
     def has_prices(self) -> bool:

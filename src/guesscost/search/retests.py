@@ -2,6 +2,10 @@
 
 The values that decide are probed in turns. In a history the new end is probed too, since the
 culprit must have broken what is broken there.
+
+Where commits are built, each turn would cost a build. So the failing side gets all its runs first,
+on a clean build, and the passing side is then built on top of that. What a failing commit leaves
+behind will hardly make another pass, so one clean build checks both.
 """
 
 from collections.abc import Sequence
@@ -48,17 +52,23 @@ class Retests:
     def __init__(self, spec: Spec, observations: Observations) -> None:
         self._spec, self._observations = spec, observations
         self._settings, self._graph = spec.settings, spec.graph
+        is_built = bool(spec.graph and (spec.options.setup or spec.options.in_worktrees))
+        self._takes_turns = not is_built or bool(spec.settings.confidence)
 
     def next_probe(self, ending: Ending, conclusion: Conclusion) -> int | None:
         """Return what to probe before a policy's answer may be given, if anything."""
         checks = self._checks(ending, conclusion)
         for check in checks:
-            times = [len(self._retests(at)) for at in check.sides]
-            if min(times) < max(times) or self._wants_a_round(min(times), check, conclusion):
-                return check.sides[times.index(min(times))]
+            choose = self._next_in_turn if self._takes_turns else self._next_by_side
+            if (index := choose(check, conclusion)) is not None:
+                return index
         if not checks or conclusion.culprit is None or self._settings.confidence:
             return None
         return self._towards_the_new_end(conclusion.culprit)
+
+    def needs_a_fresh_build(self) -> bool:
+        """Tell whether the next retest must not use anything that was built before."""
+        return self._takes_turns or not self._latest_retests()
 
     def doubt(self, ending: Ending, conclusion: Conclusion, history: History) -> Doubt | None:
         """Return what is in doubt, if the verdicts now speak against the search so far."""
@@ -98,10 +108,28 @@ class Retests:
         checks = [x._replace(sides=[at for at in x.sides if at not in spared]) for x in checks]
         return [each for each in checks if each.sides]
 
-    def _retests(self, index: int) -> list[Ended]:
-        """Return a value's retests since the last other probe, as that may change the answer."""
+    def _next_in_turn(self, check: _Check, conclusion: Conclusion) -> int | None:
+        times = [len(self._retests(at)) for at in check.sides]
+        if min(times) < max(times) or self._wants_a_round(min(times), check, conclusion):
+            return check.sides[times.index(min(times))]
+        return None
+
+    def _next_by_side(self, check: _Check, conclusion: Conclusion) -> int | None:
+        """Return the side that is built while it has runs left, and then the next side."""
+        if (latest := self._latest_retests()) and (built := latest[-1].at) in check.sides:
+            runs = self._retests(built)
+            as_if_for_all = len(check.sides) * sum(each.seconds for each in runs)
+            if len(runs) < check.most_rounds and self._is_cheap(as_if_for_all):
+                return built
+        return next((at for at in reversed(check.sides) if not self._retests(at)), None)
+
+    def _latest_retests(self) -> list[Ended]:
+        """Return the retests since the last other probe, as that may change the answer."""
         probes = (x for x, _ in reversed(self._observations.probes) if x.outcome != "cancelled")
-        return [each for each in takewhile(lambda x: x.is_retest, probes) if each.at == index][::-1]
+        return list(takewhile(lambda x: x.is_retest, probes))[::-1]
+
+    def _retests(self, index: int) -> list[Ended]:
+        return [each for each in self._latest_retests() if each.at == index]
 
     def _wants_a_round(self, rounds: int, check: _Check, conclusion: Conclusion) -> bool:
         if not 0 < rounds < check.most_rounds:
@@ -109,7 +137,10 @@ class Retests:
         if self._settings.confidence:  # The search has repeated its probes, but not its builds.
             is_small = check.shift is not None and may_be_luck(check.shift)
             return is_small or self._builds_disagree(check, conclusion)
-        spent = sum(each.total_seconds for at in check.sides for each in self._retests(at))
+        return self._is_cheap(sum(x.total_seconds for at in check.sides for x in self._retests(at)))
+
+    def _is_cheap(self, spent: float) -> bool:
+        """Tell whether retests that have taken so many seconds may go on."""
         share = SHARE_OF_THE_SEARCH * (self._observations.seconds - spent)
         return spent < max(FREE_SECONDS, min(share, MOST_SECONDS))
 

@@ -123,6 +123,20 @@ class Runner(ExitStack):
                         self.finder.tell(index, Verdict("abort", type(error).__name__))
                 raise
 
+    def set_up(self, trial: Trial) -> Verdict:
+        """Run the setup alone, outside the search."""
+        with closing(self._builds_in(slots=1)) as builder:
+            builder.start(trial)
+            while not (finished := builder.wait()):
+                pass
+        return finished[0].verdict
+
+    def _builds_in(self, slots: int) -> Processes:
+        assert self.builder
+        journal = self.finder.history.journal
+        logs = journal.logs / SETUP_LOGS if journal else None
+        return Processes(self.builder, logs, None, slots, self.locks)
+
     def _history(self, always_journal: bool) -> History:
         statement, path, journal = self.spec.statement, self.spec.options.journal, None
         if path is not None or always_journal:
@@ -139,11 +153,9 @@ class Runner(ExitStack):
             return self._prober(observer, self.prepare)
         from guesscost.probes.building import Building
 
-        journal, jobs = self.finder.history.journal, self.spec.settings.jobs
         with ExitStack() as stack:
             probes = stack.enter_context(closing(self._prober(observer, lambda trial: trial)))
-            logs = journal.logs / SETUP_LOGS if journal else None
-            builder = Processes(self.builder, logs, None, jobs, self.locks)
+            builder = self._builds_in(self.spec.settings.jobs)
             stack.pop_all()
         shared = self.named_files(self.program)
         return Building(builder, probes, self.prepare, self._builds, shared)
@@ -183,11 +195,9 @@ class Runner(ExitStack):
             trial = Trial(
                 self.finder.history.starts, slot, index, values[index], values.text(index)
             )
-            is_retest = self.finder.is_retest(index)
-            is_afresh = is_retest or self.finder.spec.settings.isolates
-            self._start(
-                trial._replace(is_afresh=is_afresh, is_retest=is_retest), executor, observer
-            )
+            rebuilds = self.finder.needs_a_fresh_build(index)
+            is_afresh = rebuilds or self.finder.spec.settings.isolates
+            self._start(trial._replace(is_afresh=is_afresh, rebuilds=rebuilds), executor, observer)
 
     def _start(self, trial: Trial, executor: ProbeExecutor, observer: Observer) -> None:
         self._trials[trial.slot] = trial

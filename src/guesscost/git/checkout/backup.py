@@ -11,6 +11,7 @@ import os
 import re
 import shutil
 import stat
+import time
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -270,10 +271,13 @@ class Backup(Files):
                 self.lost.append(path)
             self._restore_mode(path)
         elif replaceable:
+            # A build of another commit must not look fresh, nor one of these very bytes stale.
+            modified = place.lstat().st_mtime_ns if same_contents(saved, place) else time.time_ns()
+            modified = min(modified, time.time_ns())
             self.clear([path], in_git, IN_THE_WAY)
             self._make_folder(os.path.dirname(path))
             move(saved, place)
-            os.utime(place, follow_symlinks=False)  # Or a build of another commit would look fresh.
+            os.utime(place, ns=(modified, modified), follow_symlinks=False)
         elif path in self.blobs and path not in self._edited and is_blob(saved, self.blobs[path]):
             pass  # The user has moved on, and a commit holds it.
         elif path not in self.blobs and was_moved and self._make_room(path, tracked):

@@ -4,7 +4,7 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FrameType
@@ -18,7 +18,7 @@ from guesscost.git.checkout.scripts import Scripts
 from guesscost.git.checkout.sharing import EndedProbe, Sharing
 from guesscost.git.checkout.sites import sites_in_reach
 from guesscost.git.checkout.state import NAME, LockError, State
-from guesscost.git.checkout.submodules import Present, Submodules, present_in
+from guesscost.git.checkout.submodules import Submodules, present_in
 from guesscost.git.checkout.transfers import move
 from guesscost.git.checkout.watch import Watch
 from guesscost.git.checkout.working_tree import WorkingTree
@@ -44,6 +44,15 @@ class Extras(NamedTuple):
     installs: Installs | None
 
 
+class Arrangement(NamedTuple):
+    """Where commits are checked out."""
+
+    in_place: bool
+    jobs: int
+    spare: int  # Further worktrees, in which commits stay a while.
+    has_setup: bool  # Then a commit that is checked out already is left as the setup left it.
+
+
 class Checkouts:
     """Checks out each commit for its probe, and puts everything back at the end.
 
@@ -54,7 +63,7 @@ class Checkouts:
         self._state = State(repository.git_folder)
         self.held = self._state.held
         self._repository = Repository(repository.git_folder, repository.top, self.held)
-        self._start, self._present = start, Present({}, set())
+        self._start = start
         self._in_place: InPlace | None = None
         self._trees: dict[int, tuple[WorkingTree, Submodules]] = {}
         self._in_use: dict[int, int] = {}  # The tree of each slot's latest probe.
@@ -68,53 +77,49 @@ class Checkouts:
             if self._state.facts:
                 self._tidy(crashed=True)
                 note("tidied up after an earlier search that was cut short")
+            self.present = present_in(self._repository)
         except BaseException:
             self._state.close()
             raise
 
-    def prepare(self, extras: Extras, in_place: bool, jobs: int, spare: int) -> None:
-        """Choose where commits will be checked out, and change nothing yet.
-
-        With `spare` worktrees, commits stay checked out a while.
-        """
-        self._jobs, self._spare, self._extras = jobs, spare, extras
-        self._scripts, self._is_in_place, repository = extras.scripts, in_place, self._repository
-        self._present = present_in(repository)
-        if not in_place:
-            return
+    def has_uncommitted_work(self) -> bool:
+        """Tell whether tracked files differ from HEAD. An unfinished command of git is refused."""
+        repository = self._repository
         if not repository.top or not repository.resolve("HEAD"):
             raise InputError(f"no commit is checked out here; use {option('worktree', True)}")
-        for prefix, folder in ({"": repository.git_folder} | self._present.filled).items():
+        for prefix, folder in ({"": repository.git_folder} | self.present.filled).items():
             if command := in_progress(Repository(folder, repository.top / prefix)):
                 raise InputError(
                     f"{unfinished(command, prefix)}, or use {option('worktree', True)}"
                 )
-        if changes_in(repository).paths:
-            raise InputError(
-                "tracked files have uncommitted changes; "
-                f"commit or stash them, or use {option('worktree', True)}"
-            )
+        return bool(changes_in(repository).paths)
+
+    def prepare(self, extras: Extras, arrangement: Arrangement) -> None:
+        """Choose where commits will be checked out, and change nothing yet."""
+        self._extras, self._scripts, self._arrangement = extras, extras.scripts, arrangement
 
     def check_out(self, slot: int, commit: str, afresh: bool, is_timed: bool) -> Place:
         """Return the place for a probe. `afresh` clears a worktree of what other commits built.
 
         Fresh builds that are timed all go in one worktree, since one folder may be slower.
         """
-        number = slot
-        if self._spare:
+        number, (_, jobs, spare, has_setup) = slot, self._arrangement
+        if spare:
             self._in_use.pop(slot, None)
-            unused = [at for at in range(self._jobs + self._spare) if at not in self._kept]
+            unused = [at for at in range(jobs + spare) if at not in self._kept]
             free = [at for at in (*unused, *self._kept) if at not in self._in_use.values()]
             same = [at for at in free if at in self._kept and self._kept[at][0] == commit]
             number = min(free) if afresh and is_timed else (same or free)[0]
         self._in_use[slot] = number
         kept = self._kept.pop(number, None)
         is_mixed = self._commits.get(number, {commit}) != {commit}
-        if kept and kept[0] == commit and not (afresh and is_mixed):
+        is_there = kept and kept[0] == commit and not (afresh and is_mixed)
+        if kept and is_there and (spare or not self._has_changes(number)):
             place = kept[1]
+            self._watch.go_on()
         else:
             place = self._place(number, commit, clean=afresh and is_mixed)
-        if self._spare:
+        if has_setup:
             self._kept[number] = commit, place
         return place
 
@@ -129,10 +134,11 @@ class Checkouts:
         top = self._trees[self._in_use[slot]][0].files.top
         return sharing.missed_in(run, top, place.folder)
 
-    def close(self) -> None:
+    def close(self, rebuild: Callable[[], None] = lambda: None) -> None:
+        """Put everything back. `rebuild` is called once the user's own commit is in place again."""
         try:
             with once(self._told):
-                self._tidy(crashed=False)
+                self._tidy(crashed=False, rebuild=rebuild)
         finally:
             self._state.close()
 
@@ -152,6 +158,10 @@ class Checkouts:
         self._count += 1
         return Place(folder if is_folder(folder) else top, environment, self._count)
 
+    def _has_changes(self, number: int) -> bool:
+        tree = self._trees[number][0]
+        return any(changes_in(tree.repository(prefix)).paths for prefix in tree.attached)
+
     def _is_within(self, top: Path) -> bool:
         in_git_folder = self._start.is_relative_to(self._repository.git_folder)
         return self._start.is_relative_to(top) and not in_git_folder
@@ -160,11 +170,11 @@ class Checkouts:
         repository, state = self._repository, self._state
         if not self._trees:
             self._save_environments()
-        if number not in self._trees and self._is_in_place:
-            self._in_place = InPlace.begin(repository, self._present, state)
-            self._trees[number] = self._in_place.tree, self._in_place.submodules(self._present)
+        if number not in self._trees and self._arrangement.in_place:
+            self._in_place = InPlace.begin(repository, self.present, state)
+            self._trees[number] = self._in_place.tree, self._in_place.submodules(self.present)
         elif number not in self._trees:
-            self._trees[number] = add_worktree(repository, self._present, state, number, commit)
+            self._trees[number] = add_worktree(repository, self.present, state, number, commit)
         tree, submodules = self._trees[number]
         self._scripts.take_back(tree.files)
         if self._in_place:
@@ -190,7 +200,7 @@ class Checkouts:
         programs = [file.path for file in self._scripts.named if file.is_run]
         self._environments.save(top, sites_in_reach(programs, untracked), untracked)
 
-    def _tidy(self, crashed: bool) -> None:
+    def _tidy(self, crashed: bool, rebuild: Callable[[], None] = lambda: None) -> None:
         in_place, state = self._in_place, self._state
         with _patiently():
             remove_worktrees(self._repository, state)
@@ -207,8 +217,13 @@ class Checkouts:
                         f"cannot take the checkout back yet: {str(error) or 'interrupted'}. "
                         f"The next guesscost bisect will. Until then: {in_place.whereabouts()}"
                     ) from None
-            self._environments.restore(crashed)
-            state.clear()
+        try:
+            if self._in_place:
+                rebuild()
+        finally:
+            with _patiently():
+                self._environments.restore(crashed)
+                state.clear()
         try:
             os.getcwd()
         except FileNotFoundError:

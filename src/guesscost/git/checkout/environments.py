@@ -89,6 +89,7 @@ class Environments:
             # An install of the checkout is the user's new one, unless probes have just run there.
             from_probes = installed_from(Path(facts["installs_of"]), site)
             if crashed or (from_probes and "worktrees" in facts):
+                note(f"your install of this project in {site} has changed, and stays as it is now")
                 return
         _uninstall(from_probes - copies.keys(), site)
         for path in changed | (from_probes & copies.keys()):

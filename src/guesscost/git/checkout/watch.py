@@ -29,6 +29,10 @@ class Watch:
             if path not in self._probes_own
         }
 
+    def go_on(self) -> None:
+        """Note that another probe starts, on the files as the last one left them."""
+        self._stamps = self._latest or self._stamps
+
     def changes(self) -> list[str]:
         """Return the files that have changed since, unless the probes are seen to do that."""
         self._latest = dict(zip(self._stamps, map(self._stamp, self._stamps), strict=True))

@@ -20,7 +20,7 @@ def opening_lines(spec: Spec, summary: Summary | None) -> list[str]:
         commits, oldest = counted(sum(map(bool, graph.parents)), "commit"), graph.names[0]
         where = ""
         if spec.options.in_worktrees:
-            several = spec.settings.jobs > 1 or spec.options.setup
+            several = spec.settings.jobs > 1 or spec.options.keeps_builds
             where = ", in temporary worktrees" if several else ", in a temporary worktree"
         if not graph.has_good:
             return [f"Searching back from {graph.names[-1]}, through up to {commits}{where}."]
