@@ -3,9 +3,7 @@
 import os
 import subprocess
 import sys
-import sysconfig
 import time
-import venv
 from pathlib import Path
 
 import pytest
@@ -131,61 +129,3 @@ def test_a_path_that_passing_probes_miss_too_is_no_cause():
 @pytest.mark.parametrize("path", ["root", "nothing", "..", ".git"])
 def test_only_an_untracked_path_can_be_shared(path):
     assert "--share" in cli("bisect", "good", "-j", 2, "--share", path, "--", "true", code=2).stderr
-
-
-FINDER = """import sys
-from importlib.util import spec_from_file_location
-class Finder:
-    @staticmethod
-    def find_spec(name, path=None, target=None):
-        return spec_from_file_location(name, {!r}) if name == "pkg" else None
-sys.meta_path.insert({}, Finder)
-"""
-
-
-@pytest.fixture
-def site():
-    """The site-packages of an environment inside the checkout, whose package breaks at c12."""
-    script = "printf '.venv\\n_version.py\\n*.so' > .gitignore; mkdir -p src/pkg"
-    history(14, f"{script}; echo from . import _version\\; N = $n > src/pkg/__init__.py")
-    Path("src/pkg/_version.py").touch()
-    venv.create(".venv", symlinks=True)
-    return Path(sysconfig.get_path("purelib", "venv", {"base": os.path.abspath(".venv")}))
-
-
-def install_with_a_finder(site, place):
-    """As setuptools does, whose finder comes last; and meson-python, whose finder comes first."""
-    (site / "hook.py").write_text(FINDER.format(os.path.abspath("src/pkg/__init__.py"), place))
-    (site / "hook.pth").write_text("import hook")
-    (info := site / "pkg-1.dist-info").mkdir()
-    (info / "METADATA").write_text("Name: pkg")
-    origin = f'{{"url": "{Path.cwd().as_uri()}", "dir_info": {{"editable": true}}}}'
-    (info / "direct_url.json").write_text(origin)
-
-
-IMPORTS = "--", ".venv/bin/python", "-B", "-c", "import pkg; exit(pkg.N >= 12)"
-
-
-@pytest.mark.parametrize("way", ["path", "finder", "variable"])
-def test_an_editable_install_is_pointed_at_the_worktree(site, way, monkeypatch):
-    if way == "path":
-        (site / "pkg.pth").write_text(os.path.abspath("src"))
-    elif way == "finder":
-        install_with_a_finder(site, 99)
-    else:
-        monkeypatch.setenv("PYTHONPATH", os.path.abspath("src"))
-    assert "pointed at each" in finds("c12", "c1", "-j", 2, "--confirm", 0, *IMPORTS)
-
-
-def test_a_commit_without_the_package_does_not_get_the_users(site):
-    (site / "pkg.pth").write_text(os.path.abspath("src"))
-    said = cli("bisect", "good", "d", "--worktree", *IMPORTS, code=4).stderr
-    assert "so Python would import yours" in said
-
-
-@pytest.mark.parametrize("why", ["cannot be pointed", "was built in your checkout"])
-def test_an_install_that_cannot_be_pointed_there_is_refused(site, why):
-    install_with_a_finder(site, 0 if "pointed" in why else 99)
-    Path("src/pkg/fast.so").touch()
-    said = cli("bisect", "c1", "-j", 2, *IMPORTS, code=2).stderr
-    assert why in said and said.count("\n") == 1

@@ -64,8 +64,6 @@ class Transcript(Observer):
         finder = self._finder
         first, *lines = opening_lines(self._spec, self.summary)
         lines.insert(0, self._screen.strong(first))
-        if self._runner.redirects_python:
-            lines.append("Python is set to import from your checkout, so it is pointed at each.")
         if probes := len(finder.observations.probes):
             known = ResultText(finder.snapshot()).bracket()
             lines.append(f"Resuming after {counted(probes, 'probe')}: {known}.")

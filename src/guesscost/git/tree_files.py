@@ -106,6 +106,21 @@ def walk(
                         pending.append(f"{prefix}{entry.name}/")
 
 
+def links_in(top: Path, most: int) -> list[Path]:
+    """Return the links at and below a path, among the nearest `most` entries or so."""
+    if not is_folder(top):
+        return [top] if os.path.islink(top) or os.path.isdir(top) else []
+    folders, links, count = [top], list[Path](), 0
+    for folder in folders:
+        with suppress(OSError):
+            for entry in list(os.scandir(folder)) if count < most else ():
+                count += 1
+                if entry.is_symlink() or entry.is_dir():
+                    path = Path(entry.path)
+                    (folders if is_folder(path) else links).append(path)
+    return links
+
+
 def is_folder(path: Path) -> bool:
     return os.path.isdir(path) and _is_real_folder(path.lstat())
 

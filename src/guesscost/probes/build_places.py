@@ -31,6 +31,7 @@ class BuildPlaces:
         self._jobs = jobs
         self._before: list[object] | None = None  # How the names stood before the first build.
         self._has_looked = False
+        self.is_shared = False  # Whether all builds were seen to go into one environment.
         if jobs > 1 and program and not (self._is_by_slot or self._names):
             raise InputError(
                 "several jobs would overwrite each other's setup; "
@@ -40,10 +41,12 @@ class BuildPlaces:
     @property
     def may_overlap(self) -> bool:
         """Whether one value may be built while another is probed."""
-        return self._is_by_slot or self._is_by_value
+        return (self._is_by_slot or self._is_by_value) and not self.is_shared
 
     def place_of(self, trial: Trial) -> Hashable:
         """Return where a trial's build goes. Another build to the same place replaces it."""
+        if self.is_shared:
+            return "environment"
         if trial.place and trial.place.checkout is not None:
             return "checkout", trial.place.checkout
         if self._is_by_value:
@@ -55,7 +58,7 @@ class BuildPlaces:
 
     def after_a_build(self, trial: Trial) -> None:
         """See whether the setup has written to one of the command's names."""
-        if self.may_overlap:
+        if self.may_overlap or self.is_shared:
             return
         self._is_by_value = self._stamps(trial) != self._before
         if self._jobs > 1 and not (self._is_by_value or self._has_looked):

@@ -1,19 +1,21 @@
 """A search through commits: the same loop, with a checkout before each probe."""
 
 import signal
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from guesscost.errors import GuesscostError, InputError, option, quoted
-from guesscost.git.checkout.checkouts import Arrangement, Checkouts, Extras, recover
-from guesscost.git.checkout.installs import Installs
+from guesscost.git.checkout.checkouts import Arrangement, Checkouts, recover
 from guesscost.git.checkout.scripts import Scripts, anchored
-from guesscost.git.checkout.sharing import EndedProbe, Sharing
 from guesscost.git.commit_prices import commit_prices
 from guesscost.git.commits import WalkOptions, commits_between, touching
 from guesscost.git.graph import Graph
+from guesscost.git.isolation.checkout import UsersCheckout
+from guesscost.git.isolation.guard import Guard
+from guesscost.git.isolation.missing import EndedProbe
+from guesscost.git.isolation.sharing import Sharing
 from guesscost.git.moves import only_moves
 from guesscost.git.patches import Patches
 from guesscost.git.repository import Repository, clean_environment
@@ -21,13 +23,14 @@ from guesscost.git.revisions import NO_GOOD, commits_in, ends_of, range_of, shor
 from guesscost.inputs.tables.cost_table import read_cost_table
 from guesscost.inputs.tables.roles import Picks
 from guesscost.notes import held, note
-from guesscost.probes.executor import Place, Trial
+from guesscost.probes.executor import Place, ProbeExecutor, Trial
 from guesscost.probes.fingerprints import Fingerprints
 from guesscost.probes.functions import Function
 from guesscost.probes.program import Program
 from guesscost.search.costs.builds import KEPT_BUILDS
 from guesscost.search.options import Options
-from guesscost.search.runner import Inside, Runner
+from guesscost.search.read_checks import ReadChecks
+from guesscost.search.runner import Inside, Observer, Runner
 from guesscost.search.spec import spec_for
 from guesscost.system import system
 from guesscost.verdicts.events import OUTCOMES, Verdict
@@ -57,6 +60,8 @@ class CommitRunner(Runner):
             )
         self._repository = repository = Repository.around(folder)
         self._places: dict[int, Place] = {}  # Of each running probe, by slot.
+        self._overlapped: set[int] = set()  # The slots whose probes have run beside another.
+        self._guard: Guard | None = None
         self._spoilt = 0  # The probes in a row under which tracked files changed.
         with ExitStack() as stack:
             self._checkouts = None  # Either way, a killed search is undone before HEAD is read.
@@ -85,44 +90,78 @@ class CommitRunner(Runner):
                 self.folder, self._patches = folder, Patches(repository, options.apply)
                 self.conditions["apply"] = self._patches.digest
                 if self._checkouts:
-                    in_place, has_setup = not options.in_worktrees, bool(self.builder)
-                    spare = KEPT_BUILDS - 1 if options.keeps_builds else 0
-                    arrangement = Arrangement(in_place, options.jobs, spare, has_setup)
-                    self._checkouts.prepare(self._extras(in_place), arrangement)
-                    self.locks = self._checkouts.held
+                    self._prepare_checkouts(self._checkouts, stack)
             self.enter_context(stack.pop_all())
         if self.program:
             self.program.path = anchored(self.program.args[0], folder)
+
+    def executor(self, observer: Observer) -> ProbeExecutor:
+        probes, guard = super().executor(observer), self._guard
+        if not (guard and guard.reads and self.probe):
+            return probes
+        return ReadChecks(probes, guard.reads, guard.for_reading)
 
     def prepare(self, trial: Trial) -> Trial:
         place = Place(self.folder)
         if self._checkouts:
             commit = self._patches.onto(trial.text)
-            is_timed = self.spec.options.regression
-            place = self._checkouts.check_out(trial.slot, commit, trial.is_afresh, is_timed)
+            place = self._checkouts.check_out(trial, commit, is_timed=self.spec.options.regression)
+            if self._guard:
+                place = self._guard.begin(trial.slot, self._checkouts.tree_of(trial.slot), place)
         self._places[trial.slot] = place
+        self._overlapped.discard(trial.slot)
+        if len(self._places) > 1:
+            self._overlapped.update(self._places)
         return trial._replace(place=place)
 
     def vetted(self, trial: Trial, verdict: Verdict) -> Verdict:
         """Take away a verdict that may not be the commit's own."""
         place = self._places.pop(trial.slot, None)
-        if not (self._checkouts and place and self.probe and verdict.outcome in OUTCOMES):
+        if not (self._checkouts and place and self.probe):
             return verdict
-        if changed := self._checkouts.changed_under_the_probe():
+        if self._shares_an_environment(self._checkouts) and trial.slot in self._overlapped:
+            return Verdict("cancelled", "not used: another job may have installed its own commit")
+        if verdict.outcome in OUTCOMES and (changed := self._checkouts.changed_under_the_probe()):
             self._spoilt += 1
             outcome = "cancelled" if self._spoilt <= MOST_SPOILT else "skip"
             return Verdict(outcome, f"not used: {quoted(changed[0])} changed under the probe")
         self._spoilt = 0
         # A skip without an exit is that of a setup, and then the probe has not run.
-        if not (self.processes and self.program and (verdict.outcome != "skip" or verdict.exit)):
+        has_run = verdict.exit or verdict.outcome in ("pass", "fail")
+        if not (self._guard and self.processes and self.program and has_run):
             return verdict
         output = "".join(each.end(MOST_SCANNED) for each in self.processes.outputs(trial))
-        run = EndedProbe(self.program.args, output.splitlines(), verdict.outcome == "pass")
-        if path := self._checkouts.missed_path(trial.slot, place, run):
-            cause = f"it needs {quoted(path)}, which only your checkout has"
-            remedy = f"give {option('share', system.quote(path))} to link it into each worktree"
-            return Verdict("abort", cause, remedy, go_on=("--share", path))
-        return verdict
+        passed = verdict.outcome == "pass"
+        run = EndedProbe(self.program.args, output.splitlines(), passed, bool(self.builder))
+        return self._guard.vetted(trial.slot, verdict, run)
+
+    def _shares_an_environment(self, checkouts: Checkouts) -> bool:
+        """Tell whether several worktrees have been seen to install into one environment."""
+        has_several = self.spec.options.jobs > 1 or self.spec.options.keeps_builds
+        site = has_several and not self.builds.is_shared and checkouts.environments.changed_site()
+        if site:
+            self.builds.is_shared = True
+            note(
+                f"each commit is installed into {site}, so one runs at a time; "
+                "to run several, give each worktree an environment of its own"
+            )
+        return self.builds.is_shared
+
+    def _prepare_checkouts(self, checkouts: Checkouts, stack: ExitStack) -> None:
+        repository, options, sharing = self._repository, self.spec.options, None
+        in_place, named = not options.in_worktrees, self.named_files(self.builder, self.program)
+        self._scripts = Scripts(repository, named, self.folder, in_place)
+        if not in_place and repository.top:
+            checkout = UsersCheckout(repository, checkouts.present)
+            sharing = Sharing(repository, checkout, options.share, self.folder).link
+            self._guard = stack.enter_context(closing(Guard(checkout, self._scripts, self.folder)))
+            checkouts.environments.other_sites = self._guard.sites
+        elif options.share and not repository.top:
+            raise InputError(f"there is no checkout to share from; leave out {option('share')}")
+        spare = KEPT_BUILDS - 1 if options.keeps_builds else 0
+        arrangement = Arrangement(in_place, options.jobs, spare, has_setup=bool(self.builder))
+        checkouts.prepare(arrangement, self._scripts, sharing)
+        self.locks = checkouts.held
 
     def _put_back(self, fault: type[BaseException] | None, *_: object) -> None:
         assert self._checkouts
@@ -140,19 +179,6 @@ class CommitRunner(Runner):
         if verdict.outcome != "pass":
             cause = f"the setup ended with {verdict.detail}, so " if verdict.exit else ""
             note(f"{cause}your build may be that of another commit; run the setup again")
-
-    def _extras(self, in_place: bool) -> Extras:
-        repository, options = self._repository, self.spec.options
-        named = self.named_files(self.builder, self.program)
-        self._scripts = Scripts(repository, named, self.folder, in_place)
-        if in_place:
-            return Extras(self._scripts, None, None)
-        installs = None
-        if repository.top and self.program:
-            installs = Installs(repository, self._scripts.named, has_setup=bool(self.builder))
-            self._scripts.add_generated(installs.generated)
-            self.redirects_python = bool(installs.folders)
-        return Extras(self._scripts, Sharing(repository, options.share, self.folder), installs)
 
     def fingerprints(self) -> Fingerprints:
         return self._scripts.fingerprints() if self._checkouts else super().fingerprints()

@@ -65,7 +65,6 @@ class Runner(ExitStack):
         self.spec, self.finder, self.probe = spec, IndexFinder(spec), probe
         self.program = probe if isinstance(probe, Program) else None
         self.processes: Processes | None = None
-        self.redirects_python = False  # Whether an install of the checkout is pointed at worktrees.
         self.folder = Path()  # The command's paths start here.
         self.locks: tuple[int, ...] = ()  # Held for as long as anything of a probe runs.
         self.conditions = {"setup": spec.options.setup}  # As for `History`.
@@ -77,7 +76,7 @@ class Runner(ExitStack):
         self.builder = None if spec.options.setup is None else _shell(spec)
         options = spec.options
         in_worktrees = bool(spec.graph and options.in_worktrees)
-        self._builds = BuildPlaces(options.setup, self.program, options.jobs, in_worktrees)
+        self.builds = BuildPlaces(options.setup, self.program, options.jobs, in_worktrees)
 
     def prepare(self, trial: Trial) -> Trial:
         """Make a trial ready to run. A subclass may give it a place, or raise UntestableError."""
@@ -110,7 +109,7 @@ class Runner(ExitStack):
             if args and history.journal:
                 history.called(self.folder.resolve(), args)
                 remember(history.journal.real_path)
-            executor = self.enter_context(closing(self._executor(observer)))
+            executor = self.enter_context(closing(self.executor(observer)))
             observer.began()
             try:
                 while self._fill(executor, observer):
@@ -148,7 +147,7 @@ class Runner(ExitStack):
         judge, files = self.spec.settings.judge, self.fingerprints()
         return History(statement.values, judge, journal, self.program, files, self.conditions)
 
-    def _executor(self, observer: Observer) -> ProbeExecutor:
+    def executor(self, observer: Observer) -> ProbeExecutor:
         if not self.builder:
             return self._prober(observer, self.prepare)
         from guesscost.probes.building import Building
@@ -158,7 +157,7 @@ class Runner(ExitStack):
             builder = self._builds_in(self.spec.settings.jobs)
             stack.pop_all()
         shared = self.named_files(self.program)
-        return Building(builder, probes, self.prepare, self._builds, shared)
+        return Building(builder, probes, self.prepare, self.builds, shared)
 
     def _prober(self, observer: Observer, prepare: Prepare) -> ProbeExecutor:
         settings, probe, journal = self.spec.settings, self.probe, self.finder.history.journal
@@ -188,7 +187,7 @@ class Runner(ExitStack):
                     executor.cancel(slot)
             idle = executor.idle()
             is_busy = len(idle) < executor.slots
-            is_one_at_a_time = self.finder.needs_quiet or not self._builds.may_overlap
+            is_one_at_a_time = self.finder.needs_quiet or not self.builds.may_overlap
             if not idle or (is_busy and is_one_at_a_time) or (index := self.finder.ask()) is None:
                 return is_busy
             values, slot = self.spec.statement.values, idle[0]

@@ -13,9 +13,7 @@ from typing import NamedTuple
 from guesscost.errors import GuesscostError, InputError, option
 from guesscost.git.checkout.environments import Environments
 from guesscost.git.checkout.in_place import InPlace
-from guesscost.git.checkout.installs import Installs
 from guesscost.git.checkout.scripts import Scripts
-from guesscost.git.checkout.sharing import EndedProbe, Sharing
 from guesscost.git.checkout.sites import sites_in_reach
 from guesscost.git.checkout.state import NAME, LockError, State
 from guesscost.git.checkout.submodules import Submodules, present_in
@@ -32,16 +30,8 @@ from guesscost.git.repository import WAIT, Repository, clean_environment
 from guesscost.git.status import changes_in, in_progress, unfinished, untracked_in
 from guesscost.git.tree_files import Files, is_folder, walk
 from guesscost.notes import note, once
-from guesscost.probes.executor import Place
+from guesscost.probes.executor import Place, Trial
 from guesscost.system import system
-
-
-class Extras(NamedTuple):
-    """What a probe gets besides its commit's files. The last two are for worktrees."""
-
-    scripts: Scripts
-    sharing: Sharing | None
-    installs: Installs | None
 
 
 class Arrangement(NamedTuple):
@@ -70,7 +60,7 @@ class Checkouts:
         self._kept: dict[int, tuple[str, Place]] = {}  # By tree, the longest unused first.
         self._commits: dict[int, set[str]] = {}  # Those that may have left files in a worktree.
         self._watch = Watch()
-        self._environments = Environments(repository.git_folder, self._state)
+        self.environments = Environments(repository.git_folder, self._state)
         self._count = 0
         self._told: set[str] = set()
         try:
@@ -94,15 +84,21 @@ class Checkouts:
                 )
         return bool(changes_in(repository).paths)
 
-    def prepare(self, extras: Extras, arrangement: Arrangement) -> None:
-        """Choose where commits will be checked out, and change nothing yet."""
-        self._extras, self._scripts, self._arrangement = extras, extras.scripts, arrangement
+    def prepare(
+        self, arrangement: Arrangement, scripts: Scripts, share: Callable[[Files], None] | None
+    ) -> None:
+        """Choose where commits will be checked out, and change nothing yet.
 
-    def check_out(self, slot: int, commit: str, afresh: bool, is_timed: bool) -> Place:
-        """Return the place for a probe. `afresh` clears a worktree of what other commits built.
+        Besides its commit's files, a probe gets the `scripts`, and what `share` links.
+        """
+        self._arrangement, self._scripts, self._share = arrangement, scripts, share
+
+    def check_out(self, trial: Trial, commit: str, is_timed: bool) -> Place:
+        """Return the place for a probe. For a fresh build, a worktree is first cleared.
 
         Fresh builds that are timed all go in one worktree, since one folder may be slower.
         """
+        slot, afresh = trial.slot, trial.is_afresh
         number, (_, jobs, spare, has_setup) = slot, self._arrangement
         if spare:
             self._in_use.pop(slot, None)
@@ -112,13 +108,14 @@ class Checkouts:
             number = min(free) if afresh and is_timed else (same or free)[0]
         self._in_use[slot] = number
         kept = self._kept.pop(number, None)
-        is_mixed = self._commits.get(number, {commit}) != {commit}
-        is_there = kept and kept[0] == commit and not (afresh and is_mixed)
+        earlier = self._commits.get(number, set())
+        clean = bool(earlier) and (trial.rebuilds or (afresh and earlier != {commit}))
+        is_there = kept and kept[0] == commit and not clean
         if kept and is_there and (spare or not self._has_changes(number)):
             place = kept[1]
             self._watch.go_on()
         else:
-            place = self._place(number, commit, clean=afresh and is_mixed)
+            place = self._place(number, commit, clean)
         if has_setup:
             self._kept[number] = commit, place
         return place
@@ -127,12 +124,8 @@ class Checkouts:
         """Return the tracked files that something else may have changed since the last checkout."""
         return self._watch.changes()
 
-    def missed_path(self, slot: int, place: Place, run: EndedProbe) -> str | None:
-        """Return a path that only the user's checkout has, if a probe says that it needs that."""
-        if not (sharing := self._extras.sharing):
-            return None
-        top = self._trees[self._in_use[slot]][0].files.top
-        return sharing.missed_in(run, top, place.folder)
+    def tree_of(self, slot: int) -> WorkingTree:
+        return self._trees[self._in_use[slot]][0]
 
     def close(self, rebuild: Callable[[], None] = lambda: None) -> None:
         """Put everything back. `rebuild` is called once the user's own commit is in place again."""
@@ -153,8 +146,6 @@ class Checkouts:
         environment = clean_environment()
         if not os.path.lexists(top / ".git"):  # Git would not find the repository by itself.
             environment |= {"GIT_DIR": str(tree.attached[""]), "GIT_WORK_TREE": str(top)}
-        if self._extras.installs:
-            environment |= self._extras.installs.variables(top)
         self._count += 1
         return Place(folder if is_folder(folder) else top, environment, self._count)
 
@@ -186,8 +177,8 @@ class Checkouts:
             self._commits[number] = {commit, *(() if clean else self._commits.get(number, ()))}
             tree.switch(submodules.layout(tree.attached[""], commit), "")
             tracked = tree.blobs() if self._scripts.files else {}
-        if self._extras.sharing:
-            self._extras.sharing.link(tree.files)
+        if self._share:
+            self._share(tree.files)
         self._scripts.lend(tree.files, tracked)
         if self._in_place:  # Nothing but its probe works in a worktree.
             written = [*tree.cleared, *self._scripts.files, *self._in_place.hidden_edits]
@@ -198,7 +189,7 @@ class Checkouts:
         top = self._repository.top or self._repository.git_folder
         untracked = [top / name for name in untracked_in(self._repository)]
         programs = [file.path for file in self._scripts.named if file.is_run]
-        self._environments.save(top, sites_in_reach(programs, untracked), untracked)
+        self.environments.save(top, sites_in_reach(programs, untracked), untracked)
 
     def _tidy(self, crashed: bool, rebuild: Callable[[], None] = lambda: None) -> None:
         in_place, state = self._in_place, self._state
@@ -222,7 +213,7 @@ class Checkouts:
                 rebuild()
         finally:
             with _patiently():
-                self._environments.restore(crashed)
+                self.environments.restore(crashed)
                 state.clear()
         try:
             os.getcwd()

@@ -36,6 +36,8 @@ class Environments:
     def __init__(self, git_folder: Path, state: State) -> None:
         self._folder, self._state = git_folder / SAVED, state
         self._node_stamps: dict[Path, object] = {}
+        self._site_stamps: dict[Path, object] = {}
+        self.other_sites: set[Path] = set()  # Those that probes turned out to use.
 
     def save(self, top: Path, sites: Iterable[Path], untracked: Iterable[Path]) -> None:
         """Note how these site-packages stand, and any node_modules among the `untracked` paths."""
@@ -48,8 +50,13 @@ class Environments:
             copies = {str(path): f"{number}-{at}" for at, path in enumerate(paths)}
             for path, name in copies.items():
                 self._save_file(path, self._folder / name)
+            self._site_stamps[site] = _stamps(site)
             saved[str(site)] = _Site(packages_in(site), list(map(str, own)), copies)
         self._state.write(sites=saved, installs_of=str(top))
+
+    def changed_site(self) -> Path | None:
+        """Return a site-packages in which something has been installed since it was saved."""
+        return next((x for x, stamps in self._site_stamps.items() if _stamps(x) != stamps), None)
 
     def restore(self, crashed: bool) -> None:
         """Put back the installs of the checkout, and name all else that has changed."""
@@ -60,6 +67,9 @@ class Environments:
             except OSError as error:
                 note(f"cannot put back your install in {site}: {error}; install it again")
             _name_changes(site, before.packages)
+        for site in self.other_sites.difference(self._site_stamps):
+            if installed_from(Path(self._state.facts["worktrees"]), site):
+                note(f"{site} is left with an install from a worktree that is gone")
         for folder, stamps in self._node_stamps.items():
             if _stamps(folder) != stamps:
                 note(
@@ -124,8 +134,11 @@ def _name_changes(site: Path, before: list[str]) -> None:
 
 
 def _stamps(folder: Path) -> dict[str, int]:
-    """Return the time of each entry, but for the hidden folders in which tools keep caches."""
+    """Return the time of each entry that an installer would touch, but that a cache would not."""
     with suppress(OSError):
-        entries = [x for x in os.scandir(folder) if not (x.name.startswith(".") and x.is_dir())]
-        return {entry.name: entry.stat(follow_symlinks=False).st_mtime_ns for entry in entries}
+        if folder.name == "node_modules":
+            paths = [x for x in folder.iterdir() if not (x.name.startswith(".") and x.is_dir())]
+        else:
+            paths = [*folder.glob("*-info"), *path_files_in(folder)]
+        return {path.name: path.lstat().st_mtime_ns for path in paths}
     return {}

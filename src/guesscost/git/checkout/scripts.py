@@ -54,13 +54,6 @@ class Scripts:
                 self._add(file._replace(is_run=False), overrides=False)
                 self.named.append(file)
 
-    def add_generated(self, names: list[str]) -> None:
-        """Lend these ignored files too, to each commit that has none of its own."""
-        assert self._repository.top
-        for name in names:
-            path = self._repository.top / name
-            self._add(NamedFile(name, path, is_run=True), overrides=False)
-
     def fingerprints(self) -> Fingerprints:
         return Fingerprints(self._known, self._frozen)
 

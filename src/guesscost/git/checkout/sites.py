@@ -31,9 +31,13 @@ def sites_in_reach(programs: Iterable[Path], folders: Iterable[Path]) -> set[Pat
                 [python, "-I", "-S", "-c", _ASK], input=b"", capture_output=True, timeout=PATIENCE
             )
             sites += map(Path, os.fsdecode(said.stdout).splitlines())
-    for prefix in prefixes:
-        sites += [*prefix.glob("lib/*/site-packages"), prefix / "Lib" / "site-packages"]
+    sites += [site for prefix in prefixes for site in sites_of(prefix)]
     return {site.resolve() for site in sites if os.path.isdir(site)}
+
+
+def sites_of(prefix: Path) -> list[Path]:
+    """Return the site-packages of an environment, as POSIX or Windows lays that out."""
+    return [*prefix.glob("lib/*/site-packages"), *prefix.glob("Lib/site-packages")]
 
 
 def packages_in(site: Path) -> list[str]:

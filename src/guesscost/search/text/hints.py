@@ -84,8 +84,9 @@ def _for_commits(status: str, spec: Spec, probes: list[Ended]) -> list[str]:
     in_worktrees = options.in_worktrees
     if in_worktrees and status in ("none_pass", "ambiguous") and has_failures:
         lines.append(
-            "A worktree has only the untracked files that the command or its script names; "
-            f"{option('share')} links others."
+            "A worktree lacks your ignored files, and any environment that belongs to your folder. "
+            f"Install in each, as with {option('setup', repr('poetry install'))}; link paths with "
+            f"{option('share')}; or search with {option('in_place', True)}."
         )
     if options.path and not options.regression and status == "ambiguous":
         lines.append("Commits that touch none of the paths may not have been considered.")

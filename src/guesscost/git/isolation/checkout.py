@@ -1,0 +1,47 @@
+"""The user's checkout, as a probe in a worktree might reach it."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from guesscost.git.checkout.submodules import Present
+from guesscost.git.repository import Repository
+from guesscost.git.status import changes_in, index_of, untracked_in
+from guesscost.git.tree_files import is_ordinary, parents_of
+
+
+class UsersCheckout:
+    """What the checkout holds as the search begins. Names are paths from its top."""
+
+    def __init__(self, repository: Repository, present: Present) -> None:
+        assert repository.top
+        self.top = repository.top.resolve()
+        self.untracked: set[str] = set()  # A folder stands for all that it holds.
+        self._blobs: dict[str, str] = {}
+        self.edited: set[str] = set()
+        for prefix, git_folder in ({"": repository.git_folder} | present.filled).items():
+            each = Repository(git_folder, self.top / prefix)
+            self.untracked |= {prefix + name for name in untracked_in(each)}
+            self._blobs |= {prefix + name: entry.blob for name, entry in index_of(each).items()}
+            self.edited |= {prefix + name for name in changes_in(each).paths}
+
+    def name_of(self, path: Path) -> str | None:
+        """Return where in the checkout a path really leads, if it does. The top is ""."""
+        real = Path(os.path.realpath(path))
+        if not real.is_relative_to(self.top):
+            return None
+        name = "/".join(real.relative_to(self.top).parts)
+        return name if is_ordinary(name) or not name else None
+
+    def holder_of(self, name: str) -> str | None:
+        """Return the untracked file or folder that a name is, or lies in."""
+        return next((x for x in (name, *parents_of(name)) if x in self.untracked), None)
+
+    def leads_to_tracked(self, path: Path) -> bool:
+        """Tell whether a path leads to a tracked file, or to a folder with one."""
+        name = self.name_of(path)
+        return name is not None and os.path.exists(path) and not self.holder_of(name)
+
+    def differing_from(self, blobs: Mapping[str, str]) -> set[str]:
+        """Return the tracked files of the checkout that a commit lacks, or has otherwise."""
+        return {name for name, blob in self._blobs.items() if blobs.get(name) != blob} | self.edited

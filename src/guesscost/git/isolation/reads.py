@@ -1,0 +1,81 @@
+"""See which files of the user's checkout are opened, through Linux's inotify.
+
+It does not say who opened them. search/read_checks.py finds that out.
+"""
+
+import os
+import sys
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+
+class Window:
+    """A stretch of time in which some files are watched."""
+
+    def __init__(self, files: Collection[str]) -> None:
+        self.files, self.began = files, time.monotonic()
+        self.opened: dict[str, float] = {}  # The seconds until each was first seen to be.
+        self.saved: set[str] = set()
+
+
+class Reads:
+    """Watches the checkout, in one window for each slot.
+
+    It raises OSError on another system, and where the user has no watches left.
+    """
+
+    def __init__(self, top: Path) -> None:
+        if sys.platform != "linux":
+            raise OSError("only Linux has inotify")
+        from inotify_simple import INotify, flags
+
+        self._top, self._inotify = top, INotify()
+        self._open: int = flags.OPEN
+        self._mask: int = flags.OPEN | flags.MODIFY | flags.MOVED_TO | flags.ONLYDIR
+        self._prefixes: dict[int, str] = {}  # By watch.
+        self._windows: dict[int, Window] = {}
+
+    def begin(self, slot: int, files: Collection[str]) -> None:
+        """Watch these files from now on. Watches are few, so there is one for each folder."""
+        folders = {name[: name.rfind("/") + 1] for name in files}
+        folders |= {f"{x[: x.rfind('/') + 1]}__pycache__/" for x in files if x.endswith(".py")}
+        for prefix in folders.difference(self._prefixes.values()):
+            with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
+                self._prefixes[self._inotify.add_watch(self._top / prefix, self._mask)] = prefix
+        self._catch_up()
+        self._windows[slot] = Window(files)
+
+    def seen(self, slot: int) -> dict[str, float]:
+        """Return the files that were read in a slot's window, each with the seconds until then.
+
+        One that was also saved is in somebody's editor.
+        """
+        self._catch_up()
+        window = self._windows.get(slot) or Window(())
+        return {name: when for name, when in window.opened.items() if name not in window.saved}
+
+    def close(self) -> None:
+        self._inotify.close()
+
+    def _catch_up(self) -> None:
+        for event in self._inotify.read(timeout=0):
+            name = self._prefixes.get(event.wd, "") + event.name
+            if event.mask == self._open:
+                name = _source_of(name)
+            for window in [each for each in self._windows.values() if name in each.files]:
+                if event.mask == self._open:
+                    window.opened.setdefault(name, time.monotonic() - window.began)
+                elif not event.mask & self._open:  # That would be a folder.
+                    window.saved.add(name)
+
+
+def _source_of(name: str) -> str:
+    """Return the file that Python's cached bytecode stands for, as only that is opened.
+
+    >>> _source_of("a/__pycache__/b.cpython-311.pyc"), _source_of("a/b.js")
+    ('a/b.py', 'a/b.js')
+    """
+    folder, is_cached, file = name.rpartition("__pycache__/")
+    return f"{folder}{file.partition(os.extsep)[0]}.py" if is_cached else name

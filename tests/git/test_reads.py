@@ -1,0 +1,171 @@
+"""A probe in a worktree that reads the user's checkout gives no verdict. An editor may read it."""
+
+import os
+import shutil
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from conftest import cli
+from repositories import history, shell, unharmed
+from snapshots import sh
+
+from guesscost import Command, InputError, find_commit
+from guesscost.git.isolation import guard
+from guesscost.search import read_checks
+
+pytestmark = [pytest.mark.usefixtures("project"), pytest.mark.posix]
+
+
+@pytest.fixture
+def project(repository, monkeypatch):
+    """The test arrives at c4, and takes the folder of the code. That breaks at c7."""
+    test = "[ $n -lt 4 ] && touch t.sh || echo '[ $(cat $1/lib/n) -lt 7 ]' > t.sh"
+    history(10, f"echo 'deps\nout' > .gitignore; mkdir -p lib; echo $n > lib/n; {test}")
+    monkeypatch.setattr(read_checks, "SHORTEST_WAIT", 0.05)
+    monkeypatch.setattr(read_checks, "TICK", 0.05)
+
+
+def search(script, **options):
+    return find_commit(Command(["sh", "-c", script]), "c1", worktree=True, confirm=0, **options)
+
+
+def is_stopped(result, name="lib/n"):
+    return result.status == "aborted" and f"it read {os.path.abspath(name)} in" in result.reason
+
+
+@contextmanager
+def editor(seconds):
+    done, path = threading.Event(), Path("lib/n").resolve()
+
+    def read():
+        while not done.wait(seconds):
+            path.read_text()
+
+    (thread := threading.Thread(target=read)).start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
+
+
+@pytest.mark.linux
+@pytest.mark.slow
+def test_the_search_stops_with_a_remedy_that_works():
+    with unharmed():
+        said = cli("bisect", "c1", "-j", 2, "--", "sh", "t.sh", os.getcwd(), code=1).stderr
+        assert f"it read {os.getcwd()}/lib/n in your" in said and said.endswith(" --in-place\n")
+        assert ": 7\n" in cli("resume", "--in-place").stdout
+
+
+@pytest.mark.linux
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_link_from_outside(jobs):
+    sh("mkdir ../app; ln -s $PWD/lib ../app")
+    assert is_stopped(search(f"sh t.sh {os.path.abspath('../app')}", jobs=jobs))
+
+
+@pytest.mark.linux
+def test_a_function_that_reads_the_checkout():
+    path = Path("lib/n").resolve()
+    assert is_stopped(find_commit(lambda *_: int(path.read_text()) < 7, "c1", worktree=True))
+
+
+@pytest.mark.linux
+def test_a_build_that_reads_it_only_once():
+    setup = f"[ -e out ] || cp {os.getcwd()}/lib/n out"
+    assert is_stopped(search("[ $(cat out) -lt 7 ]", setup=setup))
+
+
+@pytest.mark.linux
+def test_cached_bytecode_stands_for_its_source():
+    sh("echo 1 > m.py; git add m.py; git commit -qm M")
+    sh("mkdir __pycache__; touch __pycache__/m.x.pyc")
+    assert is_stopped(search(f"cat {os.getcwd()}/__pycache__/m.x.pyc"), "m.py")
+
+
+@pytest.mark.linux
+def test_an_uncommitted_edit_differs_from_every_commit():
+    sh("echo edit >> root")
+    result = search(f"cat {os.getcwd()}/root")
+    assert is_stopped(result, "root") and "commit or stash" in result.reason
+
+
+@pytest.mark.linux
+def test_a_slow_probe_is_run_again_only_as_far_as_the_file():
+    log = os.path.abspath("../ended")
+    script = f"cat {os.getcwd()}/lib/n; [ -e {log} ] && sleep 30; echo >> {log}"
+    assert is_stopped(search(script)) and Path(log).read_text() == "\n"
+
+
+@pytest.mark.linux
+def test_what_is_the_same_or_untracked_may_be_read(caplog):
+    sh("echo data > out; echo 'sh t.sh .' > new.sh; git add new.sh; git commit -qm Script")
+    top = os.getcwd()
+    assert search(f"cat {top}/root {top}/out; sh {top}/new.sh").culprit == sh("git rev-parse c7")
+    assert "was read" not in caplog.text
+
+
+@pytest.mark.linux
+@pytest.mark.parametrize(("seconds", "jobs"), [(0.01, 1), (0.01, 2), (0.3, 1)])
+def test_an_editor_stops_no_search(seconds, jobs, caplog):
+    with editor(seconds):
+        result = search("sleep 0.2; sh t.sh .", jobs=jobs)
+    assert result.culprit == sh("git rev-parse c7") and "was read" in caplog.text
+
+
+@pytest.mark.linux
+def test_a_file_that_is_being_saved_costs_no_probe(caplog):
+    path = os.path.abspath("lib/n")
+    assert search(f"cat {path}; echo 10 > {path}; sh t.sh .").culprit
+    assert "was read" not in caplog.text
+
+
+@pytest.mark.linux
+def test_an_editor_does_not_hide_a_read_of_another_file():
+    sh("echo edit >> root")
+    with editor(0.01):
+        assert is_stopped(search(f"sleep 0.1; cat {os.getcwd()}/root"), "root")
+
+
+@pytest.fixture
+def no_inotify(monkeypatch):
+    def refuse(top):
+        raise OSError
+
+    monkeypatch.setattr(guard, "Reads", refuse)
+
+
+@pytest.mark.parametrize("way", ["{top}", "{top}/lib", "{top}/../app", "{top}/../app/main.sh"])
+@pytest.mark.usefixtures("no_inotify")
+def test_where_reads_cannot_be_seen_a_way_into_the_checkout_is_refused(way):
+    sh("mkdir -p ../app/deps; ln -s $PWD/lib ../app/deps; touch ../app/main.sh")
+    with pytest.raises(InputError, match="leads into your checkout"):
+        search(f"sh t.sh {way.format(top=os.getcwd())}")
+
+
+@pytest.mark.usefixtures("no_inotify")
+def test_there_an_untracked_path_or_a_script_beside_the_checkout_is_not():
+    sh("touch out ../beside.sh; ln -s repo ../link")
+    top = os.getcwd()
+    assert search(f"sh {top}/../beside.sh {top}/out 2> /dev/null; sh t.sh .").culprit
+
+
+def test_links_in_a_shared_folder_lead_into_the_worktree(caplog):
+    sh("mkdir -p deps/@own deps/.bin deps/other; echo 1 > deps/other/x; touch lib/out")
+    sh("ln -s ../../lib deps/@own; ln -s ../@own/lib/out deps/.bin/tool")
+    script = "[ -s deps/other/x -a ! -e deps/.bin/too? ] && sh t.sh deps/@own"
+    with unharmed():
+        assert search(script, share="deps").culprit == sh("git rev-parse c7")
+    assert "was read" not in caplog.text
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs node")
+@pytest.mark.parametrize("command", ["node -e 'require(\"left-pad\")'", "exec runner"])
+def test_node_modules_are_asked_for_all_at_once(command):
+    sh("mkdir -p node_modules/left-pad node_modules/.bin lib/node_modules/x")
+    sh("touch node_modules/left-pad/index.js node_modules/.bin/runner")
+    said = cli("bisect", "c1", "--worktree", *shell(command), code=1).stderr
+    assert said.endswith("--share lib/node_modules --share node_modules\n")
