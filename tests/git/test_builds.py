@@ -45,6 +45,7 @@ def test_in_place_the_users_own_commit_is_built_last(setup):
 
 def test_a_build_of_the_users_own_commit_is_not_made_stale():
     history(16, "echo out > .gitignore; seq $n > n")
+    sh("touch -t 200001010000 n")  # A version of this very second would be dated ahead.
     make = "if [ ! -e out -o n -nt out ]; then tail -1 n | tee out >> ../built; fi"
     finds("c11", "c1", "--in-place", "--setup", make, *BELOW_11)
     assert [n for (n,) in builds()[-2:]] == ["10", "16"]
@@ -81,6 +82,21 @@ def test_what_a_removed_file_leaves_behind_blames_nobody(probe, culprit):
     history(16, f"echo '*.o' > .gitignore; {files}")
     result = document("bisect", "c1", "--setup", "[ ! -e old.c ] || touch old.o", *shell(probe))
     assert result["culprit"] == sh(f"git rev-parse {culprit}")
+
+
+@pytest.mark.parametrize(("marks", "times"), [("CACHEDIR.TAG", 1), ("CACHEDIR.TAG pyvenv.cfg", 2)])
+def test_the_clean_build_spares_a_tools_cache_but_redoes_what_came_from_the_sources(marks, times):
+    history(16, "echo 'tar*' > .gitignore; seq $n > n")
+    log = Path("../built").resolve()
+    steps = [
+        f"mkdir -p 'tar[get]'; cd tar?get?; touch {marks}",
+        f"[ -e dep ] || echo dep | tee dep >> {log}",
+        f"[ root -nt ../root ] || echo root | tee root >> {log}",
+    ]
+    finds(
+        "c11", "c1", "--setup", f"sleep 0.02; {'; '.join(steps)}", *shell("[ $(wc -l < n) -lt 11 ]")
+    )
+    assert (builds().count(["dep"]), builds().count(["root"])) == (times, 2)
 
 
 def test_uncommitted_work_sends_the_search_to_a_worktree():

@@ -37,6 +37,7 @@ class Trial(NamedTuple):
     place: Place | None = None
     is_afresh: bool = False  # Whether nothing that was built for another value may be used.
     rebuilds: bool = False  # Whether even this value is built again.
+    spares_caches: bool = False  # Whether such a build may keep what tools have cached.
 
 
 Prepare: TypeAlias = Callable[[Trial], Trial]

@@ -116,5 +116,5 @@ class ReadChecks:
         if not suspect.files or time.monotonic() >= suspect.pause_ends:
             # What it built from the file the first time would spare it the read.
             suspect.is_running = True
-            self.start(suspect.trial._replace(is_afresh=True, rebuilds=True))
+            self.start(suspect.trial._replace(is_afresh=True, rebuilds=True, spares_caches=False))
         return None

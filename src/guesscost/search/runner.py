@@ -196,7 +196,12 @@ class Runner(ExitStack):
             )
             rebuilds = self.finder.needs_a_fresh_build(index)
             is_afresh = rebuilds or self.finder.spec.settings.isolates
-            self._start(trial._replace(is_afresh=is_afresh, rebuilds=rebuilds), executor, observer)
+            # A noisy search compares builds with each other, so each of its fresh ones is whole.
+            spares_caches = rebuilds and not self.spec.settings.confidence
+            trial = trial._replace(
+                is_afresh=is_afresh, rebuilds=rebuilds, spares_caches=spares_caches
+            )
+            self._start(trial, executor, observer)
 
     def _start(self, trial: Trial, executor: ProbeExecutor, observer: Observer) -> None:
         self._trials[trial.slot] = trial

@@ -110,12 +110,11 @@ class Checkouts:
         kept = self._kept.pop(number, None)
         earlier = self._commits.get(number, set())
         clean = bool(earlier) and (trial.rebuilds or (afresh and earlier != {commit}))
-        is_there = kept and kept[0] == commit and not clean
-        if kept and is_there and (spare or not self._has_changes(number)):
+        if kept and kept[0] == commit and not clean and (spare or not self._has_changes(number)):
             place = kept[1]
             self._watch.go_on()
         else:
-            place = self._place(number, commit, clean)
+            place = self._place(number, commit, trial if clean else None)
         if has_setup:
             self._kept[number] = commit, place
         return place
@@ -135,10 +134,10 @@ class Checkouts:
         finally:
             self._state.close()
 
-    def _place(self, number: int, commit: str, clean: bool) -> Place:
+    def _place(self, number: int, commit: str, clean_for: Trial | None) -> Place:
         try:
             with once(self._told):
-                tree = self._switch(number, commit, clean)
+                tree = self._switch(number, commit, clean_for)
         except OSError as error:
             raise GuesscostError(f"cannot check out {commit[:12]}: {error}") from None
         top, users = tree.files.top, self._repository.top
@@ -157,7 +156,7 @@ class Checkouts:
         in_git_folder = self._start.is_relative_to(self._repository.git_folder)
         return self._start.is_relative_to(top) and not in_git_folder
 
-    def _switch(self, number: int, commit: str, clean: bool) -> WorkingTree:
+    def _switch(self, number: int, commit: str, clean_for: Trial | None) -> WorkingTree:
         repository, state = self._repository, self._state
         if not self._trees:
             self._save_environments()
@@ -172,9 +171,10 @@ class Checkouts:
             tracked = self._in_place.check_out(commit, submodules)
         else:
             tidy_after_probe(tree)
-            if clean:
-                remove_builds(tree)
-            self._commits[number] = {commit, *(() if clean else self._commits.get(number, ()))}
+            if clean_for:
+                remove_builds(tree, clean_for.spares_caches)
+                self._commits[number].clear()
+            self._commits.setdefault(number, set()).add(commit)
             tree.switch(submodules.layout(tree.attached[""], commit), "")
             tracked = tree.blobs() if self._scripts.files else {}
         if self._share:

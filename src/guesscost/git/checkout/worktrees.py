@@ -1,5 +1,7 @@
 """Search in temporary worktrees, one for each slot. The user's checkout is only read."""
 
+import glob
+import os
 import tempfile
 from pathlib import Path
 
@@ -8,7 +10,8 @@ from guesscost.git.checkout.state import State
 from guesscost.git.checkout.submodules import Present, Submodules
 from guesscost.git.checkout.working_tree import WorkingTree
 from guesscost.git.repository import Repository
-from guesscost.git.tree_files import Files, remove_tree
+from guesscost.git.status import index_of, untracked_in
+from guesscost.git.tree_files import Files, is_file, remove_tree
 
 
 def add_worktree(
@@ -40,12 +43,27 @@ def tidy_after_probe(tree: WorkingTree) -> None:
             (git_folder / name).unlink(missing_ok=True)
 
 
-def remove_builds(tree: WorkingTree) -> None:
-    """Remove all that is untracked from a worktree. Git follows no link to a shared path."""
+def remove_builds(tree: WorkingTree, spares_caches: bool) -> None:
+    """Remove all that is untracked from a worktree. Git follows no link to a shared path.
+
+    A folder that a tool has tagged as its cache, such as cargo's target, may be spared for the
+    dependencies that it holds. Then every tracked file gets a new time, so that all that was
+    built from those is built again.
+    """
     for prefix in tree.attached:
-        top = tree.files.top / prefix
-        if top.is_dir() and top.resolve() == top:  # A probe may have left a link in its place.
-            tree.repository(prefix).run("clean", "-ffdxq")
+        top, repository = tree.files.top / prefix, tree.repository(prefix)
+        if not top.is_dir() or top.resolve() != top:  # A probe may have left a link in its place.
+            continue
+        untracked = untracked_in(repository) if spares_caches else []
+        caches = [name for name in untracked if _is_a_build_cache(top / name)]
+        repository.run("clean", "-ffdxq", *(f"--exclude=/{glob.escape(x)}/" for x in caches))
+        for path in filter(is_file, map(top.joinpath, index_of(repository) if caches else ())):
+            os.utime(path)
+
+
+def _is_a_build_cache(folder: Path) -> bool:
+    """An environment may be tagged too, though nothing keeps its copy of the project fresh."""
+    return is_file(folder / "CACHEDIR.TAG") and not is_file(folder / "pyvenv.cfg")
 
 
 def remove_worktrees(repository: Repository, state: State) -> None:
