@@ -7,7 +7,10 @@ import pytest
 from conftest import cli
 
 from guesscost import Command, InputError, find_threshold
-from guesscost.journal.masking import masked, secrets_in
+from guesscost.api.past_searches import account, log_documents, log_entries
+from guesscost.journal.account import without_secrets
+from guesscost.journal.masking import MASK, masked, secrets_in
+from guesscost.journal.reports import markdown
 from guesscost.probes import processes
 
 
@@ -23,6 +26,16 @@ from guesscost.probes import processes
         ("curl -u me:pw12ab http://a:8000 x", "curl -u me:*** http://a:8000 x"),
         ("key is sk-" + "a1" * 10, "key is ***"),
         ("got aB3dE5gH7jK9mN1pQ3sT5vW7yZ", "got ***"),
+        ("password = 'x'", "password = '***'"),
+        ("db.password = hunter2", "db.password = ***"),
+        ("config['api_key'] => \"a b c\";", "config['api_key'] => \"***\";"),
+        ("SECRET_KEY_BASE=0123abcd MYSQL_PWD=pass", "SECRET_KEY_BASE=*** MYSQL_PWD=***"),
+        ("./t -pSECRET db", "./t -p*** db"),
+        ("sh -c 'mysql -uroot -proot db'", "sh -c 'mysql -uroot -p*** db'"),
+        ("POST https://hooks.example.com/services/T0/B0/x", "POST https://hooks.example.com/***"),
+        ("| " + "MIIEv+Q/9" * 8, "| ***"),
+        ("cc -pthread -p8080 -p no:x -pno:warnings", None),
+        ("token = lexer.next(); assert token == other", None),
         ("max_tokens=512 --token $TOKEN " + "0123abcd" * 5, None),
         ("KeyError: 'timezone' in test_parse_Float32_and_Float64_values", None),
     ],
@@ -38,6 +51,60 @@ def test_a_report_hides_what_the_command_has_and_the_probe_printed():
     assert "2 likely credentials masked" in cli("show", "-o", "r.md").stderr
     report = Path("r.md").read_text()
     assert "using *** and ***" in report and "swordfish" not in report and "credential" in report
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "is_masked"),
+    [
+        ("MYSQL_PWD", "swordfish", True),
+        ("SECRET_KEY_BASE", "0123abcd" * 16, True),
+        ("NOTIFY", "https://chat.example.com/in/a1/b2", True),
+        ("DEPLOY", "first line of a key\nsecond-line", True),
+        ("LONG", "0123abcd" * 60, True),
+        ("ODD", "it's a $ecret", True),
+        ("BASE64", "/x9Qz+Lm/0aa", True),
+        ("PIN", "918273", True),
+        ("DATA", "/usr/share/nothing-here", False),
+        ("MODE", "production", False),
+        ("TOOL_VERSION", "3.11.7", False),
+        ("TOKENIZERS_PARALLELISM", "false", False),
+    ],
+)
+@pytest.mark.posix
+def test_a_variable_is_masked_unless_it_is_plainly_harmless(name, value, is_masked):
+    probe = "sh", "-c", f'echo "got ${name}"; exit 1', value
+    cli("run", 1, "--confirm", 0, "--", *probe, env=os.environ | {name: value}, code=3)
+    report = markdown(*without_secrets(account(None)[0]))
+    for text in report, "".join(*log_entries(1)), next(log_documents(1))["command"]:
+        assert (MASK in text) == is_masked
+        assert {line[-6:] in text for line in value.splitlines()} == {not is_masked}
+    assert ("got ***\n" in report) == is_masked
+
+
+def test_both_ends_of_a_value_that_was_cut_in_the_middle_are_masked(monkeypatch):
+    monkeypatch.setenv("ANY", "the-start-of-it-and-more-and-the-very-end")
+    line = "assert 'the-start-of-i...d-the-very-end' == 1"
+    assert masked(line, secrets_in([line], [])) == "assert '***...***' == 1"
+
+
+def test_a_user_name_in_a_path_stays(monkeypatch):
+    monkeypatch.setenv("USER", "first.last")
+    monkeypatch.setenv("PLACE", os.path.abspath("first.last"))
+    assert not secrets_in([os.path.abspath("first.last/x")], [])
+
+
+@pytest.mark.sh
+def test_the_log_masks_what_looks_like_a_credential():
+    cli("run", 1, "--confirm", 0, "--", "true", "--password=swordfish", code=3)
+    for listing in cli("log").stdout, cli("log", "--json").stdout:
+        assert "--password=***" in listing and "swordfish" not in listing
+
+
+def test_the_subject_of_the_culprit_stays_though_ci_has_it_in_a_variable(repository, monkeypatch):
+    monkeypatch.setenv("CI_COMMIT_TITLE", "Add s2")
+    cli("bisect", "good", "--confirm", 0, "--", "sh", "-c", "! [ -e s2 ]")
+    assert ": Add s2\n" in markdown(*without_secrets(account(None)[0]))
+    assert "Add s2" in next(log_entries(1))[0]
 
 
 def test_a_file_of_zeros_is_no_journal():

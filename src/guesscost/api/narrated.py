@@ -89,9 +89,9 @@ class NarratedSearch:
             raise
         except GuesscostError as error:
             finder.stop(endings.Interrupted(str(error)))
-        return self._report(finder.snapshot(), was_interrupted, args)
+        return self._report(finder.snapshot(), was_interrupted)
 
-    def _report(self, snapshot: Snapshot, was_interrupted: bool, args: list[str]) -> Report:
+    def _report(self, snapshot: Snapshot, was_interrupted: bool) -> Report:
         journal, program = self._runner.finder.history.journal, self._runner.program
         result, ending, name = result_of(snapshot), snapshot.ending, snapshot.spec.name
         has_news = journal and (result.probes or result.status != "aborted")
@@ -119,7 +119,7 @@ class NarratedSearch:
         if (shown := _most_telling(snapshot)) is not None:
             value = snapshot.spec.statement.values.text(shown)
             tail = tail_lines(name(shown), stored_tail(journal.logs, value))
-        journal.append_last(_stop_record(snapshot, report, value, [*args, *tail]))
+        journal.append_last(_stop_record(snapshot, report, value, tail))
         return report._replace(evidence=report.evidence + tail)
 
     def _document(self, result: Result[Any]) -> dict[str, Any]:
@@ -135,8 +135,8 @@ class NarratedSearch:
         }
 
 
-def _stop_record(snapshot: Snapshot, report: Report, output: str | None, more: list[str]) -> Record:
-    """Return what `show` and `resume` need of this call. A report would also quote `more`."""
+def _stop_record(snapshot: Snapshot, report: Report, output: str | None, tail: list[str]) -> Record:
+    """Return what `show` and `resume` need of this call. A report would quote `tail`."""
     answer = [*(report.answer or [f"Stopped early: {report.reason}."]), *report.choices]
     details = [each.detail for each in snapshot.probes]
     drawn = charts(snapshot) if snapshot.spec.options.regression else []
@@ -149,7 +149,7 @@ def _stop_record(snapshot: Snapshot, report: Report, output: str | None, more: l
         "cause": cause,
         "answer": answer,
         "evidence": report.evidence,
-        "secrets": digests_of_secrets([*answer, *report.evidence, *details, *more]),
+        "secrets": digests_of_secrets([*answer, *report.evidence, *details, *tail]),
         "output": output,
         "go_on": report.go_on,
         "document": to_json(report.document),  # As text, which keeps its numbers exact.

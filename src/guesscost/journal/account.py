@@ -34,22 +34,27 @@ class Account(NamedTuple):
     digests: list[str]  # Of secrets among these lines.
     table: list[list[str]]  # The cells of the answer's table of shifts, if it has one.
     charts: list[Chart]
+    names_a_commit: bool  # Then the first line is a commit's subject, which git shows to all.
 
 
 def log_entry(stored: Stored) -> list[str]:
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(stored.changed))
-    what = _command(stored) or _probe(stored)
+    what, headline = _command(stored) or _probe(stored), _answer(stored)[0]
+    secrets = secrets_in([what, headline], _digests(stored))
+    what = masked(what, secrets)
     what = what if len(what) <= LONGEST_IN_LOG else f"{what[:LONGEST_IN_LOG]}..."
+    headline = headline if _names_a_commit(stored) else masked(headline, secrets)
     damage = " (damaged)" if stored.damaged else ""
-    return [f"{when}  {_answer(stored)[0]}{damage}", f"  {what}", f"  {printable(stored.path)}"]
+    return [f"{when}  {headline}{damage}", f"  {what}", f"  {printable(stored.path)}"]
 
 
 def log_document(stored: Stored) -> dict[str, Any]:
     """Return a search's entry in the log, for JSON."""
+    command = _command(stored)
     return {
         "time": datetime.fromtimestamp(stored.changed).astimezone().isoformat(timespec="seconds"),
         "folder": stored.call and stored.call["folder"],
-        "command": _command(stored),
+        "command": command and masked(command, secrets_in([command], _digests(stored))),
         "status": _status(stored),
         "journal": str(stored.path),
     }
@@ -83,9 +88,10 @@ def account_of(stored: Stored) -> Account:
     if stored.damaged:
         lines = counted(len(stored.damaged), "damaged line")
         evidence += ["", f"Passed over {lines} of the journal, first line {stored.damaged[0]}."]
-    digests, table, charts = ((stop or {}).get(key, []) for key in ("secrets", "table", "charts"))
+    table, charts = ((stop or {}).get(key, []) for key in ("table", "charts"))
     charts = [Chart(title, [ChartRow(*row) for row in rows]) for title, rows in charts]
-    account = Account(_answer(stored), evidence, output, _command(stored), digests, table, charts)
+    texts = _answer(stored), evidence, output, _command(stored)
+    account = Account(*texts, _digests(stored), table, charts, _names_a_commit(stored))
     return _with_names(account, printable)
 
 
@@ -96,6 +102,8 @@ def without_secrets(account: Account) -> tuple[Account, int]:
     titles = [each.title for each in account.charts]
     secrets = secrets_in([line for part in (*parts, titles) for line in part], account.digests)
     answer, evidence, output, command = ([masked(x, secrets) for x in part] for part in parts)
+    if account.names_a_commit:
+        answer[0] = account.answer[0]
     account = _with_names(account, lambda text: masked(text, secrets))
     account = account._replace(answer=answer, evidence=evidence, output=output, digests=[])
     return account._replace(command=next(iter(command), None)), len(secrets)
@@ -108,6 +116,15 @@ def _with_names(account: Account, change: Callable[[str], str]) -> Account:
         for title, rows in account.charts
     ]
     return account._replace(table=[list(map(change, row)) for row in account.table], charts=charts)
+
+
+def _digests(stored: Stored) -> list[str]:
+    calls = [record for record in stored.records if record["event"] in ("call", "stop")]
+    return [digest for record in calls for digest in record.get("secrets", ())]
+
+
+def _names_a_commit(stored: Stored) -> bool:
+    return bool(result_document(stored, ()).get("culprit"))
 
 
 def _command(stored: Stored) -> str | None:

@@ -1,30 +1,48 @@
-"""Hide what looks like a credential, in a report that is meant to be posted."""
+"""Hide credentials in a report that is meant to be posted, and in the log.
+
+The value of any environment variable is taken for one, unless it is plainly harmless. So is
+whatever has the name or the form of one.
+"""
 
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 MASK = "***"
 SHORTEST = 6  # A shorter value would be found in too many innocent places.
+SHORTEST_PART = 12  # Of a value that was cut short where it was printed.
 
 _NAME = r"[\w.-]*(?:token|secret|passw(?:or)?d|passphrase|credential|api[-_]?key|access[-_]?key"
-_NAME += r"|private[-_]?key|[-_](?:key|pass|auth)|authorization|cookie)s?"
+_NAME += r"|private[-_]?key|[-_](?:key|pass|pwd?|auth)|key[-_]base|authorization|cookie)s?"
 _VALUE = r"""(?P<secret>(?<=')[^']+|(?<=")[^"]+|[^\s'"&,;]+)"""
 # Each has the part to hide as its group "secret".
 _FORMS = [
     re.compile(form)
     for form in (
         r"(?i)\b(?:bearer|basic|authorization: token) +(?P<secret>[\w.~+/=-]{8,})",
-        rf"""(?i)(?<![\w.-]){_NAME}['"]?(?:=|: +)['"]?(?!bearer |basic |token ){_VALUE}""",
+        rf"""(?i)(?<![\w.-]){_NAME}['"]?(?:=|: +)['"]?(?!bearer |basic |token |=){_VALUE}""",
+        # With spaces, it may be a line of code, so the value must be quoted or one last word.
+        rf"""(?i)(?<![\w.-]){_NAME}['"\]]* +(?::?=|=>) *(?:b?['"]|(?=[^\s'"(\[]+$)){_VALUE}""",
         rf"""(?i)(?<![\w-])--{_NAME} +['"]?(?!-){_VALUE}""",
+        # As mysql takes it. Flags such as -pthread, -p8080 and -pno:warnings are none.
+        rf"""(?<![^\s'"])-p(?![a-z:=_-]*(?![^\s'"])|[\d:.]+(?![^\s'"]))['"]?{_VALUE}""",
+        rf"""\b(?:mysql|mariadb|sshpass|7z)[^;|&]*?\s'?-p['"]?{_VALUE}""",
         r"(?:://| -u | --user )[^\s:/@]*:(?P<secret>[^\s@/']+)(?=@|(?<!\d)(?:\s|'|$))",
+        r"(?i)https?://[^\s'\"]*?hooks?\b[^\s/'\"]*/(?P<secret>[^\s'\"]{12,})",
         r"\b(?P<secret>(?:gh[pousr]_|github_pat_|glpat-|[sr]k[-_]|xox\w-|hf_|npm_|pypi-|AKIA|AIza"
         r"|eyJ)[\w.-]{12,})",
         # Random text: long, and with digits and both cases of letters.
         r"(?<![\w/+])(?=\w*[0-9]\w*[0-9])(?=\w*[a-z])(?=\w*[A-Z])(?P<secret>[A-Za-z0-9]{24,})\b",
+        # A line of a key in PEM.
+        r"(?<!\S)(?=\S*[0-9])(?=\S*[a-z])(?=\S*[A-Z])(?P<secret>[A-Za-z0-9+/=]{64,76})(?!\S)",
     )
 ]
+_PLAIN = re.compile(r".{0,5}|[A-Za-z]{1,12}|v?\d+(\.\d+)+")  # A short word, or a version.
+
+
+def names_a_credential(variable: str) -> bool:
+    return bool(re.fullmatch(rf"(?i){_NAME}([-_].*)?", variable))
 
 
 def digests_of_secrets(lines: Iterable[str]) -> list[str]:
@@ -32,19 +50,18 @@ def digests_of_secrets(lines: Iterable[str]) -> list[str]:
 
     By those, a report can hide it even in a shell that lacks the variable.
     """
-    text = "\n".join(lines)
-    return sorted({_digest(secret) for secret in _secrets_in_the_environment() if secret in text})
+    return sorted(set(map(_digest, _variables_in(lines))))
 
 
 def secrets_in(lines: Sequence[str], digests: Iterable[str]) -> list[str]:
     """Return all that looks like a credential in these lines, the longest first."""
-    secrets = {x for x in _secrets_in_the_environment() if any(x in line for line in lines)}
-    for line in lines:
+    secrets, digests = set(_variables_in(lines)), set(digests)
+    lengths = {int(digest.partition(" ")[0]) for digest in digests}
+    for line in set(lines):
         secrets |= {found["secret"] for form in _FORMS for found in form.finditer(line)}
-        for digest in digests:
-            length = int(digest.partition(" ")[0])
+        for length in lengths:
             pieces = (line[at : at + length] for at in range(len(line) - length + 1))
-            secrets |= {piece for piece in pieces if _digest(piece) == digest}
+            secrets |= {piece for piece in pieces if _digest(piece) in digests}
     # A variable's name is no secret, and a small number is a count, as in max_tokens=512.
     harmless = re.compile(r"\$\{?\w+\}?|\{\}|[0-9.]{1,5}|\*+")
     return sorted((x for x in secrets if not harmless.fullmatch(x)), key=len, reverse=True)
@@ -53,14 +70,44 @@ def secrets_in(lines: Sequence[str], digests: Iterable[str]) -> list[str]:
 def masked(line: str, secrets: Sequence[str]) -> str:
     """Hide each secret wherever it stands; a short one only where it is a word of its own."""
     for secret in secrets:
-        whole = re.escape(secret) if len(secret) >= SHORTEST else rf"\b{re.escape(secret)}\b"
+        whole = re.escape(secret)
+        if len(secret) < SHORTEST:
+            whole = rf"(?:(?<!\w)|(?<=-p)){whole}(?!\w)"
         line = re.sub(whole, MASK, line)
     return line
 
 
-def _secrets_in_the_environment() -> list[str]:
-    named = re.compile(_NAME, re.IGNORECASE)
-    return [x for name, x in os.environ.items() if named.fullmatch(name) and len(x) >= SHORTEST]
+def _variables_in(lines: Iterable[str]) -> Iterator[str]:
+    """Yield each secret of the environment that stands in these lines, or what is left of it."""
+    text = "\n".join(lines)
+    for secret in _secrets_in_the_environment():
+        if secret in text:
+            yield secret
+        if len(secret) > SHORTEST_PART:
+            # A long line is cut at its end, and pytest cuts out the middle of a long value.
+            start, end = re.escape(secret[:SHORTEST_PART]), re.escape(secret[-SHORTEST_PART:])
+            yield from filter(secret.startswith, re.findall(rf"(?m)({start}.*?)(?:\.\.\.|$)", text))
+            yield from filter(secret.endswith, re.findall(rf"\.\.\.((?:(?!\.\.\.).)*?{end})", text))
+
+
+def _secrets_in_the_environment() -> Iterator[str]:
+    """Yield each line of each variable's value, but for those that are plainly harmless."""
+    paths = filter(_is_a_path, os.environ.values())
+    folders = {name for path in paths for name in re.split(r"[/\\:;]", path)}  # Such as the user's.
+    for name, value in os.environ.items():
+        for line in map(str.strip, value.splitlines()):
+            if names_a_credential(name):
+                is_plain = len(line) < SHORTEST - 2 or line.lower() in ("true", "false", "none")
+            else:
+                is_plain = bool(_PLAIN.fullmatch(line)) or line in folders
+            if not (is_plain or _is_a_path(line)):
+                yield from {line, line.replace("'", "'\"'\"'")}  # Also as a shell quotes it.
+
+
+def _is_a_path(text: str) -> bool:
+    """Tell whether a text is a path here, or begins with a full one. Base64 may have slashes."""
+    first = re.match(r"(?:[A-Za-z]:)?[/\\][^/\\:;]+", text)
+    return os.path.isdir(first[0]) if first else os.path.exists(text)
 
 
 def _digest(secret: str) -> str:

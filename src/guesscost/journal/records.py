@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeAlias, get_args
 
+from guesscost.display.shell import command_line
 from guesscost.journal.doubts import Cause, Doubt
+from guesscost.journal.masking import digests_of_secrets
 from guesscost.journal.stored_metrics import are_metrics, metrics_of, metrics_record
 from guesscost.probes.program import NOT_FOUND, NOT_RUNNABLE
 from guesscost.verdicts.events import OUTCOMES, Ended, Exit, Required
@@ -21,9 +23,10 @@ TIME_FORMAT = "%Y-%m-%dT%H:%M:%S%z"
 
 
 def call_record(journal: Path, folder: Path, args: list[str]) -> Record:
-    """Never the environment, which may hold secrets."""
+    """No value of the environment goes in, as that may hold secrets."""
+    record = {"event": "call", "time": time.strftime(TIME_FORMAT)}
     places = {"journal": str(journal), "folder": str(folder)}
-    return {"event": "call", "time": time.strftime(TIME_FORMAT), **places, "args": args}
+    return record | places | {"args": args, "secrets": digests_of_secrets([command_line(args)])}
 
 
 def start_record(value: str, beside: int) -> Record:
@@ -112,15 +115,15 @@ def is_record(record: Any) -> bool:
         case {"event": "undo"}:
             return True
         case {"event": "call", "journal": str(), "folder": str(folder), "args": [_, *_] as args}:
-            return _are_texts(args) and "\0" not in "".join([folder, *args])
+            is_whole = _are_texts(args) and _are_digests(record.get("secrets", []))
+            return is_whole and "\0" not in "".join([folder, *args])
         case {"event": "stop", "cause": str(), "output": str() | None, "go_on": go_on}:
             lists = record.get("answer"), record.get("evidence"), [] if go_on is None else go_on
-            digests = record.get("secrets", [])
-            is_whole = all(map(_are_texts, (*lists, digests)))
+            is_whole = all(map(_are_texts, lists))
             is_whole &= all(isinstance(record.get(key, ""), str) for key in ("status", "document"))
             is_whole &= _is_list_of(_are_texts, record.get("table", []))
             is_whole &= _is_list_of(_is_chart, record.get("charts", []))
-            return is_whole and all(re.fullmatch(r"[1-9][0-9]{0,8} \w+", x) for x in digests)
+            return is_whole and _are_digests(record.get("secrets", []))
         case {"event": "doubt", "was": [str(), str()], "now": [str(), str()], "call": int() | None}:
             is_typed = _are_texts(record.get("failures")) and type(record.get("sweeping")) is bool
             return is_typed and record.get("cause") in get_args(Cause)
@@ -144,6 +147,10 @@ def is_record(record: Any) -> bool:
 
 def _are_texts(items: object) -> bool:
     return isinstance(items, list) and all(isinstance(each, str) for each in items)
+
+
+def _are_digests(items: Any) -> bool:
+    return _are_texts(items) and all(re.fullmatch(r"[1-9][0-9]{0,8} \w+", x) for x in items)
 
 
 def _is_list_of(is_item: Callable[[Any], bool], items: object) -> bool:
