@@ -42,7 +42,7 @@ def test_a_version_1_journal_opens_whole():
     records = JOURNAL.read_bytes().partition(b"\n")[2]
     result = document("run", *options, "--journal", JOURNAL)
     header, _, kept = JOURNAL.read_bytes().partition(b"\n")
-    assert json.loads(header)["guesscost_journal"] == 4 and kept.startswith(records)
+    assert json.loads(header)["guesscost_journal"] == 5 and kept.startswith(records)
     assert [json.loads(x)["event"] for x in kept[len(records) :].splitlines()] == ["call", "stop"]
     assert (result["status"], str(result["spent"])) == ("found", "16.204")
     assert [(str(probe["value"]), probe["outcome"]) for probe in result["probes"]] == [
@@ -104,7 +104,7 @@ def test_each_record_is_synced_before_the_work_goes_on(monkeypatch):
     [
         (lambda data: data.replace(b'"command": null', b'"command": ["a"]'), {}, "another command"),
         (lambda data: data.replace(b".probe", b".other"), {"values": 101}, "another function"),
-        (lambda data: data.replace(b'journal": 4', b'journal": 5'), {}, "newer version"),
+        (lambda data: data.replace(b'journal": 5', b'journal": 6'), {}, "newer version"),
         (lambda data: data.replace(b'"end"', b'"e', 1), {}, "damaged at line 3"),
         (lambda data: b"my notes", {}, "other kind of file"),
         (lambda data: b'{"a": 1}\n', {}, "other kind of file"),
@@ -188,9 +188,12 @@ def test_a_disk_that_fills_up_loses_no_verdict():
     def small_disk():
         import resource
 
-        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
     args = ["run", 1000, "--cost", 1, "--journal", JOURNAL, "--", "test", "{}", "-lt", 42]
+    document(*args)
+    room = JOURNAL.read_bytes().index(b'{"event": "start"') + 600  # That holds a few probes.
+    JOURNAL.unlink()
     cut = document(*args, code=1, preexec_fn=small_disk)
     assert cut["status"] == "aborted" and "cannot write the journal" in cut["reason"]
     kept, result = ended(JOURNAL.read_bytes()), document(*args)

@@ -1,7 +1,6 @@
 """An answer is tested again, and what that brings into doubt. benchmarks/retests.py has rates."""
 
 import random
-import shlex
 from collections import Counter
 from pathlib import Path
 
@@ -91,12 +90,10 @@ def test_a_pass_of_an_earlier_call_that_fails_now():
     Path("env").touch()
     cli("run", 64, "--max-probes", 3, "--", "sh", "-c", "[ -e env -a {} -le 50 ]", code=4)
     Path("env").unlink()
+    assert "no variable differs" in cli("resume", "-q", code=1).stderr
     done = cli("resume", "-q", code=3)
     assert done.stdout.startswith("No value passed")
     assert "passed in an earlier call, but it fails now" in done.stdout
-    Path("env").touch()
-    again = shlex.split(done.stderr.splitlines()[-1])[1:]
-    assert cli(*again).stdout.startswith("Found: 50 passes")
 
 
 def test_retests_of_an_earlier_answer_do_not_count_for_a_new_one():

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 Cause: TypeAlias = Literal[
     "earlier call",  # One of its verdicts no longer holds.
+    "later call",  # The same for the first time, when the later one is taken to be at fault.
     "contradiction",  # Verdicts of one call cannot all be true.
     "shared builds",  # Fresh builds behave otherwise than those that were kept.
     "earlier break",  # Commits failed in another way than the new end, and that was mended.

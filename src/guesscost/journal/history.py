@@ -24,8 +24,10 @@ from guesscost.journal.records import (
     is_verdict,
     standing,
     start_record,
+    surroundings_of,
     was_read,
 )
+from guesscost.journal.surroundings import Difference, Surroundings
 from guesscost.notes import note
 from guesscost.probes.fingerprints import Fingerprints
 from guesscost.probes.program import Program
@@ -66,6 +68,8 @@ class History:
         self._digests: dict[int, dict[str, str]] = {}  # At the start of each running probe.
         self._changed: set[str] = set()  # Since the last probe ended.
         self._call = 1 + max((x.get("call", 0) for x in self._ends()), default=0)
+        self._surroundings: Surroundings | None = None  # Only a command line's call has any.
+        self._is_on_hold = False  # Whether this call only says how those differ.
         self.starts = sum(record["event"] == "start" for record in self._records)
 
     def go_on_in(self, journal: Journal) -> bool:
@@ -80,9 +84,37 @@ class History:
         self.journal = journal
         return True
 
+    def look_around(self, now: Surroundings, trusts_verdicts: bool) -> list[Difference]:
+        """Return how these surroundings differ from those of the latest verdict, if that matters.
+
+        It matters if probes may run other code. A lost variable does too if the search
+        `trusts_verdicts`, and so would not notice its effect. The user is told only once: if the
+        last call was like this one, they have chosen to go on.
+        """
+
+        def matter(differences: list[Difference]) -> bool:
+            return any(x.changes_the_code or (x.is_a_loss and trusts_verdicts) for x in differences)
+
+        self._surroundings, stale = now, self._retracted()
+        verdicts = [x for x in self._standing() if x["outcome"] in ("pass", "fail")]
+        calls = [x["call"] for x in verdicts if "call" in x and id(x) not in stale]
+        differences = self.differences_since(max(calls, default=0))
+        last = self._surroundings_of(self._call)
+        self._is_on_hold = matter(differences) and (not last or matter(now.since(last)))
+        return differences if self._is_on_hold else []
+
+    def differences_since(self, call: int) -> list[Difference]:
+        earlier = self._surroundings_of(call)
+        return self._surroundings.since(earlier) if self._surroundings and earlier else []
+
+    def should_ask_about(self, call: int) -> bool:
+        """Tell whether to stop for the user before the verdicts of this call are dropped."""
+        was_told = any(x.cause == "later call" and (x.call or 0) > call for x in self.doubts())
+        return self._surroundings is not None and not was_told
+
     def called(self, folder: Path, args: list[str]) -> None:
-        assert self.journal
-        self._add(call_record(self.journal.real_path, folder, args))
+        assert self.journal and self._surroundings
+        self._add(call_record(self.journal.real_path, folder, args, self._call, self._surroundings))
 
     def started(self, index: int, beside: int) -> None:
         self._add(start_record(self._values.text(index), beside))
@@ -116,16 +148,20 @@ class History:
 
     def stale(self) -> dict[int, str]:
         """Why each stale record is so, by its identity."""
+        return self._retracted() | self._outdated()
+
+    def _retracted(self) -> dict[int, str]:
+        """Return the same for the verdicts of the calls that a doubt has taken out."""
         calls = {doubt.call for _, doubt in self._doubts()} - {None}
         if not calls:
-            return self._outdated()
+            return {}
         ends = [x for x in self._standing() if x["event"] == "end" and is_verdict(x)]
-        why = "a verdict of an earlier call does not hold now"
-        return {id(x): why for x in ends if x.get("call", 0) in calls} | self._outdated()
+        why = "the verdicts of two calls disagree"
+        return {id(x): why for x in ends if x.get("call", 0) in calls}
 
     def _outdated(self) -> dict[int, str]:
         """Return the same for the records whose probes would now be run or judged otherwise."""
-        if not (self._earlier or self._fingerprints.digests):
+        if self._is_on_hold or not (self._earlier or self._fingerprints.digests):
             return {}
         outputs = self._fingerprints.outputs(self._ends())
         ends = [x for x in self._standing() if x["event"] == "end" and is_verdict(x)]
@@ -250,6 +286,11 @@ class History:
                 if (is_mended or is_swept) and record["outcome"] != "skip":
                     found.add(id(record))
         return found
+
+    def _surroundings_of(self, call: int) -> Surroundings | None:
+        """Return those of a call. Calls that ended no probe share their number with the next."""
+        records = [x for x in self._records if x["event"] == "call" and x.get("call") == call]
+        return surroundings_of(records[-1]) if records else None
 
     def _ends(self) -> list[Record]:
         return [record for record in self._records if record["event"] == "end"]

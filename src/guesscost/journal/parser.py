@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from guesscost.journal.records import Record, is_record, is_verdict
 
-VERSION = 4
+VERSION = 5
 
 
 class Contents(NamedTuple):

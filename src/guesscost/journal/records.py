@@ -12,6 +12,7 @@ from guesscost.display.shell import command_line
 from guesscost.journal.doubts import Cause, Doubt
 from guesscost.journal.masking import digests_of_secrets
 from guesscost.journal.stored_metrics import are_metrics, metrics_of, metrics_record
+from guesscost.journal.surroundings import Surroundings
 from guesscost.probes.program import NOT_FOUND, NOT_RUNNABLE
 from guesscost.verdicts.events import OUTCOMES, Ended, Exit, Required
 from guesscost.verdicts.metrics import Metric
@@ -22,11 +23,27 @@ _TYPES = {"text": str, "ending": str, "files": dict, "changed": list, "required"
 TIME_FORMAT = "%Y-%m-%dT%H:%M:%S%z"
 
 
-def call_record(journal: Path, folder: Path, args: list[str]) -> Record:
+def call_record(
+    journal: Path, folder: Path, args: list[str], number: int, surroundings: Surroundings
+) -> Record:
     """No value of the environment goes in, as that may hold secrets."""
-    record = {"event": "call", "time": time.strftime(TIME_FORMAT)}
-    places = {"journal": str(journal), "folder": str(folder)}
-    return record | places | {"args": args, "secrets": digests_of_secrets([command_line(args)])}
+    return {
+        "event": "call",
+        "time": time.strftime(TIME_FORMAT),
+        "journal": str(journal),
+        "folder": str(folder),
+        "args": args,
+        "secrets": digests_of_secrets([command_line(args)]),
+        "call": number,
+        **surroundings._asdict(),
+    }
+
+
+def surroundings_of(call: Record) -> Surroundings | None:
+    """Return what a call ran with. Versions before 5 do not say."""
+    if "variables" not in call:
+        return None
+    return Surroundings(call.get("programs", {}), call["variables"])
 
 
 def start_record(value: str, beside: int) -> Record:
@@ -116,6 +133,7 @@ def is_record(record: Any) -> bool:
             return True
         case {"event": "call", "journal": str(), "folder": str(folder), "args": [_, *_] as args}:
             is_whole = _are_texts(args) and _are_digests(record.get("secrets", []))
+            is_whole &= all(_is_table(record.get(key, {})) for key in Surroundings._fields)
             return is_whole and "\0" not in "".join([folder, *args])
         case {"event": "stop", "cause": str(), "output": str() | None, "go_on": go_on}:
             lists = record.get("answer"), record.get("evidence"), [] if go_on is None else go_on
@@ -147,6 +165,10 @@ def is_record(record: Any) -> bool:
 
 def _are_texts(items: object) -> bool:
     return isinstance(items, list) and all(isinstance(each, str) for each in items)
+
+
+def _is_table(texts: object) -> bool:
+    return isinstance(texts, dict) and _are_texts(list(texts.values()))
 
 
 def _are_digests(items: Any) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from guesscost.core.amounts import Exact
+from guesscost.journal.surroundings import Difference
 from guesscost.verdicts.limits import Limit
 from guesscost.verdicts.suggestions import Offer
 
@@ -239,6 +240,14 @@ class Question(NamedTuple):
     status: Status = "aborted"
 
 
+class OtherSurroundings(NamedTuple):
+    """Probes run otherwise than in an earlier call. If `was_seen`, a verdict has shown that."""
+
+    differences: Sequence[Difference]
+    was_seen: bool = False
+    status: Status = "aborted"
+
+
 class Interrupted(NamedTuple):
     """Ctrl-C, or a fault outside the probes, such as a full disk."""
 
@@ -257,6 +266,7 @@ CutShort: TypeAlias = (
     | LimitReached
     | OverBudget
     | NoVerdict
+    | OtherSurroundings
     | Interrupted
 )
 Ending: TypeAlias = (
@@ -288,5 +298,6 @@ Ending: TypeAlias = (
     | OverBudget
     | NoVerdict
     | Question
+    | OtherSurroundings
     | Interrupted
 )

@@ -257,6 +257,9 @@ class IndexFinder:
             doubt = self._retests.doubt(ending, self.policy.conclusion(), self.history)
             if not doubt or doubt in self.doubts[-1:]:
                 return
+            if doubt.cause == "later call":
+                differences = self.history.differences_since(self.history.call_of(*doubt.was))
+                self.stop(endings.OtherSurroundings(differences, was_seen=True))
             self.history.doubted(doubt)
             running = self._running
             self.replay(self.history)

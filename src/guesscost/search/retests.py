@@ -208,7 +208,10 @@ class Retests:
             first = (self._text(mended[0].at), mended[0].detail)
             failures = tuple(dict.fromkeys(self._text(each.at) for each in mended))
             return Doubt("earlier break", first, now, failures=failures)
-        if (call := history.call_of(*was)) < history.call_of(*now):
+        call, later = history.call_of(*was), history.call_of(*now)
+        if call < later and history.should_ask_about(call):
+            return Doubt("later call", was, now, call=later)
+        if call < later:
             return Doubt("earlier call", was, now, call=call)
         if self._spec.statement.values.count < 2:
             return None  # A flaky search compares values with each other.

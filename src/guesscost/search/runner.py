@@ -9,6 +9,7 @@ from guesscost.journal.history import History
 from guesscost.journal.identity import identity
 from guesscost.journal.journal_file import Journal, new_journal_path
 from guesscost.journal.stored import remember
+from guesscost.journal.surroundings import Difference, Surroundings
 from guesscost.notes import note
 from guesscost.probes.build_places import BuildPlaces
 from guesscost.probes.executor import Prepare, ProbeExecutor, Trial, UntestableError
@@ -17,6 +18,7 @@ from guesscost.probes.functions import Function, InTurn
 from guesscost.probes.named_files import NamedFile, named_files
 from guesscost.probes.processes import Processes, require_program
 from guesscost.probes.program import Program
+from guesscost.search.endings import OtherSurroundings
 from guesscost.search.index_finder import IndexFinder
 from guesscost.search.options import GRACE
 from guesscost.search.spec import Spec
@@ -105,10 +107,15 @@ class Runner(ExitStack):
         with self:
             if self.program and not any(self.conditions.values()):  # Those may have yet to make it.
                 require_program(self.program, self.folder)
-            self.finder.resume(history := self._history(args is not None))
+            history = self._history(always_journal=args is not None)
+            differences = self._look_around(history) if args else []
+            self.finder.resume(history)
             if args and history.journal:
                 history.called(self.folder.resolve(), args)
                 remember(history.journal.real_path)
+            if differences:
+                self.finder.stop(OtherSurroundings(differences))
+                return
             executor = self.enter_context(closing(self.executor(observer)))
             observer.began()
             try:
@@ -121,6 +128,13 @@ class Runner(ExitStack):
                     for index, _ in self.finder.running:
                         self.finder.tell(index, Verdict("abort", type(error).__name__))
                 raise
+
+    def _look_around(self, history: History) -> list[Difference]:
+        """Return what has changed since the earlier verdicts, if the search should stop for it."""
+        settings, named = self.spec.settings, self.named_files(self.builder, self.program)
+        now = Surroundings.of(named, self.folder.resolve()) if self.probe else Surroundings({}, {})
+        would_notice = settings.tests_again and not settings.confidence
+        return history.look_around(now, trusts_verdicts=not would_notice)
 
     def set_up(self, trial: Trial) -> Verdict:
         """Run the setup alone, outside the search."""

@@ -13,7 +13,7 @@ from guesscost.search.conclusions import Estimate, Progress
 from guesscost.search.snapshot import Snapshot
 from guesscost.search.spec import Spec
 from guesscost.search.text.metric_text import assumption_lines, how_to_choose, source_lines
-from guesscost.search.text.retest_text import doubt_line
+from guesscost.search.text.retest_text import doubt_line, surroundings_reason
 from guesscost.search.text.shifts import change, dimension_read, part_of_the_change, share_words
 
 _VERBS = {"pass": "passes", "fail": "fails"}
@@ -117,6 +117,8 @@ class ResultText:
                 return "; ".join(filter(None, [f"{names[0]} got no verdict ({cause})", remedy]))
             case endings.Question(_, cause, limit, choices):
                 return f"{names[0]} got no verdict ({cause}); {how_to_choose(limit, choices)}"
+            case endings.OtherSurroundings(differences, was_seen):
+                return surroundings_reason(differences, was_seen)
             case endings.Interrupted(cause):
                 return cause
             case _:

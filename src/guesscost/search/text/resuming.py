@@ -16,7 +16,7 @@ def options_to_go_on(snapshot: Snapshot) -> list[str] | None:
             return list(go_on)
         case endings.Interrupted() | endings.LimitReached() | endings.OverBudget():
             return []
-        case endings.ShallowEnd():
+        case endings.ShallowEnd() | endings.OtherSurroundings():
             return []
         case endings.OutOfPatience():
             return ["--flaky"]
@@ -33,13 +33,8 @@ def options_to_go_on(snapshot: Snapshot) -> list[str] | None:
             return ["--max-probes", str(2 * max(runs, spec.settings.most_probes))]
         case endings.Found() if "elsewhere" in kinds and not spec.options.all:
             return ["--all"]
-    to_forget = conclusion.disputed
-    is_outdated = any(doubt.cause == "earlier call" for doubt in snapshot.doubts)
-    if is_outdated and ending.status in ("all_pass", "none_pass"):
-        # Once the change is put right, this verdict is the first that no longer holds.
-        to_forget = conclusion.rests_on[:1]
-    if to_forget:
-        return [word for at in to_forget for word in ("--forget", spec.name(at))]
+    if conclusion.disputed:
+        return [word for at in conclusion.disputed for word in ("--forget", spec.name(at))]
     if ending.status == "ambiguous" and snapshot.most_skips:
         return ["--retries", str(snapshot.most_skips)]
     return None

@@ -1,14 +1,17 @@
 """How often an answer was tested, and what came to light when it was tested again."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from guesscost.display.shell import printable
 from guesscost.errors import option
 from guesscost.journal.doubts import Doubt
+from guesscost.journal.surroundings import Difference
 from guesscost.search.options import Options
 from guesscost.search.snapshot import Snapshot
 from guesscost.search.spec import Spec
 
+MOST_NAMED = 6
 _PAST = {"pass": "passed", "fail": "failed"}
 _PRESENT = {"pass": "passes", "fail": "fails"}
 
@@ -41,6 +44,12 @@ def doubt_line(spec: Spec, given: Options, doubt: Doubt) -> str:
                 "now, so that call's verdicts are not used. Check what has changed since, such as "
                 "the virtual environment."
             )
+        case "later call":
+            which = "it" if was == now else now
+            line = (
+                f"{was} {_PAST.get(then)} in one call, but {which} {_PAST.get(outcome)} in a later "
+                "one, whose verdicts are not used."
+            )
         case "contradiction":
             which = "then" if was == now else now
             line = (
@@ -57,6 +66,16 @@ def doubt_line(spec: Spec, given: Options, doubt: Doubt) -> str:
         case "earlier break":
             line = f"An earlier break, from {was} on ({then}), was mended by {now} or before."
     return printable(line)
+
+
+def surroundings_reason(differences: Sequence[Difference], was_seen: bool) -> str:
+    """Say why a search stops that was resumed with other programs or variables."""
+    cause = "an earlier verdict does not hold now" if was_seen else "the environment has changed"
+    named = [each.words for each in differences[:MOST_NAMED]]
+    if len(differences) > MOST_NAMED:
+        named.append(f"{len(differences) - MOST_NAMED} more")
+    what = "; ".join(named) or "no variable differs, so look at files and installed packages"
+    return printable(f"{cause} ({what}); put that right and resume, or resume to go on as it is")
 
 
 def _causes(options: Options) -> list[str]:

@@ -1,0 +1,76 @@
+"""The programs and environment variables that a call ran with, so that a later one can compare.
+
+No variable's value is stored. A credential leaves only its name, and most others one byte of a
+hash, which shows nearly every change and fits far too many values to give one away.
+"""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from guesscost.journal.masking import names_a_credential
+from guesscost.probes.named_files import NamedFile
+
+# These say where a program finds its code.
+_SEARCH_PATHS = re.compile(
+    r"PYTHON(PATH|HOME)|VIRTUAL_ENV|CONDA_PREFIX|NODE_PATH|(DY)?LD_(LIBRARY_PATH|PRELOAD)"
+    r"|CLASSPATH|JAVA_HOME|GOPATH|RUSTUP_TOOLCHAIN|RUBYLIB|GEM_HOME|PERL5LIB|R_LIBS"
+)
+# These come with a terminal, a login or one job of a CI.
+_OF_A_SESSION = re.compile(
+    r"_|(OLD)?PWD|SHLVL|PS1|COLUMNS|LINES|STY|.*(TERM|DISPLAY|WINDOW|SESSION|TTY).*"
+    r"|(SSH|TMUX|XDG|VSCODE|KITTY|KONSOLE|GNOME|VTE|WT|GITHUB|RUNNER|CI)(_.*)?|.*_(P?ID|SOCK)"
+)
+
+
+class Difference(NamedTuple):
+    words: str
+    changes_the_code: bool  # Whether probes may now run other code.
+    is_a_loss: bool = False  # Whether a variable is no longer set.
+
+
+class Surroundings(NamedTuple):
+    programs: dict[str, str]  # Where the PATH leads each name in the command.
+    variables: dict[str, str]  # A digest of each.
+
+    @classmethod
+    def of(cls, named: Iterable[NamedFile], folder: Path) -> Self:
+        """Look around now. The search's folder is written as ".", since CI may move that."""
+
+        def portable(text: str) -> str:
+            return text.replace(f"{folder}{os.sep}", f".{os.sep}")
+
+        on_the_path = [x for x in named if x.is_run and not os.path.dirname(x.name)]
+        on_the_path = [x for x in on_the_path if x.path != folder / x.name]
+        return cls(
+            {x.name: portable(str(x.path)) for x in on_the_path if os.path.isfile(x.path)},
+            {
+                name: _digest(name, portable(value + os.sep))
+                for name, value in sorted(os.environ.items())
+                if not _OF_A_SESSION.fullmatch(name)
+            },
+        )
+
+    def since(self, earlier: "Surroundings") -> list[Difference]:
+        """Return what has changed, the most telling first."""
+        found = []
+        for name, was in earlier.programs.items():
+            if (now := self.programs.get(name, "not found")) != was:
+                found.append(Difference(f"{name} is now {now}, and was {was}", True))
+        for name in sorted({*earlier.variables, *self.variables}):
+            is_lost, words = name not in self.variables, f"{name} has changed"
+            if is_lost or name not in earlier.variables:
+                words = f"{name} is {'no longer' if is_lost else 'newly'} set"
+            if earlier.variables.get(name) != self.variables.get(name):
+                found.append(Difference(words, bool(_SEARCH_PATHS.fullmatch(name)), is_lost))
+        return sorted(found, key=lambda each: (not each.changes_the_code, not each.is_a_loss))
+
+
+def _digest(name: str, value: str) -> str:
+    digest = hashlib.sha256(os.fsencode(value)).hexdigest()
+    if name == "PATH" or _SEARCH_PATHS.fullmatch(name):
+        return digest[:8]
+    return "" if names_a_credential(name) else digest[:2]
