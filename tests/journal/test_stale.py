@@ -1,5 +1,6 @@
 """A verdict belongs to what was really run."""
 
+import os
 import re
 from pathlib import Path
 
@@ -62,6 +63,18 @@ def test_what_the_probes_write_themselves_is_no_edit(caplog):
     script = "echo {} >> log; echo '[ {} -le 300 ]' > built; ./built"
     assert search("sh", "-c", script) == (300, 301, 10)
     assert search("sh", "-c", script) == (300, 301, 0) and "has changed," not in caplog.text
+
+
+@pytest.mark.posix
+def test_an_output_that_is_written_with_the_same_bytes_is_no_edit(caplog):
+    command = Command(["sh", "-c", "save() { echo $1 > $2; }; save {} o.jpg; [ {} -le 300 ]"])
+    first = find_threshold(command, 1000, cost=1, max_probes=1).probes[0].value
+    os.utime("o.jpg", (0, 0))
+    find_threshold(command, 1000, cost=1, max_probes=1, journal="j")
+    assert Path("o.jpg").read_text() == f"{first}\n"
+    write("o.jpg", "made by hand")
+    assert len(find_threshold(command, 1000, cost=1, max_probes=1, journal="j").probes) == 2
+    assert "has changed," not in caplog.text
 
 
 @pytest.mark.slow

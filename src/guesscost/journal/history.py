@@ -66,6 +66,7 @@ class History:
         self._records = list(journal.records) if journal else []
         self._earlier = _start_times(self._records)
         self._digests: dict[int, dict[str, str]] = {}  # At the start of each running probe.
+        self._times: dict[int, dict[str, int]] = {}  # Likewise.
         self._changed: set[str] = set()  # Since the last probe ended.
         self._call = 1 + max((x.get("call", 0) for x in self._ends()), default=0)
         self._surroundings: Surroundings | None = None  # Only a command line's call has any.
@@ -121,6 +122,7 @@ class History:
         self.starts += 1
         self._changed.update(self._fingerprints.update())
         self._digests[index] = dict(self._fingerprints.digests)
+        self._times[index] = self._fingerprints.times()
 
     def ended(self, ended: Ended) -> None:
         record = end_record(self._values.text(ended.at), ended, self._judge.measure)
@@ -130,7 +132,11 @@ class History:
         record |= {name: value for name, value in self._conditions.items() if value is not None}
         if digests := self._digests.get(ended.at, self._fingerprints.digests):
             record["files"] = dict(digests)
-        if changed := self._changed.union(self._fingerprints.update()):
+        changed = self._changed.union(self._fingerprints.update())
+        # A probe may write its output with the bytes that were there.
+        before, now = self._times.pop(ended.at, {}), self._fingerprints.times()
+        changed |= {name for name in before if now[name] != before[name]}
+        if changed:
             record["changed"], self._changed = sorted(changed), set()
         self._add(record)
 

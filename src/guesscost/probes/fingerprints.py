@@ -29,8 +29,12 @@ class Fingerprints:
         self._look(self._watched)
         return [name for name, digest in self.digests.items() if before.get(name) != digest]
 
+    def times(self) -> dict[str, int]:
+        """Return when each file was last written, as of the last update."""
+        return {name: stamp[1] for name, stamp in self._stamps.items()}
+
     def outputs(self, ends: Sequence[dict[str, Any]]) -> set[str]:
-        """The files that the probes write themselves, going by what changed while they ran.
+        """The files that the probes write themselves, going by what was written while they ran.
 
         A program that changed just now and then was more likely edited, unless a setup built it.
         """

@@ -34,7 +34,7 @@ def named_files(args: list[str], start: Path) -> list[NamedFile]:
     commands = [args]
     for arg in args[1:]:
         if re.search(r"[\s;&|]", arg):
-            parts = re.split(r"[;&|(){}`\n]", arg)
+            parts = re.split(r"[;&|()`\n]|\{(?=\s)", arg)  # Not at {} or ${NAME}.
             commands += [[word.strip("'\"") for word in part.split()] for part in parts]
     run = {word for command in commands for word in _programs(command)}
     files = []
