@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from guesscost.errors import GuesscostError, InputError, LimitError
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "Command",
     "Finder",
