@@ -8,13 +8,10 @@ from pathlib import Path
 
 import pytest
 from conftest import WINDOWS
-from snapshots import sh
 
-from guesscost.git.checkout.scripts import Scripts
 from guesscost.git.checkout.times import FileTimes
 from guesscost.git.checkout.transfers import copy
-from guesscost.git.repository import Repository
-from guesscost.git.tree_files import Files, remove_tree
+from guesscost.git.tree_files import remove_tree
 from guesscost.system import system
 
 
@@ -56,13 +53,3 @@ def test_a_disk_that_says_late_that_it_is_full_gets_no_copy(monkeypatch):
     with pytest.raises(OSError, match="No space"):
         copy(Path("source"), Path("target"))
     assert os.listdir() == ["source"]
-
-
-def test_a_generated_file_is_lent_only_to_a_commit_that_has_none(repository):
-    sh("mkdir -p .git/info; echo version.py > .git/info/exclude; echo mine > version.py")
-    scripts = Scripts(Repository.around(Path.cwd()), [], Path.cwd(), in_place=False)
-    scripts.add_generated(["version.py"])
-    for top, tracked, wanted in ("../old", ["version.py"], "theirs\n"), ("../new", [], "mine\n"):
-        sh(f"mkdir {top}" + f"; echo theirs > {top}/version.py" * len(tracked))
-        scripts.lend(Files(Path(top).resolve()), tracked)
-        assert Path(top, "version.py").read_text() == wanted

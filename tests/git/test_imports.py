@@ -81,6 +81,15 @@ def test_a_module_that_the_commit_lacks_is_not_the_users(site, way):
     finds("new", *QUICKLY, "--fix", "--", ".venv/bin/python", "-c", "import pkg.new")
 
 
+def test_a_generated_module_is_the_users_only_where_the_commit_has_none(site):
+    sh("echo V = 1 > src/pkg/_version.py; git add -f src; git commit -qm Own; git tag own")
+    sh("git rm -q src/pkg/_version.py; git commit -qm Gone; git tag gone")
+    Path("src/pkg/_version.py").write_text("V = 2")
+    by_path(site)
+    code = "import pkg; exit(pkg._version.V == 2)"
+    finds("gone", "own", "--worktree", "--confirm", 0, "--", ".venv/bin/python", "-c", code)
+
+
 def test_a_namespace_package_lists_only_the_commits_modules(site):
     sh("mkdir src/space; touch src/space/old.py; git add .; git commit -qm Old; git tag old")
     sh("touch src/space/new.py; git add .; git commit -qm New; git tag new")
