@@ -90,6 +90,46 @@ def test_a_generated_module_is_the_users_only_where_the_commit_has_none(site):
     finds("gone", "own", "--worktree", "--confirm", 0, "--", ".venv/bin/python", "-c", code)
 
 
+def test_a_finder_that_asks_all_the_others(site):
+    by_path(site)
+    ask = "next(filter(None, (x.find_spec(*args) for x in sys.meta_path if x is not cls)), None)"
+    finder = f"class Finder:\n @classmethod\n def find_spec(cls, *args): return {ask}"
+    (site / "asks.py").write_text(f"import sys\n{finder}\nsys.meta_path.insert(0, Finder)")
+    (site / "asks.pth").write_text("import asks")
+    finds("c7", *QUICKLY, *TEST)
+
+
+def test_a_loose_untracked_module_and_a_vendored_package_may_be_imported(site):
+    sh("git checkout -q c1; mkdir -p vendor/src/pkg; echo N = 0 > vendor/src/pkg/__init__.py")
+    sh("git add vendor; git commit -qm Vendor; git tag vendored")
+    sh("for n in 2 3; do git cherry-pick c$n; git tag v$n; done; touch src/settings.py")
+    sh(f"cd vendor; {install('1.0', 'copy')}")
+    (site / "own.pth").write_text(os.path.abspath("src"))
+    code = "import pkg, settings; exit('3' in open('src/pkg/core.py').read())"
+    finds("v3", "vendored", "--worktree", "--confirm", 0, "--", ".venv/bin/python", "-c", code)
+
+
+def test_a_python_that_lives_in_the_checkout(site, monkeypatch):
+    by_path(site)
+    standard = Path("build/lib", Path(os.__file__).parent.name)
+    standard.mkdir(parents=True)
+    for path in Path(os.__file__).parent.iterdir():
+        if path.name not in ("colorsys.py", "site-packages"):
+            (standard / path.name).symlink_to(path)
+    (standard / "colorsys.py").touch()
+    variables = f"PYTHONHOME={os.path.abspath('build')}", f"{os.getcwd()}/.venv/bin/python"
+    finds("c7", *QUICKLY, "--", "env", *variables, "-c", "import colorsys, t")
+
+
+def test_the_environment_that_runs_is_not_mixed_with_the_worktrees_own(site):
+    by_path(site)
+    (site / "tool.py").write_text("import t")
+    inner = site.relative_to(Path.cwd())
+    setup = f"mkdir -p {inner}; echo 'exit(255)' > {inner}/tool.py"
+    python = os.path.abspath(".venv/bin/python")
+    finds("c7", *QUICKLY, "--setup", setup, "--", python, "-c", "import tool")
+
+
 def test_a_namespace_package_lists_only_the_commits_modules(site):
     sh("mkdir src/space; touch src/space/old.py; git add .; git commit -qm Old; git tag old")
     sh("touch src/space/new.py; git add .; git commit -qm New; git tag new")
@@ -166,7 +206,7 @@ def test_an_install_into_an_environment_that_nothing_named_is_named(site):
 
 def test_an_environment_that_the_probe_uses_is_not_missing(site):
     by_path(site)
-    (site / "tool.py").write_text("print(\"missing 'tool'\"); import t")
+    (site / "tool.py").write_text("import pkg; pkg.N < 7 or print(\"missing 'tool'\"); import t")
     finds("c7", *QUICKLY, "--", ".venv/bin/python", "-c", "import tool")
 
 
@@ -180,6 +220,12 @@ def test_a_tool_that_keeps_an_environment_for_each_folder(site, failure):
     said = cli("bisect", *QUICKLY, "--", "sh", os.path.abspath("../tool"), code=1).stderr
     assert "install into each worktree" in said
     assert ": 7\n" in cli("resume", "--in-place").stdout
+
+
+def test_a_failure_in_an_old_empty_environment_or_after_a_setup_is_a_verdict(site):
+    by_path(site)
+    probe = shell(f"{os.getcwd()}/.venv/bin/python t.py || ! echo command not found")
+    finds("c7", *QUICKLY, "--setup", "true", *probe)
 
 
 def test_a_program_that_only_the_users_environment_has(site):

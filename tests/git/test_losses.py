@@ -155,11 +155,22 @@ def test_files_that_are_edited_and_cleaned_away_at_once_are_kept_together():
 
 
 def test_a_folder_that_a_commit_puts_in_place_of_a_removed_file_is_no_change():
-    sh(ADD + "mkdir x; touch x/y; git add x; add e; git rm -qr x; add f; add g; add h")
+    sh(ADD + "mkdir x; touch x/y; git add x; add e; git rm -qr x; add f; add g; add h; add i")
     sh("echo mine > x; echo key > .env")
     probe = "[ -e .env ] || exit 255; git clean -qfd; ! [ -e e ]"
     with unharmed():
         finds("e", "d", "--confirm", 0, "--", "sh", "-c", probe)
+
+
+@pytest.mark.parametrize("second", ["true", "rm store/log/1"])
+def test_a_change_anywhere_under_an_untracked_folder_and_at_any_time_counts(second):
+    sh("mkdir -p store/log store/data; echo 1 | tee store/log/1 store/data/table")
+    first = "echo 2 >> store/data/table" + "; rm store/log/1" * (second == "true")
+    probe = f"if mkdir ../once; then {first}; else {second}; fi; ! [ -e s2 ]"
+    finds("s2", "good", "--confirm", 0, "--", "sh", "-c", probe)
+    assert (
+        not os.listdir("store/log") and sh("cat .git/guesscost-kept-*/removed/store/log/1") == "1"
+    )
 
 
 def test_a_stash_that_is_popped_beside_a_worktree_stays_popped():

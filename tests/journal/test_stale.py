@@ -10,6 +10,7 @@ from helpers import sides_of
 from snapshots import sh
 
 from guesscost import Command, find_threshold
+from guesscost.probes.named_files import named_files
 
 pytestmark = pytest.mark.sh
 
@@ -75,6 +76,12 @@ def test_an_output_that_is_written_with_the_same_bytes_is_no_edit(caplog):
     write("o.jpg", "made by hand")
     assert len(find_threshold(command, 1000, cost=1, max_probes=1, journal="j").probes) == 2
     assert "has changed," not in caplog.text
+
+
+@pytest.mark.parametrize("script", ["convert -quality {} o.jpg", "{ convert ${FLAGS} o.jpg; }"])
+def test_the_word_after_a_value_or_a_variable_is_no_program(script):
+    files = named_files(["sh", "-c", script], Path.cwd())
+    assert {file.name for file in files if file.is_run} & {"convert", "o.jpg"} == {"convert"}
 
 
 @pytest.mark.slow

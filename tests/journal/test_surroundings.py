@@ -10,6 +10,11 @@ from conftest import ROOT, cli, document
 pytestmark = pytest.mark.posix
 
 
+@pytest.fixture(autouse=True)
+def no_search_path(monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+
+
 def with_(**variables):
     return os.environ | variables
 
@@ -94,6 +99,12 @@ def test_no_value_is_stored():
     begin(["true"], env=with_(PYTHONPATH="first-value", OTHER="second-value", API_KEY="third-one"))
     stored = Path("j").read_text()
     assert "-value" not in stored and '"API_KEY": ""' in stored and '"OTHER": "' in stored
+
+
+def test_damaged_surroundings_are_a_damaged_line():
+    begin(["true"])
+    Path("j").write_text(Path("j").read_text().replace('"variables": {', '"variables": {"a": 1, '))
+    assert "damaged at line 2" in cli("run", 64, "--journal", "j", "--", "true", code=2).stderr
 
 
 def test_a_version_5_journal_opens_whole():
