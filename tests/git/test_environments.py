@@ -28,6 +28,25 @@ def test_an_install_that_a_probe_replaced_in_place_is_put_back(site):
     assert imported() == os.path.abspath("src/pkg/__init__.py")
 
 
+@pytest.mark.parametrize("command", [["make", "-s"], ["sh", "Makefile.sh"]])
+def test_so_is_one_in_an_environment_that_only_a_script_names(site, command, monkeypatch):
+    sh("mv .venv ../other")
+    monkeypatch.setenv("HOME", os.path.abspath(".."))
+    python = "$HOME/other/bin/python"
+    sh(f"{python} ../install.py 2.0")
+    steps = f"{python} ../install.py 1.0 copy; {python} t.py"
+    Path("Makefile.sh").write_text(steps)
+    Path("Makefile").write_text(f"test:\n\t{steps.replace('$HOME', '${HOME}')}")
+    with unharmed("../other"):
+        finds("c7", "c1", "--confirm", 0, "--", *command)
+
+
+def test_an_environment_that_a_probe_removed_is_not_half_made_again(site):
+    sh(install("2.0"))
+    said = finds("s2", "good", "d", "--confirm", 0, *shell("rm -rf .venv; ! [ -e s2 ]"))
+    assert "site-packages was removed" in said and not Path(".venv").exists()
+
+
 def test_an_install_that_only_the_search_made_is_removed(site):
     with unharmed():
         said = finds("c7", "c1", "--confirm", 0, "--setup", install("1.0", "copy"), *TEST)

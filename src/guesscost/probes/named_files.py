@@ -2,11 +2,14 @@
 
 import os
 import re
+import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from guesscost.system import system
 
+LONGEST_SCANNED = 2**14  # Of a script, for the files that it names.
 _WRAPPER = re.compile(
     r"(ba|da|z)?sh|python[.\d]*|node|perl|ruby|Rscript|julia|source|\.|exec|env|nice|nohup|time(out)?"
     r"|cmd|powershell|pwsh|py|if|then|else|do|!"
@@ -45,6 +48,19 @@ def named_files(args: list[str], start: Path) -> list[NamedFile]:
         folder, name = os.path.split(os.path.abspath(path))
         files.append(NamedFile(word, Path(os.path.realpath(folder), name), word in run))
     return files
+
+
+def named_in_script(path: Path, start: Path) -> list[NamedFile]:
+    """Return what the start of a script names. A compiled program names nothing."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                data = file.read(LONGEST_SCANNED)
+            if _SCRIPT.fullmatch(path.name) or b"\0" not in data:
+                data = data.replace(b"\0", b"")  # Enough for names in UTF-16.
+                text = data.decode(sys.getfilesystemencoding(), "surrogateescape")
+                return named_files(["", os.path.expandvars(text)], start)
+    return []
 
 
 def _programs(command: list[str]) -> list[str]:

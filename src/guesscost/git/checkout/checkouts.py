@@ -188,8 +188,8 @@ class Checkouts:
     def _save_environments(self) -> None:
         top = self._repository.top or self._repository.git_folder
         untracked = [top / name for name in untracked_in(self._repository)]
-        programs = [file.path for file in self._scripts.named if file.is_run]
-        self.environments.save(top, sites_in_reach(programs, untracked), untracked)
+        sites = sites_in_reach(self._scripts.named, untracked, self._start)
+        self.environments.save(top, sites, untracked)
 
     def _tidy(self, crashed: bool, rebuild: Callable[[], None] = lambda: None) -> None:
         in_place, state = self._in_place, self._state

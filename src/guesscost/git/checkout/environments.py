@@ -62,6 +62,9 @@ class Environments:
         """Put back the installs of the checkout, and name all else that has changed."""
         for name, saved in self._state.facts.get("sites", {}).items():
             site, before = Path(name), _Site(*saved)
+            if not site.is_dir():
+                note(f"{site} was removed during the search")
+                continue
             try:
                 self._restore_site(site, before, crashed)
             except OSError as error:

@@ -1,7 +1,6 @@
 """The probe's own files, which must be the user's whatever commit is checked out."""
 
 import os
-import sys
 from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
@@ -10,11 +9,11 @@ from guesscost.git.repository import Repository
 from guesscost.git.tree_files import Files, is_file
 from guesscost.notes import note
 from guesscost.probes.fingerprints import Fingerprints
-from guesscost.probes.named_files import NamedFile, named_files
+from guesscost.probes.named_files import NamedFile, named_in_script
 from guesscost.safe_files import replacing
 from guesscost.system import system
 
-LONGEST_SCRIPT, LONGEST_SCANNED = 2**20, 2**14
+LONGEST_SCRIPT = 2**20
 
 
 class Script(NamedTuple):
@@ -47,10 +46,8 @@ class Scripts:
             if script and (script.is_tracked or not in_place):
                 self._frozen.append(file.name)
         self.named = list(named)  # Also by the scripts.
-        for script in [] if in_place else list(self.files.values()):
-            data = script.text[:LONGEST_SCANNED].replace(b"\0", b"")  # Enough for names in UTF-16.
-            text = data.decode(sys.getfilesystemencoding(), "surrogateescape")
-            for file in named_files(["", text], start):
+        for name in [] if in_place else list(self.files):
+            for file in named_in_script((repository.top or start) / name, start):
                 self._add(file._replace(is_run=False), overrides=False)
                 self.named.append(file)
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from guesscost.probes.named_files import NamedFile, named_in_script
 from guesscost.system import system
 
 PATIENCE = 10  # The seconds that a Python gets to name its folders.
@@ -14,14 +15,18 @@ _PREFIXES = ("VIRTUAL_ENV", "CONDA_PREFIX", "UV_PROJECT_ENVIRONMENT")
 _ASK = "import site; print(*site.getsitepackages(), site.getusersitepackages(), sep='\\n')"
 
 
-def sites_in_reach(programs: Iterable[Path], folders: Iterable[Path]) -> set[Path]:
+def sites_in_reach(named: list[NamedFile], folders: Iterable[Path], start: Path) -> set[Path]:
     """Return the site-packages that a probe is likely to install into.
 
-    Those belong to the active environment, to the probe's `programs`, to the Python on the PATH,
-    or to an environment that is one of these `folders`.
+    Those belong to the active environment, to the Python on the PATH, to an environment that is
+    one of these `folders`, or to one that the command, its scripts or its Makefile lead into.
     """
     prefixes = [Path(os.environ[name]) for name in _PREFIXES if os.environ.get(name)]
-    prefixes += [*folders, *(program.parent.parent for program in programs)]
+    prefixes += folders
+    scripts = [file.path for file in named if file.is_program]
+    scripts += [start / "Makefile" for file in named if file.name == "make"]
+    for file in named + [each for path in scripts for each in named_in_script(path, start)]:
+        prefixes += [file.path, file.path.parent.parent]  # As in venv/bin/pip.
     sites: list[Path] = []
     if python := system.find_program("python3", Path()) or system.find_program("python", Path()):
         prefixes.append(Path(python).parent.parent)
@@ -31,7 +36,7 @@ def sites_in_reach(programs: Iterable[Path], folders: Iterable[Path]) -> set[Pat
                 [python, "-I", "-S", "-c", _ASK], input=b"", capture_output=True, timeout=PATIENCE
             )
             sites += map(Path, os.fsdecode(said.stdout).splitlines())
-    sites += [site for prefix in prefixes for site in sites_of(prefix)]
+    sites += [site for prefix in filter(os.path.isdir, set(prefixes)) for site in sites_of(prefix)]
     return {site.resolve() for site in sites if os.path.isdir(site)}
 
 

@@ -7,10 +7,10 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from guesscost.git.checkout.scripts import LONGEST_SCANNED
 from guesscost.git.checkout.sites import sites_of
 from guesscost.git.isolation.checkout import UsersCheckout
 from guesscost.git.tree_files import is_file, parents_of
+from guesscost.probes.named_files import LONGEST_SCANNED
 
 _SAYS_MISSING = re.compile(
     r"(?i)no such|no module|not ?found|n[o']t exist|missing|ENOENT|exists\(|is_?(?:file|dir)\("
