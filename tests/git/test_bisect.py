@@ -141,7 +141,7 @@ def test_an_abort_returns_to_a_detached_head():
         ("", "HEAD", "are one commit"),
         ("", "good --path nonesuch", "no commit in between touches"),
         ("git tag lone $(git commit-tree -m x HEAD^{tree})", "lone", "share no history"),
-        ("echo more >> a", "good --in-place", "commit or stash them, or leave out --in-place"),
+        ("echo more >> a", "good --in-place", "commit or stash your work, or leave out --in-place"),
         ("echo x > x; git add -N x", "good --in-place", "uncommitted changes"),
         ("", "good --in-place -j 2", "--in-place does not go with --jobs"),
         ("", "good --in-place --worktree", "one of the two"),

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 import pytest
-from conftest import cli, document
+from conftest import COMMAND, cli, document, wait_until
 from databases import rows_in, server
 from repositories import ADD, finds, killed, unharmed
 from snapshots import sh
@@ -111,6 +111,45 @@ def test_the_log_of_a_database_that_has_moved_on_stays_away(mode, path):
         said = finds("s2", "good", *once(to_finish))
     assert rows_in(path) == 510
     assert "not put back" in said and f"{path}-{'wal' if mode == 'wal' else 'journal'}" in said
+
+
+@pytest.fixture
+def tracked_database(repository):
+    """Commits e to h, which all have the same empty app.db."""
+    sh(ADD + "touch app.db; git add app.db; add e; add f; add g; add h")
+
+
+@pytest.mark.usefixtures("tracked_database")
+def test_a_tracked_file_that_is_open_for_writing_sends_the_search_to_a_worktree():
+    with open("app.db", "a"), unharmed():
+        assert "has app.db open for writing" in finds("g", "e", "--", "test", "!", "-e", "g")
+    with open("app.db"):
+        assert "worktree" not in finds("g", "e", "--confirm", 0, "--", "test", "!", "-e", "g")
+
+
+@pytest.mark.usefixtures("tracked_database")
+@pytest.mark.parametrize("way", ["wal", "delete", "appending"])
+@pytest.mark.slow
+def test_a_tracked_file_that_a_program_begins_to_write_stays_and_stops_the_search(way):
+    probe = "touch ../up; until [ -e ../began ]; do sleep 0.01; done; ! [ -e g ]"
+    args = [*COMMAND, "bisect", "e", "--", "sh", "-c", probe.replace("..", os.path.abspath(".."))]
+    with subprocess.Popen(args, stderr=subprocess.PIPE, text=True) as search:
+        wait_until(Path("../up").exists)
+        if way == "appending":
+            for _ in range(15):
+                sh("echo line >> app.db; touch ../began; sleep 0.2")
+            assert Path("app.db").read_text() == "line\n" * 15
+        else:
+            with server(Path("app.db"), way, Path("..")) as to_finish:
+                Path("../began").touch()
+                search.wait()
+                sh(to_finish)
+            assert rows_in("app.db") == 510
+        assert "another program is writing to app.db" in search.communicate()[1]
+    assert sh("git branch --show-current; git status -s; git ls-files -v app.db") == (
+        "main\n M app.db\nH app.db"
+    )
+    assert "Add g" in cli("resume").stdout
 
 
 def test_a_log_that_was_left_over_is_not_put_beside_what_a_probe_wrote():

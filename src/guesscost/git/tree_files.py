@@ -43,6 +43,10 @@ class Files:
         """Tell whether the user's own file is there, and unchanged."""
         return False
 
+    def to_leave(self, changed: Collection[str]) -> set[str]:
+        """Return those of these changed tracked files that a checkout should leave as they are."""
+        return set()
+
     def is_unit(self, folder: str) -> bool:
         """Tell whether a folder is only ever moved as a whole."""
         return False

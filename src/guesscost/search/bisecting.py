@@ -211,8 +211,8 @@ def _needs_a_worktree(checkouts: Checkouts, options: Options) -> bool:
     """Tell whether a search cannot run in place, and say why. With `in_place`, refuse it."""
     if not system.MOVES_OPEN_FILES:
         cause, remedy = "Windows cannot put back a file that an editor holds", ""
-    elif checkouts.has_uncommitted_work():
-        cause, remedy = "tracked files have uncommitted changes", "commit or stash them, or "
+    elif work := checkouts.uncommitted_work():
+        cause, remedy = work, "commit or stash your work, or "
     else:
         return False
     if options.in_place:

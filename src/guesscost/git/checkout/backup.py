@@ -17,8 +17,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from guesscost.display.shell import some
+from guesscost.errors import GuesscostError, option
 from guesscost.git.checkout.removals import Removals
 from guesscost.git.checkout.transfers import DRAFT, copy, link, move
+from guesscost.git.checkout.writers import open_for_writing, still_changing
 from guesscost.git.status import is_blob
 from guesscost.git.tree_files import (
     Files,
@@ -70,6 +73,9 @@ class Backup(Files):
         self._tracked_folders = _folders_of(self.blobs)
         self._removals = self._new_removals()
         self._shown: set[str] = set()  # What probes see wherever their commit leaves room.
+        self.in_use: set[str] = set()  # Tracked files that another program is writing.
+        self._seen_at_rest: set[str] = set()
+        self.is_ending = False
         self.returned: list[str] = []  # Removed by something else, and put back.
         self.lost: list[str] = []  # Changed or removed by something else, and not saved.
 
@@ -114,6 +120,25 @@ class Backup(Files):
         """
         self._manifest.unlink(missing_ok=True)
         shutil.rmtree(self._folder, ignore_errors=True)
+
+    def to_leave(self, changed: Collection[str]) -> set[str]:
+        """Return the files that another program is writing, as moving one would corrupt it.
+
+        No probe may see them, so any checkout but the last raises GuesscostError.
+        """
+        suspects = {
+            path for path in changed if is_file(self.top / path) and not self.explains(path)
+        }
+        if suspects:
+            self.in_use |= suspects & open_for_writing(self.top)
+            self.in_use |= still_changing(self.top, suspects - self.in_use - self._seen_at_rest)
+            self._seen_at_rest |= suspects
+        if self.in_use and not self.is_ending:
+            raise GuesscostError(
+                f"another program is writing to {some(self.in_use)}, so it is left as it is; "
+                f"go on with {option('worktree', True)}"
+            )
+        return self.in_use.intersection(changed)
 
     def is_unit(self, folder: str) -> bool:
         return folder in self._units and not self._was_moved(folder)

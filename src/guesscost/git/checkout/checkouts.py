@@ -10,6 +10,7 @@ from pathlib import Path
 from types import FrameType
 from typing import NamedTuple
 
+from guesscost.display.shell import some
 from guesscost.errors import GuesscostError, InputError, option
 from guesscost.git.checkout.environments import Environments
 from guesscost.git.checkout.in_place import InPlace
@@ -26,6 +27,7 @@ from guesscost.git.checkout.worktrees import (
     remove_worktrees,
     tidy_after_probe,
 )
+from guesscost.git.checkout.writers import open_for_writing
 from guesscost.git.repository import WAIT, Repository, clean_environment
 from guesscost.git.status import changes_in, in_progress, unfinished, untracked_in
 from guesscost.git.tree_files import Files, is_folder, walk
@@ -72,8 +74,8 @@ class Checkouts:
             self._state.close()
             raise
 
-    def has_uncommitted_work(self) -> bool:
-        """Tell whether tracked files differ from HEAD. An unfinished command of git is refused."""
+    def uncommitted_work(self) -> str | None:
+        """Say what work a search in place would disturb. An unfinished git command is refused."""
         repository = self._repository
         if not repository.top or not repository.resolve("HEAD"):
             raise InputError(f"no commit is checked out here; use {option('worktree', True)}")
@@ -82,7 +84,13 @@ class Checkouts:
                 raise InputError(
                     f"{unfinished(command, prefix)}, or use {option('worktree', True)}"
                 )
-        return bool(changes_in(repository).paths)
+        if changes_in(repository).paths:
+            return "tracked files have uncommitted changes"
+        if names := open_for_writing(repository.top):
+            tracked = repository.items("ls-files", "-z", "--recurse-submodules")
+            if busy := names.intersection(tracked):
+                return f"another program has {some(busy)} open for writing"
+        return None
 
     def prepare(
         self, arrangement: Arrangement, scripts: Scripts, share: Callable[[Files], None] | None

@@ -9,6 +9,7 @@ import shutil
 from pathlib import Path
 from typing import Self
 
+from guesscost.display.shell import some
 from guesscost.errors import InputError
 from guesscost.git.checkout.backup import EARLIER, Backup
 from guesscost.git.checkout.home import Home
@@ -103,6 +104,7 @@ class InPlace:
         return blobs
 
     def restore(self, crashed: bool) -> None:
+        self._backup.is_ending = True
         if self._backup.exists():  # Otherwise nothing was moved yet.
             self._require_idle(crashed)
             holder = self.top / self._state.facts["start"]["folder"] / HOLDER
@@ -253,6 +255,9 @@ class InPlace:
                 replaceable |= {prefix + at for at in same if at not in changed}
                 self._homes[prefix].leave(each, same)
                 self._keep_staged(prefix)
+        if self.tree.left:
+            replaceable -= self.tree.left
+            note(f"left as another program has written it: {some(self.tree.left)}")
         self._backup.restore(tracked, replaceable, in_git)
         self.tree.times.settle({at: self._backup.blobs.get(at, "") for at in replaceable})
         new = self._backup.new_paths() if "" in chosen else []

@@ -55,6 +55,7 @@ class WorkingTree:
     ) -> None:
         self.files, self.attached, self._held, self._record = files, attached, held, record
         self.cleared: list[str] = []  # By the last switch.
+        self.left: set[str] = set()  # Changed files that a switch has left as they are.
         self.times = FileTimes(files.top)
         self._hook_failed = False
 
@@ -152,6 +153,7 @@ class WorkingTree:
 
     def _check_out(self, prefix: str, commit: str, label: str, hooks: bool) -> None:
         repository, (clean, changed) = self.repository(prefix), self._look(prefix, label)
+        changed -= self._leave(prefix, commit, changed)
         options = ("-z", "--raw", "--no-renames", "--ignore-submodules=dirty")
         differences = repository.items("diff-index", *options, commit, "--")
         touched, wanted, same = set(filter(is_ordinary, changed)), {}, set()
@@ -180,6 +182,17 @@ class WorkingTree:
                 holder.unlink()
         if self.times.date({prefix + path: blob for path, blob in wanted.items()}):
             repository.attempt("update-index", "-q", "--ignore-submodules", "--refresh")
+
+    def _leave(self, prefix: str, commit: str, changed: set[str]) -> set[str]:
+        """Hide from git the changed files that must stay, if the commit needs no other version."""
+        repository, left = self.repository(prefix), []
+        for name in self.files.to_leave([prefix + path for path in changed]):
+            path = name.removeprefix(prefix)
+            if (blob := repository.resolve(f":0:{path}")) == repository.resolve(f"{commit}:{path}"):
+                left += [path] if blob else []
+        set_flag(repository, "skip-worktree", left)
+        self.left.update(prefix + path for path in left)
+        return set(left)
 
     def _force(
         self, repository: Repository, commit: str, wanted: Collection[str], hooks: bool

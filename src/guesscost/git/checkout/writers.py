@@ -1,0 +1,43 @@
+"""Find the files that another program is writing, such as a server's database."""
+
+import os
+import time
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+PAUSE = 1  # The seconds for which a changed file is watched, with no probe running.
+
+
+def open_for_writing(top: Path) -> set[str]:
+    """Return the files below a folder that a process holds open to write. Only Linux tells."""
+    start, names = f"{top.resolve()}/", set()
+    # psutil would look up the mode of every open file of the machine, which takes much longer.
+    for descriptor in _descriptors():
+        with suppress(OSError):
+            path = os.readlink(descriptor)
+            if path.startswith(start) and os.lstat(descriptor).st_mode & 0o200:
+                names.add(path.removeprefix(start))
+    return names
+
+
+def still_changing(top: Path, paths: Collection[str]) -> set[str]:
+    """Return those of these files that change during a pause."""
+    before = {path: _stamp(top / path) for path in paths}
+    time.sleep(PAUSE if paths else 0)
+    return {path for path in paths if _stamp(top / path) != before[path]}
+
+
+def _descriptors() -> list[str]:
+    """Return the links of proc(5) to each open file. A link's mode says how that was opened."""
+    found = []
+    for folder in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            found += [f"{folder}/fd/{name}" for name in os.listdir(folder / "fd")]
+    return found
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    with suppress(OSError):
+        return path.lstat().st_size, path.lstat().st_mtime_ns
+    return None
