@@ -72,15 +72,42 @@ def test_any_variable_is_named_once_a_verdict_does_not_hold(without):
     assert done.stdout.startswith("Found: 40 passes") and "Resuming after 3 probes" in done.stderr
 
 
-@pytest.mark.parametrize("options", [["--flaky"], ["--cost", 1]])
-def test_a_search_that_would_not_notice_stops_for_any_lost_variable(options):
+@pytest.mark.parametrize(
+    ("options", "now", "said"),
+    [
+        (["--flaky"], {}, "THREADS is no longer set"),
+        (["--cost", 1], {"THREADS": "2"}, "THREADS has changed"),
+        (["--confirm", 0], {"THREADS": "1", "NEW": "1"}, "NEW is newly set"),
+    ],
+)
+def test_a_search_that_would_not_notice_stops_for_any_setting(options, now, said):
     begin(["test", "{}", "-le", 40], *options, env=with_(THREADS="1"))
-    assert "THREADS is no longer set" in resume(code=1).stderr and probes_run() == 3
+    assert f"({said})" in resume(env=with_(**now), code=1).stderr and probes_run() == 3
 
 
-def test_another_terminal_or_a_new_variable_stops_nothing():
-    begin(["test", "{}", "-le", 40], "--cost", 1, env=with_(TMUX_PANE="%1", SEED="1"))
-    resume(env=with_(SEED="2", NEW="1"))
+def test_another_terminal_stops_nothing_nor_does_a_setting_that_would_be_noticed():
+    begin(["test", "{}", "-le", 40], env=with_(TMUX_PANE="%1", SEED="1"))
+    resume("--max-probes", 1, env=with_(SEED="2", NEW="1"), code=4)
+    resume("--cost", 1, env=with_(SEED="2", NEW="1", TMUX_PANE="%2"))
+
+
+def test_a_variable_that_changes_every_night_stops_it_once():
+    begin(["test", "{}", "-le", 40], "--cost", 1, env=with_(NIGHT="1"))
+    for night, code in (2, 1), (3, 4), (4, 4):
+        resume("--max-probes", 1, env=with_(NIGHT=str(night)), code=code)
+
+
+def test_a_variable_of_the_terminal_is_named_if_a_verdict_does_not_hold():
+    begin(["sh", "-c", '[ "$TMUX_PANE" -a {} -le 40 ]'], env=with_(TMUX_PANE="%1"))
+    assert "(TMUX_PANE has changed)" in resume(env=with_(TMUX_PANE=""), code=1).stderr
+
+
+def test_who_was_stopped_twice_can_still_put_it_right():
+    own = with_(PYTHONPATH="sources")
+    begin(["sh", "-c", '[ "$PYTHONPATH" -a {} -le 40 ]'], env=own)
+    assert "the environment has changed" in resume(code=1).stderr
+    assert "does not hold now" in resume(code=1).stderr
+    assert resume(env=own).stdout.startswith("Found: 40 passes")
 
 
 def test_a_folder_that_has_moved_stops_nothing(two_programs, monkeypatch):

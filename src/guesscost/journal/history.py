@@ -27,7 +27,13 @@ from guesscost.journal.records import (
     surroundings_of,
     was_read,
 )
-from guesscost.journal.surroundings import Difference, Surroundings
+from guesscost.journal.surroundings import (
+    OF_A_SESSION,
+    OF_A_SETTING,
+    OF_CODE,
+    Difference,
+    Surroundings,
+)
 from guesscost.notes import note
 from guesscost.probes.fingerprints import Fingerprints
 from guesscost.probes.program import Program
@@ -88,25 +94,26 @@ class History:
     def look_around(self, now: Surroundings, trusts_verdicts: bool) -> list[Difference]:
         """Return how these surroundings differ from those of the latest verdict, if that matters.
 
-        It matters if probes may run other code. A lost variable does too if the search
-        `trusts_verdicts`, and so would not notice its effect. The user is told only once: if the
-        last call was like this one, they have chosen to go on.
+        It matters if probes may run other code. Any other setting does if the search
+        `trusts_verdicts`, and so would not notice its effect. The user is told only once: to come
+        back with the same difference is to choose to go on.
         """
-
-        def matter(differences: list[Difference]) -> bool:
-            return any(x.changes_the_code or (x.is_a_loss and trusts_verdicts) for x in differences)
-
         self._surroundings, stale = now, self._retracted()
         verdicts = [x for x in self._standing() if x["outcome"] in ("pass", "fail")]
-        calls = [x["call"] for x in verdicts if "call" in x and id(x) not in stale]
-        differences = self.differences_since(max(calls, default=0))
-        last = self._surroundings_of(self._call)
-        self._is_on_hold = matter(differences) and (not last or matter(now.since(last)))
-        return differences if self._is_on_hold else []
+        calls = sorted({x["call"] for x in verdicts if "call" in x and id(x) not in stale})
+        if not calls:
+            return []
+        differences = self._differences(calls[-1], now)
+        told = set(self._differences(calls[-1], self._surroundings_of(self._call)))
+        if len(calls) > 1:  # Such as a build number, which changes every night.
+            earlier = self._differences(calls[-2], self._surroundings_of(calls[-1]))
+            told.update(each for each in earlier if each.kind != OF_CODE)
+        kinds = (OF_CODE, OF_A_SETTING) if trusts_verdicts else (OF_CODE,)
+        self._is_on_hold = any(each.kind in kinds and each not in told for each in differences)
+        return [x for x in differences if x.kind != OF_A_SESSION] if self._is_on_hold else []
 
     def differences_since(self, call: int) -> list[Difference]:
-        earlier = self._surroundings_of(call)
-        return self._surroundings.since(earlier) if self._surroundings and earlier else []
+        return self._differences(call, self._surroundings)
 
     def should_ask_about(self, call: int) -> bool:
         """Tell whether to stop for the user before the verdicts of this call are dropped."""
@@ -292,6 +299,10 @@ class History:
                 if (is_mended or is_swept) and record["outcome"] != "skip":
                     found.add(id(record))
         return found
+
+    def _differences(self, call: int, later: Surroundings | None) -> list[Difference]:
+        earlier = self._surroundings_of(call)
+        return later.since(earlier) if later and earlier else []
 
     def _surroundings_of(self, call: int) -> Surroundings | None:
         """Return those of a call. Calls that ended no probe share their number with the next."""

@@ -14,22 +14,26 @@ from typing import NamedTuple, Self
 from guesscost.journal.masking import names_a_credential
 from guesscost.probes.named_files import NamedFile
 
+# The kinds of difference: where a program finds its code, any other setting, and the terminal's.
+OF_CODE, OF_A_SETTING, OF_A_SESSION = range(3)
 # These say where a program finds its code.
 _SEARCH_PATHS = re.compile(
     r"PYTHON(PATH|HOME)|VIRTUAL_ENV|CONDA_PREFIX|NODE_PATH|(DY)?LD_(LIBRARY_PATH|PRELOAD)"
     r"|CLASSPATH|JAVA_HOME|GOPATH|RUSTUP_TOOLCHAIN|RUBYLIB|GEM_HOME|PERL5LIB|R_LIBS"
 )
 # These come with a terminal, a login or one job of a CI.
-_OF_A_SESSION = re.compile(
-    r"_|(OLD)?PWD|SHLVL|PS1|COLUMNS|LINES|STY|.*(TERM|DISPLAY|WINDOW|SESSION|TTY).*"
+_SESSION = re.compile(
+    r"_|(OLD)?PWD|SHLVL|PS1|COLUMNS|LINES|STY|.*(TERM|COLOR|DISPLAY|WINDOW|SESSION|TTY).*"
     r"|(SSH|TMUX|XDG|VSCODE|KITTY|KONSOLE|GNOME|VTE|WT|GITHUB|RUNNER|CI)(_.*)?|.*_(P?ID|SOCK)"
+    r"|(ACTIONS|BUILDKITE|CIRCLE|GITLAB|JENKINS|TRAVIS)_.*|HOSTNAME|PYTEST_CURRENT_TEST"
 )
 
 
 class Difference(NamedTuple):
+    """They sort with the most telling first."""
+
+    kind: int  # One of the three above.
     words: str
-    changes_the_code: bool  # Whether probes may now run other code.
-    is_a_loss: bool = False  # Whether a variable is no longer set.
 
 
 class Surroundings(NamedTuple):
@@ -50,7 +54,6 @@ class Surroundings(NamedTuple):
             {
                 name: _digest(name, portable(value + os.sep))
                 for name, value in sorted(os.environ.items())
-                if not _OF_A_SESSION.fullmatch(name)
             },
         )
 
@@ -59,14 +62,20 @@ class Surroundings(NamedTuple):
         found = []
         for name, was in earlier.programs.items():
             if (now := self.programs.get(name, "not found")) != was:
-                found.append(Difference(f"{name} is now {now}, and was {was}", True))
-        for name in sorted({*earlier.variables, *self.variables}):
+                found.append(Difference(OF_CODE, f"{name} is now {now}, and was {was}"))
+        for name in {*earlier.variables, *self.variables}:
             is_lost, words = name not in self.variables, f"{name} has changed"
             if is_lost or name not in earlier.variables:
                 words = f"{name} is {'no longer' if is_lost else 'newly'} set"
             if earlier.variables.get(name) != self.variables.get(name):
-                found.append(Difference(words, bool(_SEARCH_PATHS.fullmatch(name)), is_lost))
-        return sorted(found, key=lambda each: (not each.changes_the_code, not each.is_a_loss))
+                found.append(Difference(_kind_of(name), words))
+        return sorted(found)
+
+
+def _kind_of(variable: str) -> int:
+    if _SEARCH_PATHS.fullmatch(variable):
+        return OF_CODE
+    return OF_A_SESSION if _SESSION.fullmatch(variable) else OF_A_SETTING
 
 
 def _digest(name: str, value: str) -> str:
