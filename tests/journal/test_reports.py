@@ -1,6 +1,11 @@
 """What a report, a log and a journal must not hold, or do."""
 
+import json
 import os
+import random
+import re
+import shlex
+import urllib.parse
 from pathlib import Path
 
 import pytest
@@ -40,7 +45,8 @@ from guesscost.probes import processes
         ("KeyError: 'timezone' in test_parse_Float32_and_Float64_values", None),
     ],
 )
-def test_what_looks_like_a_credential_is_masked(line, shown):
+def test_what_looks_like_a_credential_is_masked(line, shown, monkeypatch):
+    monkeypatch.delenv("PYTEST_CURRENT_TEST")  # It holds the line.
     assert masked(line, secrets_in([line], [])) == (shown or line)
 
 
@@ -85,6 +91,39 @@ def test_both_ends_of_a_value_that_was_cut_in_the_middle_are_masked(monkeypatch)
     monkeypatch.setenv("ANY", "the-start-of-it-and-more-and-the-very-end")
     line = "assert 'the-start-of-i...d-the-very-end' == 1"
     assert masked(line, secrets_in([line], [])) == "assert '***...***' == 1"
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "line", "shown"),
+    [
+        ("HOOK", "https://a.example/in/T0/q8Zk2mXw", "url: /in/T0/q8Zk2mXw", "url: /in/T0/***"),
+        ("A", "Xk9@mQ2#vL7!", "?p=Xk9%40mQ2%23vL7%21&x", "?p=***&x"),
+        ("A", "Xk\\mQ#vL$", "got 'Xk\\\\mQ#vL$'", "got '***'"),
+        ("A", 'it\'s "so" odd', "+ x 'it'\\''s \"so\" odd' y", "+ x '***' y"),
+        ("URL", "postgres://me:walrus@db/x", "assert 'walrus' == 1", "assert '***' == 1"),
+        ("KEYS", "first1key,second2key", "tried second2key", "tried ***"),
+        ("DBPASS", "walrus", "as walrus", "as ***"),
+        ("A", "Kq8Zm2Xw9PaaaaLLLL", "FAILED - 'Kq8Zm2X...", "FAILED - '***..."),
+        ("CI_COMMIT_SHORT_SHA", "4c7170f7", "bisect 4c7170f738d3", None),
+        ("REPOSITORY", "acme/my-repo", "in acme/my-repo", None),
+        ("TZ", "Europe/Berlin", "at Europe/Berlin", None),
+    ],
+)
+def test_a_value_as_tools_print_it(name, value, line, shown, monkeypatch):
+    monkeypatch.delenv("PYTEST_CURRENT_TEST")
+    monkeypatch.setenv(name, value)
+    assert masked(line, secrets_in([line], [])) == (shown or line)
+
+
+def test_any_value_is_masked_however_it_is_escaped(monkeypatch):
+    rng = random.Random(1)
+    for _ in range(200):
+        signs = (rng.choice(" !\"#$%&'()*+,-.:;<=>?@[\\]^_`{|}~é") for _ in range(3))
+        value = "Qx7w" + "".join(sign + rng.choice(["Zk", "ZZ9"]) for sign in signs)
+        monkeypatch.setenv("ANY", value)
+        for escape in str, repr, json.dumps, shlex.quote, urllib.parse.quote_plus:
+            line = f"got {escape(value)} here"
+            assert not re.search("Qx|Z", masked(line, secrets_in([line], []))), line
 
 
 def test_a_user_name_in_a_path_stays(monkeypatch):

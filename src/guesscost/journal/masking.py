@@ -11,7 +11,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 MASK = "***"
 SHORTEST = 6  # A shorter value would be found in too many innocent places.
-SHORTEST_PART = 12  # Of a value that was cut short where it was printed.
+SHORTEST_PART = 12  # Of a value that was cut off by the end of a line.
+MOST_FOR_A_SIGN = 5  # A shell writes a quote as '"'"'.
 
 _NAME = r"[\w.-]*(?:token|secret|passw(?:or)?d|passphrase|credential|api[-_]?key|access[-_]?key"
 _NAME += r"|private[-_]?key|[-_](?:key|pass|pwd?|auth)|key[-_]base|authorization|cookie)s?"
@@ -38,11 +39,15 @@ _FORMS = [
         r"(?<!\S)(?=\S*[0-9])(?=\S*[a-z])(?=\S*[A-Z])(?P<secret>[A-Za-z0-9+/=]{64,76})(?!\S)",
     )
 ]
-_PLAIN = re.compile(r".{0,5}|[A-Za-z]{1,12}|v?\d+(\.\d+)+")  # A short word, or a version.
+# A short word, a version, or words between slashes, as in Europe/Berlin.
+_PLAIN = re.compile(r".{0,5}|[A-Za-z]{1,10}|v?\d+(\.\d+)+|([A-Z]?[-_a-z.]{1,15}(/|$)){2,}(?<!/)")
+_SEPARATORS = re.compile(r"""[\s,;:/@=&?"'{}\[\]]+""")
+# What may stand for a sign, once a shell, a URL or a language has escaped it.
+_ESCAPED = r"(?:%[0-9A-Fa-f]{2}|\\u[0-9A-Fa-f]{4}|\\[nt]|[^A-Za-z0-9\n])"
 
 
 def names_a_credential(variable: str) -> bool:
-    return bool(re.fullmatch(rf"(?i){_NAME}([-_].*)?", variable))
+    return bool(re.fullmatch(rf"(?i)({_NAME}|\w*pass|pw)([-_].*)?", variable))
 
 
 def digests_of_secrets(lines: Iterable[str]) -> list[str]:
@@ -78,30 +83,58 @@ def masked(line: str, secrets: Sequence[str]) -> str:
 
 
 def _variables_in(lines: Iterable[str]) -> Iterator[str]:
-    """Yield each secret of the environment that stands in these lines, or what is left of it."""
+    """Yield each secret of the environment as it stands in these lines: whole, escaped or cut."""
     text = "\n".join(lines)
-    for secret in _secrets_in_the_environment():
+    for secret in set(_secrets_in_the_environment()):
         if secret in text:
             yield secret
+        words = re.findall(r"[A-Za-z0-9]+", secret)
+        if len("".join(words)) >= SHORTEST and all(word in text for word in words):
+            yield from re.findall(_however_escaped(secret), text)
         if len(secret) > SHORTEST_PART:
             # A long line is cut at its end, and pytest cuts out the middle of a long value.
-            start, end = re.escape(secret[:SHORTEST_PART]), re.escape(secret[-SHORTEST_PART:])
-            yield from filter(secret.startswith, re.findall(rf"(?m)({start}.*?)(?:\.\.\.|$)", text))
+            start, end = re.escape(secret[:SHORTEST]), re.escape(secret[-SHORTEST:])
+            yield from filter(secret.startswith, re.findall(rf"({start}.*?)\.\.\.", text))
             yield from filter(secret.endswith, re.findall(rf"\.\.\.((?:(?!\.\.\.).)*?{end})", text))
+            start = re.escape(secret[:SHORTEST_PART])
+            yield from filter(secret.startswith, re.findall(rf"(?m){start}.*$", text))
+
+
+def _however_escaped(secret: str) -> str:
+    """Return a pattern for a secret whose letters and digits are as they were."""
+
+    def escaped(signs: re.Match[str]) -> str:
+        is_inside = signs.start() > 0 and signs.end() < len(secret)
+        most = len(signs[0]) * (MOST_FOR_A_SIGN if is_inside else 1)
+        return f"{_ESCAPED}{{{int(is_inside)},{most}}}"
+
+    return re.sub(r"[^A-Za-z0-9]+", escaped, secret)
 
 
 def _secrets_in_the_environment() -> Iterator[str]:
-    """Yield each line of each variable's value, but for those that are plainly harmless."""
+    """Yield each line of each variable's value, but for those that are plainly harmless.
+
+    A part of one may be printed alone, such as the password of a URL or one key of a list.
+    """
     paths = filter(_is_a_path, os.environ.values())
     folders = {name for path in paths for name in re.split(r"[/\\:;]", path)}  # Such as the user's.
     for name, value in os.environ.items():
         for line in map(str.strip, value.splitlines()):
             if names_a_credential(name):
                 is_plain = len(line) < SHORTEST - 2 or line.lower() in ("true", "false", "none")
+            elif re.search("SHA|COMMIT|REV", name) and re.fullmatch("[0-9a-f]{7,64}", line):
+                is_plain = True
             else:
                 is_plain = bool(_PLAIN.fullmatch(line)) or line in folders
             if not (is_plain or _is_a_path(line)):
-                yield from {line, line.replace("'", "'\"'\"'")}  # Also as a shell quotes it.
+                yield line
+                yield from re.findall(r"://[^\s:/@]*:([^\s/]+)@", line)
+                yield from filter(_looks_random, set(_SEPARATORS.split(line)) - folders)
+
+
+def _looks_random(part: str) -> bool:
+    """Tell whether a part of a value is long enough for a key, and mixes letters with digits."""
+    return len(part) >= SHORTEST + 2 and bool(re.search(r"[A-Za-z][0-9]+[A-Za-z]", part))
 
 
 def _is_a_path(text: str) -> bool:
