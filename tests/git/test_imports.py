@@ -197,7 +197,7 @@ def test_worktrees_that_install_into_one_environment_take_turns(site, options):
 
 def test_an_install_into_an_environment_that_nothing_named_is_named(site):
     sh("mv .venv ../other")
-    Path("../run").write_text(f'exec {os.path.abspath("../other")}/bin/python "$@"')
+    Path("../run").write_text(f'exec {os.path.abspath("..")}/o*r/bin/python "$@"')
     Path("../run").chmod(0o755)
     run = os.path.abspath("../run")
     setup = f"{run} {os.path.abspath('../install.py')} 1.0 copy"
@@ -220,6 +220,19 @@ def test_a_tool_that_keeps_an_environment_for_each_folder(site, failure):
     said = cli("bisect", *QUICKLY, "--", "sh", os.path.abspath("../tool"), code=1).stderr
     assert "install into each worktree" in said
     assert ": 7\n" in cli("resume", "--in-place").stdout
+
+
+def test_a_script_that_sets_pythonpath_only_if_it_is_unset(site, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    python = os.path.abspath(".venv/bin/python")
+    Path("../t.sh").write_text(
+        f"export PYTHONPATH=${{PYTHONPATH:-src}}; {python} t.py 2> ../errors"
+    )
+    probe = shell(f"sh {os.path.abspath('../t.sh')} || ! tail -1 ../errors")
+    said = cli("bisect", *QUICKLY, *probe, code=1).stderr
+    assert "does not find your 'src/pkg'); set PYTHONPATH=src, or search with --in-place" in said
+    monkeypatch.setenv("PYTHONPATH", "src")
+    finds("c7", *QUICKLY, *probe)
 
 
 def test_a_failure_in_an_old_empty_environment_or_after_a_setup_is_a_verdict(site):

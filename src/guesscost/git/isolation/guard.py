@@ -1,7 +1,7 @@
 """Prepare each probe in a worktree, and take away its verdict if the checkout had a part in it."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from guesscost.git.checkout.scripts import Scripts
 from guesscost.git.checkout.working_tree import WorkingTree
 from guesscost.git.isolation.checkout import UsersCheckout
 from guesscost.git.isolation.imports import Build, Imports
-from guesscost.git.isolation.missing import EndedProbe, MissingPaths
+from guesscost.git.isolation.missing import EndedProbe, MissingPaths, own_module_missed
 from guesscost.git.isolation.reads import Reads
 from guesscost.git.tree_files import links_in
 from guesscost.notes import note
@@ -25,6 +25,7 @@ MOST_LOOKED_AT = 20_000  # Of the entries of a folder that the command names.
 class _Probe(NamedTuple):
     worktree: Path
     folder: Path
+    tracked: Collection[str]
     differing: set[str]  # The files of the checkout that its commit has otherwise.
 
 
@@ -53,7 +54,7 @@ class Guard:
         differing = self._checkout.differing_from(blobs) - lent
         if worktree not in self._imports:
             self._imports[worktree] = Imports(self._checkout, worktree)
-        self._probes[slot] = _Probe(worktree, place.folder, differing)
+        self._probes[slot] = _Probe(worktree, place.folder, blobs, differing)
         try:
             if self.reads:
                 self.reads.begin(slot, differing)
@@ -64,7 +65,7 @@ class Guard:
 
     def vetted(self, slot: int, verdict: Verdict, run: EndedProbe) -> Verdict:
         """Return the verdict of a probe that has run, or why it has none."""
-        worktree, folder, differing = self._probes[slot]
+        worktree, folder, tracked, differing = self._probes[slot]
         imports = self._imports[worktree]
         for site in imports.sites() - self.sites:
             self.sites.add(site)
@@ -83,6 +84,12 @@ class Guard:
             )
         if verdict.outcome == "fail" and run.lacks_its_program and not run.was_set_up:
             return self._for_no_install(f"in a worktree it says {quoted(run.output[-1])}")
+        if verdict.outcome == "fail" and (module := own_module_missed(run, tracked)):
+            folder_name = os.path.relpath(worktree / os.path.dirname(module), folder)
+            cause = f"in a worktree, Python does not find your {quoted(module)}"
+            return self._go_in_place(
+                cause, f"set PYTHONPATH={printable(system.quote(folder_name))}"
+            )
         return verdict
 
     def for_reading(self, name: str) -> Verdict:

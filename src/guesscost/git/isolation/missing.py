@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -97,6 +97,20 @@ class MissingPaths:
                 paths += [site / word, site / f"{word}.py"]
             paths += [programs / word for word in re.findall(r"[ `](\w[-\w.]*)`?(?::|$)", line)]
         return any(map(os.path.exists, paths))
+
+
+def own_module_missed(run: EndedProbe, tracked: Collection[str]) -> str | None:
+    """Return a top-level module of the commit that Python says it cannot find.
+
+    Whatever puts that on Python's path in the checkout is not at work in the worktree. That may be
+    an install, or a script that sets PYTHONPATH only if nobody else has, as we do.
+    """
+    for name in set(re.findall(r"No module named '(\w+)'", "\n".join(run.complaints))):
+        form = re.compile(rf"([^/]+/)?{name}(?:/__init__)?\.py")
+        for found in filter(None, map(form.fullmatch, tracked)):
+            if f"{found[1] or ''}__init__.py" not in tracked:
+                return found[0].removesuffix("/__init__.py")
+    return None
 
 
 def _named_by(command: list[str], folder: Path) -> list[str]:
