@@ -160,6 +160,26 @@ def test_a_copy_that_was_installed_from_the_checkout_stops_the_search(site):
         assert ": 7\n" in cli("resume", "--setup", install("1.0", "copy")).stdout
 
 
+@pytest.mark.linux
+@pytest.mark.slow
+def test_so_does_one_that_an_isolated_python_imports(site):
+    sh(install("2.0", "copy"))
+    probe = "--", ".venv/bin/python", "-I", "-B", "t.py"
+    assert "which was built from your checkout" in cli("bisect", *QUICKLY, *probe, code=1).stderr
+    finds("c7", *QUICKLY, "--setup", install("1.0", "copy"), *probe)
+
+
+def test_an_empty_environment_in_place_of_the_users_is_no_ground_for_a_pass(site):
+    tool = f"[ -e .v?nv ] || {sys.executable} -m venv --without-pip .v''env; .v?nv/bin/python -c ''"
+    assert "--share .venv" in cli("bisect", *QUICKLY, *shell(tool), code=1).stderr
+
+
+def test_an_environment_that_was_made_for_a_worktree_is_named(site):
+    made = os.path.abspath("../made")
+    probe = shell(f"{sys.executable} -m venv --without-pip {made}; {made}/bin/python -c ''")
+    assert f"can be deleted: {made}" in cli("bisect", *QUICKLY, *probe, code=3).stderr
+
+
 def test_a_compiled_module_of_the_checkout_stops_the_search_unless_shared_or_built(site):
     module = next(Path(sysconfig.get_config_var("DESTSHARED")).glob("_bisect*.so"), None)
     if not module:

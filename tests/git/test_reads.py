@@ -23,7 +23,7 @@ def project(repository, monkeypatch):
     """The test arrives at c4, and takes the folder of the code. That breaks at c7."""
     test = "[ $n -lt 4 ] && touch t.sh || echo '[ $(cat $1/lib/n) -lt 7 ]' > t.sh"
     history(10, f"echo 'deps\nout' > .gitignore; mkdir -p lib; echo $n > lib/n; {test}")
-    monkeypatch.setattr(read_checks, "SHORTEST_WAIT", 0.05)
+    monkeypatch.setattr(read_checks, "SHORTEST_PAUSE", 0.05)
     monkeypatch.setattr(read_checks, "TICK", 0.05)
 
 
@@ -117,6 +117,27 @@ def test_an_editor_stops_no_search(seconds, jobs, caplog):
 
 
 @pytest.mark.linux
+@pytest.mark.slow
+def test_a_program_that_reads_the_same_file_now_and_then_hides_no_probe():
+    with editor(0.6):
+        assert is_stopped(search(f"sh t.sh {os.getcwd()}"))
+
+
+@pytest.mark.linux
+def test_one_that_reads_it_all_the_time_is_named(caplog):
+    with editor(0.005):
+        search("sleep 0.05; sh t.sh .")
+    assert "keeps reading lib/n in your checkout, which would hide a probe" in caplog.text
+
+
+@pytest.mark.linux
+def test_the_checkouts_build_differs_from_the_one_in_the_worktree():
+    sh("mkdir -p out/lib; cp lib/n out/lib")
+    result = search(f"sh t.sh {os.getcwd()}/out", setup="mkdir -p out/lib; cp lib/n out/lib")
+    assert is_stopped(result, "out/lib/n")
+
+
+@pytest.mark.linux
 def test_a_file_that_is_being_saved_costs_no_probe(caplog):
     path = os.path.abspath("lib/n")
     assert search(f"cat {path}; echo 10 > {path}; sh t.sh .").culprit
@@ -169,3 +190,25 @@ def test_node_modules_are_asked_for_all_at_once(command):
     sh("touch node_modules/left-pad/index.js node_modules/.bin/runner")
     said = cli("bisect", "c1", "--worktree", *shell(command), code=1).stderr
     assert said.endswith("--share lib/node_modules --share node_modules\n")
+
+
+def test_the_top_node_modules_bring_those_of_each_package():
+    sh("mkdir -p node_modules/a lib/node_modules/b")
+    assert search(
+        "cd lib/node_modules/b || exit 255; cd -; sh t.sh .", share="node_modules"
+    ).culprit
+
+
+@pytest.mark.parametrize("command", [["cat", "out/tool"], ["out/tool"]])
+def test_nobody_is_told_to_share_a_build(command):
+    sh("mkdir out; cp $(command -v env) out/tool")
+    said = cli("bisect", "c1", "--worktree", "--", *command, code=1).stderr
+    assert "it needs 'out'" in said and "build it with --setup" in said and "--share" not in said
+
+
+@pytest.mark.parametrize(("name", "setup"), [("out", "cp lib/n out/x"), ("deps", "true")])
+def test_a_shared_build_and_a_shared_folder_that_was_written_to_are_named(name, setup, caplog):
+    sh(f"mkdir {name}; touch {name}/x")
+    search("sh t.sh .", share=name, setup=setup)
+    for words in "gives every commit your build", "written to while shared":
+        assert (words in caplog.text) == (name == "out")

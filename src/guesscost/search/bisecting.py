@@ -26,14 +26,14 @@ from guesscost.notes import held, note
 from guesscost.probes.executor import Place, ProbeExecutor, Trial
 from guesscost.probes.fingerprints import Fingerprints
 from guesscost.probes.functions import Function
-from guesscost.probes.program import Program
+from guesscost.probes.program import NOT_FOUND, Program
 from guesscost.search.costs.builds import KEPT_BUILDS
 from guesscost.search.options import Options
 from guesscost.search.read_checks import ReadChecks
 from guesscost.search.runner import Inside, Observer, Runner
 from guesscost.search.spec import spec_for
 from guesscost.system import system
-from guesscost.verdicts.events import OUTCOMES, Verdict
+from guesscost.verdicts.events import OUTCOMES, Exit, Verdict
 
 MOST_SPOILT = 3  # So many probes in a row are repeated because tracked files changed under them.
 MOST_SCANNED = 2**16  # Of a failing probe's output, for a path that it lacks.
@@ -107,7 +107,11 @@ class CommitRunner(Runner):
             commit = self._patches.onto(trial.text)
             place = self._checkouts.check_out(trial, commit, is_timed=self.spec.options.regression)
             if self._guard:
-                place = self._guard.begin(trial.slot, self._checkouts.tree_of(trial.slot), place)
+                tree, sites = (
+                    self._checkouts.tree_of(trial.slot),
+                    self._checkouts.environments.sites,
+                )
+                place = self._guard.begin(trial.slot, tree, place, sites)
         self._places[trial.slot] = place
         self._overlapped.discard(trial.slot)
         if len(self._places) > 1:
@@ -131,6 +135,8 @@ class CommitRunner(Runner):
         if not (self._guard and self.processes and self.program and has_run):
             return verdict
         output = "".join(each.end(MOST_SCANNED) for each in self.processes.outputs(trial))
+        if verdict.exit == Exit("not started", NOT_FOUND):
+            output = f"{self.program.args[0]!r} not found"
         passed = verdict.outcome == "pass"
         run = EndedProbe(self.program.args, output.splitlines(), passed, bool(self.builder))
         return self._guard.vetted(trial.slot, verdict, run)
@@ -153,8 +159,10 @@ class CommitRunner(Runner):
         self._scripts = Scripts(repository, named, self.folder, in_place)
         if not in_place and repository.top:
             checkout = UsersCheckout(repository, checkouts.present)
-            sharing = Sharing(repository, checkout, options.share, self.folder).link
-            self._guard = stack.enter_context(closing(Guard(checkout, self._scripts, self.folder)))
+            shared = Sharing(repository, checkout, options.share, self.folder)
+            sharing = stack.enter_context(closing(shared)).link
+            guard = Guard(checkout, self._scripts, shared.names, self.folder)
+            self._guard = stack.enter_context(closing(guard))
             checkouts.environments.other_sites = self._guard.sites
         elif options.share and not repository.top:
             raise InputError(f"there is no checkout to share from; leave out {option('share')}")

@@ -1,24 +1,30 @@
 """Find out whether it was a probe that read the user's checkout, or something like an editor.
 
 Linux does not say who opened a file, so this is an experiment. Pauses, in which nothing of ours
-runs, take turns with further runs of the probe, alone and on a clean build. A file that is read in
-a pause is somebody else's business. One that is read in every run and in no pause is the probe's.
+runs, take turns with further runs of the probe, alone and on a clean build. One run without the
+read clears the probe. The pauses show how often others read the file, and so how likely it is that
+they did so under every run.
 """
 
+import random
 import time
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from guesscost.errors import quoted
+from guesscost.display.shell import some
+from guesscost.errors import option, quoted
 from guesscost.git.isolation.reads import Reads
 from guesscost.notes import note
 from guesscost.probes.executor import TICK, Finished, ProbeExecutor, Trial
 from guesscost.verdicts.events import Verdict
 
-# Each pause, in multiples of the longest that a run took to reach the file. They grow, so that a
-# program which reads at steady intervals cannot miss them all.
-PAUSES = (1, 2, 4)
-SHORTEST_WAIT, LONGEST_PAUSE = 0.5, 120  # In seconds.
+SHORTEST_PAUSE, LONGEST_PAUSE = 0.5, 120  # In seconds.
+# The probe is at fault once a coincidence is this unlikely, or after so many runs if no pause has
+# had a read.
+COINCIDENCE, ENOUGH_RUNS = 0.001, 4
+# A file cannot be judged if so many reads in pauses show that others would reach most runs.
+ENOUGH_READS, MOST_RUNS = 3, 12
 
 
 @dataclass
@@ -27,11 +33,33 @@ class _Suspect:
 
     trial: Trial
     finished: Finished  # Its latest run.
-    files: set[str]  # Those that were read in every run.
-    wait: float  # The longest that a run took to reach one.
+    waits: dict[str, float]  # For each file that every run read, the longest that this took.
     runs: int = 1
+    paused: float = 0.0  # The seconds of all pauses.
+    others: Counter[str] = field(default_factory=Counter)  # Their ticks with a read, by file.
     pause_ends: float | None = None
     is_running: bool = False
+
+    def chance_of_others(self, name: str) -> float:
+        """Return how likely others are to read a file as early in a run as it was read.
+
+        One read is added, so that a rate is never taken to be zero.
+        """
+        rate = (self.others[name] + 1) / max(self.paused, TICK)
+        return min(rate * max(self.waits[name], TICK), 1)
+
+    def has_read(self, name: str) -> bool:
+        is_the_only_reader = self.runs >= ENOUGH_RUNS and not self.others[name]
+        return is_the_only_reader or self.chance_of_others(name) ** self.runs < COINCIDENCE
+
+    def is_drowned_out(self, name: str) -> bool:
+        is_busy = self.others[name] >= ENOUGH_READS and self.chance_of_others(name) > 0.6
+        return is_busy or self.runs >= MOST_RUNS
+
+    def next_pause(self) -> float:
+        """Its length varies, so that no program that reads at steady intervals keeps in step."""
+        wait = max(min(self.waits.values()), SHORTEST_PAUSE)
+        return min(wait * min(self.runs, 3), LONGEST_PAUSE) * random.uniform(1, 2)
 
 
 class ReadChecks:
@@ -48,7 +76,7 @@ class ReadChecks:
         self._trials: dict[int, Trial] = {}  # The running ones, by slot.
         self._suspects: dict[int, _Suspect] = {}  # By slot. The first is being checked.
         self._cancelled: list[Finished] = []
-        self._read_by_others: set[str] = set()
+        self._drowned_out: set[str] = set()
 
     def idle(self) -> list[int]:
         return [] if self._suspects or self._cancelled else self._probes.idle()
@@ -65,7 +93,7 @@ class ReadChecks:
             finished.append(cleared)
         for slot in self._trials:
             seen, suspect = self._reads.seen(slot), self._suspects.get(slot)
-            if suspect and suspect.files.intersection(seen):
+            if suspect and suspect.waits and suspect.waits.keys() <= seen.keys():
                 self._probes.cancel(slot)  # The rest of the run would tell nothing.
         return finished
 
@@ -80,40 +108,50 @@ class ReadChecks:
 
     def close(self) -> None:
         self._probes.close()
+        if self._drowned_out:
+            note(
+                f"another program keeps reading {some(self._drowned_out)} in your checkout, which "
+                "would hide a probe that does too; to rule that out, stop it and search again, or "
+                f"use {option('in_place', True)}"
+            )
 
     def _after_a_run(self, finished: Finished) -> Finished | None:
         """Return the end of a probe, unless it is a suspect now."""
         slot = finished.slot
         trial, suspect = self._trials.pop(slot), self._suspects.get(slot)
-        seen = self._reads.seen(slot)
-        files = seen.keys() & suspect.files if suspect else seen.keys() - self._read_by_others
-        if not files or (finished.verdict.outcome == "cancelled" and not suspect):
-            self._suspects.pop(slot, None)
-            return finished
-        first = min(files, key=seen.__getitem__)
-        wait = max(seen[first], suspect.wait if suspect else SHORTEST_WAIT)
-        runs = suspect.runs + 1 if suspect else 1
-        if runs > len(PAUSES):
-            del self._suspects[slot]
-            return finished._replace(verdict=self._refuse(first))
         if not suspect:
-            note(f"{quoted(first)} was read in your checkout; seeing whether the probe did that")
-        self._suspects[slot] = _Suspect(trial, finished, files, wait, runs)
-        return None
+            seen = {} if finished.verdict.outcome == "cancelled" else self._reads.telling(slot)
+            if not (waits := {name: seen[name] for name in seen.keys() - self._drowned_out}):
+                return finished
+            first = quoted(min(waits, key=waits.__getitem__))
+            note(f"{first} was read in your checkout; seeing whether the probe did that")
+            self._suspects[slot] = _Suspect(trial, finished, waits)
+            return None
+        seen = self._reads.seen(slot)
+        suspect.waits = {x: max(seen[x], wait) for x, wait in suspect.waits.items() if x in seen}
+        suspect.finished, suspect.runs = finished, suspect.runs + 1
+        suspect.pause_ends, suspect.is_running = None, False
+        if read := next(
+            filter(suspect.has_read, sorted(suspect.waits, key=seen.__getitem__)), None
+        ):
+            del self._suspects[slot]
+            return finished._replace(verdict=self._refuse(read))
+        return None if suspect.waits else self._suspects.pop(slot).finished
 
     def _pause(self, suspect: _Suspect) -> Finished | None:
-        """Let a tick of a pause go by. Return the probe's end if others have read its files."""
+        """Let a tick of a pause go by. Return the probe's end, if no file is left to judge."""
         slot = suspect.trial.slot
         if suspect.pause_ends is None:
-            self._reads.begin(slot, set(suspect.files))
-            seconds = min(PAUSES[suspect.runs - 1] * suspect.wait, LONGEST_PAUSE)
-            suspect.pause_ends = time.monotonic() + seconds
+            suspect.pause_ends = suspect.paused + suspect.next_pause()
+        self._reads.begin(slot, set(suspect.waits))
         time.sleep(TICK)
-        self._read_by_others.update(self._reads.seen(slot))
-        suspect.files -= self._read_by_others
-        if not suspect.files and suspect.finished.verdict.outcome != "cancelled":
+        suspect.paused += TICK
+        suspect.others.update(self._reads.seen(slot).keys())
+        self._drowned_out.update(filter(suspect.is_drowned_out, suspect.waits))
+        suspect.waits = {x: wait for x, wait in suspect.waits.items() if x not in self._drowned_out}
+        if not suspect.waits and suspect.finished.verdict.outcome != "cancelled":
             return self._suspects.pop(slot).finished
-        if not suspect.files or time.monotonic() >= suspect.pause_ends:
+        if not suspect.waits or suspect.paused >= suspect.pause_ends:
             # What it built from the file the first time would spare it the read.
             suspect.is_running = True
             self.start(suspect.trial._replace(is_afresh=True, rebuilds=True, spares_caches=False))

@@ -54,6 +54,10 @@ class Environments:
             saved[str(site)] = _Site(packages_in(site), list(map(str, own)), copies)
         self._state.write(sites=saved, installs_of=str(top))
 
+    @property
+    def sites(self) -> Collection[Path]:
+        return self._site_stamps.keys()
+
     def changed_site(self) -> Path | None:
         """Return a site-packages in which something has been installed since it was saved."""
         return next((x for x, stamps in self._site_stamps.items() if _stamps(x) != stamps), None)

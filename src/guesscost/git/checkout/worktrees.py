@@ -47,8 +47,8 @@ def remove_builds(tree: WorkingTree, spares_caches: bool) -> None:
     """Remove all that is untracked from a worktree. Git follows no link to a shared path.
 
     A folder that a tool has tagged as its cache, such as cargo's target, may be spared for the
-    dependencies that it holds. Then every tracked file gets a new time, so that all that was
-    built from those is built again.
+    dependencies that it holds. Every tracked file gets a new time, so that neither such a cache
+    nor one outside, as uv keeps, takes an old build of the sources for fresh.
     """
     for prefix in tree.attached:
         top, repository = tree.files.top / prefix, tree.repository(prefix)
@@ -57,7 +57,7 @@ def remove_builds(tree: WorkingTree, spares_caches: bool) -> None:
         untracked = untracked_in(repository) if spares_caches else []
         caches = [name for name in untracked if _is_a_build_cache(top / name)]
         repository.run("clean", "-ffdxq", *(f"--exclude=/{glob.escape(x)}/" for x in caches))
-        for path in filter(is_file, map(top.joinpath, index_of(repository) if caches else ())):
+        for path in filter(is_file, map(top.joinpath, index_of(repository))):
             os.utime(path)
 
 

@@ -1,13 +1,19 @@
 """The user's checkout, as a probe in a worktree might reach it."""
 
 import os
+import stat
 from collections.abc import Mapping
+from itertools import islice
 from pathlib import Path
 
 from guesscost.git.checkout.submodules import Present
 from guesscost.git.repository import Repository
 from guesscost.git.status import changes_in, index_of, untracked_in
-from guesscost.git.tree_files import is_ordinary, parents_of
+from guesscost.git.tree_files import is_file, is_folder, is_ordinary, parents_of, walk
+
+MOST_IN_A_FOLDER = 20_000  # Of the entries of an untracked folder, so many are looked at.
+_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_OF_TOOLS = ("node_modules", "__pycache__", ".git")
 
 
 class UsersCheckout:
@@ -24,6 +30,19 @@ class UsersCheckout:
             self.untracked |= {prefix + name for name in untracked_in(each)}
             self._blobs |= {prefix + name: entry.blob for name, entry in index_of(each).items()}
             self.edited |= {prefix + name for name in changes_in(each).paths}
+
+    def times_in(self, name: str) -> dict[str, int]:
+        """Return the time of each file of an untracked path, but for installed packages."""
+        if is_file(self.top / name):
+            return {name: (self.top / name).stat().st_mtime_ns}
+        if not (is_folder(self.top / name) and self._may_hold_builds(name)):
+            return {}
+        entries = islice(walk(self.top, name, self._may_hold_builds), MOST_IN_A_FOLDER)
+        return {x: status.st_mtime_ns for x, status in entries if stat.S_ISREG(status.st_mode)}
+
+    def _may_hold_builds(self, folder: str) -> bool:
+        is_an_environment = any(os.path.exists(self.top / folder / x) for x in _ENVIRONMENT_MARKS)
+        return not is_an_environment and os.path.basename(folder) not in _OF_TOOLS
 
     def name_of(self, path: Path) -> str | None:
         """Return where in the checkout a path really leads, if it does. The top is ""."""

@@ -5,15 +5,16 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from guesscost.display.shell import printable
+from guesscost.display.shell import printable, some
 from guesscost.errors import InputError, option, quoted
 from guesscost.git.checkout.scripts import Scripts
 from guesscost.git.checkout.working_tree import WorkingTree
 from guesscost.git.isolation.checkout import UsersCheckout
-from guesscost.git.isolation.imports import Build, Imports
+from guesscost.git.isolation.imports import Build, Imports, copies_in, is_empty
 from guesscost.git.isolation.missing import EndedProbe, MissingPaths, own_module_missed
 from guesscost.git.isolation.reads import Reads
-from guesscost.git.tree_files import links_in
+from guesscost.git.isolation.sharing import looks_built
+from guesscost.git.tree_files import links_in, same_contents
 from guesscost.notes import note
 from guesscost.probes.executor import Place
 from guesscost.system import system
@@ -32,23 +33,28 @@ class _Probe(NamedTuple):
 class Guard:
     """Keeps the probes in worktrees from testing the user's checkout.
 
-    The command's paths start in the folder `start`.
+    The `shared` paths are linked into each. The command's paths start in the folder `start`.
     """
 
-    def __init__(self, checkout: UsersCheckout, scripts: Scripts, start: Path) -> None:
+    def __init__(
+        self, checkout: UsersCheckout, scripts: Scripts, shared: list[str], start: Path
+    ) -> None:
         self._checkout, self._scripts, self._start = checkout, scripts, start
         self._missing = MissingPaths(checkout)
         self._imports: dict[Path, Imports] = {}  # By worktree.
         self._probes: dict[int, _Probe] = {}  # The latest, by slot.
         self.sites: set[Path] = set()  # Those that probes have imported from.
+        self._new_environments: set[Path] = set()
+        unshared = checkout.untracked.difference(shared)
+        self._untracked = {file for name in unshared for file in checkout.times_in(name)}
         self.reads: Reads | None = None
         try:
             self.reads = Reads(checkout.top)
         except OSError:
             self._refuse_ways_in()
 
-    def begin(self, slot: int, tree: WorkingTree, place: Place) -> Place:
-        """Return the place of a probe that is about to start."""
+    def begin(self, slot: int, tree: WorkingTree, place: Place, sites: Iterable[Path]) -> Place:
+        """Return the place of a probe that is about to start. It may import from the `sites`."""
         worktree, blobs = tree.files.top, tree.blobs()
         lent = self._scripts.files.keys() - blobs.keys()
         differing = self._checkout.differing_from(blobs) - lent
@@ -57,7 +63,7 @@ class Guard:
         self._probes[slot] = _Probe(worktree, place.folder, blobs, differing)
         try:
             if self.reads:
-                self.reads.begin(slot, differing)
+                self._watch(self.reads, slot, sites)
         except OSError:
             note("some of your checkout goes unwatched; raise fs.inotify.max_user_watches")
             self._refuse_ways_in()
@@ -67,7 +73,12 @@ class Guard:
         """Return the verdict of a probe that has run, or why it has none."""
         worktree, folder, tracked, differing = self._probes[slot]
         imports = self._imports[worktree]
+        new = imports.new_environments()
+        self._new_environments.update(x for x in new if not x.is_relative_to(worktree.parent))
+        empty = next(filter(is_empty, new), None)
         for site in imports.sites() - self.sites:
+            if any(map(site.is_relative_to, new)):
+                continue
             self.sites.add(site)
             if name := self._checkout.name_of(site):
                 self._missing.rule_out(name)
@@ -76,9 +87,13 @@ class Guard:
         if not run.passed and (lacking := imports.lacking()):
             detail = f"not run: it has no package {lacking[0]}, and must not import yours"
             return Verdict("skip", detail, exit=Exit("not run"))
+        if empty and empty.is_relative_to(worktree):
+            in_place_of = empty.relative_to(worktree).as_posix()
+            if in_place_of in self._checkout.untracked:
+                return self._for_missing([in_place_of])
         if missed := self._missing.missed_in(run, worktree, folder):
             return self._for_missing(missed)
-        if verdict.outcome == "fail" and run.complaints and (empty := imports.empty_environment()):
+        if verdict.outcome == "fail" and run.complaints and empty:
             return self._for_no_install(
                 f"it ran in {printable(empty)}, a new and empty environment"
             )
@@ -93,7 +108,9 @@ class Guard:
         return verdict
 
     def for_reading(self, name: str) -> Verdict:
-        """Return what a probe gets that has read this file of the checkout."""
+        """Return what a probe gets that has read this file of the checkout, or an installed one."""
+        if os.path.isabs(name):
+            return self._for_a_build(Build(Path(name), None))
         cause = (
             f"it read {printable(self._checkout.top / name)} in your checkout, "
             "which is not that commit's version"
@@ -103,6 +120,26 @@ class Guard:
     def close(self) -> None:
         if self.reads:
             self.reads.close()
+        if left := [str(x) for x in self._new_environments if x.exists()]:
+            note(f"environments that were made for a worktree, and can be deleted: {some(left)}")
+
+    def _watch(self, reads: Reads, slot: int, sites: Iterable[Path]) -> None:
+        """Watch all that could give this probe the checkout's code in place of its commit's."""
+        worktree, _, _, differing = self._probes[slot]
+        # A Python that ignores PYTHONPATH does not say what it imports. Files at the top of a
+        # site are left out, as an editable install has its finder there.
+        sites = set(sites)
+        copies = [x for x in copies_in(sites, self._checkout, differing) if x.parent not in sites]
+        modules = {str(path) for path in copies if path.suffix in (".py", ".so")}
+
+        def tells(name: str) -> bool:
+            """An untracked file is another build only if the worktree has made its own."""
+            if name in differing or name in modules:
+                return True
+            own = worktree / name
+            return own.is_file() and not same_contents(own.resolve(), self._checkout.top / name)
+
+        reads.begin(slot, differing | modules | self._untracked, tells)
 
     def _for_a_build(self, build: Build) -> Verdict:
         cause = f"it imported {printable(build.path)}, which was built from your checkout"
@@ -117,10 +154,11 @@ class Guard:
     def _for_missing(self, names: list[str]) -> Verdict:
         paths = self._from_start(names)
         cause = f"it needs {quoted(min(paths, key=len))}, which only your checkout has"
-        remedy = (
-            f"if that is built from your sources, build it with {option('setup')}; "
-            f"if not, {self._to_share(names)} to link it into each worktree"
-        )
+        build = f"build it with {option('setup')}"
+        if any(map(looks_built, names)):
+            return Verdict("abort", cause, f"{build}, so that each commit has its own")
+        share = f"{self._to_share(names)} to link it into each worktree"
+        remedy = f"if that is built from your sources, {build}; if not, {share}"
         go_on = tuple(word for path in paths for word in ("--share", path))
         return Verdict("abort", cause, remedy, go_on=go_on)
 

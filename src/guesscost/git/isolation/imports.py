@@ -5,7 +5,7 @@ sitecustomize.py is the other half, which runs inside the probe.
 
 import os
 import shutil
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +21,24 @@ class Build(NamedTuple):
 
     path: Path
     holder: str | None  # The untracked path of the checkout that holds it, if it is not installed.
+
+
+def is_empty(environment: Path) -> bool:
+    packages = [name for site in sites_of(environment) for name in packages_in(site)]
+    return all(name.startswith(_SEEDS) for name in packages)
+
+
+def copies_in(
+    sites: Iterable[Path], checkout: UsersCheckout, differing: Collection[str]
+) -> set[Path]:
+    """Return the installed files of each package that was built from any of the differing files."""
+    files = set()
+    for site in sites:
+        for dist_info, origin in origins_in(site).items():
+            name = checkout.name_of(origin)
+            if name is not None and any(x.startswith(name and f"{name}/") for x in differing):
+                files |= files_of(dist_info)
+    return files
 
 
 class Imports:
@@ -46,18 +64,13 @@ class Imports:
         """Return the packages that were not imported, as only the checkout has them."""
         return self._seen("lacking")
 
-    def empty_environment(self) -> Path | None:
-        """Return an environment that the probe ran in, which was made for it and never filled.
+    def new_environments(self) -> list[Path]:
+        """Return the environments that the probe ran in, if they were made during the search.
 
         Tools such as poetry and pipenv keep one for each folder.
         """
-        for prefix in map(Path, self._seen("environment")):
-            with suppress(OSError):
-                is_new = (prefix / "pyvenv.cfg").stat().st_mtime >= self._began
-                packages = [name for site in sites_of(prefix) for name in packages_in(site)]
-                if is_new and all(name.startswith(_SEEDS) for name in packages):
-                    return prefix
-        return None
+        marks = [Path(prefix, "pyvenv.cfg") for prefix in self._seen("environment")]
+        return [x.parent for x in marks if os.path.isfile(x) and x.stat().st_mtime >= self._began]
 
     def sites(self) -> set[Path]:
         """Return the folders of installed packages that were imported from."""
@@ -66,7 +79,7 @@ class Imports:
 
     def builds(self, differing: Collection[str]) -> Iterator[Build]:
         """Yield the imported modules that were built from any of these files of the checkout."""
-        copies = {file for site in self.sites() for file in self._copies_in(site, differing)}
+        copies = copies_in(self.sites(), self._checkout, differing)
         for path in map(Path, self._seen("module")):
             name = self._checkout.name_of(path)
             if self._site_of(path.parent):
@@ -80,13 +93,6 @@ class Imports:
         holder = self._checkout.holder_of(name)
         is_loose = holder == name and name.endswith(".py")  # Such as the user's settings.
         return bool(holder) and not is_loose and not (self._worktree / name).exists()
-
-    def _copies_in(self, site: Path, differing: Collection[str]) -> Iterator[Path]:
-        for dist_info, origin in origins_in(site).items():
-            if (name := self._checkout.name_of(origin)) is not None:
-                prefix = name and f"{name}/"
-                if any(each.startswith(prefix) for each in differing):
-                    yield from files_of(dist_info)
 
     def _site_of(self, folder: Path) -> Path | None:
         """Return the folder of installed packages that holds this one."""

@@ -6,7 +6,7 @@ It does not say who opened them. search/read_checks.py finds that out.
 import os
 import sys
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,8 +14,8 @@ from pathlib import Path
 class Window:
     """A stretch of time in which some files are watched."""
 
-    def __init__(self, files: Collection[str]) -> None:
-        self.files, self.began = files, time.monotonic()
+    def __init__(self, files: Collection[str], tells: Callable[[str], bool] = bool) -> None:
+        self.files, self.tells, self.began = files, tells, time.monotonic()
         self.opened: dict[str, float] = {}  # The seconds until each was first seen to be.
         self.saved: set[str] = set()
 
@@ -37,15 +37,18 @@ class Reads:
         self._prefixes: dict[int, str] = {}  # By watch.
         self._windows: dict[int, Window] = {}
 
-    def begin(self, slot: int, files: Collection[str]) -> None:
-        """Watch these files from now on. Watches are few, so there is one for each folder."""
+    def begin(self, slot: int, files: Collection[str], tells: Callable[[str], bool] = bool) -> None:
+        """Watch these files from now on. Watches are few, so there is one for each folder.
+
+        Names are paths from the top, or full ones. `tells` says whether a read of one matters.
+        """
         folders = {name[: name.rfind("/") + 1] for name in files}
         folders |= {f"{x[: x.rfind('/') + 1]}__pycache__/" for x in files if x.endswith(".py")}
         for prefix in folders.difference(self._prefixes.values()):
             with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
                 self._prefixes[self._inotify.add_watch(self._top / prefix, self._mask)] = prefix
         self._catch_up()
-        self._windows[slot] = Window(files)
+        self._windows[slot] = Window(files, tells)
 
     def seen(self, slot: int) -> dict[str, float]:
         """Return the files that were read in a slot's window, each with the seconds until then.
@@ -55,6 +58,10 @@ class Reads:
         self._catch_up()
         window = self._windows.get(slot) or Window(())
         return {name: when for name, when in window.opened.items() if name not in window.saved}
+
+    def telling(self, slot: int) -> dict[str, float]:
+        """Return those of them that matter, once the probe has ended."""
+        return {x: when for x, when in self.seen(slot).items() if self._windows[slot].tells(x)}
 
     def close(self) -> None:
         self._inotify.close()

@@ -6,16 +6,27 @@ each entry.
 """
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from guesscost.display.shell import printable, some
 from guesscost.errors import InputError, option, quoted
 from guesscost.git.isolation.checkout import UsersCheckout
 from guesscost.git.repository import Repository
 from guesscost.git.status import untracked_in
 from guesscost.git.tree_files import Files, is_ordinary, links_in, parents_of
+from guesscost.notes import note
 
+_BUILT = re.compile(
+    r"(.*[-_.])?(build|dist|out|target)([-_].*)?|bin|lib|obj|classes|\.next|.*\.(a|exe|jar|o|wasm)"
+)
 MOST_LOOKED_AT = 500_000  # Of the entries of a shared folder. The nearest come first.
+
+
+def looks_built(name: str) -> bool:
+    """Tell whether a path is named as builds are. That decides advice, and never a verdict."""
+    return bool(_BUILT.fullmatch(os.path.basename(name)))
 
 
 class Sharing:
@@ -25,16 +36,29 @@ class Sharing:
         self, repository: Repository, checkout: UsersCheckout, shared: Sequence[str], start: Path
     ) -> None:
         self._checkout, self._top = checkout, checkout.top
-        self._names = [x for given in shared for x in _untracked_in(repository, given, start)]
+        self.names = [x for given in shared for x in _untracked_in(repository, given, start)]
+        if "node_modules" in self.names:  # Each package of a workspace may have its own.
+            self.names += [x for x in checkout.untracked if x.endswith("/node_modules")]
+        for name in filter(looks_built, self.names):
+            note(
+                f"if {printable(name)} is built from your sources, sharing it gives every commit "
+                f"your build; then build it with {option('setup')} instead"
+            )
         self._moved = self._links_to_move()  # The name that each leads to.
+        self._stamps = {name: checkout.times_in(name) for name in self.names}
         self._mirrored = {folder for link in self._moved for folder in parents_of(link)}
 
     def link(self, files: Files) -> None:
         """Link the shared paths into a worktree, wherever its commit leaves room."""
-        for name in self._names:
+        for name in self.names:
             if not files.is_taken(name):
                 (files.top / name).parent.mkdir(parents=True, exist_ok=True)
                 self._link(name, files.top)
+
+    def close(self) -> None:
+        written = [x for x, times in self._stamps.items() if self._checkout.times_in(x) != times]
+        if written:
+            note(f"written to while shared, so maybe left from another commit: {some(written)}")
 
     def _link(self, name: str, worktree: Path) -> None:
         place, source = worktree / name, self._top / name
@@ -48,7 +72,7 @@ class Sharing:
 
     def _links_to_move(self) -> dict[str, str]:
         """Return the links to tracked paths, and those that lead on through such a link."""
-        links = [x for name in self._names for x in links_in(self._top / name, MOST_LOOKED_AT)]
+        links = [x for name in self.names for x in links_in(self._top / name, MOST_LOOKED_AT)]
         direct = set(filter(self._checkout.leads_to_tracked, links))
         moved = {}
         for link in links:

@@ -83,10 +83,15 @@ def _for_commits(status: str, spec: Spec, probes: list[Ended]) -> list[str]:
     has_failures = any(each.outcome != "pass" for each in probes)
     in_worktrees = options.in_worktrees
     if in_worktrees and status in ("none_pass", "ambiguous") and has_failures:
+        step = "the setup must make" if options.setup else f"{option('setup')} can make"
         lines.append(
-            "A worktree lacks your ignored files, and any environment that belongs to your folder. "
-            f"Install in each, as with {option('setup', repr('poetry install'))}; link paths with "
-            f"{option('share')}; or search with {option('in_place', True)}."
+            "A worktree has none of your ignored files, such as a build or installed packages; "
+            f"{step} them, or search with {option('in_place', True)}."
+        )
+    if in_worktrees and status == "all_pass":
+        lines.append(
+            "A worktree has none of your uncommitted changes. If the test is among them, write it "
+            f"out with git diff --output=FILE, and give that to {option('apply')}."
         )
     if options.path and not options.regression and status == "ambiguous":
         lines.append("Commits that touch none of the paths may not have been considered.")
