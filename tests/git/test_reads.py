@@ -131,6 +131,14 @@ def test_one_that_reads_it_all_the_time_is_named(caplog):
 
 
 @pytest.mark.linux
+def test_then_a_full_path_that_leads_to_that_file_stops_the_search():
+    top = os.getcwd()
+    with editor(0.005):
+        assert f"{top} leads into your checkout" in search(f"sh t.sh {top}").reason
+        assert search(f"sleep 0.05; cat {top}/root; sh t.sh .").culprit
+
+
+@pytest.mark.linux
 def test_the_checkouts_build_differs_from_the_one_in_the_worktree():
     sh("mkdir -p out/lib; cp lib/n out/lib")
     result = search(f"sh t.sh {os.getcwd()}/out", setup="mkdir -p out/lib; cp lib/n out/lib")

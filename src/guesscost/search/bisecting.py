@@ -99,7 +99,7 @@ class CommitRunner(Runner):
         probes, guard = super().executor(observer), self._guard
         if not (guard and guard.reads and self.probe):
             return probes
-        return ReadChecks(probes, guard.reads, guard.for_reading)
+        return ReadChecks(probes, guard.reads, guard)
 
     def prepare(self, trial: Trial) -> Trial:
         place = Place(self.folder)

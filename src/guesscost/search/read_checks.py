@@ -9,11 +9,11 @@ they did so under every run.
 import random
 import time
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from guesscost.display.shell import some
 from guesscost.errors import option, quoted
+from guesscost.git.isolation.guard import Guard
 from guesscost.git.isolation.reads import Reads
 from guesscost.notes import note
 from guesscost.probes.executor import TICK, Finished, ProbeExecutor, Trial
@@ -63,15 +63,10 @@ class _Suspect:
 
 
 class ReadChecks:
-    """An executor that holds back a verdict until the reads under its probe are explained.
+    """An executor that holds back a verdict until the reads under its probe are explained."""
 
-    `refuse` gives the verdict of a probe that has read a file.
-    """
-
-    def __init__(
-        self, probes: ProbeExecutor, reads: Reads, refuse: Callable[[str], Verdict]
-    ) -> None:
-        self._probes, self._reads, self._refuse = probes, reads, refuse
+    def __init__(self, probes: ProbeExecutor, reads: Reads, guard: Guard) -> None:
+        self._probes, self._reads, self._guard = probes, reads, guard
         self.slots = probes.slots
         self._trials: dict[int, Trial] = {}  # The running ones, by slot.
         self._suspects: dict[int, _Suspect] = {}  # By slot. The first is being checked.
@@ -135,7 +130,7 @@ class ReadChecks:
             filter(suspect.has_read, sorted(suspect.waits, key=seen.__getitem__)), None
         ):
             del self._suspects[slot]
-            return finished._replace(verdict=self._refuse(read))
+            return finished._replace(verdict=self._guard.for_reading(read))
         return None if suspect.waits else self._suspects.pop(slot).finished
 
     def _pause(self, suspect: _Suspect) -> Finished | None:
@@ -147,7 +142,10 @@ class ReadChecks:
         time.sleep(TICK)
         suspect.paused += TICK
         suspect.others.update(self._reads.seen(slot).keys())
-        self._drowned_out.update(filter(suspect.is_drowned_out, suspect.waits))
+        if drowned_out := set(filter(suspect.is_drowned_out, suspect.waits)):
+            if refusal := self._guard.for_unseen(drowned_out):
+                return self._suspects.pop(slot).finished._replace(verdict=refusal)
+            self._drowned_out |= drowned_out
         suspect.waits = {x: wait for x, wait in suspect.waits.items() if x not in self._drowned_out}
         if not suspect.waits and suspect.finished.verdict.outcome != "cancelled":
             return self._suspects.pop(slot).finished

@@ -1,7 +1,7 @@
 """Prepare each probe in a worktree, and take away its verdict if the checkout had a part in it."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -108,7 +108,7 @@ class Guard:
         return verdict
 
     def for_reading(self, name: str) -> Verdict:
-        """Return what a probe gets that has read this file of the checkout, or an installed one."""
+        """Return what a probe gets that has read this file of the checkout, or a copy."""
         if os.path.isabs(name):
             return self._for_a_build(Build(Path(name), None))
         cause = (
@@ -116,6 +116,14 @@ class Guard:
             "which is not that commit's version"
         )
         return self._go_in_place(cause, "reach it by a relative path")
+
+    def for_unseen(self, names: Collection[str]) -> Verdict | None:
+        """Return what a probe gets whose command leads to files that cannot be watched."""
+        for way_in in self._ways_in():
+            if any((self._checkout.top / x).is_relative_to(way_in.resolve()) for x in names):
+                cause = f"{printable(way_in)} leads into your checkout, and not to that commit"
+                return self._go_in_place(cause, "use a relative path")
+        return None
 
     def close(self) -> None:
         if self.reads:
@@ -180,7 +188,15 @@ class Guard:
         return "give " + " ".join(option("share", system.quote(x)) for x in self._from_start(names))
 
     def _refuse_ways_in(self) -> None:
-        """Refuse a full path or a link that leads to tracked files, as reads cannot be seen."""
+        if way_in := next(self._ways_in(), None):
+            other = f", or search with {option('in_place', True)}"
+            raise InputError(
+                f"{printable(way_in)} leads into your checkout, so each probe would test that "
+                f"and not its commit; use a relative path{other * system.MOVES_OPEN_FILES}"
+            )
+
+    def _ways_in(self) -> Iterator[Path]:
+        """Yield each full path in the command, or link at one, that leads to tracked files."""
         for file in self._scripts.named:
             if not os.path.isabs(os.path.expanduser(file.name)):
                 continue
@@ -189,9 +205,4 @@ class Guard:
             is_apart = self._checkout.name_of(folder) is None and os.path.exists(file.path)
             is_apart = is_apart and not self._checkout.top.is_relative_to(folder)
             links = links_in(folder, MOST_LOOKED_AT) if is_apart else ()
-            if way_in := next(filter(self._checkout.leads_to_tracked, [file.path, *links]), None):
-                other = f", or search with {option('in_place', True)}"
-                raise InputError(
-                    f"{printable(way_in)} leads into your checkout, so each probe would test that "
-                    f"and not its commit; use a relative path{other * system.MOVES_OPEN_FILES}"
-                )
+            yield from filter(self._checkout.leads_to_tracked, [file.path, *links])
