@@ -34,9 +34,11 @@ def test_so_is_one_in_an_environment_that_only_a_script_names(site, command, mon
     monkeypatch.setenv("HOME", os.path.abspath(".."))
     python = "$HOME/other/bin/python"
     sh(f"{python} ../install.py 2.0")
-    steps = f"{python} ../install.py 1.0 copy; {python} t.py"
-    Path("Makefile.sh").write_text(steps)
-    Path("Makefile").write_text(f"test:\n\t{steps.replace('$HOME', '${HOME}')}")
+    install_step, test_step = f"{python} ../install.py 1.0 copy", f"{python} t.py"
+    Path("Makefile.sh").write_text(f"{install_step}; {test_step}")
+    Path("Makefile").write_text(
+        f"test:\n\t@{install_step}\n\t@{test_step}".replace("$HOME", "${HOME}")
+    )
     with unharmed("../other"):
         finds("c7", "c1", "--confirm", 0, "--", *command)
 

@@ -59,6 +59,7 @@ def named_in_script(path: Path, start: Path) -> list[NamedFile]:
             if _SCRIPT.fullmatch(path.name) or b"\0" not in data:
                 data = data.replace(b"\0", b"")  # Enough for names in UTF-16.
                 text = data.decode(sys.getfilesystemencoding(), "surrogateescape")
+                text = re.sub(r"(?m)^\t[-@+]+", "\t", text)  # As a command of a Makefile may begin.
                 return named_files(["", os.path.expandvars(text)], start)
     return []
 
