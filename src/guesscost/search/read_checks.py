@@ -130,7 +130,7 @@ class ReadChecks:
             filter(suspect.has_read, sorted(suspect.waits, key=seen.__getitem__)), None
         ):
             del self._suspects[slot]
-            return finished._replace(verdict=self._guard.for_reading(read))
+            return finished._replace(verdict=self._guard.refusals.of_a_read(read))
         return None if suspect.waits else self._suspects.pop(slot).finished
 
     def _pause(self, suspect: _Suspect) -> Finished | None:
@@ -143,7 +143,8 @@ class ReadChecks:
         suspect.paused += TICK
         suspect.others.update(self._reads.seen(slot).keys())
         if drowned_out := set(filter(suspect.is_drowned_out, suspect.waits)):
-            if refusal := self._guard.for_unseen(drowned_out):
+            if way_in := self._guard.way_to(drowned_out):
+                refusal = self._guard.refusals.of_a_way_in(way_in)
                 return self._suspects.pop(slot).finished._replace(verdict=refusal)
             self._drowned_out |= drowned_out
         suspect.waits = {x: wait for x, wait in suspect.waits.items() if x not in self._drowned_out}

@@ -4,7 +4,7 @@ It does not say who opened them. search/read_checks.py finds that out.
 """
 
 import os
-import sys
+import platform
 import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -27,13 +27,13 @@ class Reads:
     """
 
     def __init__(self, top: Path) -> None:
-        if sys.platform != "linux":
+        if platform.system() != "Linux":
             raise OSError("only Linux has inotify")
         from inotify_simple import INotify, flags
 
         self._top, self._inotify = top, INotify()
-        self._open: int = flags.OPEN
-        self._mask: int = flags.OPEN | flags.MODIFY | flags.MOVED_TO | flags.ONLYDIR
+        self._open = flags.OPEN
+        self._mask = flags.OPEN | flags.MODIFY | flags.MOVED_TO | flags.ONLYDIR
         self._prefixes: dict[int, str] = {}  # By watch.
         self._windows: dict[int, Window] = {}
 
