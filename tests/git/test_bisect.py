@@ -98,6 +98,7 @@ def test_a_script_that_older_commits_lack_still_runs(options, tracked):
 
 
 @pytest.mark.posix
+@pytest.mark.slow
 def test_no_work_is_discarded():
     sh("git rm -q s1; echo s1 > .gitignore; git add .; git commit -qm Ignore; echo mine > s1")
     script = "echo edit {} >> root; [ -e d ] || echo built > d; ! [ -e s2 ]"

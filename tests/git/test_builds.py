@@ -35,6 +35,7 @@ def test_one_warm_worktree_and_one_clean_build_of_the_culprit(setup):
     assert sum(len(each) == 3 for each in builds()) == 2
 
 
+@pytest.mark.slow
 def test_in_place_the_users_own_commit_is_built_last(setup):
     sh("cp n out")
     with unharmed():
@@ -43,6 +44,7 @@ def test_in_place_the_users_own_commit_is_built_last(setup):
     assert {folder for _, folder in builds()} == {str(Path.cwd())}
 
 
+@pytest.mark.slow
 def test_a_build_of_the_users_own_commit_is_not_made_stale():
     history(16, "echo out > .gitignore; seq $n > n")
     sh("touch -t 200001010000 n")  # A version of this very second would be dated ahead.
@@ -51,6 +53,7 @@ def test_a_build_of_the_users_own_commit_is_not_made_stale():
     assert [n for (n,) in builds()[-2:]] == ["10", "16"]
 
 
+@pytest.mark.slow
 def test_a_last_setup_that_fails_is_named(setup):
     options = "--in-place", "--setup", "cp n out; [ $(cat n) != 16 ]"
     said = finds("c11", "c1", "c15", *options, *BELOW_11)
@@ -64,6 +67,7 @@ def test_after_ctrl_c_no_setup_holds_the_user_up(setup):
 
 
 @pytest.mark.parametrize("where", [[], ["--in-place"]])
+@pytest.mark.slow
 def test_a_tracked_file_that_a_probe_changed_is_not_there_for_its_next_run(setup, where):
     probe = shell("n=$(cat n); echo 1 > n; [ $n -lt 11 ]")
     assert "likely causes" not in finds("c11", "c1", *where, *setup, *probe)
@@ -85,6 +89,7 @@ def test_what_a_removed_file_leaves_behind_blames_nobody(probe, culprit):
 
 
 @pytest.mark.parametrize(("marks", "times"), [("CACHEDIR.TAG", 1), ("CACHEDIR.TAG pyvenv.cfg", 2)])
+@pytest.mark.slow
 def test_the_clean_build_spares_a_tools_cache_but_redoes_what_came_from_the_sources(marks, times):
     history(16, "echo 'tar*' > .gitignore; seq $n > n")
     log = Path("../built").resolve()

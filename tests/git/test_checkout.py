@@ -56,6 +56,7 @@ def test_a_git_folder_that_only_the_environment_names():
 
 
 @pytest.mark.parametrize("flag", ["assume-unchanged", "skip-worktree"])
+@pytest.mark.slow
 def test_a_hidden_edit_is_kept_and_seen(flag):
     sh(f"git update-index --{flag} root d good; echo my edit > root; echo mine > d; rm good")
     with unharmed():
@@ -151,6 +152,7 @@ def test_what_a_probe_removes_or_overwrites():
     assert "not backed up: node_modules\n" in said
 
 
+@pytest.mark.slow
 def test_stashes_and_the_branch_survive_a_probe():
     sh("for n in 1 2; do echo $n >> a; git stash -q; done")
     with unharmed():

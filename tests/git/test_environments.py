@@ -29,6 +29,7 @@ def test_an_install_that_a_probe_replaced_in_place_is_put_back(site):
 
 
 @pytest.mark.parametrize("command", [["make", "-s"], ["sh", "Makefile.sh"]])
+@pytest.mark.slow
 def test_so_is_one_in_an_environment_that_only_a_script_names(site, command, monkeypatch):
     sh("mv .venv ../other")
     monkeypatch.setenv("HOME", os.path.abspath(".."))
@@ -43,6 +44,7 @@ def test_so_is_one_in_an_environment_that_only_a_script_names(site, command, mon
         finds("c7", "c1", "--confirm", 0, "--", *command)
 
 
+@pytest.mark.slow
 def test_an_environment_that_a_probe_removed_is_not_half_made_again(site):
     sh(install("2.0"))
     said = finds("s2", "good", "d", "--confirm", 0, *shell("rm -rf .venv; ! [ -e s2 ]"))

@@ -75,6 +75,7 @@ def test_a_launcher_that_does_not_show_its_python(site):
 
 
 @pytest.mark.parametrize("way", WAYS)
+@pytest.mark.slow
 def test_a_module_that_the_commit_lacks_is_not_the_users(site, way):
     sh("touch src/pkg/new.py; git add .; git commit -qm New; git tag new")
     way(site)
@@ -180,6 +181,7 @@ def test_an_environment_that_was_made_for_a_worktree_is_named(site):
     assert f"can be deleted: {made}" in cli("bisect", *QUICKLY, *probe, code=3).stderr
 
 
+@pytest.mark.slow
 def test_a_compiled_module_of_the_checkout_stops_the_search_unless_shared_or_built(site):
     module = next(Path(sysconfig.get_config_var("DESTSHARED")).glob("_bisect*.so"), None)
     if not module:
@@ -193,6 +195,7 @@ def test_a_compiled_module_of_the_checkout_stops_the_search_unless_shared_or_bui
     finds("c7", *QUICKLY, "--setup", f"cp {module} src/pkg/_bisect.so", *probe)
 
 
+@pytest.mark.slow
 def test_a_package_in_a_build_folder_is_the_worktrees_own_or_stops_the_search(site):
     build = "mkdir -p build; cp -r src/pkg build; touch build/pkg/_version.py"
     sh(build)
@@ -231,6 +234,7 @@ def test_an_environment_that_the_probe_uses_is_not_missing(site):
 
 
 @pytest.mark.parametrize("failure", ["$env/bin/python t.py", "echo Command not found: t; false"])
+@pytest.mark.slow
 def test_a_tool_that_keeps_an_environment_for_each_folder(site, failure):
     by_path(site)
     own = f"[ $PWD = {os.getcwd()} ] && exec .venv/bin/python t.py"

@@ -120,6 +120,7 @@ def tracked_database(repository):
 
 
 @pytest.mark.usefixtures("tracked_database")
+@pytest.mark.slow
 def test_a_tracked_file_that_is_open_for_writing_sends_the_search_to_a_worktree():
     with open("app.db", "a"), unharmed():
         assert "has app.db open for writing" in finds("g", "e", "--", "test", "!", "-e", "g")
@@ -176,6 +177,7 @@ def test_a_database_that_is_cleaned_away_under_its_server_keeps_every_row():
 
 @pytest.mark.parametrize("edit", ["echo newer > notes", "echo newer > x; mv x notes"])
 @pytest.mark.parametrize("git_is_elsewhere", [False, True])
+@pytest.mark.slow
 def test_an_edit_outlasts_a_later_clean(edit, git_is_elsewhere):
     sh("echo older > notes; echo key > .env")
     with small_disk() if git_is_elsewhere else nullcontext(".") as disk:

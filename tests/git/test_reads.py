@@ -94,6 +94,7 @@ def test_an_uncommitted_edit_differs_from_every_commit():
 
 
 @pytest.mark.linux
+@pytest.mark.slow
 def test_a_slow_probe_is_run_again_only_as_far_as_the_file():
     log = os.path.abspath("../ended")
     script = f"cat {os.getcwd()}/lib/n; [ -e {log} ] && sleep 30; echo >> {log}"
@@ -110,6 +111,7 @@ def test_what_is_the_same_or_untracked_may_be_read(caplog):
 
 @pytest.mark.linux
 @pytest.mark.parametrize(("seconds", "jobs"), [(0.01, 1), (0.01, 2), (0.3, 1)])
+@pytest.mark.slow
 def test_an_editor_stops_no_search(seconds, jobs, caplog):
     with editor(seconds):
         result = search("sleep 0.2; sh t.sh .", jobs=jobs)
@@ -131,6 +133,7 @@ def test_one_that_reads_it_all_the_time_is_named(caplog):
 
 
 @pytest.mark.linux
+@pytest.mark.slow
 def test_then_a_full_path_that_leads_to_that_file_stops_the_search():
     top = os.getcwd()
     with editor(0.005):
@@ -153,6 +156,7 @@ def test_a_file_that_is_being_saved_costs_no_probe(caplog):
 
 
 @pytest.mark.linux
+@pytest.mark.slow
 def test_an_editor_does_not_hide_a_read_of_another_file():
     sh("echo edit >> root")
     with editor(0.01):
