@@ -127,9 +127,9 @@ def test_a_journal_is_locked_and_survives_a_kill():
 
 def test_an_old_journal_is_upgraded():
     find_threshold(lambda x: x < 7, 9, journal="j")
-    Path("j").write_bytes(Path("j").read_bytes().replace(b'journal": 3', b'journal": 2', 1))
+    Path("j").write_bytes(Path("j").read_bytes().replace(b'journal": 5', b'journal": 2', 1))
     assert find_threshold(lambda x: x < 7, 9, journal="j").failed == 7
-    assert json.loads(Path("j").read_text().splitlines()[0])["guesscost_journal"] == 4
+    assert json.loads(Path("j").read_text().splitlines()[0])["guesscost_journal"] == 5
 
 
 def test_a_crash_is_a_failure():
@@ -234,6 +234,33 @@ def test_bisect_leaves_the_checkout_as_it_was(monkeypatch):
         )
         assert (git("status", "--porcelain", "--branch"), git("worktree", "list")) == before
     assert (Path("notes").read_text(), Path("src/number").read_text()) == ("mine", "7\n")
+
+
+@needs_git
+def test_a_probe_in_a_worktree_imports_its_commit_and_not_the_checkout(monkeypatch):
+    git("init", "-q", "my work")
+    monkeypatch.chdir("my work")
+    Path("src/pkg").mkdir(parents=True)
+    for number in range(8):
+        Path("src/pkg/__init__.py").write_text(f"from . import generated; N = {number}")
+        git("add", ".")
+        git("commit", "-qm", f"number {number}")
+    Path("src/pkg/generated.py").touch()
+    Path("../t.py").write_text("import os, sys; sys.path.insert(0, os.environ['CODE']); import pkg")
+    monkeypatch.setenv("CODE", str(Path("src").resolve()))
+    test = f"exec(open({Path('../t.py').resolve().as_posix()!r}).read()); sys.exit(pkg.N > 4)"
+    options = "HEAD~7", "--worktree", "--confirm", 0, "--"
+    result = document("bisect", *options, sys.executable, "-B", "-c", test)
+    assert result["culprit"] == git("rev-parse", "@~2")
+    reads = sys.executable, "-c", "import sys; open(sys.argv[1])", Path("src/pkg/__init__.py")
+    refusal = cli(
+        "bisect",
+        *options,
+        *reads[:-1],
+        reads[-1].resolve(),
+        code=1 if sys.platform == "linux" else 2,
+    )
+    assert "your checkout" in refusal.stderr
 
 
 @needs_git
