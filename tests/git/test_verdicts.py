@@ -47,6 +47,15 @@ def test_no_bytecode_is_taken_for_that_of_another_commit(options, monkeypatch):
     assert subprocess.check_output([*python, "import m; print(m.LIMIT)"]) == b"26\n"
 
 
+@pytest.mark.parametrize("options", [[], ["--worktree"]])
+def test_a_package_that_a_commit_deletes_does_not_live_on_in_its_bytecode(options, monkeypatch):
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    files = "mkdir -p pkg/sub; touch pkg/__init__.py pkg/sub/__init__.py; [ $n -lt 7 ] || rm -r pkg"
+    history(8, f"echo __pycache__ > .gitignore; {files}")
+    with unharmed():
+        finds("c7", "c1", "--confirm", 0, *options, "--", sys.executable, "-c", "import pkg.sub")
+
+
 def test_a_verdict_is_not_used_if_a_file_was_saved_under_it():
     history(8, "echo $n > size")
     editor = "[ $(cat size) -lt 6 ] && mkdir ../saved && git show main:size > size"

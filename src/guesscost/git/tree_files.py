@@ -64,6 +64,21 @@ class Files:
     def is_taken(self, path: str) -> bool:
         return os.path.lexists(self.top / path) or bool(self.in_the_way(path))
 
+    def prune_bytecode(self, paths: Iterable[str], spared: Collection[str]) -> None:
+        """Remove the folders above these paths in which only Python's cache is left.
+
+        Python would import such a folder as a package, though the commit has none.
+        """
+        for folder in sorted({above for path in paths for above in parents_of(path)}, reverse=True):
+            cache = f"{folder}/__pycache__"
+            with suppress(OSError):
+                is_alone = os.listdir(self.top / folder) == ["__pycache__"]
+                if is_alone and os.path.realpath(self.top / cache) == str(self.top / cache):
+                    for file in (self.top / cache).glob("*.pyc"):
+                        file.unlink()
+                    (self.top / cache).rmdir()
+                    self.prune([cache], spared)
+
     def prune(self, paths: Iterable[str], spared: Collection[str] = ()) -> None:
         """Remove the folders above these paths that are now empty, as git does."""
         folders = {above for path in paths for above in parents_of(path)}

@@ -180,6 +180,8 @@ class WorkingTree:
         finally:
             for holder in filter(is_file, holders):
                 holder.unlink()
+        removed = [prefix + path for path in touched if path not in wanted]
+        self.files.prune_bytecode(removed, self._users_folder())
         if self.times.date({prefix + path: blob for path, blob in wanted.items()}):
             repository.attempt("update-index", "-q", "--ignore-submodules", "--refresh")
 
