@@ -104,6 +104,15 @@ def test_the_clean_build_spares_a_tools_cache_but_redoes_what_came_from_the_sour
     assert (builds().count(["dep"]), builds().count(["root"])) == (times, 2)
 
 
+@pytest.mark.slow
+def test_setups_that_overwrite_the_program_take_turns():
+    history(16, "echo $n > n")
+    program = Path("../program").resolve()
+    setup = f'echo "[ $(cat n) -lt 11 ]" > {program}; sleep 0.2'
+    said = finds("c11", "c1", "-j", 3, "--confirm", 0, "--setup", setup, "--", "sh", program)
+    assert "one runs at a time" in said
+
+
 def test_uncommitted_work_sends_the_search_to_a_worktree():
     sh("echo work >> a")
     with unharmed():

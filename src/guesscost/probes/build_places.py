@@ -31,7 +31,7 @@ class BuildPlaces:
         self._jobs = jobs
         self._before: list[object] | None = None  # How the names stood before the first build.
         self._has_looked = False
-        self.is_shared = False  # Whether all builds were seen to go into one environment.
+        self.is_shared = False  # Whether all builds were seen to go to one place.
         if jobs > 1 and program and not (self._is_by_slot or self._names):
             raise InputError(
                 "several jobs would overwrite each other's setup; "
@@ -52,6 +52,15 @@ class BuildPlaces:
         if self._is_by_value:
             return "value", trial.at
         return "slot", trial.slot if self._is_by_slot else 0
+
+    def share(self, place: str) -> None:
+        """Note that the setups or probes of all worktrees write to this one place."""
+        if not self.is_shared:
+            self.is_shared = True
+            note(
+                f"all worktrees write to {place}, so one runs at a time; "
+                "to run several, have each install into a place of its own"
+            )
 
     def before_a_build(self, trial: Trial) -> None:
         self._before = self._stamps(trial)

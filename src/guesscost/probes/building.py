@@ -78,13 +78,13 @@ class Building:
     def _advance(self) -> None:
         """A trial waits until all of its own build has ended, and for any other to its target."""
         for slot, trial in list(self._waiting.items()):
-            target = self._target(trial)
-            if slot not in self._builder.idle() or target in map(
-                self._target, self._building.values()
-            ):
+            target, ahead = self._target(trial), list(self._building.values())
+            if not self._is_built(trial):  # Or two could keep replacing each other's build.
+                ahead += filter(self._is_built, self._waiting.values())
+            if slot not in self._builder.idle() or target in map(self._target, ahead):
                 continue
             del self._waiting[slot]
-            if self._built.get(target) == trial.at:
+            if self._is_built(trial):
                 self._probes.start(trial)
             else:
                 self._built.pop(target, None)
@@ -93,6 +93,9 @@ class Building:
                 self._building[slot] = trial
                 self._builder.start(trial)
 
+    def _is_built(self, trial: Trial) -> bool:
+        return self._built.get(self._target(trial)) == trial.at
+
     def _after_build(self, build: Finished) -> Finished | None:
         """The probe's end, unless it can go on."""
         trial, verdict = self._building.pop(build.slot), build.verdict
@@ -100,10 +103,11 @@ class Building:
         changed = self._shared.update()
         may_overlap = self.slots > 1 and self._places.may_overlap
         if may_overlap and (programs := self._programs.intersection(changed)):
-            raise GuesscostError(
-                f"each setup overwrites {quoted(min(programs))}, which other jobs may be running; "
-                "put {} in its name"
-            )
+            name = quoted(min(programs))
+            if not (trial.place and trial.place.checkout):
+                cause = f"each setup overwrites {name}, which other jobs may be running"
+                raise GuesscostError(f"{cause}; put {{}} in its name")
+            self._places.share(name)
         if changed and not may_overlap:
             self._built.clear()
         if verdict.outcome == "pass":

@@ -144,13 +144,8 @@ class CommitRunner(Runner):
     def _shares_an_environment(self, checkouts: Checkouts) -> bool:
         """Tell whether several worktrees have been seen to install into one environment."""
         has_several = self.spec.options.jobs > 1 or self.spec.options.keeps_builds
-        site = has_several and not self.builds.is_shared and checkouts.environments.changed_site()
-        if site:
-            self.builds.is_shared = True
-            note(
-                f"each commit is installed into {site}, so one runs at a time; "
-                "to run several, give each worktree an environment of its own"
-            )
+        if has_several and (site := checkouts.environments.changed_site()):
+            self.builds.share(str(site))
         return self.builds.is_shared
 
     def _prepare_checkouts(self, checkouts: Checkouts, stack: ExitStack) -> None:
