@@ -204,6 +204,28 @@ def test_node_modules_are_asked_for_all_at_once(command):
     assert said.endswith("--share lib/node_modules --share node_modules\n")
 
 
+def test_a_shared_link_to_a_folder_that_only_old_commits_have():
+    sh("mkdir deps; ln -s ../lib deps; git mv lib moved; git commit -qm Move")
+    assert search("cd deps/lib", share="deps").culprit == sh("git rev-parse HEAD")
+
+
+def test_a_setup_that_lacks_what_only_the_checkout_has():
+    sh("mkdir deps out; touch deps/x out/x")
+    options = "bisect", "c1", "--setup"
+    assert "--share deps" in cli(*options, "cat deps/x", "--", "true", code=1).stderr
+    assert "got skipped" in cli(*options, "cat out/x", "--", "true", code=4).stdout
+
+
+@pytest.mark.linux
+def test_a_package_stands_for_a_module_that_only_the_commit_has():
+    sh("mkdir pkg; touch pkg/__init__.py pkg/old.py; git add pkg")
+    sh("git commit -qm Add; git tag added")
+    sh("git rm -q pkg/old.py; git commit -qm Remove")
+    probe = Command(["cat", os.path.abspath("pkg/__init__.py")])
+    result = find_commit(probe, "added", worktree=True, check_ends=True)
+    assert is_stopped(result, "pkg/__init__.py")
+
+
 def test_the_top_node_modules_bring_those_of_each_package():
     sh("mkdir -p node_modules/a lib/node_modules/b")
     assert search(
@@ -212,10 +234,11 @@ def test_the_top_node_modules_bring_those_of_each_package():
 
 
 @pytest.mark.parametrize("command", [["cat", "out/tool"], ["out/tool"]])
-def test_nobody_is_told_to_share_a_build(command):
+def test_the_command_to_paste_shares_no_build(command):
     sh("mkdir out; cp $(command -v env) out/tool")
     said = cli("bisect", "c1", "--worktree", "--", *command, code=1).stderr
-    assert "it needs 'out'" in said and "build it with --setup" in said and "--share" not in said
+    assert "it needs 'out'" in said and "build it with --setup" in said
+    assert "--share" not in said.splitlines()[-1]
 
 
 @pytest.mark.parametrize(("name", "setup"), [("out", "cp lib/n out/x"), ("deps", "true")])

@@ -52,8 +52,9 @@ def test_a_package_that_a_commit_deletes_does_not_live_on_in_its_bytecode(option
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     files = "mkdir -p pkg/sub; touch pkg/__init__.py pkg/sub/__init__.py; [ $n -lt 7 ] || rm -r pkg"
     history(8, f"echo __pycache__ > .gitignore; {files}")
+    probe = shell(f"{sys.executable} -c 'import pkg.sub' 2> /dev/null")
     with unharmed():
-        finds("c7", "c1", "--confirm", 0, *options, "--", sys.executable, "-c", "import pkg.sub")
+        finds("c7", "c1", "--confirm", 0, *options, *probe)
 
 
 def test_a_verdict_is_not_used_if_a_file_was_saved_under_it():

@@ -130,9 +130,11 @@ class CommitRunner(Runner):
             outcome = "cancelled" if self._spoilt <= MOST_SPOILT else "skip"
             return Verdict(outcome, f"not used: {quoted(changed[0])} changed under the probe")
         self._spoilt = 0
-        # A skip without an exit is that of a setup, and then the probe has not run.
-        has_run = verdict.exit or verdict.outcome in ("pass", "fail")
-        if not (self._guard and self.processes and self.program and has_run):
+        if not (self._guard and self.processes and self.program):
+            return verdict
+        if verdict.outcome == "skip" and not verdict.exit:  # The setup failed, with these words.
+            return self._guard.vetted_setup(trial.slot, verdict)
+        if not (verdict.exit or verdict.outcome in ("pass", "fail")):
             return verdict
         output = "".join(each.end(MOST_SCANNED) for each in self.processes.outputs(trial))
         if verdict.exit == Exit("not started", NOT_FOUND):

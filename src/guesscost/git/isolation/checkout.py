@@ -57,10 +57,18 @@ class UsersCheckout:
         return next((x for x in (name, *parents_of(name)) if x in self.untracked), None)
 
     def leads_to_tracked(self, path: Path) -> bool:
-        """Tell whether a path leads to a tracked file, or to a folder with one."""
+        """Tell whether a path leads to a tracked file or folder. A link may to one that is gone."""
         name = self.name_of(path)
-        return name is not None and os.path.exists(path) and not self.holder_of(name)
+        return name is not None and os.path.lexists(path) and not self.holder_of(name)
 
     def differing_from(self, blobs: Mapping[str, str]) -> set[str]:
-        """Return the tracked files of the checkout that a commit lacks, or has otherwise."""
-        return {name for name, blob in self._blobs.items() if blobs.get(name) != blob} | self.edited
+        """Return the tracked files of the checkout that a commit lacks, or has otherwise.
+
+        A module that only the commit has cannot be seen to be read. So its package stands for it.
+        """
+        differing = {name for name, blob in self._blobs.items() if blobs.get(name) != blob}
+        for name in blobs.keys() - self._blobs.keys():
+            packages = [f"{folder}/__init__.py" for folder in parents_of(name)]
+            if name.endswith(".py"):
+                differing.update([each for each in packages if each in self._blobs][:1])
+        return differing | self.edited

@@ -14,6 +14,7 @@ from guesscost.git.isolation.imports import Imports, copies_in, is_empty
 from guesscost.git.isolation.missing import EndedProbe, MissingPaths, own_module_missed
 from guesscost.git.isolation.reads import Reads
 from guesscost.git.isolation.refusals import Refusals
+from guesscost.git.isolation.sharing import looks_built
 from guesscost.git.tree_files import links_in, same_contents
 from guesscost.notes import note
 from guesscost.probes.executor import Place
@@ -93,6 +94,15 @@ class Guard:
             return refuse.of_no_install(f"in a worktree it says {quoted(run.output[-1])}")
         module = own_module_missed(run, probe.tracked)
         return refuse.of_an_own_module(module) if module else verdict
+
+    def vetted_setup(self, slot: int, skip: Verdict) -> Verdict:
+        """Return the skip of a setup that failed, unless that was for a path that the user has."""
+        probe = self._probes[slot]
+        run = EndedProbe([], [skip.detail], passed=False, was_set_up=False)
+        missed = self._missing.missed_in(run, probe.worktree, probe.folder)
+        # A build is the setup's own business.
+        is_needed = missed and not any(map(looks_built, missed))
+        return self.refusals.of_missing_paths(missed) if is_needed else skip
 
     def way_to(self, names: Collection[str]) -> Path | None:
         """Return a full path or link by which the command leads to any of these files."""

@@ -44,8 +44,9 @@ class Refusals:
         paths = self._from_start(names)
         cause = f"it needs {quoted(min(paths, key=len))}, which only your checkout has"
         build = f"build it with {option('setup')}"
-        if any(map(looks_built, names)):
-            return Verdict("abort", cause, f"{build}, so that each commit has its own")
+        if any(map(looks_built, names)):  # No command to paste, as sharing is most likely wrong.
+            remedy = f"{build}; or if no commit changes it, {self._to_share(names)}"
+            return Verdict("abort", cause, remedy)
         share = f"{self._to_share(names)} to link it into each worktree"
         remedy = f"if that is built from your sources, {build}; if not, {share}"
         go_on = tuple(word for path in paths for word in ("--share", path))

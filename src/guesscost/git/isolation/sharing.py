@@ -19,7 +19,8 @@ from guesscost.git.tree_files import Files, is_ordinary, links_in, parents_of
 from guesscost.notes import note
 
 _BUILT = re.compile(
-    r"(.*[-_.])?(build|dist|out|target)([-_].*)?|bin|lib|obj|classes|\.next|.*\.(a|exe|jar|o|wasm)"
+    r"(.*[-_.])?(build|dist|out|target)([-_].*)?|bin|lib|obj|classes|\.next"
+    r"|.*\.(a|class|exe|jar|[cm]?js|o|wasm)"
 )
 MOST_LOOKED_AT = 500_000  # Of the entries of a shared folder. The nearest come first.
 
