@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 from conftest import WINDOWS
+from snapshots import sh
 
 from guesscost.git.checkout.times import FileTimes
 from guesscost.git.checkout.transfers import copy
-from guesscost.git.tree_files import remove_tree
+from guesscost.git.tree_files import Files, remove_tree
 from guesscost.system import system
 
 
@@ -53,3 +54,11 @@ def test_a_disk_that_says_late_that_it_is_full_gets_no_copy(monkeypatch):
     with pytest.raises(OSError, match="No space"):
         copy(Path("source"), Path("target"))
     assert os.listdir() == ["source"]
+
+
+@pytest.mark.posix
+def test_bytecode_is_not_pruned_through_a_link():
+    sh("mkdir -p top/real/__pycache__ outside/__pycache__; ln -s ../outside top/linked")
+    sh("touch top/real/__pycache__/a.pyc outside/__pycache__/a.pyc")
+    Files(Path("top").resolve()).prune_bytecode(["real/a.py", "linked/a.py"], ())
+    assert os.listdir("top") == ["linked"] and os.listdir("outside/__pycache__") == ["a.pyc"]

@@ -59,6 +59,14 @@ def test_imports_are_moved_to_the_worktree(site, way):
     assert "was read" not in finds("c7", *QUICKLY, *TEST)
 
 
+def test_the_finder_of_an_editable_install_is_no_copy_of_the_project(site):
+    sh(install("2.0"))
+    by_first_finder(site)
+    with (site / "python_pkg-2.0.dist-info/RECORD").open("a") as record:
+        record.write("hook.py,,\n")
+    assert "was read" not in finds("c7", *QUICKLY, *TEST)
+
+
 def test_so_are_those_by_pythonpath_and_by_the_probe_itself(site, monkeypatch):
     source = os.path.abspath("src")
     code = f"import sys; sys.path.insert(0, {source!r}); import t"

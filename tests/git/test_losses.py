@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
 
 import pytest
@@ -153,6 +153,22 @@ def test_a_tracked_file_that_a_program_begins_to_write_stays_and_stops_the_searc
     assert "Add g" in cli("resume").stdout
 
 
+def test_a_file_in_use_of_which_the_users_commit_has_another_version_is_kept():
+    sh(ADD + "echo old > x; git add x; add e; add f; add g; echo new > x; git add x; add h")
+    probe = "touch ../up; until [ -e ../began ]; do sleep 0.01; done"
+    with unharmed(), ExitStack() as stack:
+        args = [*COMMAND, "bisect", "e", "g", "--", "sh", "-c", probe]
+        search = subprocess.Popen(args, stderr=subprocess.PIPE, text=True)
+        wait_until(Path("../up").exists)
+        stack.enter_context(open("x", "ab", buffering=0)).write(b"more")
+        Path("../began").touch()
+        said = search.communicate()[1]
+    assert (
+        "what was written to x during the search is kept" in said and "left as another" not in said
+    )
+    assert kept() == {b"old\nmore"}
+
+
 def test_a_log_that_was_left_over_is_not_put_beside_what_a_probe_wrote():
     with closing(sqlite3.connect("../app.db", isolation_level=None)) as database:
         database.executescript(
@@ -197,8 +213,8 @@ def test_files_that_are_edited_and_cleaned_away_at_once_are_kept_together():
 
 def test_a_folder_that_a_commit_puts_in_place_of_a_removed_file_is_no_change():
     sh(ADD + "mkdir x; touch x/y; git add x; add e; git rm -qr x; add f; add g; add h; add i")
-    sh("echo mine > x; echo key > .env")
-    probe = "[ -e .env ] || exit 255; git clean -qfd; ! [ -e e ]"
+    sh("echo mine > x; echo key > key")  # The command does not name it, or it would be lent.
+    probe = "[ -e ke? ] || exit 255; git clean -qfd; ! [ -e e ]"
     with unharmed():
         finds("e", "d", "--confirm", 0, "--", "sh", "-c", probe)
 

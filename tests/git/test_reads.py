@@ -146,6 +146,8 @@ def test_the_checkouts_build_differs_from_the_one_in_the_worktree():
     sh("mkdir -p out/lib; cp lib/n out/lib")
     result = search(f"sh t.sh {os.getcwd()}/out", setup="mkdir -p out/lib; cp lib/n out/lib")
     assert is_stopped(result, "out/lib/n")
+    the_same = "mkdir -p out/lib; echo 10 > out/lib/n"
+    assert search(f"cat {os.getcwd()}/out/lib/n; sh t.sh .", setup=the_same).culprit
 
 
 @pytest.mark.linux
