@@ -86,6 +86,14 @@ def test_an_install_that_the_user_makes_meanwhile_stays(site, has_crashed):
     assert "it now has python_pkg-3.0, and no longer has python_pkg-2.0" in said
 
 
+def test_so_does_a_release_that_the_user_installs_in_its_place(site):
+    sh(install("2.0"))
+    release = f"cd {os.getcwd()}; {install('3.0', 'copy')}; rm {site}/*/direct_url.json"
+    probe = shell(f"mkdir {os.getcwd()}/../once && ({release}); ! [ -e s2 ]")
+    finds("s2", "good", "d", "--worktree", "--confirm", 0, *probe)
+    assert sorted(x.name for x in site.iterdir()) == ["pkg", "python_pkg-3.0.dist-info"]
+
+
 @pytest.mark.parametrize(("path", "is_named"), [("left-pad", True), (".cache/jest", False)])
 def test_node_modules_that_a_probe_changed_are_named(path, is_named):
     sh("mkdir -p node_modules/.cache node_modules/six")

@@ -135,7 +135,7 @@ class Backup(Files):
             self._seen_at_rest |= suspects
         if self.in_use and not self.is_ending:
             raise GuesscostError(
-                f"another program is writing to {some(self.in_use)}, so it is left as it is; "
+                f"another program is writing to {some(self.in_use)}, which a checkout would move; "
                 f"go on with {option('worktree', True)}"
             )
         return self.in_use.intersection(changed)

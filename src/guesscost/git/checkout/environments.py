@@ -43,6 +43,7 @@ class Environments:
         """Note how these site-packages stand, and any node_modules among the `untracked` paths."""
         self._node_stamps = {x: _stamps(x) for x in untracked if x.name == "node_modules"}
         self._state.write(sites={})  # So that a crash leaves no copies behind.
+        remove_tree(str(self._folder))  # An earlier release may have tidied up after a crash.
         saved = {}
         for number, site in enumerate(sites):
             own = [x for x in installed_from(top, site) if x.suffix != ".pyc" and is_file(x)]
@@ -105,7 +106,8 @@ class Environments:
         if changed and not from_probes:
             # An install of the checkout is the user's new one, unless probes have just run there.
             from_probes = installed_from(Path(facts["installs_of"]), site)
-            if crashed or (from_probes and "worktrees" in facts):
+            is_the_users = "worktrees" in facts if from_probes else _has_a_successor(own, site)
+            if crashed or is_the_users:
                 note(f"your install of this project in {site} has changed, and stays as it is now")
                 return
         _uninstall(from_probes - copies.keys(), site)
@@ -115,6 +117,12 @@ class Environments:
             note(f"put back your install of this project in {site}, which the search had replaced")
         elif from_probes:
             note(f"removed from {site} what the search had installed there from a worktree")
+
+
+def _has_a_successor(files: Collection[Path], site: Path) -> bool:
+    """Tell whether the package of these files is installed from elsewhere now, as from an index."""
+    names = {x.parent.name.partition("-")[0] for x in files if x.parent.suffix == ".dist-info"}
+    return any(any(site.glob(f"{name}-*.dist-info/RECORD")) for name in names)
 
 
 def _uninstall(files: Collection[Path], site: Path) -> None:
