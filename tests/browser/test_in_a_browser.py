@@ -591,6 +591,7 @@ def test_what_goes_wrong_is_said_in_view(phone):
     phone.get_by_text("Your secret").tap()
     for word in "Higher", "Lower", "Yes", "Undo", "Higher":
         phone.get_by_text(word, exact=True).tap()
+        phone.wait_for_timeout(100)  # Or a quick machine would make the two "Higher" a double tap.
     assert text(phone, "lost").startswith(
         "It cannot be higher than 8: you said that it is lower than 9"
     )
