@@ -27,11 +27,10 @@ def builds():
 def test_one_warm_worktree_and_one_clean_build_of_the_culprit(setup):
     assert "in a temporary worktree." in finds("c11", "c1", *setup, *BELOW_11)
     assert len({folder for _, folder, *_ in builds()}) == 1
-    assert [(n, bool(cold)) for n, _, *cold in builds()[4:]] == [
-        ("11", True),
-        ("10", False),
-        ("16", False),
-    ]
+    last = [(n, bool(cold)) for n, _, *cold in builds()[-3:]]
+    searched = [n for n, *_ in builds()[:-3]]  # How many depends on the clock.
+    assert last == [("11", True), ("10", False), ("16", False)]
+    assert len(searched) == len(set(searched))
     assert sum(len(each) == 3 for each in builds()) == 2
 
 
