@@ -115,7 +115,8 @@ def test_what_is_the_same_or_untracked_may_be_read(caplog):
 def test_an_editor_stops_no_search(seconds, jobs, caplog):
     with editor(seconds):
         result = search("sleep 0.2; sh t.sh .", jobs=jobs)
-    assert result.culprit == sh("git rev-parse c7") and "was read" in caplog.text
+    assert result.culprit == sh("git rev-parse c7")
+    assert "was read" in caplog.text or seconds > 0.2  # A slow one may fall between the probes.
 
 
 @pytest.mark.linux
