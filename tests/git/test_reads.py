@@ -134,6 +134,16 @@ def test_one_that_reads_it_all_the_time_is_named(caplog):
 
 
 @pytest.mark.linux
+@pytest.mark.parametrize(("more", "alarms"), [("", 3), ("{top}", 4)])
+def test_a_file_costs_only_three_false_alarms_unless_the_command_leads_to_it(more, alarms, caplog):
+    marks, top = os.path.abspath("../ran"), os.getcwd()
+    Path("../once.sh").write_text(f"mkdir {marks}-$(cat lib/n) && cat {top}/lib/n")
+    script = f"sh {top}/../once.sh {more.format(top=top)}; [ $(cat lib/n) -lt 7 ]"
+    assert search(script, check_ends=True, cost=1).culprit
+    assert min(caplog.text.count("was read"), 4) == alarms
+
+
+@pytest.mark.linux
 @pytest.mark.slow
 def test_then_a_full_path_that_leads_to_that_file_stops_the_search():
     top = os.getcwd()

@@ -6,6 +6,7 @@ read clears the probe. The pauses show how often others read the file, and so ho
 they did so under every run.
 """
 
+import math
 import random
 import time
 from collections import Counter
@@ -22,9 +23,10 @@ from guesscost.verdicts.events import Verdict
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.5, 120  # In seconds.
 # The probe is at fault once a coincidence is this unlikely, or after so many runs if no pause has
 # had a read.
-COINCIDENCE, ENOUGH_RUNS = 0.001, 4
+COINCIDENCE, ENOUGH_RUNS = 0.00001, 8
 # A file cannot be judged if so many reads in pauses show that others would reach most runs.
-ENOUGH_READS, MOST_RUNS = 3, 12
+ENOUGH_READS, MOST_RUNS = 3, 16
+MOST_ALARMS = 3  # Nor is it worth further runs once so many probes were suspected in vain.
 
 
 @dataclass
@@ -40,20 +42,22 @@ class _Suspect:
     pause_ends: float | None = None
     is_running: bool = False
 
-    def chance_of_others(self, name: str) -> float:
-        """Return how likely others are to read a file as early in a run as it was read.
+    def chance_of_others(self, name: str, run: int) -> float:
+        """Return how likely others are to read a file as early in this run as every run did.
 
-        One read is added, so that a rate is never taken to be zero.
+        The pauses give their rate. If the earlier runs' reads were theirs too, it is higher than
+        that, so those count as well: this is the rule of succession for a Poisson process.
         """
-        rate = (self.others[name] + 1) / max(self.paused, TICK)
+        rate = (self.others[name] + run) / max(self.paused, TICK)
         return min(rate * max(self.waits[name], TICK), 1)
 
     def has_read(self, name: str) -> bool:
+        chance = math.prod(self.chance_of_others(name, run + 1) for run in range(self.runs))
         is_the_only_reader = self.runs >= ENOUGH_RUNS and not self.others[name]
-        return is_the_only_reader or self.chance_of_others(name) ** self.runs < COINCIDENCE
+        return chance < COINCIDENCE or is_the_only_reader
 
     def is_drowned_out(self, name: str) -> bool:
-        is_busy = self.others[name] >= ENOUGH_READS and self.chance_of_others(name) > 0.6
+        is_busy = self.others[name] >= ENOUGH_READS and self.chance_of_others(name, 1) > 0.6
         return is_busy or self.runs >= MOST_RUNS
 
     def next_pause(self) -> float:
@@ -72,6 +76,7 @@ class ReadChecks:
         self._suspects: dict[int, _Suspect] = {}  # By slot. The first is being checked.
         self._cancelled: list[Finished] = []
         self._drowned_out: set[str] = set()
+        self._false_alarms: Counter[str] = Counter()
 
     def idle(self) -> list[int]:
         return [] if self._suspects or self._cancelled else self._probes.idle()
@@ -123,6 +128,7 @@ class ReadChecks:
             self._suspects[slot] = _Suspect(trial, finished, waits)
             return None
         seen = self._reads.seen(slot)
+        self._count_false_alarms(suspect.waits.keys() - seen.keys())
         suspect.waits = {x: max(seen[x], wait) for x, wait in suspect.waits.items() if x in seen}
         suspect.finished, suspect.runs = finished, suspect.runs + 1
         suspect.pause_ends, suspect.is_running = None, False
@@ -132,6 +138,12 @@ class ReadChecks:
             del self._suspects[slot]
             return finished._replace(verdict=self._guard.refusals.of_a_read(read))
         return None if suspect.waits else self._suspects.pop(slot).finished
+
+    def _count_false_alarms(self, names: set[str]) -> None:
+        self._false_alarms.update(names)
+        tiresome = {name for name in names if self._false_alarms[name] >= MOST_ALARMS}
+        if tiresome and not self._guard.way_to(tiresome):
+            self._drowned_out |= tiresome
 
     def _pause(self, suspect: _Suspect) -> Finished | None:
         """Let a tick of a pause go by. Return the probe's end, if no file is left to judge."""
