@@ -1,9 +1,10 @@
 """A probe in a worktree that reads the user's checkout gives no verdict. An editor may read it."""
 
+import errno
 import os
 import shutil
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from snapshots import sh
 
 from guesscost import Command, InputError, find_commit
 from guesscost.git.isolation import guard
+from guesscost.git.isolation.reads import Reads
 from guesscost.search import read_checks
 
 pytestmark = [pytest.mark.usefixtures("project"), pytest.mark.posix]
@@ -174,6 +176,21 @@ def test_an_editor_does_not_hide_a_read_of_another_file():
     sh("echo edit >> root")
     with editor(0.01):
         assert is_stopped(search(f"sleep 0.1; cat {os.getcwd()}/root"), "root")
+
+
+@pytest.mark.linux
+def test_the_watches_that_there_are_still_serve_when_no_more_are_left(monkeypatch):
+    def none_left(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with closing(Reads(Path.cwd())) as reads:
+        reads.begin(0, {"root"})
+        Path("root").read_text()
+        monkeypatch.setattr("inotify_simple.INotify.add_watch", none_left)
+        with pytest.raises(OSError, match="No space"):
+            reads.begin(0, {"a", "lib/n"})
+        Path("a").read_text()
+        assert list(reads.seen(0)) == ["a"]
 
 
 @pytest.fixture

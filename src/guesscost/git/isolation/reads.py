@@ -42,13 +42,13 @@ class Reads:
 
         Names are paths from the top, or full ones. `tells` says whether a read of one matters.
         """
+        self._catch_up()
+        self._windows[slot] = Window(files, tells)  # First, as the watches may run out.
         folders = {name[: name.rfind("/") + 1] for name in files}
         folders |= {f"{x[: x.rfind('/') + 1]}__pycache__/" for x in files if x.endswith(".py")}
         for prefix in folders.difference(self._prefixes.values()):
             with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
                 self._prefixes[self._inotify.add_watch(self._top / prefix, self._mask)] = prefix
-        self._catch_up()
-        self._windows[slot] = Window(files, tells)
 
     def seen(self, slot: int) -> dict[str, float]:
         """Return the files that were read in a slot's window, each with the seconds until then.
@@ -56,7 +56,7 @@ class Reads:
         One that was also saved is in somebody's editor.
         """
         self._catch_up()
-        window = self._windows.get(slot) or Window(())
+        window = self._windows[slot]
         return {name: when for name, when in window.opened.items() if name not in window.saved}
 
     def telling(self, slot: int) -> dict[str, float]:
