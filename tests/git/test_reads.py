@@ -38,8 +38,8 @@ def is_stopped(result, name="lib/n"):
 
 
 @contextmanager
-def editor(seconds):
-    done, path = threading.Event(), Path("lib/n").resolve()
+def editor(seconds, name="lib/n"):
+    done, path = threading.Event(), Path(name).resolve()
 
     def read():
         while not done.wait(seconds):
@@ -86,6 +86,14 @@ def test_cached_bytecode_stands_for_its_source():
     sh("echo 1 > m.py; git add m.py; git commit -qm M")
     sh("mkdir __pycache__; touch __pycache__/m.x.pyc")
     assert is_stopped(search(f"cat {os.getcwd()}/__pycache__/m.x.pyc"), "m.py")
+
+
+@pytest.mark.linux
+def test_a_busy_reader_of_the_source_does_not_hide_a_read_of_its_bytecode():
+    sh("echo 1 > m.py; git add m.py; git commit -qm M")
+    sh("mkdir __pycache__; touch __pycache__/m.x.pyc")
+    with editor(0.005, "m.py"):
+        assert is_stopped(search(f"sleep 0.02; cat {os.getcwd()}/__pycache__/m.x.pyc"), "m.py")
 
 
 @pytest.mark.linux

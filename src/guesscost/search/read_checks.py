@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from guesscost.display.shell import some
 from guesscost.errors import option, quoted
 from guesscost.git.isolation.guard import Guard
-from guesscost.git.isolation.reads import Reads
+from guesscost.git.isolation.reads import Reads, source_of
 from guesscost.notes import note
 from guesscost.probes.executor import TICK, Finished, ProbeExecutor, Trial
 from guesscost.verdicts.events import Verdict
@@ -123,7 +123,7 @@ class ReadChecks:
             seen = {} if finished.verdict.outcome == "cancelled" else self._reads.telling(slot)
             if not (waits := {name: seen[name] for name in seen.keys() - self._drowned_out}):
                 return finished
-            first = quoted(min(waits, key=waits.__getitem__))
+            first = quoted(source_of(min(waits, key=waits.__getitem__)))
             note(f"{first} was read in your checkout; seeing whether the probe did that")
             self._suspects[slot] = _Suspect(trial, finished, waits)
             return None
@@ -132,11 +132,10 @@ class ReadChecks:
         suspect.waits = {x: max(seen[x], wait) for x, wait in suspect.waits.items() if x in seen}
         suspect.finished, suspect.runs = finished, suspect.runs + 1
         suspect.pause_ends, suspect.is_running = None, False
-        if read := next(
-            filter(suspect.has_read, sorted(suspect.waits, key=seen.__getitem__)), None
-        ):
+        if read := list(filter(suspect.has_read, suspect.waits)):
             del self._suspects[slot]
-            return finished._replace(verdict=self._guard.refusals.of_a_read(read))
+            first = source_of(min(read, key=seen.__getitem__))
+            return finished._replace(verdict=self._guard.refusals.of_a_read(first))
         return None if suspect.waits else self._suspects.pop(slot).finished
 
     def _count_false_alarms(self, names: set[str]) -> None:

@@ -57,11 +57,12 @@ class Reads:
         """
         self._catch_up()
         window = self._windows[slot]
-        return {name: when for name, when in window.opened.items() if name not in window.saved}
+        return {x: when for x, when in window.opened.items() if source_of(x) not in window.saved}
 
     def telling(self, slot: int) -> dict[str, float]:
         """Return those of them that matter, once the probe has ended."""
-        return {x: when for x, when in self.seen(slot).items() if self._windows[slot].tells(x)}
+        tells = self._windows[slot].tells
+        return {name: when for name, when in self.seen(slot).items() if tells(source_of(name))}
 
     def close(self) -> None:
         self._inotify.close()
@@ -69,19 +70,20 @@ class Reads:
     def _catch_up(self) -> None:
         for event in self._inotify.read(timeout=0):
             name = self._prefixes.get(event.wd, "") + event.name
-            if event.mask == self._open:
-                name = _source_of(name)
-            for window in [each for each in self._windows.values() if name in each.files]:
-                if event.mask == self._open:
-                    window.opened.setdefault(name, time.monotonic() - window.began)
-                elif not event.mask & self._open:  # That would be a folder.
+            source = source_of(name)
+            for window in self._windows.values():
+                if event.mask == self._open and (source in window.files or name in window.files):
+                    # Bytecode also counts by itself, as no editor's reads drown that out.
+                    for each in source, name:
+                        window.opened.setdefault(each, time.monotonic() - window.began)
+                elif not event.mask & self._open and name == source and name in window.files:
                     window.saved.add(name)
 
 
-def _source_of(name: str) -> str:
+def source_of(name: str) -> str:
     """Return the file that Python's cached bytecode stands for, as only that is opened.
 
-    >>> _source_of("a/__pycache__/b.cpython-311.pyc"), _source_of("a/b.js")
+    >>> source_of("a/__pycache__/b.cpython-311.pyc"), source_of("a/b.js")
     ('a/b.py', 'a/b.js')
     """
     folder, is_cached, file = name.rpartition("__pycache__/")
