@@ -107,10 +107,8 @@ class CommitRunner(Runner):
             commit = self._patches.onto(trial.text)
             place = self._checkouts.check_out(trial, commit, is_timed=self.spec.options.regression)
             if self._guard:
-                tree, sites = (
-                    self._checkouts.tree_of(trial.slot),
-                    self._checkouts.environments.sites,
-                )
+                tree = self._checkouts.tree_of(trial.slot)
+                sites = self._checkouts.environments.sites
                 place = self._guard.begin(trial.slot, tree, place, sites)
         self._places[trial.slot] = place
         self._overlapped.discard(trial.slot)

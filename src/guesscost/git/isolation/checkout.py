@@ -57,7 +57,7 @@ class UsersCheckout:
         return next((x for x in (name, *parents_of(name)) if x in self.untracked), None)
 
     def leads_to_tracked(self, path: Path) -> bool:
-        """Tell whether a path leads to a tracked file or folder. A link may to one that is gone."""
+        """Tell whether a path leads to a tracked file or folder, or is a link to a gone one."""
         name = self.name_of(path)
         return name is not None and os.path.lexists(path) and not self.holder_of(name)
 
@@ -68,7 +68,7 @@ class UsersCheckout:
         """
         differing = {name for name, blob in self._blobs.items() if blobs.get(name) != blob}
         for name in blobs.keys() - self._blobs.keys():
-            packages = [f"{folder}/__init__.py" for folder in parents_of(name)]
             if name.endswith(".py"):
+                packages = [f"{folder}/__init__.py" for folder in parents_of(name)]
                 differing.update([each for each in packages if each in self._blobs][:1])
         return differing | self.edited

@@ -26,7 +26,7 @@ MOST_LOOKED_AT = 500_000  # Of the entries of a shared folder. The nearest come 
 
 
 def looks_built(name: str) -> bool:
-    """Tell whether a path is named as builds are. That decides advice, and never a verdict."""
+    """Tell whether a path is named as builds are. That never makes a pass or a failure."""
     return bool(_BUILT.fullmatch(os.path.basename(name)))
 
 
