@@ -69,7 +69,7 @@ def test_neighbours_lie_within_the_tolerance():
         numbers = texts(f"{float(low)}..{float(high)}", tolerance=f"{percent}%")
         numbers = list(map(Fraction, numbers))
         assert (numbers[0], numbers[-1]) == (low, high)
-        near_zero = (high - low) / 1000 if low <= 0 <= high else 0
+        near_zero = Fraction(min(high - low, 1), 1000) if low <= 0 <= high else 0
         for a, b in pairwise(numbers):
             assert 0 < b - a <= max(min(abs(a), abs(b)), near_zero) * percent / 100
 
@@ -147,3 +147,19 @@ def test_falling_numbers_are_the_same_list_and_keep_their_costs():
     )
     with pytest.raises(InputError, match="64 comes after 32"):
         Game([256, 32, 64, 512])
+
+
+@pytest.mark.parametrize(
+    ("span", "limit", "expected"),
+    [
+        ("-0.5..", 0.3, (0.3, 0.302)),
+        ("-0.5..", 250, (250, 252)),
+        ("-0.5..1e9", 0.03, (0.03, 0.0302)),
+        ("0s..", 17, ("17s", "18s")),
+        ("0M..1T", 17, ("17M", "18M")),
+    ],
+)
+def test_a_wide_range_from_zero_is_fine_near_zero(span, limit, expected):
+    result = find_threshold(lambda x: float(str(x).rstrip("sM")) <= limit, span, confirm=0)
+    assert sides_of(result) == expected
+    assert len(result.probes) <= 20

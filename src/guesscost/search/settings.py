@@ -111,10 +111,20 @@ class Settings:
     def ceiling(self, highest_pass: int | None) -> int:
         """Return the highest index that an open range may probe: at least the next testable one."""
         values, base = self._values, (self.start or 0) if highest_pass is None else highest_pass
-        most = GROWTH * (base + 1) - 1  # Values up to zero have no size, so count them instead.
-        if values.number(base) > 0:
-            most = self._floor(GROWTH * values.number(base))
+        most = self.grown(base, GROWTH)
         return next(self.skipped.upwards(max(most, base + 1), values.count), values.count - 1)
+
+    def grown(self, index: int, factor: int) -> int:
+        """Return the last index whose value is at most so many times as large as this one's.
+
+        Values up to zero have no size, so they are counted instead; real ones in whole numbers.
+        """
+        number, first = self._values.number(index), self._values.number(0)
+        if number > 0:
+            return self._floor(factor * number)
+        if self._values.spacing:
+            return self._floor(first + factor * (number - first + 1) - 1)
+        return factor * (index + 1) - 1
 
     def safe(self, passed: int) -> int | None:
         """Return the first value that is the margin inside the passing side, if there is one."""

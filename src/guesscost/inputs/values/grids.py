@@ -23,7 +23,8 @@ from guesscost.notes import note
 MOST_BY_RATIO = 10_000
 MOST_IN_A_LIST = 20_000  # A larger grid is held as a curve.
 FINEST = Fraction(1, 10**14)  # Of a value. Floats could not tell a finer grid's numbers apart.
-NEAR_ZERO = Fraction(1, 1000)  # Of a range's width. Closer to zero, steps get no finer.
+# Closer to zero than this, steps get no finer. In a range narrower than 1, it is a share of that.
+NEAR_ZERO = Fraction(1, 1000)
 
 
 class Run(NamedTuple):
@@ -150,7 +151,7 @@ def _by_ratio(low: Exact, high: Exact, step: str, is_whole: bool) -> Iterator[Ex
 
 
 def _real(low: Exact, high: Exact, notation: Notation, is_whole: bool, tolerance: Width) -> Grid:
-    least = 0 if low > 0 or high < 0 else (high - low) * NEAR_ZERO
+    least = 0 if low > 0 or high < 0 else min(high - low, 1) * NEAR_ZERO
     is_binary = is_whole and notation.unit.kind == "bytes" and notation.unit.scale % 1000 != 0
     largest = Fraction(max(-low, high))
     if not is_whole and largest and tolerance.at(largest) < largest * FINEST:

@@ -66,11 +66,8 @@ class Survey:
 
     def along_an_open_range(self, best: Best) -> list[int]:
         """Go on while exact readings improve, and until others have long been level."""
-        last, number = self._tried[-1], self._values.number
-        factor = ALL_LEVEL if best.is_all_alike else LEVEL
-        is_level = number(last) >= factor * number(best.low) > 0
-        if number(0) <= 0:  # Such values have no size, so count them.
-            is_level |= last >= factor * (best.low + 1)
+        last, factor = self._tried[-1], ALL_LEVEL if best.is_all_alike else LEVEL
+        is_level = last >= self._settings.grown(best.low, factor)
         is_improving = best.is_exact and best.at == last
         return [] if is_level and not is_improving else self._further()
 
