@@ -133,9 +133,35 @@ def test_the_command_gets_values_as_typed():
     assert "--step" in cli("solve", "1e-7..10", code=2).stderr
 
 
-def test_whole_numbers_that_look_real_stay_whole_with_a_note(caplog):
-    assert sides_of(find_threshold(lambda x: x < 0.5, "0.0..1.0")) == (0, 1)
-    assert "took 0.0..1.0 as whole numbers" in caplog.text
+@pytest.mark.parametrize(
+    "span", ["0.0..1.0", "0..1.0", "0.00..1", "-1.0..1.0", "0.0..", "0.0..1e9"]
+)
+def test_an_end_with_decimals_makes_a_range_real(span):
+    assert sides_of(find_threshold(lambda x: x <= 0.5, span)) == (0.5, 0.505)
+
+
+@pytest.mark.parametrize(
+    ("span", "step", "expected"),
+    [
+        ("1.0s..5s", None, ("2.5s", "2.52s")),
+        ("1s..5.0s", None, ("2s", "3s")),
+        ("1..2.5e6", None, (2, 3)),
+        ("1.0..5.0", 1, (2, 3)),
+    ],
+)
+def test_which_ranges_stay_whole(span, step, expected):
+    result = find_threshold(lambda x: float(str(x).rstrip("s")) <= 2.5, span, step=step)
+    assert repr(sides_of(result)) == repr(expected)
+
+
+def test_zero_to_one_stays_whole_with_a_note(caplog):
+    assert sides_of(find_threshold(lambda x: x < 0.5, "0..1")) == (0, 1)
+    assert "took 0..1 as whole numbers; for decimals, write 0.0..1.0" in caplog.text
+
+
+def test_the_verdicts_of_whole_numbers_count_among_real_ones():
+    find_threshold(lambda x: x <= 23.5, "1.0..64.0", step=1, journal="j")
+    assert 23 < Finder("1.0..64.0", journal="j").ask() < 24
 
 
 def test_falling_numbers_are_the_same_list_and_keep_their_costs():

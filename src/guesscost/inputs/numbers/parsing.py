@@ -50,6 +50,15 @@ def _magnitude(match: re.Match[str], most_digits: int) -> Exact | None:
     return digits * 10**exponent if exponent >= 0 else simplest(Fraction(digits, 10**-exponent))
 
 
+def has_decimals(text: str) -> bool:
+    """Tell whether a number is written with decimals at its end, before any unit.
+
+    >>> [has_decimals(text) for text in ("5.0", "0.5s", "5", "2.5e6")]
+    [True, True, False, False]
+    """
+    return bool(re.search(r"\.\d+\s*[^\W\d_]*$", text.strip()))
+
+
 def read_number(text: str) -> Exact:
     """Return the number that the text spells."""
     number = try_number(text)

@@ -14,7 +14,7 @@ from guesscost.core.amounts import Exact, decimal_places, show, simplest
 from guesscost.core.curves import Curve, first_where, polynomial
 from guesscost.core.series import Series
 from guesscost.errors import InputError, LimitError, option, quoted
-from guesscost.inputs.numbers.parsing import read_amount, try_number
+from guesscost.inputs.numbers.parsing import has_decimals, read_amount, try_number
 from guesscost.inputs.numbers.quantities import Notation, notation_of
 from guesscost.inputs.numbers.widths import Width
 from guesscost.inputs.values.kinds import Values
@@ -89,6 +89,7 @@ def grid_of(first: str, last: str, step: object, tolerance: object) -> Grid:
         raise InputError(f"{quoted(first)} is no decimal in the step's unit; write it in that unit")
     is_whole = isinstance(low, int) and (bool(notation.word) or isinstance(high, int))
     if step is None and tolerance is not None:
+        is_whole &= not (has_decimals(first) or (has_decimals(last) and not notation.word))
         if notation.unit.kind == "bytes" and not is_whole:
             _suggest_a_whole_unit(first, last, low, notation)
         return _real(low, high, notation, is_whole, Width(tolerance, "tolerance", notation.read))
@@ -110,7 +111,7 @@ def _suggest_a_whole_unit(first: str, last: str, low: Exact, notation: Notation)
     if smaller := notation.next_smaller():
         whole = smaller.text(max(round(low * notation.unit.scale / smaller.unit.scale), 1))
         note(
-            f"{first} is not whole, so the probe gets sizes with decimals, which many programs "
+            f"{first} has decimals, so the probe gets sizes with decimals, which many programs "
             f"refuse; for whole ones, write {whole}..{last}"
         )
 

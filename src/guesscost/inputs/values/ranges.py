@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from guesscost.core.amounts import Exact, to_exact
 from guesscost.core.series import MOST_LISTED
 from guesscost.errors import InputError, on_command_line, option, quoted
-from guesscost.inputs.numbers.parsing import VALUE_DIGITS, read_amount, read_range, try_number
+from guesscost.inputs.numbers.parsing import (
+    VALUE_DIGITS,
+    has_decimals,
+    read_amount,
+    read_range,
+    try_number,
+)
 from guesscost.inputs.values.kinds import Stepped, Values
 from guesscost.notes import note
 
@@ -19,7 +25,6 @@ ValuesLike: TypeAlias = int | str | Iterable[Any] | Values
 
 _DATES = r"(\d{4}-\d\d?-\d\d?) ?\.\. ?(\d{4}-\d\d?-\d\d?)"
 _BARE_DATE = r"((?:19|20)[0-9]{2})(0[1-9]|1[0-2])(0[1-9]|[12][0-9]|3[01])"
-_LOOKS_REAL = r"^0\.\.1$|\d\.0+(\.\.|$)"  # Such as 0..1 or 1.0..5.0.
 _VERSION = r"v\d+(\.\d+)*|v?\d+\.\d+\.\d+([-+a-z].*)?"
 _MAY_BE_VERSIONS = r"([0-9]{1,4})\.([0-9]{1,2})\.\.([0-9]{1,4})\.([0-9]{1,2})"
 _BARE_DATES = rf"{_BARE_DATE}\.\.{_BARE_DATE}"
@@ -55,8 +60,8 @@ def to_values(
         if labels is None and (days := re.fullmatch(_BARE_DATES, given)):
             form = "{}-{}-{}..{}-{}-{}".format(*days.groups())
             note(f"took {given} as whole numbers; for days, write {form}")
-        if step is None and tolerance is not None and re.search(_LOOKS_REAL, given):
-            note(f"took {given} as whole numbers; for decimals, give a {option('step')} like 0.01")
+        if step is None and tolerance is not None and given == "0..1":
+            note("took 0..1 as whole numbers; for decimals, write 0.0..1.0")
     return _as_labels(values) if labels else values
 
 
@@ -99,6 +104,7 @@ def grid_ends(given: object, step: object, may_be_real: bool) -> tuple[str, str]
         has_unit &= any(end.strip()[-1:].isalpha() for end in (low, high))
         return (low, high) if has_unit and ".." in given else None
     is_whole = all(isinstance(end, int) for end in ends)
+    is_whole &= not (has_decimals(low) or has_decimals(high))
     is_real = may_be_real and step is None and ".." in given and not is_whole
     return (low, high) if by_ratio or is_real else None
 
