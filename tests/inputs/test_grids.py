@@ -189,3 +189,20 @@ def test_a_wide_range_from_zero_is_fine_near_zero(span, limit, expected):
     result = find_threshold(lambda x: float(str(x).rstrip("sM")) <= limit, span, confirm=0)
     assert sides_of(result) == expected
     assert len(result.probes) <= 20
+
+
+@pytest.mark.parametrize(
+    ("span", "limit", "expected"),
+    [
+        ("1000.0..1010.0", 1003.33, (1003.3, 1003.4)),
+        ("-100.5..-99.5", -100.1234, (-100.13, -100.12)),
+        ("0.99..0.9999", 0.99777, (0.99775, 0.9978)),
+    ],
+)
+def test_a_narrow_range_gets_a_finer_tolerance(span, limit, expected):
+    assert sides_of(find_threshold(lambda x: x <= limit, span)) == expected
+
+
+def test_the_tolerance_in_force_is_named():
+    done = cli("run", "1000.0..1010.0", stdin="q\n", code=1)
+    assert "to within 0.01%" in done.stdout + done.stderr

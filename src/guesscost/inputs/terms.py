@@ -13,7 +13,7 @@ from guesscost.errors import InputError, option, quoted
 from guesscost.inputs.costs import Cost, require_listable, to_series
 from guesscost.inputs.points import Points
 from guesscost.inputs.statement import Statement
-from guesscost.inputs.values.kinds import Values
+from guesscost.inputs.values.kinds import Tolerance, Values
 from guesscost.inputs.values.ranges import ValuesLike, to_values
 from guesscost.notes import held, note
 
@@ -37,7 +37,7 @@ class Source(NamedTuple):
     table: Any = None
     value_column: str | int | None = None
     cost_column: str | int | None = None
-    tolerance: Number = None  # Of a real search, which alone can take a range of real numbers.
+    tolerance: Number | Tolerance = None  # Of a real search, which alone can take a real range.
 
 
 class Terms:

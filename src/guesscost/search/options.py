@@ -29,7 +29,6 @@ CONFIDENCE = 0.95
 GRACE = 5  # Seconds.
 MIN_SHIFT = "5%"
 MAX_SKIPS = 32
-REAL_TOLERANCE = "1%"
 
 _for_values = partial(declare, only="values")
 _for_commits = partial(declare, only="commits")

@@ -12,7 +12,7 @@ from guesscost.inputs.values.kinds import Values
 from guesscost.inputs.values.stretches import Stretches, skipped_values
 from guesscost.notes import note
 from guesscost.search.direction import HIGH_PASSES, LOW_PASSES
-from guesscost.search.options import CONFIDENCE, MIN_SHIFT, REAL_TOLERANCE, Options
+from guesscost.search.options import CONFIDENCE, MIN_SHIFT, Options
 from guesscost.verdicts.judge import Judge
 
 MOST_JOBS = 128
@@ -65,9 +65,7 @@ class Settings:
 
     def _read_widths(self, options: Options) -> None:
         """Read the tolerance and the margin."""
-        tolerance = options.tolerance
-        if tolerance is None and self._values.spacing:
-            tolerance = REAL_TOLERANCE
+        tolerance = self._values.tolerance or options.tolerance
         self.tolerance = self._width(tolerance, "tolerance")
         self.margin = None if options.margin is None else self._width(options.margin, "margin")
 

@@ -14,13 +14,14 @@ from guesscost.inputs.costs import Cost
 from guesscost.inputs.numbers.quantities import split_unit
 from guesscost.inputs.statement import Statement
 from guesscost.inputs.terms import Source, Terms, threshold_answers
+from guesscost.inputs.values.kinds import Tolerance
 from guesscost.inputs.values.mixtures import Mixtures
 from guesscost.inputs.values.ranges import grid_ends
 from guesscost.journal.retractions import Retraction, are_edits_on
 from guesscost.notes import held, note
 from guesscost.search.costs.models import CostModel, Priced, Sampled, Timed
 from guesscost.search.lookahead import Lookahead
-from guesscost.search.options import CONFIDENCE, REAL_TOLERANCE, Options
+from guesscost.search.options import CONFIDENCE, Options
 from guesscost.search.priors import LOG_TAIL, OPEN_TAIL, UNIFORM_TAIL, PowerLaw, Prior
 from guesscost.search.settings import Settings
 from guesscost.solvers.planning import BudgetTooLowError, Solved, check_aims, plan_for
@@ -137,7 +138,7 @@ def _with_prices(options: Options, graph: Graph | None, likely: Graph | None) ->
     answers = threshold_answers(options.passing)
     check_aims(options.objective, options.method)
     table = options.costs, options.value_column, options.cost_column
-    tolerance = REAL_TOLERANCE if options.tolerance is None else options.tolerance
+    tolerance = Tolerance.USUAL if options.tolerance is None else options.tolerance
     source = Source(options.values, options.step, options.labels, *table, tolerance)
     is_open = isinstance(source.values, str) and source.values.endswith("..")
     if is_open:

@@ -10,18 +10,19 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import NamedTuple
 
-from guesscost.core.amounts import Exact, decimal_places, show, simplest
+from guesscost.core.amounts import Exact, Number, decimal_places, in_full, show, simplest
 from guesscost.core.curves import Curve, first_where, polynomial
 from guesscost.core.series import Series
 from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.inputs.numbers.parsing import has_decimals, read_amount, try_number
 from guesscost.inputs.numbers.quantities import Notation, notation_of
 from guesscost.inputs.numbers.widths import Width
-from guesscost.inputs.values.kinds import Values
+from guesscost.inputs.values.kinds import Tolerance, Values
 from guesscost.notes import note
 
 MOST_BY_RATIO = 10_000
 MOST_IN_A_LIST = 20_000  # A larger grid is held as a curve.
+USUAL = Fraction(1, 100)  # Of a value: the tolerance, unless one is given.
 FINEST = Fraction(1, 10**14)  # Of a value. Floats could not tell a finer grid's numbers apart.
 # Closer to zero than this, steps get no finer. In a range narrower than 1, it is a share of that.
 NEAR_ZERO = Fraction(1, 1000)
@@ -73,7 +74,7 @@ class Grid(Values):
         return f"use a larger {option('step')} or a narrower range"
 
 
-def grid_of(first: str, last: str, step: object, tolerance: object) -> Grid:
+def grid_of(first: str, last: str, step: object, tolerance: Number | Tolerance) -> Grid:
     """Return the grid from `first` to `last`.
 
     Without a step or a tolerance, it has every whole number of the unit.
@@ -92,7 +93,10 @@ def grid_of(first: str, last: str, step: object, tolerance: object) -> Grid:
         is_whole &= not (has_decimals(first) or (has_decimals(last) and not notation.word))
         if notation.unit.kind == "bytes" and not is_whole:
             _suggest_a_whole_unit(first, last, low, notation)
-        return _real(low, high, notation, is_whole, Width(tolerance, "tolerance", notation.read))
+        given = _usual_tolerance(low, high) if isinstance(tolerance, Tolerance) else tolerance
+        grid = _real(low, high, notation, is_whole, Width(given, "tolerance", notation.read))
+        grid.tolerance = given
+        return grid
     if isinstance(step, str) and step.startswith("x"):
         runs = list(map(Run, _by_ratio(low, high, step, is_whole)))
         is_whole = all(isinstance(run.first, int) for run in runs)
@@ -104,6 +108,16 @@ def grid_of(first: str, last: str, step: object, tolerance: object) -> Grid:
         raise InputError(f"{option('step')} is {quoted(step)}; give a decimal above zero")
     run = Run(low, size, (high - low) // size + 1)
     return Grid([run], notation, is_whole, f" in steps of {notation.text(size)}")
+
+
+def _usual_tolerance(low: Exact, high: Exact) -> str:
+    """Return 1%, or the power of ten below it that fits ten times into a narrow range.
+
+    >>> _usual_tolerance(1, 2), _usual_tolerance(1000, 1020)
+    ('1%', '0.1%')
+    """
+    width = Fraction(high - low, max(-low, high)) if low < high else Fraction(1)
+    return f"{in_full(100 * _power_below(min(max(width / 10, FINEST), USUAL), 10))}%"
 
 
 def _suggest_a_whole_unit(first: str, last: str, low: Exact, notation: Notation) -> None:

@@ -3,14 +3,21 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from enum import Enum, auto
 from fractions import Fraction
 from typing import Any, Literal
 
-from guesscost.core.amounts import Exact, decimal_places, show, to_decimal
+from guesscost.core.amounts import Exact, Number, decimal_places, show, to_decimal
 from guesscost.core.curves import first_where
 from guesscost.core.series import Series
 from guesscost.errors import InputError, LimitError, option, quoted
 from guesscost.inputs.numbers.parsing import VALUE_DIGITS, number_in
+
+
+class Tolerance(Enum):
+    """What stands for the tolerance of a real range, if the user gives none."""
+
+    USUAL = auto()
 
 
 class Values(ABC):
@@ -20,6 +27,7 @@ class Values(ABC):
     numeric: bool
     x: Series  # What a formula sees: the number itself, or a label's position from 1.
     spacing: Literal["ratio", "difference"] | None = None  # How a real range is searched.
+    tolerance: Number = None  # To which a real range is searched.
     steps = ""  # Words on how they are spaced, to follow the span.
     are_versions = False
     given_at: Sequence[int] | None = None  # Each one's place in the user's list, if that differs.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Set
 from itertools import chain, islice, product
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from guesscost.core.amounts import Exact, to_exact
+from guesscost.core.amounts import Exact, Number, to_exact
 from guesscost.core.series import MOST_LISTED
 from guesscost.errors import InputError, on_command_line, option, quoted
 from guesscost.inputs.numbers.parsing import (
@@ -15,7 +15,7 @@ from guesscost.inputs.numbers.parsing import (
     read_range,
     try_number,
 )
-from guesscost.inputs.values.kinds import Stepped, Values
+from guesscost.inputs.values.kinds import Stepped, Tolerance, Values
 from guesscost.notes import note
 
 if TYPE_CHECKING:
@@ -31,7 +31,10 @@ _BARE_DATES = rf"{_BARE_DATE}\.\.{_BARE_DATE}"
 
 
 def to_values(
-    given: object, step: object = None, labels: bool | None = None, tolerance: object = None
+    given: object,
+    step: object = None,
+    labels: bool | None = None,
+    tolerance: Number | Tolerance = None,
 ) -> Values:
     """Make values from N, 'LO..HI', a range or a list; with a step, every step-th of them.
 

@@ -10,7 +10,6 @@ from guesscost.explaining.documents import summary_document
 from guesscost.explaining.summary import Costs, Summary
 from guesscost.explaining.summary_text import gap_words
 from guesscost.search.answers.answer import Answer
-from guesscost.search.options import REAL_TOLERANCE
 from guesscost.search.progress import Progress
 from guesscost.search.snapshot import Snapshot
 from guesscost.search.spec import Spec
@@ -28,7 +27,7 @@ def range_words(spec: Spec) -> str:
         how = "by ratio" if values.spacing == "ratio" else "evenly"
         words += f" {how}" if not values.steps else f", {how}"
     if values.spacing or settings.tolerance.amount:
-        words += f", to within {spec.options.tolerance or REAL_TOLERANCE}"
+        words += f", to within {values.tolerance or spec.options.tolerance}"
     return words
 
 
