@@ -99,7 +99,22 @@ class Settings:
         if lo == hi or lo == 0 or hi == self._values.count or not self.tolerance.amount:
             return lo == hi
         low, high = self._values.number(lo - 1), self._values.number(hi)
-        return high - low <= self.tolerance.at(min(abs(low), abs(high)))
+        return high - low <= self._tolerance_at(min(abs(low), abs(high)))
+
+    def beside(self, index: int, step: int) -> int:
+        """Return the next value up (1) or down (-1); in a fine range, a round one that is near."""
+        values = self._values
+        if not values.is_fine:
+            return index + step
+        width = self._tolerance_at(values.number(index))
+        near = self._floor(values.number(index) + step * width * Fraction(2, 3))
+        near = values.rounded(max(near, 0), width / 4, width / 4)
+        return max(near, index + 1) if step > 0 else min(near, index - 1)
+
+    def rounded(self, index: int, step: int) -> int:
+        """Return a round value from this one up (1) or down (-1), within the tolerance."""
+        width = self._tolerance_at(self._values.number(index))
+        return self._values.rounded(index, width * (step < 0), width * (step > 0))
 
     def enough(self, index: int) -> int:
         """Return how many outcomes near this value the tolerance leaves untold."""
@@ -109,7 +124,7 @@ class Settings:
     def ceiling(self, highest_pass: int | None) -> int:
         """Return the highest index that an open range may probe: at least the next testable one."""
         values, base = self._values, (self.start or 0) if highest_pass is None else highest_pass
-        most = self.grown(base, GROWTH)
+        most = self.rounded(self.grown(base, GROWTH), -1)
         return next(self.skipped.upwards(max(most, base + 1), values.count), values.count - 1)
 
     def grown(self, index: int, factor: int) -> int:
@@ -133,6 +148,9 @@ class Settings:
         inside = self._floor(number - width), self._values.count_below(number + width)
         index, _ = self.direction.passing_first(*inside)
         return index if 0 <= index < self._values.count else None
+
+    def _tolerance_at(self, number: Fraction) -> Fraction:
+        return self.tolerance.at(max(abs(number), Fraction(self._values.near_zero)))
 
     def _width(self, given: Number, name: str) -> Width:
         width = Width(given, name, self._values.read)

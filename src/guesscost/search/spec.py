@@ -138,7 +138,8 @@ def _with_prices(options: Options, graph: Graph | None, likely: Graph | None) ->
     answers = threshold_answers(options.passing)
     check_aims(options.objective, options.method)
     table = options.costs, options.value_column, options.cost_column
-    tolerance = Tolerance.USUAL if options.tolerance is None else options.tolerance
+    usual = Tolerance.ADAPTIVE if options.seeks_the_best and not options.labels else Tolerance.USUAL
+    tolerance = usual if options.tolerance is None else options.tolerance
     source = Source(options.values, options.step, options.labels, *table, tolerance)
     is_open = isinstance(source.values, str) and source.values.endswith("..")
     if is_open:

@@ -23,6 +23,7 @@ from guesscost.notes import note
 MOST_BY_RATIO = 10_000
 MOST_IN_A_LIST = 20_000  # A larger grid is held as a curve.
 USUAL = Fraction(1, 100)  # Of a value: the tolerance, unless one is given.
+FINER = 10_000  # A fine grid has so many steps to the tolerance.
 FINEST = Fraction(1, 10**14)  # Of a value. Floats could not tell a finer grid's numbers apart.
 # Closer to zero than this, steps get no finer. In a range narrower than 1, it is a share of that.
 NEAR_ZERO = Fraction(1, 1000)
@@ -70,6 +71,19 @@ class Grid(Values):
     def read(self, value: object) -> Exact | None:
         return self._notation.read(value)
 
+    def rounded(self, index: int, down: Exact, up: Exact) -> int:
+        if not self.is_fine:
+            return index
+        number, base = self.number(index), _base(self._notation, self._is_whole)
+        place = Fraction(_power_below(abs(number) + down + up or 1, base))
+        while True:
+            below = number // place * place
+            near = [x for x in (below, below + place) if number - down <= x <= number + up]
+            if near:
+                nearest = min(near, key=lambda x: abs(x - number))
+                return min(self.count_below(nearest), self.count - 1)
+            place /= base
+
     def coarser(self, most: int) -> str:
         return f"use a larger {option('step')} or a narrower range"
 
@@ -93,10 +107,7 @@ def grid_of(first: str, last: str, step: object, tolerance: Number | Tolerance) 
         is_whole &= not (has_decimals(first) or (has_decimals(last) and not notation.word))
         if notation.unit.kind == "bytes" and not is_whole:
             _suggest_a_whole_unit(first, last, low, notation)
-        given = _usual_tolerance(low, high) if isinstance(tolerance, Tolerance) else tolerance
-        grid = _real(low, high, notation, is_whole, Width(given, "tolerance", notation.read))
-        grid.tolerance = given
-        return grid
+        return _to_a_tolerance(low, high, notation, is_whole, tolerance)
     if isinstance(step, str) and step.startswith("x"):
         runs = list(map(Run, _by_ratio(low, high, step, is_whole)))
         is_whole = all(isinstance(run.first, int) for run in runs)
@@ -108,6 +119,18 @@ def grid_of(first: str, last: str, step: object, tolerance: Number | Tolerance) 
         raise InputError(f"{option('step')} is {quoted(step)}; give a decimal above zero")
     run = Run(low, size, (high - low) // size + 1)
     return Grid([run], notation, is_whole, f" in steps of {notation.text(size)}")
+
+
+def _to_a_tolerance(
+    low: Exact, high: Exact, notation: Notation, is_whole: bool, tolerance: Number | Tolerance
+) -> Grid:
+    given = _usual_tolerance(low, high) if isinstance(tolerance, Tolerance) else tolerance
+    step, is_fine = Width(given, "tolerance", notation.read), tolerance is Tolerance.ADAPTIVE
+    if is_fine:
+        step.amount = max(step.amount / FINER, 100 * FINEST)  # It is a percentage.
+    grid = _real(low, high, notation, is_whole, step)
+    grid.tolerance, grid.is_fine = given, is_fine
+    return grid
 
 
 def _usual_tolerance(low: Exact, high: Exact) -> str:
@@ -167,7 +190,7 @@ def _by_ratio(low: Exact, high: Exact, step: str, is_whole: bool) -> Iterator[Ex
 
 def _real(low: Exact, high: Exact, notation: Notation, is_whole: bool, tolerance: Width) -> Grid:
     least = 0 if low > 0 or high < 0 else min(high - low, 1) * NEAR_ZERO
-    is_binary = is_whole and notation.unit.kind == "bytes" and notation.unit.scale % 1000 != 0
+    is_binary = _base(notation, is_whole) == 2
     largest = Fraction(max(-low, high))
     if not is_whole and largest and tolerance.at(largest) < largest * FINEST:
         raise InputError(f"{option('tolerance')} is too fine for real numbers; give one like 0.1%")
@@ -186,7 +209,14 @@ def _real(low: Exact, high: Exact, notation: Notation, is_whole: bool, tolerance
     runs += [*_between(max(low, 0), high, step_at), Run(high)] if low < high else []
     grid = Grid(runs, notation, is_whole, f" in whole {notation.word}" if is_whole else "")
     grid.spacing = "ratio" if 0 < 10 * low <= high else "difference"
+    grid.near_zero, grid.is_whole = least, is_whole
     return grid
+
+
+def _base(notation: Notation, is_whole: bool) -> int:
+    """Return the number whose powers are round in this notation."""
+    is_binary = is_whole and notation.unit.kind == "bytes" and notation.unit.scale % 1000 != 0
+    return 2 if is_binary else 10
 
 
 def _between(low: Exact, high: Exact, step_at: Callable[[Exact], Exact]) -> Iterator[Run]:

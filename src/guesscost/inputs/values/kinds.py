@@ -18,6 +18,7 @@ class Tolerance(Enum):
     """What stands for the tolerance of a real range, if the user gives none."""
 
     USUAL = auto()
+    ADAPTIVE = auto()  # The same, on a far finer grid, so that a search can go on where it must.
 
 
 class Values(ABC):
@@ -28,6 +29,9 @@ class Values(ABC):
     x: Series  # What a formula sees: the number itself, or a label's position from 1.
     spacing: Literal["ratio", "difference"] | None = None  # How a real range is searched.
     tolerance: Number = None  # To which a real range is searched.
+    is_fine = False  # Whether its values lie much closer together than that.
+    near_zero: Exact = 0  # Up to this size, a relative tolerance is as wide as at this size.
+    is_whole = False  # Whether these are whole numbers, because no other step was given.
     steps = ""  # Words on how they are spaced, to follow the span.
     are_versions = False
     given_at: Sequence[int] | None = None  # Each one's place in the user's list, if that differs.
@@ -76,6 +80,10 @@ class Values(ABC):
         """Count the values that are less than this number. Labels go by position, from 1."""
         return first_where(0, self.count, lambda index: self.number(index) >= number)
 
+    def rounded(self, index: int, down: Exact, up: Exact) -> int:
+        """Return the roundest value within these distances of one, if the range is fine."""
+        return index
+
     def locate(self, value: object) -> tuple[int, int] | None:
         """Return how many values lie below this one, and how many up to it.
 
@@ -116,6 +124,7 @@ class Stepped(Values):
             remedy = "give an N of at least 1, or LO..HI with LO first" if low == 1 else swapped
             raise InputError(f"the range {show(low)}..{show(high)} is empty; {remedy}")
         self.low, self.step = low, step
+        self.is_whole = step == 1 and isinstance(low, int)
         self.count = (high - low) // step + 1
         if max(-low, high, self.count - 1) > 10**VALUE_DIGITS:
             raise LimitError(f"the range is past the limit; keep it within 1e{VALUE_DIGITS}")

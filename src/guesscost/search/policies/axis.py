@@ -1,6 +1,7 @@
 """Where values lie between two ends, as a curve through their readings sees them."""
 
 import math
+from fractions import Fraction
 
 from guesscost.core.curves import first_where
 from guesscost.inputs.values.kinds import Values
@@ -10,6 +11,7 @@ from guesscost.search.spec import Spec
 # On a scale of logarithms, 128..256 would get no more room than 1..2. So the high end is stretched,
 # by e to this power.
 STRETCH = 0.7
+SLACK = Fraction(1, 5)  # Of its distance to the nearer neighbour: how far a value may be rounded.
 MOST_UNORDERED = 32
 
 
@@ -23,7 +25,7 @@ class Axis:
     """Places from 0 to 1. Sizes go by ratio; labels, and numbers around zero, by difference."""
 
     def __init__(self, values: Values, first: int, last: int, stretch: float = STRETCH) -> None:
-        self.first, self.last, self._sizes = first, last, Sizes(values)
+        self.first, self.last, self._values, self._sizes = first, last, values, Sizes(values)
         self._is_by_ratio = values.numeric and values.x[0] >= 0 and values.spacing != "difference"
         self._length = self._distance(last)
         self._stretch = min(stretch, self._length) if self._is_by_ratio else 0
@@ -40,12 +42,29 @@ class Axis:
         above = first_where(self.first, self.last, lambda index: self.place(index) >= place)
         return min(max(above - 1, self.first), above, key=lambda at: abs(self.place(at) - place))
 
+    def about(self, place: float) -> int:
+        """Return a round value near this place."""
+        return self.rounded(self.nearest(place), self.first, self.last)
+
+    def spread(self, count: int) -> list[int]:
+        """Return so many round values, about evenly placed from end to end."""
+        even = [self.nearest(step / (count - 1)) for step in range(count)]
+        inner = [self.rounded(even[at], even[at - 1], even[at + 1]) for at in range(1, count - 1)]
+        return [self.first, *inner, self.last]
+
     def between(self, low: int, high: int, share: float = 0.5) -> int:
         """Return the value at this share of the way between two that are no neighbours."""
         start, end = self.place(low), self.place(high)
         if start == end:  # Floats cannot tell them apart.
             return (low + high) // 2
-        return min(max(self.nearest(start + share * (end - start)), low + 1), high - 1)
+        wanted = self.nearest(start + share * (end - start))
+        return self.rounded(min(max(wanted, low + 1), high - 1), low, high)
+
+    def rounded(self, index: int, low: int, high: int) -> int:
+        """Return a round value near one that lies between two others."""
+        number = self._values.number
+        slack = SLACK * min(number(index) - number(low), number(high) - number(index))
+        return self._values.rounded(index, slack, slack)
 
     def _distance(self, index: int) -> float:
         origin = self._sizes[self.first]

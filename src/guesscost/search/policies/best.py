@@ -8,7 +8,7 @@ from guesscost.search import endings
 from guesscost.search.answers.curves import Best
 from guesscost.search.endings import Ending
 from guesscost.search.excesses import is_too_close
-from guesscost.search.policies.gains import Gains
+from guesscost.search.policies.gains import Gains, Scale
 from guesscost.search.policies.on_a_curve import OnACurve
 from guesscost.search.policies.peak import towards_the_peak
 from guesscost.search.policies.safe import SafeValue
@@ -118,7 +118,10 @@ class Optimizing(OnACurve[Best]):
             for at in self.observations.counts
             if at not in gains.holes
         }
-        step = towards_the_peak(self.spec, levels, self._last(), self.testable)
+        # Where readings jump about, a finer search would only chase luck.
+        share = (self.settings.min_shift or 0) / 2
+        enough = math.inf if gains.dips(share) else share * Scale(gains).unit
+        step = towards_the_peak(self.spec, levels, self._last(), self.testable, enough)
         return [] if step is None else [step]
 
     def _stands_alone(self) -> bool:

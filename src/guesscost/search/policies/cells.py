@@ -18,25 +18,24 @@ DRAWS, MOST_DRAWS = 1000, 20_000
 
 
 class Cells:
-    """Values up to `last`: some evenly spread, the tested ones, and one in each gap `to_split`."""
+    """Values on an axis: some evenly spread, the tested ones, and a few in each gap `to_split`."""
 
     def __init__(
         self,
         spec: Spec,
         tested: Iterable[int],
         testable: Testable,
-        last: int,
+        axis: Axis,
         to_split: Iterable[tuple[int, int]],
     ) -> None:
         self._spec, self.testable, settings = spec, testable, spec.settings
         wanted_draws = round(20 / (1 - (settings.confidence or 0)))
-        self.draws, first = min(max(DRAWS, wanted_draws), MOST_DRAWS), settings.outermost[0]
-        self.axis = axis = Axis(spec.statement.values, first, last)
-        spread = map(axis.nearest, np.linspace(0, 1, EVENLY))
-        wanted = {*(range(first, last + 1) if last - first < EVENLY else spread)}
-        gaps = [(low, high) for low, high in to_split if not settings.is_narrow(low + 1, high)]
-        wanted.update(axis.between(*gap, share) for gap in gaps for share in SPLITS)
-        wanted.update(at for low, high in settings.skipped.spans[:EVENLY] for at in (low - 1, high))
+        self.draws = min(max(DRAWS, wanted_draws), MOST_DRAWS)
+        self.axis, first, last = axis, axis.first, axis.last
+        wanted = {*(range(first, last + 1) if last - first < EVENLY else axis.spread(EVENLY))}
+        wanted.update(axis.between(*gap, share) for gap in to_split for share in SPLITS)
+        for low, high in settings.skipped.spans[:EVENLY]:
+            wanted.update([settings.beside(low, -1), settings.beside(high - 1, 1)])
         usable = [at for at in wanted if first <= at <= last and at in self.testable]
         self.indexes = sorted({*usable, *tested})
         self.places = np.array(list(map(axis.place, self.indexes)))

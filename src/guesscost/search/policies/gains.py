@@ -10,6 +10,7 @@ from guesscost.search.spec import Spec
 from guesscost.verdicts.events import Ended
 
 FIRST_RUNS = 3  # They show what size of reading is usual.
+NEAR_THE_BEST = 1.5  # As a level. Further down, as where training diverges, dips do not matter.
 
 
 class Gains:
@@ -41,6 +42,14 @@ class Gains:
 
     def leader(self) -> int:
         return max(self.contenders, key=lambda at: median(self.by_value[at]))
+
+    def dips(self, enough: float) -> int:
+        """Count the values near the best whose tested neighbours are both `enough` higher."""
+        scale, dips = Scale(self), 0
+        levels = [scale.level(self.by_value[at][0]) for at in sorted(self.contenders)]
+        for at in range(1, len(levels) - 1):
+            dips += min(levels[at - 1], levels[at + 1]) > max(levels[at] + enough, -NEAR_THE_BEST)
+        return dips
 
     def _leader_stands_alone(self, tested: list[int]) -> bool:
         place = tested.index(self.leader())

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from itertools import pairwise
 
+from guesscost.inputs.values.kinds import Values
 from guesscost.search.policies.axis import Axis
 from guesscost.search.policies.testable import Testable
 from guesscost.search.spec import Spec
@@ -13,18 +14,27 @@ ENOUGH_TIES = 4  # Fewer equal levels may lie on both sides of a higher one.
 
 
 def towards_the_peak(
-    spec: Spec, levels: Mapping[int, float], last: int, testable: Testable
+    spec: Spec, levels: Mapping[int, float], last: int, testable: Testable, enough: float = math.inf
 ) -> int | None:
     """Return a value up to `last` that may be higher than all `levels`. None if there is none.
 
     The levels are in the order of their probes. With one peak, a higher value can only lie in a gap
-    beside one of the highest.
+    beside one of the highest. A fine range is searched past its tolerance, if that may gain over
+    `enough`.
     """
-    (below, *tops, above), is_narrow = _bracket(levels, last), spec.settings.is_narrow
-    axis = Axis(spec.statement.values, max(below, 0), min(above, last))
+    values, settings = spec.statement.values, spec.settings
+    below, *tops, above = _bracket(levels, last)
+    axis = Axis(values, max(below, 0), min(above, last))
+
+    def is_open(low: int, high: int) -> bool:
+        if not settings.is_narrow(low + 1, high):
+            return True
+        has_room = values.is_fine and high - low > 1
+        return has_room and _likely_gain(values, levels, low, high) > enough
+
     gaps = list(pairwise([below, *tops, above]))
     gaps = [gaps[0], gaps[-1]] if len(tops) >= ENOUGH_TIES else gaps
-    gaps = [(low, high) for low, high in gaps if not is_narrow(low + 1, high)]
+    gaps = [gap for gap in gaps if is_open(*gap)]
 
     def width(gap: tuple[int, int]) -> float:
         return axis.place(min(gap[1], last)) - axis.place(max(gap[0], 0))
@@ -42,10 +52,34 @@ def towards_the_peak(
     if len(tops) == 1 and (vertex := _vertex(axis, levels, last)) is not None:
         aims = [(vertex, gap) for gap in gaps if gap[0] <= vertex <= gap[1]] + aims
     for wanted, (low, high) in aims:
-        wanted = min(max(wanted, low + 1), high - 1)
+        if low >= 0 and high <= last:
+            # Readings that lie very close together would show no slope.
+            margin = max((high - low) // 10, 1)
+            lowest = min(settings.beside(low, 1), low + margin)
+            highest = max(settings.beside(high, -1), high - margin)
+            wanted = axis.rounded(min(max(wanted, lowest), highest), low, high)
         if (found := wanted if wanted in testable else testable.between(low, high)) is not None:
             return found
     return None
+
+
+def _likely_gain(values: Values, levels: Mapping[int, float], low: int, high: int) -> float:
+    """Return how far the level may rise in a gap between two tested values.
+
+    A peak inside it has a flank on each side, and the gentler one bounds its height. One flank is
+    the slope that leads up to the gap's higher end; for the other, the steepest of the rest.
+    """
+    order, higher = sorted(levels), max(low, high, key=levels.__getitem__)
+    nearby = order[max(order.index(low) - 1, 0) : order.index(high) + 2]
+    slopes = {
+        (a, b): abs(levels[b] - levels[a]) / (values.number(b) - values.number(a))
+        for a, b in pairwise(nearby)
+        if math.isfinite(levels[b] - levels[a])
+    }
+    leading = [slopes.pop(gap) for gap in list(slopes) if higher in gap and gap != (low, high)]
+    flanks = [max(each) for each in (leading, slopes.values()) if each]
+    width = float(values.number(high) - values.number(low))
+    return min(flanks, default=0) * width
 
 
 def _bracket(levels: Mapping[int, float], last: int) -> list[int]:

@@ -110,6 +110,8 @@ class Safety:
         index = self._axis.nearest(min(max(self._outwards * place, 0), 1))
         index -= self._outwards * (self._place(index) > place)
         skipped, count = self._settings.skipped, self._count
+        if index not in self._counts and 0 <= index < count:
+            index = self._settings.rounded(index, -self._outwards)
         inwards = skipped.upwards(max(index, 0), count)
         if self._outwards > 0:
             inwards = skipped.downwards(0, min(index + 1, count))

@@ -8,6 +8,7 @@ import numpy as np
 
 from guesscost.search.answers.curves import Best
 from guesscost.search.observations import Observations
+from guesscost.search.policies.axis import Axis
 from guesscost.search.policies.cells import Cells, Doubt
 from guesscost.search.policies.gains import Gains, Scale
 from guesscost.search.policies.testable import Testable
@@ -43,7 +44,8 @@ class Standings:
         self._spec, self._observations, self._gains = spec, observations, gains
         self._scale, self._enough = Scale(gains), math.log1p(spec.settings.min_shift or 0)
         runs = [(at, self._scale.level(gain)) for at, gain in gains.runs]
-        self._cells = cells = Cells(spec, observations.counts, testable, last, self._steep_gaps())
+        axis = Axis(spec.statement.values, spec.settings.outermost[0], last)
+        self._cells = cells = Cells(spec, observations.counts, testable, axis, self._steep_gaps())
         curves = cells.curves(runs)
         allowed = self._allowed(may_win) & self._drawn_passes(len(curves.levels))
         tops = np.where(allowed, curves.levels, -np.inf).max(axis=1, keepdims=True)
@@ -133,10 +135,14 @@ class Standings:
         """Return the gaps near the top across which the level changes by more than is enough."""
         levels = {at: self._scale.level(median(x)) for at, x in self._gains.by_value.items()}
         steep = []
-        for gap in pairwise(sorted(self._observations.counts)):
-            lower, higher = sorted(levels.get(at, -math.inf) for at in gap)
-            if higher > -NEAR and higher - lower > self._enough:
-                steep.append(gap)
+        # With exact readings, the way to the peak settles the narrow gaps.
+        goes_finer = self._spec.statement.values.is_fine and not self._gains.are_exact
+        for low, high in pairwise(sorted(self._observations.counts)):
+            lower, higher = sorted(levels.get(at, -math.inf) for at in (low, high))
+            is_wide = not self._spec.settings.is_narrow(low + 1, high)
+            has_room = is_wide or (goes_finer and high - low > 1 and lower > -math.inf)
+            if has_room and higher > -NEAR and higher - lower > self._enough:
+                steep.append((low, high))
         return steep
 
     def _allowed(self, may_win: range) -> Array:

@@ -38,7 +38,7 @@ class Survey:
         if is_unordered(self._spec) or self._values.count <= FEW:
             wanted += range(self._values.count)
         elif settings.outermost and not settings.is_open:
-            wanted += map(self._axis().nearest, FIRST_PLACES)
+            wanted += map(self._axis().about, FIRST_PLACES)
         wanted += self._observations.with_outcome("pass")  # One that was given has no reading.
         unread = [at for at in wanted if at not in gains.by_value and at not in gains.ruled_out]
         return [at for at in dict.fromkeys(unread) if at in self._testable]
@@ -83,17 +83,18 @@ class Survey:
         )
         wanted: list[int] = []
         if below and (best.low == min(passes) or self._gains.holes):
-            wanted += [*self._past(max(below), settings.outermost[0], -1), min(passes) + 1]
+            end = settings.outermost[0]
+            wanted += [*self._past(max(below), end, -1), settings.beside(min(passes), 1)]
         if above and (best.high == max(passes) or self._gains.holes):
             end = settings.ceiling(min(above)) if settings.is_open else settings.outermost[-1]
-            wanted += [*self._past(min(above), end, 1), max(passes) - 1]
+            wanted += [*self._past(min(above), end, 1), settings.beside(max(passes), -1)]
         return self._observations.untried(x for x in wanted if 0 <= x < self._values.count)[:1]
 
     def _past(self, wall: int, end: int, step: int) -> list[int]:
-        beyond = range(wall + step, end + step, step)
+        beyond = range(self._settings.beside(wall, step), end + step, step)
         if not beyond:
             return []
-        middle = Axis(self._values, *sorted((wall, end))).nearest(0.5)
+        middle = Axis(self._values, *sorted((wall, end))).about(0.5)
         outer_half = range(middle, end, step)
         has_one_far = any(at in outer_half for at in self._tried)
         has_one_past_the_end = any((at - end) * step > 0 for at in self._tried)

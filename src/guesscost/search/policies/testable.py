@@ -3,6 +3,7 @@
 from itertools import islice, pairwise
 
 from guesscost.search.observations import Observations
+from guesscost.search.policies.axis import Axis
 from guesscost.search.spec import Spec
 
 
@@ -14,7 +15,7 @@ class Testable:
 
     def __init__(self, spec: Spec, observations: Observations, patience: int) -> None:
         self._settings, self._prior = spec.settings, spec.prior
-        self._count = spec.statement.values.count
+        self._values, self._count = spec.statement.values, spec.statement.values.count
         self._skips, self._judged = observations.skips, observations.counts
         self._patience = patience
         self.lacking: set[int] = set()  # Those that give a verdict, but not the metric sought.
@@ -54,19 +55,19 @@ class Testable:
         """
         if low == high or self._settings.is_narrow(low + 1, high):
             return None
-        skipped = self._settings.skipped
+        skipped, beside = self._settings.skipped, self._settings.beside
         marks = {*self._skips, *self.lacking}
         marks.update(at for a, b in skipped.spans for at in (a, b - 1))
         untestable = sorted(at for at in marks if low < at < high and at not in self)
         if not untestable:
             return self._prior.split(low + 1, high, share)
         neighbours = pairwise([low, *untestable, high])
-        gaps = [(a, b) for a, b in neighbours if b - a > 1 and a + 1 not in skipped]
+        gaps = [(a, b) for a, b in neighbours if b > beside(a, 1) and a + 1 not in skipped]
         if not gaps:
             return None
         # A gap beside a tested value is the likeliest to be testable.
         a, b = max(gaps, key=lambda gap: (low in gap or high in gap, gap[1] - gap[0]))
-        return (a + b) // 2
+        return Axis(self._values, a, b).rounded((a + b) // 2, a, b)
 
     def unread_ends(self, first: int, last: int, read: set[int]) -> list[int]:
         """Return what to probe so that both ends of a range have a reading.

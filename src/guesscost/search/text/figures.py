@@ -23,6 +23,8 @@ PRESENT = {"pass": "passes", "fail": "fails"}
 def range_words(spec: Spec) -> str:
     values, settings = spec.statement.values, spec.settings
     words = f"{values.text(0)}..{values.steps}" if settings.is_open else str(values)
+    if values.is_fine:  # How fine it goes is up to the readings.
+        return words if values.is_whole else f"{words} with decimals"
     if values.spacing:
         how = "by ratio" if values.spacing == "ratio" else "evenly"
         words += f" {how}" if not values.steps else f", {how}"

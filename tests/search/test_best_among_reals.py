@@ -1,0 +1,110 @@
+"""The best value where the range has decimals, or the peak is narrow."""
+
+import math
+import random
+import sys
+
+import pytest
+from conftest import cli
+
+from guesscost import Finder, find_best
+
+
+def noisy(curve, seed):
+    rng = random.Random(seed)
+    return lambda x: curve(x) * math.exp(rng.gauss(0, 0.05))
+
+
+def bowl(x):
+    return 1 + (x - 0.3) ** 2
+
+
+def by_decades(best):
+    return lambda x: 1 + 0.3 * math.log10((x + 1e-12) / best) ** 2
+
+
+def tried(result):
+    return [each.value for each in result.probes]
+
+
+def test_the_command_looks_between_zero_and_one():
+    probe = sys.executable, "-S", "-c", "print(1 + ({} - 0.3) ** 2)"
+    done = cli("run", "0.0..1.0", "--minimize", "--", *probe)
+    assert "Searching 0..1 with decimals for the lowest reading." in done.stderr
+    assert "Found: 0.3 is best, at 1." in done.stdout
+
+
+# The least of each curve is 1.
+@pytest.mark.parametrize(
+    ("values", "curve"),
+    [
+        ("100.5..101.5", lambda x: 1 + 10 * (x - 100.75) ** 2),
+        ("0.9..0.9999", lambda x: 1 + math.log10((1 - x) / 0.002) ** 2),
+        ("0.9..0.9999", lambda x: 1 + math.log10((1 - x) / 0.0007) ** 2),
+        ("0.0..0.5", by_decades(2e-6)),
+        ("0.0..", by_decades(700)),
+        ("-0.5..", bowl),
+        ("0.01..0.99", lambda x: 1 + 1000 * abs(x - 0.61234)),
+        ("1k..64M", lambda x: 1 + abs(int(x[:-1]) - 30_001) / 100),
+    ],
+)
+def test_exact_readings_are_followed_as_finely_as_it_pays(values, curve):
+    result = find_best(curve, values)
+    assert result.status == "found"
+    assert result.best.reading <= 1.03
+    assert len(result.probes) <= 32
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(20))
+def test_no_value_of_a_sweep_is_much_better(seed):
+    rng = random.Random(seed)
+    top, power = rng.uniform(0.02, 0.98), rng.choice([1, 2])
+    left, right = (10 ** rng.uniform(0, 3) for _ in "lr")
+
+    def curve(x):
+        return 1 + max(left * (top - x), right * (x - top)) ** power
+
+    least = min(curve(step / 100_000) for step in range(100_001))
+    assert find_best(curve, "0.0..1.0").best.reading <= 1.05 * least
+
+
+@pytest.mark.parametrize("past", [9, "fail"])
+def test_a_cliff_is_not_followed_past_the_tolerance(past):
+    result = find_best(lambda x: 2 - x if x <= 0.61234 else past, "0.0..1.0")
+    assert 0.606 <= result.best.value <= 0.61234
+    assert all(round(x, 3) == x for x in tried(result))
+
+
+@pytest.mark.parametrize(
+    ("values", "more"),
+    [("1e-5..1", {}), ("0.001..", {}), ("0.0..1.0", {"skip": "0.25..0.35"})],
+)
+def test_probes_get_short_numbers(values, more):
+    result = find_best(by_decades(0.3123456), values, **more)
+    assert all(float(f"{x:.4g}") == x for x in tried(result))
+
+
+def test_a_real_range_may_be_taken_as_labels():
+    assert find_best(lambda x: bowl(float(x)), "0.25..0.5", labels=True).best.value == "0.3"
+
+
+def test_sizes_are_round_in_binary():
+    result = find_best(lambda x: by_decades(5000)(int(x[:-1])), "1k..64M")
+    assert all(int(x[:-1]) % 16 == 0 for x in tried(result))
+
+
+def test_a_safe_best_is_a_short_number():
+    wait = noisy(float, 1)
+    read = lambda x: {"a": x, "b": wait(x)}  # noqa: E731
+    best = find_best(read, "0.0..1.0", maximize=True, metric="a", require="b < 0.5").best.value
+    assert 0.42 < best == round(best, 3) < 0.475
+
+
+def test_a_journal_goes_on_alike():
+    whole = find_best(bowl, "0.0..1.0")
+    for _ in whole.probes:
+        finder = Finder("0.0..1.0", minimize=True, journal="j.jsonl")
+        finder.tell(value := finder.ask(), bowl(value))
+    assert finder.done
+    assert finder.result.best == whole.best
