@@ -11,6 +11,7 @@ from guesscost.search.spec import Spec
 # On a scale of logarithms, 128..256 would get no more room than 1..2. So the high end is stretched,
 # by e to this power.
 STRETCH = 0.7
+SMALLEST = 1e-5  # Of the end of a real range from zero. Each decade above this gets room.
 SLACK = Fraction(1, 5)  # Of its distance to the nearer neighbour: how far a value may be rounded.
 MOST_UNORDERED = 32
 
@@ -22,11 +23,16 @@ def is_unordered(spec: Spec) -> bool:
 
 
 class Axis:
-    """Places from 0 to 1. Sizes go by ratio; labels, and numbers around zero, by difference."""
+    """Places from 0 to 1. Sizes go by ratio; labels, and numbers around zero, by difference.
+
+    A real range from zero may hold a share, or a size of unknown order. It goes half by each,
+    unless there is no `stretch`.
+    """
 
     def __init__(self, values: Values, first: int, last: int, stretch: float = STRETCH) -> None:
         self.first, self.last, self._values, self._sizes = first, last, values, Sizes(values)
         self._is_by_ratio = values.numeric and values.x[0] >= 0 and values.spacing != "difference"
+        self._is_by_both = bool(stretch and values.spacing and values.x[0] == 0 and last)
         self._length = self._distance(last)
         self._stretch = min(stretch, self._length) if self._is_by_ratio else 0
         # About how far apart a value and its double lie. Where there is no such thing, a tenth.
@@ -67,6 +73,11 @@ class Axis:
         return self._values.rounded(index, slack, slack)
 
     def _distance(self, index: int) -> float:
+        if self._is_by_both:
+            x = self._values.x
+            way, shift = x[index] - x[self.first], max(int(x[self.last] * SMALLEST), x[1])
+            by_ratio = math.log1p(way / (x[self.first] + shift)) / math.log(1 / SMALLEST)
+            return way / x[self.last] + by_ratio
         origin = self._sizes[self.first]
         excess = (self._sizes[index] - origin) / origin
         return math.log1p(excess) if self._is_by_ratio else excess
