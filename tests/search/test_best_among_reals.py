@@ -101,6 +101,21 @@ def test_a_safe_best_is_a_short_number():
     assert 0.42 < best == round(best, 3) < 0.475
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("values", "curve"),
+    [
+        ("1..1000", lambda x: 1 + abs(x - 613) / 20),
+        ("1..1e12", lambda x: (30_000 / x + x / 30_000) / 2),
+        ("0.9..0.9999", lambda x: 1 + 0.5 * math.log10((1 - x) / 0.001) ** 2),
+        ("0.0..0.1", lambda x: 1.15 - 0.15 * math.exp(-(math.log10(x / 1e-4 + 1e-9) ** 2)) + x),
+    ],
+)
+def test_noise_hides_no_narrow_peak(values, curve):
+    found = [find_best(noisy(curve, seed), values).best.value for seed in range(15)]
+    assert sum(curve(x) > 1.051 for x in found) <= 1
+
+
 def test_a_journal_goes_on_alike():
     whole = find_best(bowl, "0.0..1.0")
     for _ in whole.probes:

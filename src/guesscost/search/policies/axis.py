@@ -13,6 +13,8 @@ from guesscost.search.spec import Spec
 STRETCH = 0.7
 SMALLEST = 1e-5  # Of the end of a real range from zero. Each decade above this gets room.
 SLACK = Fraction(1, 5)  # Of its distance to the nearer neighbour: how far a value may be rounded.
+FIELD = 0.15  # Of a narrow peak's width: how far to each side a magnified axis stays even.
+FADING = 5  # With this power, a peak that takes up half of the axis is hardly magnified.
 MOST_UNORDERED = 32
 
 
@@ -81,3 +83,24 @@ class Axis:
         origin = self._sizes[self.first]
         excess = (self._sizes[index] - origin) / origin
         return math.log1p(excess) if self._is_by_ratio else excess
+
+
+class Magnified(Axis):
+    """An axis that gives a narrow peak more room, so that curves of the usual shapes can follow it.
+
+    The peak is given as a value below it, its top, and a value above it. Near the top, distances
+    keep their proportions; further out they count as logarithms.
+    """
+
+    def __init__(self, values: Values, first: int, last: int, peak: tuple[int, int, int]) -> None:
+        super().__init__(values, first, last)
+        below, self._top, above = map(super().place, peak)
+        width = min(max(above - below, 1e-12), 0.99)
+        self._field = FIELD * width / (1 - width) ** FADING
+        self._start, self._end = self._from_the_top(0), self._from_the_top(1)
+
+    def place(self, index: int) -> float:
+        return (self._from_the_top(super().place(index)) - self._start) / (self._end - self._start)
+
+    def _from_the_top(self, place: float) -> float:
+        return math.asinh((place - self._top) / self._field)

@@ -8,7 +8,7 @@ import numpy as np
 
 from guesscost.search.answers.curves import Best
 from guesscost.search.observations import Observations
-from guesscost.search.policies.axis import Axis
+from guesscost.search.policies.axis import Magnified
 from guesscost.search.policies.cells import Cells, Doubt
 from guesscost.search.policies.gains import Gains, Scale
 from guesscost.search.policies.testable import Testable
@@ -17,6 +17,7 @@ from guesscost.search.stats.arrays import TINY, Array
 from guesscost.search.stats.confidence import confidence_in, rounded_down
 
 NEAR = 0.2  # Levels are like logarithms, so this is about a fifth.
+FAR = 0.4  # A value that lies so far below the top is no part of its peak.
 LIKELY = 0.75  # That a value is as good, for it to be named so.
 PRICE = 0.1  # Half the price is worth this share of `min_shift`.
 INSTANT = 0.05  # Seconds. Nobody minds which of two such probes is the quicker.
@@ -44,7 +45,7 @@ class Standings:
         self._spec, self._observations, self._gains = spec, observations, gains
         self._scale, self._enough = Scale(gains), math.log1p(spec.settings.min_shift or 0)
         runs = [(at, self._scale.level(gain)) for at, gain in gains.runs]
-        axis = Axis(spec.statement.values, spec.settings.outermost[0], last)
+        axis = Magnified(spec.statement.values, spec.settings.outermost[0], last, self._peak(last))
         self._cells = cells = Cells(spec, observations.counts, testable, axis, self._steep_gaps())
         curves = cells.curves(runs)
         allowed = self._allowed(may_win) & self._drawn_passes(len(curves.levels))
@@ -144,6 +145,16 @@ class Standings:
             if has_room and higher > -NEAR and higher - lower > self._enough:
                 steep.append((low, high))
         return steep
+
+    def _peak(self, last: int) -> tuple[int, int, int]:
+        """Return the leader, between the nearest values beyond which all read far worse."""
+        gains, tested, leader = self._gains, self._observations.counts, self._gains.leader()
+        levels = {at: self._scale.level(median(gains.by_value[at])) for at in gains.contenders}
+        high = [at for at, level in levels.items() if level >= levels[leader] - FAR]
+        first = self._spec.settings.outermost[0]
+        below = max((at for at in tested if at < min(high)), default=first)
+        above = min((at for at in tested if at > max(high)), default=last)
+        return below, leader, above
 
     def _allowed(self, may_win: range) -> Array:
         cells, gains = self._cells, self._gains
