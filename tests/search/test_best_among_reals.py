@@ -102,6 +102,29 @@ def test_a_safe_best_is_a_short_number():
 
 
 @pytest.mark.slow
+def test_exact_readings_that_reach_zero_end_soon():
+    for seed in range(30):
+        top = random.Random(seed).uniform(0.1, 0.9)
+        result = find_best(lambda x, top=top: (x - top) ** 2, "0.0..1.0", max_probes=30)
+        assert (result.status, result.best.value) == ("found", pytest.approx(top, abs=1e-5))
+
+
+def seeded(jitter, seed):
+    """As a training run with a fixed seed: each value has its own luck."""
+    curve = by_decades(0.003)
+    return lambda x: curve(x) * math.exp(random.Random(f"{seed} {x}").gauss(0, jitter))
+
+
+@pytest.mark.parametrize(("jitter", "seed"), [(0.005, 0), (0.02, 23)])
+def test_small_bumps_cost_few_runs(jitter, seed):
+    result = find_best(seeded(jitter, seed), "1e-5..1")
+    assert result.status == "found"
+    assert len(result.probes) <= 20
+    others = [x for x in tried(result) if x != result.best.value]
+    assert len(others) - len(set(others)) <= 1  # One repeat shows that readings are exact.
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("values", "curve"),
     [

@@ -45,9 +45,15 @@ class Standings:
         self._spec, self._observations, self._gains = spec, observations, gains
         self._scale, self._enough = Scale(gains), math.log1p(spec.settings.min_shift or 0)
         runs = [(at, self._scale.level(gain)) for at, gain in gains.runs]
+        if gains.are_exact:  # Repeats would have the curves chase each small bump.
+            runs = list(dict(runs).items())
         axis = Magnified(spec.statement.values, spec.settings.outermost[0], last, self._peak(last))
         self._cells = cells = Cells(spec, observations.counts, testable, axis, self._steep_gaps())
         curves = cells.curves(runs)
+        is_known = np.array([gains.are_exact and at in gains.by_value for at in cells.indexes])
+        if gains.are_exact:  # The curves may pass a reading by, but it is certain.
+            for at, level in runs:
+                curves.levels[:, cells.cell[at]] = level
         allowed = self._allowed(may_win) & self._drawn_passes(len(curves.levels))
         tops = np.where(allowed, curves.levels, -np.inf).max(axis=1, keepdims=True)
         losses = np.where(allowed, tops - curves.levels, NEAR + self._enough)
@@ -64,7 +70,7 @@ class Standings:
         doubts = np.minimum(losses[:, favourite], 3 * self._enough)
         # Among so few curves, a hopeless value might seem telling by chance.
         may_matter = (tops - curves.levels <= NEAR + self._enough).mean(axis=0) > HOPE
-        self.doubt = Doubt(cells, seen, doubts, may_matter & allowed.any(axis=0))
+        self.doubt = Doubt(cells, seen, doubts, may_matter & allowed.any(axis=0) & ~is_known)
 
     def best(self) -> Best:
         indexes, gains, scale = self._cells.indexes, self._gains, self._scale
