@@ -146,3 +146,24 @@ def test_a_journal_goes_on_alike():
         finder.tell(value := finder.ask(), bowl(value))
     assert finder.done
     assert finder.result.best == whole.best
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("values", "curve"),
+    [
+        ("1e-6..1", lambda x: 0.0065 / x if x <= 0.0065 else min(x / 0.0065, 5) ** 300),
+        ("0.0..10.0", lambda x: 1 + min(5 * math.log(x / 0.56 + 1e-9) ** 2, 0.9 + (x > 1))),
+    ],
+)
+def test_the_climb_is_followed_up_to_the_fall(values, curve):
+    found = [find_best(noisy(curve, seed), values).best.value for seed in range(10)]
+    assert sum(curve(x) > 1.051 for x in found) <= 1
+
+
+def test_it_is_all_one_how_far_a_run_diverges():
+    def probes(diverged):
+        read = noisy(lambda x: by_decades(0.002)(x) if x < 0.005 else diverged, 1)
+        return tried(find_best(read, "1e-6..1", max_probes=10))
+
+    assert probes(1e3) == probes(1e150)

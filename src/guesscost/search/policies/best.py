@@ -70,6 +70,7 @@ class Optimizing(OnACurve[Best]):
         self.due = survey.all_over() if is_all_alike else survey.past_the_walls(self._best)
         ends = [] if self._best.end is None else [self._best.end]  # It would be named.
         self.due = self.due or self.observations.untried(ends)
+        self.due = self.due or standings.before_the_falls()
         self.due = self.due or self._favourite_again(standings.favourite)
         if self.due:
             return None

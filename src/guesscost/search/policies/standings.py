@@ -18,6 +18,7 @@ from guesscost.search.stats.confidence import confidence_in, rounded_down
 
 NEAR = 0.2  # Levels are like logarithms, so this is about a fifth.
 FAR = 0.4  # A value that lies so far below the top is no part of its peak.
+DEEPEST = 3  # A lower level, as of a run that diverged, tells no more about the top than this.
 LIKELY = 0.75  # That a value is as good, for it to be named so.
 PRICE = 0.1  # Half the price is worth this share of `min_shift`.
 INSTANT = 0.05  # Seconds. Nobody minds which of two such probes is the quicker.
@@ -44,7 +45,7 @@ class Standings:
     ) -> None:
         self._spec, self._observations, self._gains = spec, observations, gains
         self._scale, self._enough = Scale(gains), math.log1p(spec.settings.min_shift or 0)
-        runs = [(at, self._scale.level(gain)) for at, gain in gains.runs]
+        runs = [(at, max(self._scale.level(gain), -DEEPEST)) for at, gain in gains.runs]
         if gains.are_exact:  # Repeats would have the curves chase each small bump.
             runs = list(dict(runs).items())
         axis = Magnified(spec.statement.values, spec.settings.outermost[0], last, self._peak(last))
@@ -97,6 +98,33 @@ class Standings:
             unit=None if scale.unit == abs(scale.top) else scale.unit,
             end=indexes[ends[0]] if ends and self._spec.statement.values.numeric else None,
             is_all_alike=bool(is_all_alike),
+        )
+
+    def before_the_falls(self) -> list[int]:
+        """Return a value in each gap where the climb to the top may go on, unseen.
+
+        The curves take a fall to begin soon after the last good value, but it may be a late cliff.
+        """
+        tested = sorted(self._observations.counts.keys() - self._gains.holes)
+        gaps = [self._gap_before_the_fall(way) for way in (tested, tested[::-1])]
+        return self._observations.untried(self._cells.axis.between(*gap) for gap in gaps if gap)
+
+    def _gap_before_the_fall(self, way: list[int]) -> tuple[int, int] | None:
+        """Return the gap past the top on this way along the values, if the climb may go on."""
+        place, gains, top = self._cells.axis.place, self._gains, way.index(self.winner)
+        lower = [at for at in way if at in gains.ruled_out or self._reads_worse(at)]
+        feet = [at for at in way[:top] if at in lower and at in gains.contenders]
+        falls = [at for at in way[top + 1 :] if at in lower]
+        if not (feet and falls):
+            return None
+        foot, fall = feet[-1], falls[0]
+        edge = [at for at in way[: way.index(fall)] if at in gains.contenders][-1]
+        start, end = (self._scale.level(median(gains.by_value[at])) for at in (foot, edge))
+        climb, rest = abs(place(edge) - place(foot)), abs(place(fall) - place(edge))
+        may_gain = (end - start) * rest > (self._enough - end) * climb
+        low, high = sorted((edge, fall))
+        return (
+            (low, high) if may_gain and not self._spec.settings.is_narrow(low + 1, high) else None
         )
 
     def _choose(self, losses: Array, is_allowed: Array) -> tuple[int, int]:
