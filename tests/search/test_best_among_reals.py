@@ -161,6 +161,18 @@ def test_the_climb_is_followed_up_to_the_fall(values, curve):
     assert sum(curve(x) > 1.051 for x in found) <= 1
 
 
+@pytest.mark.parametrize(
+    ("values", "low", "high"),
+    [("0.0..2.0", 1.87, 1.93), ("0.0..1.0", 0.9987, 0.9999), ("0.0..", 0.0005, 0.002)],
+)
+@pytest.mark.parametrize("elsewhere", [500, pytest.param("fail", marks=pytest.mark.slow)])
+def test_a_narrow_stretch_near_an_end_is_found(values, low, high, elsewhere):
+    finder = Finder(values, minimize=True)
+    while not low <= (value := finder.ask()) <= high:
+        finder.tell(value, elsewhere)
+    assert len(finder.result.probes) <= 20
+
+
 def test_it_is_all_one_how_far_a_run_diverges():
     def probes(diverged):
         read = noisy(lambda x: by_decades(0.002)(x) if x < 0.005 else diverged, 1)

@@ -1,5 +1,6 @@
 """Where a search for the best looks, whatever its curves say: first of all, and before it ends."""
 
+from fractions import Fraction
 from itertools import pairwise
 
 from guesscost.search.answers.curves import Best
@@ -14,6 +15,8 @@ from guesscost.search.spec import Spec
 FIRST_PLACES = 0.5, 0.2, 0.8
 FEW = 10  # Of so few values, each is tried.
 SPREAD = 12  # So many values are tried before all are taken to fail, or to read alike.
+ABOVE_ZERO = [Fraction(1, 10**power) for power in range(5)]
+BELOW_THE_END = Fraction(1, 20), Fraction(1, 100), Fraction(1, 1000)  # Shares of the range.
 LEVEL, ALL_LEVEL = GROWTH**3, GROWTH**8  # The factors over which an open range must stay level.
 
 
@@ -54,7 +57,7 @@ class Survey:
         return self._further() if is_short else self.all_over()
 
     def all_over(self) -> list[int]:
-        """Try the ends, and then the widest gaps."""
+        """Try the ends, then the widest gaps, and then close to the ends."""
         untried = self._observations.untried
         if (ends := untried(self._settings.outermost)) or not self._settings.outermost:
             return ends
@@ -62,7 +65,7 @@ class Survey:
         gaps = [(low, high) for low, high in pairwise(self._tried) if high - low > 1]
         gaps.sort(key=lambda gap: axis.place(gap[0]) - axis.place(gap[1]))
         room = max(SPREAD - len(self._observations.counts), 0)
-        return untried(axis.between(*gap) for gap in gaps)[:room]
+        return untried(axis.between(*gap) for gap in gaps)[:room] or untried(self._near_the_ends())
 
     def along_an_open_range(self, best: Best) -> list[int]:
         """Go on while exact readings improve, and until others have long been level."""
@@ -89,6 +92,17 @@ class Survey:
             end = settings.ceiling(min(above)) if settings.is_open else settings.outermost[-1]
             wanted += [*self._past(min(above), end, 1), settings.beside(max(passes), -1)]
         return self._observations.untried(x for x in wanted if 0 <= x < self._values.count)[:1]
+
+    def _near_the_ends(self) -> list[int]:
+        """Return where a real range often has a narrow best: just above zero, or below its end."""
+        values = self._values
+        if values.is_whole or not values.spacing:
+            return []
+        low, high = values.number(0), values.number(values.count - 1)
+        numbers = [each for each in ABOVE_ZERO if low <= 0 and each < high]
+        if not self._settings.is_open:
+            numbers += [high - (high - low) * share for share in BELOW_THE_END]
+        return list(map(values.count_below, numbers))
 
     def _past(self, wall: int, end: int, step: int) -> list[int]:
         beyond = range(self._settings.beside(wall, step), end + step, step)
