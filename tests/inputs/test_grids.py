@@ -54,6 +54,7 @@ def test_finite_forms(span, step, expected):
         ("10m..1s", None, "write 1s..10m"),
         ("1s..9s", "2G", "'2G'"),
         ("1s..9s", "0s", "step"),
+        ("0s..500ms", None, "just one value; use a smaller unit, or write 0.0s..500ms"),
     ],
 )
 def test_two_readings_get_the_cause(span, step, cause):

@@ -7,7 +7,7 @@ import sys
 import pytest
 from conftest import cli
 
-from guesscost import Finder, find_best
+from guesscost import Finder, InputError, find_best
 
 
 def noisy(curve, seed):
@@ -32,6 +32,18 @@ def test_the_command_looks_between_zero_and_one():
     done = cli("run", "0.0..1.0", "--minimize", "--", *probe)
     assert "Searching 0..1 with decimals for the lowest reading." in done.stderr
     assert "Found: 0.3 is best, at 1." in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("values", "remedy"), [("0..1", r"write 0\.0\.\.1\.0"), ((0.0, 2.5), r"'0\.0\.\.2\.5' or \[")]
+)
+def test_two_values_that_look_like_ends_are_asked_about(values, remedy):
+    with pytest.raises(InputError, match=remedy):
+        find_best(bowl, values)
+
+
+def test_two_values_can_be_compared():
+    assert find_best(bowl, "0..1", step=1).best.value == find_best(bowl, [0, 1]).best.value == 0
 
 
 # The least of each curve is 1.

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from fractions import Fraction
 from functools import partial
+from numbers import Real
 from typing import NamedTuple
 
 from guesscost.core.problem import Prices, Problem
@@ -137,6 +138,8 @@ def _with_prices(options: Options, graph: Graph | None, likely: Graph | None) ->
     """Return a spec with a priced plan if it can have one, or else one that plans as it goes."""
     answers = threshold_answers(options.passing)
     check_aims(options.objective, options.method)
+    if options.seeks_the_best and options.step is None:
+        _refuse_bare_ends(options.values)
     table = options.costs, options.value_column, options.cost_column
     usual = Tolerance.ADAPTIVE if options.seeks_the_best and not options.labels else Tolerance.USUAL
     tolerance = usual if options.tolerance is None else options.tolerance
@@ -167,6 +170,21 @@ def _with_prices(options: Options, graph: Graph | None, likely: Graph | None) ->
             if options.method != "auto":
                 raise
     return _unplanned(terms, settings, options, timed)._replace(graph=graph, likely=likely)
+
+
+def _refuse_bare_ends(given: object) -> None:
+    """Refuse two values that are more likely meant as the ends of a range with a best inside."""
+    if isinstance(given, str) and given.strip() == "0..1":
+        raise InputError(
+            f"0..1 has just two whole numbers; for all between them write 0.0..1.0, "
+            f"or to compare the two, add {option('step', 1)}"
+        )
+    if isinstance(given, tuple) and len(given) == 2 and all(isinstance(x, Real) for x in given):
+        low, high = given
+        raise InputError(
+            f"({low}, {high}) may be a range or two values; "
+            f"write '{low}..{high}' or [{low}, {high}]"
+        )
 
 
 def _closed(source: Source) -> Source:

@@ -107,6 +107,11 @@ def grid_of(first: str, last: str, step: object, tolerance: Number | Tolerance) 
         is_whole &= not (has_decimals(first) or (has_decimals(last) and not notation.word))
         if notation.unit.kind == "bytes" and not is_whole:
             _suggest_a_whole_unit(first, last, low, notation)
+        if is_whole and low < high < low + 1:
+            raise InputError(
+                f"in whole {notation.word}, {first}..{last} has just one value; "
+                f"use a smaller unit, or write {low}.0{notation.word}..{last} for decimals"
+            )
         return _to_a_tolerance(low, high, notation, is_whole, tolerance)
     if isinstance(step, str) and step.startswith("x"):
         runs = list(map(Run, _by_ratio(low, high, step, is_whole)))
