@@ -201,7 +201,7 @@ def test_an_open_range_goes_on_while_exact_readings_improve():
     assert highest(lambda x: 1000 + math.log(x) if x < 10**7 else 0, "1..").best.value > 9 * 10**6
     assert highest(lambda x: 1 + (2000 < x < 9000), "1..").best.reading == 2
     done = cli("run", "1..", "--minimize", "--", sys.executable, "-S", "-c", "print({} + 0.001)")
-    assert re.search(r"No value up to \d+ is over 5% better", done.stdout)
+    assert re.search(r"No whole number up to \d+ is over 5% better", done.stdout)
 
 
 def test_each_of_a_few_numbers_is_tried():

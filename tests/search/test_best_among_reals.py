@@ -46,6 +46,15 @@ def test_two_values_can_be_compared():
     assert find_best(bowl, "0..1", step=1).best.value == find_best(bowl, [0, 1]).best.value == 0
 
 
+@pytest.mark.parametrize(
+    ("options", "claim"),
+    [(["0..2"], "No whole number is"), (["0.0..2", "--tolerance", "1"], "No value at this toler")],
+)
+def test_the_claim_leaves_out_what_lies_between_the_values(options, claim):
+    done = cli("run", *options, "--minimize", "--", sys.executable, "-S", "-c", "print({} + 1.234)")
+    assert claim in done.stdout
+
+
 # The least of each curve is 1.
 @pytest.mark.parametrize(
     ("values", "curve"),
@@ -183,6 +192,20 @@ def test_a_narrow_stretch_near_an_end_is_found(values, low, high, elsewhere):
     while not low <= (value := finder.ask()) <= high:
         finder.tell(value, elsewhere)
     assert len(finder.result.probes) <= 20
+
+
+@pytest.mark.parametrize(
+    ("options", "reading", "code", "expected"),
+    [
+        (["0.0..1.0", "--max-probes", "3"], "{}", 4, "The chance that no value is over 5% better"),
+        (["1..3"], "7", 3, "1 is as good as any of them, at 7.\nAt 1"),
+        (["0..9"], "{} + 1.234", 0, "For those between, write the range from 0.0."),
+    ],
+)
+def test_a_result_says_no_more_than_was_seen(options, reading, code, expected):
+    probe = sys.executable, "-S", "-c", f"print({reading})"
+    done = cli("run", *options, "--minimize", "--", *probe, code=code)
+    assert expected in done.stdout + done.stderr
 
 
 def test_it_is_all_one_how_far_a_run_diverges():

@@ -5,6 +5,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from guesscost.display.charts import Chart
 from guesscost.display.shell import printable
+from guesscost.errors import option
 from guesscost.explaining.summary import Summary
 from guesscost.search import endings
 from guesscost.search.answers.curves import Best
@@ -72,14 +73,16 @@ class BestText(AnswerText[Best]):
         if status in ("budget", "ambiguous"):
             lines.append(f"So far, not proven: {self.so_far()}.")
         if status == "no_change":
-            lines.append(
-                f"{self.name(best.at)} is as good as any, at {self._amount(best.reading)}."
-            )
+            reading = self._amount(best.reading)
+            lines.append(f"{self.name(best.at)} is as good as any of them, at {reading}.")
         runs = sum(x.at == best.at and x.outcome == "pass" for x in self.snapshot.probes)
-        sure = f"with {percent(best.confidence or 0)} confidence"
-        if status != "aborted" and not isinstance(self.ending, endings.Patchy | endings.NoneIsSafe):
-            claim = f"No value{self._scope()} is over {self._enough()} better, {sure}."
-            lines.append(f"It ran {times(runs)}. {claim}")
+        kind = "whole number" if self.spec.statement.values.is_whole else "value"
+        claim = f"{kind}{self._scope()} is over {self._enough()} better"
+        sure = percent(best.confidence or 0)
+        if status == "found":
+            lines.append(f"It ran {times(runs)}. No {claim}, with {sure} confidence.")
+        elif status in ("budget", "searching"):
+            lines.append(f"It ran {times(runs)}. The chance that no {claim} is {sure}.")
         if status == "found" and best.low < best.high:
             lines.append(f"Likely as good: {span_of(self.spec, best.low, best.high)}.")
         return lines + self.side_findings()
@@ -129,7 +132,13 @@ class BestText(AnswerText[Best]):
         if isinstance(self.ending, endings.Patchy):
             return ["If only some values can work, list those, or give their step."]
         if self.ending.status == "no_change":
-            return ["Check that the value reaches the probe, and that the right number is read."]
+            return [
+                "Check that the value reaches the probe, and that the right number is read.",
+                f"If just a narrow stretch differs, give a value in it as {option('start')}.",
+            ]
+        values = self.spec.statement.values
+        if values.is_whole and values.x[0] == 0 and self.answer.at in (0, 1):
+            return ["Only whole numbers were tried. For those between, write the range from 0.0."]
         return []
 
     def value_to_quote(self) -> int | None:
@@ -156,7 +165,8 @@ class BestText(AnswerText[Best]):
     def _scope(self) -> str:
         if self.answer.last_safe is not None:
             return " that is shown to be safe"
-        return f" up to {self._highest_tested()}" if self.spec.settings.is_open else ""
+        reach = f" up to {self._highest_tested()}" if self.spec.settings.is_open else ""
+        return reach + " at this tolerance" * bool(self.spec.options.tolerance)
 
     def _extreme(self) -> str:
         return "highest" if self.spec.options.maximize else "lowest"
