@@ -145,6 +145,22 @@ def test_small_bumps_cost_few_runs(jitter, seed):
     assert len(others) - len(set(others)) <= 1  # One repeat shows that readings are exact.
 
 
+def test_readings_that_jump_about_get_no_claim(caplog):
+    result = find_best(seeded(0.2, 1), "1e-5..1")
+    assert result.status == "ambiguous"
+    assert "go up and down by over 5% from value to value" in result.reason
+    assert result.best.reading == min(each.reading for each in result.probes)
+    assert all(float(f"{x:.4g}") == x for x in tried(result))
+
+
+def test_readings_may_jump_manyfold():
+    assert find_best(seeded(0.7, 2), "1e-5..1").status == "ambiguous"
+
+
+def test_values_that_were_all_tried_may_jump_about():
+    assert find_best(lambda x: 10 + x % 2 - x / 100, 9).status == "found"
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("values", "curve"),
@@ -192,6 +208,17 @@ def test_a_narrow_stretch_near_an_end_is_found(values, low, high, elsewhere):
     while not low <= (value := finder.ask()) <= high:
         finder.tell(value, elsewhere)
     assert len(finder.result.probes) <= 20
+
+
+def test_noise_is_not_taken_for_jumps():
+    rng, first = random.Random(3), {}
+
+    def read(x):
+        if len(first) <= 3:  # So the first repeat agrees, as rounded readings may.
+            return first.setdefault(x, 1 + x)
+        return bowl(x) * math.exp(rng.gauss(0, 0.2))
+
+    assert find_best(read, "0.0..1.0", max_probes=30).status != "ambiguous"
 
 
 @pytest.mark.parametrize(

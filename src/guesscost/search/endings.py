@@ -223,6 +223,10 @@ class Patchy(_Ambiguous, frozen=True):
     """Values that fail lie among those that pass, so the best may be among the untested."""
 
 
+class Jagged(_Ambiguous, frozen=True):
+    """Exact readings have many peaks, so the best may be among the untested."""
+
+
 class MostProbes(_Ambiguous, frozen=True):
     """A flaky search has reached its own limit."""
 

@@ -61,6 +61,9 @@ class Optimizing(OnACurve[Best]):
                 return endings.NoneIsSafe(len(gains.limits))
             standings = self._rank(may_win)
             self._best = replace(self._best, last_safe=safe.answer().passed)
+        if not self.due and self._is_jagged():
+            self.due = self._favourite_again(standings.favourite)  # Noise would show by then.
+            return None if self.due else endings.Jagged()
         if self.due or not standings.is_sure:
             has_too_many = len(gains.holes) >= MOST_HOLES and not survey.first_values()
             return endings.Patchy() if has_too_many else None
@@ -124,6 +127,12 @@ class Optimizing(OnACurve[Best]):
         enough = math.inf if gains.dips(share) else share * Scale(gains).unit
         step = towards_the_peak(self.spec, levels, self._last(), self.testable, enough)
         return [] if step is None else [step]
+
+    def _is_jagged(self) -> bool:
+        """Tell whether exact readings have many peaks, and not all values were tried."""
+        has_untried = len(self.observations.counts) < self.values.count
+        dips = self._gains.dips(self.settings.min_shift or 0) if self._gains.are_exact else 0
+        return has_untried and dips > 1
 
     def _stands_alone(self) -> bool:
         """Tell whether very few values pass, above one that fails, and not all were tried."""

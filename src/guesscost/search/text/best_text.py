@@ -45,6 +45,9 @@ class BestText(AnswerText[Best]):
                 return f"{self._those(tested)} read alike, to within {self._enough()}"
             case endings.Patchy():
                 return "values fail here and there, so a better one may pass among the untested"
+            case endings.Jagged():
+                jumps = f"readings repeat exactly, but go up and down by over {self._enough()}"
+                return f"{jumps} from value to value, so an untested one may be better"
             case endings.NoneIsSafe(runs):
                 return f"after {runs} runs, no value is shown to pass in nine runs of ten"
         return super().reason()
@@ -131,6 +134,8 @@ class BestText(AnswerText[Best]):
             return ["The probe may be broken: try it by hand."]
         if isinstance(self.ending, endings.Patchy):
             return ["If only some values can work, list those, or give their step."]
+        if isinstance(self.ending, endings.Jagged):
+            return ["If the probe has a fixed seed, let that vary, so that luck evens out."]
         if self.ending.status == "no_change":
             return [
                 "Check that the value reaches the probe, and that the right number is read.",
