@@ -167,7 +167,7 @@ def test_values_that_were_all_tried_may_jump_about():
     [
         ("1..1000", lambda x: 1 + abs(x - 613) / 20),
         ("1..1e12", lambda x: (30_000 / x + x / 30_000) / 2),
-        ("0.9..0.9999", lambda x: 1 + 0.5 * math.log10((1 - x) / 0.001) ** 2),
+        ("0.9..0.9999", lambda x: 1 + 0.5 * math.log10((1 - x) / 0.0003) ** 2),
         ("0.0..0.1", lambda x: 1.15 - 0.15 * math.exp(-(math.log10(x / 1e-4 + 1e-9) ** 2)) + x),
     ],
 )

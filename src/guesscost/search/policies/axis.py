@@ -11,7 +11,7 @@ from guesscost.search.spec import Spec
 # On a scale of logarithms, 128..256 would get no more room than 1..2. So the high end is stretched,
 # by e to this power.
 STRETCH = 0.7
-SMALLEST = 1e-5  # Of the end of a real range from zero. Each decade above this gets room.
+SMALLEST = Fraction(1, 10**5)  # Of a real range from zero. Each decade above this gets room.
 SLACK = Fraction(1, 5)  # Of its distance to the nearer neighbour: how far a value may be rounded.
 FIELD = 0.15  # Of a narrow peak's width: how far to each side a magnified axis stays even.
 FADING = 5  # With this power, a peak that takes up half of the axis is hardly magnified.
@@ -27,14 +27,19 @@ def is_unordered(spec: Spec) -> bool:
 class Axis:
     """Places from 0 to 1. Sizes go by ratio; labels, and numbers around zero, by difference.
 
-    A real range from zero may hold a share, or a size of unknown order. It goes half by each,
-    unless there is no `stretch`.
+    A real range from zero may hold a share, or a size of unknown order, so it goes half by each.
+    One such as 0.9..0.9999 does the same by the distance to 1. Neither does without a `stretch`.
     """
 
     def __init__(self, values: Values, first: int, last: int, stretch: float = STRETCH) -> None:
         self.first, self.last, self._values, self._sizes = first, last, values, Sizes(values)
         self._is_by_ratio = values.numeric and values.x[0] >= 0 and values.spacing != "difference"
-        self._is_by_both = bool(stretch and values.spacing and values.x[0] == 0 and last)
+        is_even = bool(stretch) and values.spacing == "difference"
+        low, high = values.number(0), values.number(values.count - 1)
+        self._is_from_zero = is_even and low == 0 and last > 0
+        is_up_to_one = is_even and 0 < 10 * (1 - high) <= 1 - low
+        self._depth = math.log((1 - low) / (1 - high)) if is_up_to_one else 0
+        self._width = high - low
         self._length = self._distance(last)
         self._stretch = min(stretch, self._length) if self._is_by_ratio else 0
         # About how far apart a value and its double lie. Where there is no such thing, a tenth.
@@ -75,14 +80,22 @@ class Axis:
         return self._values.rounded(index, slack, slack)
 
     def _distance(self, index: int) -> float:
-        if self._is_by_both:
-            x = self._values.x
-            way, shift = x[index] - x[self.first], max(int(x[self.last] * SMALLEST), x[1])
-            by_ratio = math.log1p(way / (x[self.first] + shift)) / math.log(1 / SMALLEST)
-            return way / x[self.last] + by_ratio
+        if self._is_from_zero or self._depth:
+            return self._mixed_distance(self._values.number(self.first), self._values.number(index))
         origin = self._sizes[self.first]
         excess = (self._sizes[index] - origin) / origin
         return math.log1p(excess) if self._is_by_ratio else excess
+
+    def _mixed_distance(self, start: Fraction, end: Fraction) -> float:
+        number = self._values.number
+        width = number(self.last) if self._is_from_zero else self._width
+        distance = float((end - start) / width)
+        if self._is_from_zero:
+            shift = max(width * SMALLEST, number(1))
+            distance += math.log1p((end - start) / (start + shift)) / math.log(1 / SMALLEST)
+        if self._depth:
+            distance += math.log1p((end - start) / (1 - end)) / self._depth
+        return distance
 
 
 class Magnified(Axis):
