@@ -1,6 +1,6 @@
 """The best value, beside scipy and Optuna; and the safe one. For docs/internals/curves.md.
 
-    python benchmarks/best.py [--peers FOLDER] [--searches 100] [--only best|safe]
+    python benchmarks/best.py [--peers FOLDER] [--searches 100] [--only best|ranges|safe]
 
 FOLDER has scipy and optuna, as from `pip install --target`. Each gets as many runs as we took.
 """
@@ -131,6 +131,38 @@ def best_rows(pool, args, rivals):
     yield "all", *[""] * 5, *(f"{mean(x):.2%}" for x in zip(*all_losses, strict=True))
 
 
+def decades(x, best):
+    return math.log10((x + 1e-12) / best)
+
+
+# For each job: its range, where its best may lie, and its loss, which is 1 at that place.
+JOBS = {
+    "dropout": ("0.0..1.0", (0.05, 0.95), lambda x, best: 1 + 3 * (x - best) ** 2),
+    "weight decay": ("0.0..0.1", (1e-6, 0.03), lambda x, best: 1 + 0.1 * decades(x, best) ** 2),
+    "momentum": ("0.9..0.9999", (2e-4, 0.06), lambda x, best: 1 + decades(1 - x, best) ** 2 / 2),
+    "rate that diverges": ("1e-6..1", (1e-4, 0.1), lambda x, best: best / x if x <= best else 1e30),
+    "wide range": ("1..1e12", (100, 1e8), lambda x, best: (best / x + x / best) / 2),
+    "needle": ("0.01..0.99", (0.1, 0.9), lambda x, best: 1 + 100 * abs(x - best)),
+}
+
+
+def one_job(name, noise, seed):
+    """Return the runs and the loss."""
+    (values, places, loss), rng = JOBS[name], random.Random(seed)
+    best, factors = anywhere(rng, *places), white(noise, rng)
+    result, _ = search(lambda x: loss(x, best) * next(factors), values, minimize=True)
+    return len(result.probes), 1 - 1 / loss(result.best.value, best)
+
+
+def job_rows(pool, args):
+    for name, (values, _, _) in JOBS.items():
+        row = [name, f"`{values}`"]
+        for noise in 0, 0.05:
+            runs, losses = zip(*pool.map(partial(one_job, name, noise), args.seeds), strict=True)
+            row += [f"{mean(runs):.0f}", f"{mean(loss <= 0.05 for loss in losses):.0%}"]
+        yield *row, f"{max(losses):.0%}"
+
+
 # Latencies, by the load as a share of that at which they reach the limit of 1.
 LATENCIES = {
     "straight": lambda load: load,
@@ -164,17 +196,20 @@ def main():
     parser.add_argument("--searches", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--timings", type=Path, default=TIMINGS)
-    parser.add_argument("--only", choices=["best", "safe"])
+    parser.add_argument("--only", choices=["best", "ranges", "safe"])
     args = parser.parse_args()
     args.seeds = range(args.seed, args.seed + args.searches)
     sys.path += [args.peers] if args.peers else []
     rivals = [brent, tpe] if args.peers else []
     with ProcessPoolExecutor() as pool:
-        if args.only != "safe":
+        if args.only in (None, "best"):
             ours = ["Runs", "ms a probe", "Error in the reading", "Within 5%", "Mean loss"]
             headings = ["Noise", "Shape", *ours, *["Brent's", "Optuna's"][: len(rivals)]]
             print_table(headings, best_rows(pool, args, rivals))
-        if args.only != "best":
+        if args.only in (None, "ranges"):
+            noisy = ["Runs at 5% noise", "Within 5%", "Worst loss"]
+            print_table(["Job", "Range", "Exact runs", "Within 5%", *noisy], job_rows(pool, args))
+        if args.only in (None, "safe"):
             headings = ["Noise", "Shape", "Runs", "At most", "Right", "Too high", "Median share"]
             print_table(headings, safe_rows(pool, args))
 
