@@ -37,6 +37,7 @@ def pages_with(language):
 
 @pytest.mark.linux
 @pages_with("console")
+@pytest.mark.slow
 def test_commands(page):
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     for example in re.split(r"(?m)^\$ ", blocks(PAGES[page], "console"))[1:]:

@@ -76,6 +76,7 @@ def test_tracked_files_come_back_as_the_very_same_files_and_look_new():
     sh("git diff-files --quiet")
 
 
+@pytest.mark.slow
 def test_an_ignored_file_is_there_wherever_none_is_tracked():
     sh(OWN_S1)
     with unharmed():

@@ -112,6 +112,7 @@ def checks():
 
 
 @pytest.mark.parametrize("file", ["a.sh", "new.sh"])
+@pytest.mark.slow
 def test_a_test_that_is_not_committed_goes_onto_each_commit(checks, file):
     Path(file).write_text("[ $(cat n) -lt 4 ]\n")
     with unharmed():
@@ -151,6 +152,7 @@ def test_a_nightly_search_gets_done_though_each_night_brings_a_commit():
     assert done.stdout.startswith("Found: 2 commits brought 2 failures.")
 
 
+@pytest.mark.slow
 def test_edits_are_merged_into_files_that_have_changed_since():
     history(6, "echo $n > n; echo : $n >> a.sh; echo $n > notes; [ $n -lt 5 ] || echo x > late")
     sh("echo '[ $(cat n) -lt 3 ]' >> a.sh; echo more | tee -a late >> notes")

@@ -37,6 +37,7 @@ def edited():
     sh("sed -i.old 's/^70$/BUG/; s/0$/0x/' code; rm code.old")
 
 
+@pytest.mark.slow
 def test_bisect_names_narrow_which_takes_its_command(edited, tmp_path):
     commit("true")
     commit("echo more > more")
@@ -72,6 +73,7 @@ def test_after_a_regression_search_it_finds_the_hunk_that_slowed_it(edited):
 
 
 @pytest.mark.parametrize("options", [[], ["-j", 3], ["--setup", "cp code built"]])
+@pytest.mark.slow
 def test_uncommitted_work_is_searched_and_left_as_it_is(edited, options):
     sh("echo staged > a; git add a; echo later >> a; echo new > new; rm b")
     sh("echo ignored > .git/info/exclude; echo secret > ignored")
@@ -96,6 +98,7 @@ def test_a_search_that_is_cut_short_loses_nothing_and_goes_on(edited, number, is
         assert document("resume")["items"] == ["code:70"]
 
 
+@pytest.mark.slow
 def test_verdicts_are_not_taken_for_other_edits(edited):
     cli("narrow", "--max-probes", 4, *HAS_NO_BUG, code=4)
     sh("sed -i.old 's/BUG/70x/; s/^20x$/BUG/' code; rm code.old")
@@ -117,6 +120,7 @@ def test_other_tests_are_undone_only_if_nothing_else_will_do(edited):
     ]
 
 
+@pytest.mark.slow
 def test_a_new_test_may_need_some_of_the_hunks(edited):
     old = "grep -q BUG code && echo FAILED t.py::old"
     new = "grep -q 10x code || echo FAILED t.py::new"
@@ -260,6 +264,7 @@ def test_uncommitted_work_is_never_mixed_in_place(edited):
 
 
 @pytest.mark.parametrize("flag", ["--skip-worktree", "--assume-unchanged"])
+@pytest.mark.slow
 def test_an_edit_that_git_overlooks_is_a_hunk(edited, flag):
     sh(f"git update-index {flag} code; echo more >> a")
     with unharmed():

@@ -65,6 +65,7 @@ def test_exact_readings_give_the_exact_best(seed):
         ([8, 32, 99], 32),
     ],
 )
+@pytest.mark.slow
 def test_every_kind_of_range(values, expected):
     assert highest(lambda x: hill(float(x)), values).best.value == expected
 

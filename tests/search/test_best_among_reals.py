@@ -69,6 +69,7 @@ def test_the_claim_leaves_out_what_lies_between_the_values(options, claim):
         ("1k..64M", lambda x: 1 + abs(int(x[:-1]) - 30_001) / 100),
     ],
 )
+@pytest.mark.slow
 def test_exact_readings_are_followed_as_finely_as_it_pays(values, curve):
     result = find_best(curve, values)
     assert result.status == "found"
@@ -91,6 +92,7 @@ def test_no_value_of_a_sweep_is_much_better(seed):
 
 
 @pytest.mark.parametrize("past", [9, "fail"])
+@pytest.mark.slow
 def test_a_cliff_is_not_followed_past_the_tolerance(past):
     result = find_best(lambda x: 2 - x if x <= 0.61234 else past, "0.0..1.0")
     assert 0.606 <= result.best.value <= 0.61234
@@ -101,6 +103,7 @@ def test_a_cliff_is_not_followed_past_the_tolerance(past):
     ("values", "more"),
     [("1e-5..1", {}), ("0.001..", {}), ("0.0..1.0", {"skip": "0.25..0.35"})],
 )
+@pytest.mark.slow
 def test_probes_get_short_numbers(values, more):
     result = find_best(by_decades(0.3123456), values, **more)
     assert all(float(f"{x:.4g}") == x for x in tried(result))
@@ -110,11 +113,13 @@ def test_a_real_range_may_be_taken_as_labels():
     assert find_best(lambda x: bowl(float(x)), "0.25..0.5", labels=True).best.value == "0.3"
 
 
+@pytest.mark.slow
 def test_sizes_are_round_in_binary():
     result = find_best(lambda x: by_decades(5000)(int(x[:-1])), "1k..64M")
     assert all(int(x[:-1]) % 16 == 0 for x in tried(result))
 
 
+@pytest.mark.slow
 def test_a_safe_best_is_a_short_number():
     wait = noisy(float, 1)
     read = lambda x: {"a": x, "b": wait(x)}  # noqa: E731
@@ -137,6 +142,7 @@ def seeded(jitter, seed):
 
 
 @pytest.mark.parametrize(("jitter", "seed"), [(0.005, 0), (0.02, 23)])
+@pytest.mark.slow
 def test_small_bumps_cost_few_runs(jitter, seed):
     result = find_best(seeded(jitter, seed), "1e-5..1")
     assert result.status == "found"
@@ -176,6 +182,7 @@ def test_noise_hides_no_narrow_peak(values, curve):
     assert sum(curve(x) > 1.051 for x in found) <= 1
 
 
+@pytest.mark.slow
 def test_a_journal_goes_on_alike():
     whole = find_best(bowl, "0.0..1.0")
     for _ in whole.probes:
@@ -202,7 +209,8 @@ def test_the_climb_is_followed_up_to_the_fall(values, curve):
     ("values", "low", "high"),
     [("0.0..2.0", 1.87, 1.93), ("0.0..1.0", 0.9987, 0.9999), ("0.0..", 0.0005, 0.002)],
 )
-@pytest.mark.parametrize("elsewhere", [500, pytest.param("fail", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("elsewhere", [500, "fail"])
+@pytest.mark.slow
 def test_a_narrow_stretch_near_an_end_is_found(values, low, high, elsewhere):
     finder = Finder(values, minimize=True)
     while not low <= (value := finder.ask()) <= high:
@@ -210,6 +218,7 @@ def test_a_narrow_stretch_near_an_end_is_found(values, low, high, elsewhere):
     assert len(finder.result.probes) <= 20
 
 
+@pytest.mark.slow
 def test_noise_is_not_taken_for_jumps():
     rng, first = random.Random(3), {}
 
@@ -229,12 +238,14 @@ def test_noise_is_not_taken_for_jumps():
         (["0..9"], "{} + 1.234", 0, "For those between, write the range from 0.0."),
     ],
 )
+@pytest.mark.slow
 def test_a_result_says_no_more_than_was_seen(options, reading, code, expected):
     probe = sys.executable, "-S", "-c", f"print({reading})"
     done = cli("run", *options, "--minimize", "--", *probe, code=code)
     assert expected in done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_it_is_all_one_how_far_a_run_diverges():
     def probes(diverged):
         read = noisy(lambda x: by_decades(0.002)(x) if x < 0.005 else diverged, 1)

@@ -56,6 +56,7 @@ def hunt(graph, verdict, rng, **options):
 
 @pytest.mark.parametrize("more", [{}, {"jobs": 3}, {"passing": "high", "confirm": 1}])
 @pytest.mark.parametrize("skips", [0, 0.25])
+@pytest.mark.slow
 def test_every_commit_as_the_culprit(more, skips):
     old, new = ("fail", "pass") if "passing" in more else ("pass", "fail")
     for seed in range(12):

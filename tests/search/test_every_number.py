@@ -54,6 +54,7 @@ def is_noticed(text, number, caplog):
 
 @pytest.mark.parametrize("path", sorted(OUTPUTS.iterdir()), ids=lambda path: path.name)
 @pytest.mark.parametrize("most", [4, pytest.param(None, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_any_number_of_a_real_output_is_noticed(path, most, caplog):
     text = path.read_text("utf-8")
     numbers = numbers_of(text)
@@ -288,6 +289,7 @@ def test_a_number_that_cannot_be_compared_is_passed_over(number):
     assert search(stepped("a: 5 ms\nb: 7 ms\nratio: @", 1, number)).status == "no_change"
 
 
+@pytest.mark.slow
 def test_too_many_numbers_are_not_passed_over_in_silence(caplog):
     search(lambda _: "x=1 " * 6000 + "\n5", 2)
     assert "too many numbers for all of them to be compared" in caplog.text

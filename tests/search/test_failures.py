@@ -153,6 +153,7 @@ def test_the_latest_of_two_breaks_of_one_test():
 
 @pytest.mark.parametrize("seed", range(40))
 @pytest.mark.parametrize("options", [{}, {"all": True}, {"all": True, "jobs": 3}])
+@pytest.mark.slow
 def test_random_breaks_against_the_truth(seed, options):
     rng = random.Random(seed)
     n = rng.choice([6, 20, 60])
@@ -192,6 +193,7 @@ MISREADINGS = {
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("fix", [False, True])
 @pytest.mark.parametrize("kind", MISREADINGS)
+@pytest.mark.slow
 def test_a_misread_name_costs_probes_and_never_the_answer(kind, fix, seed):
     rng = random.Random(seed)
     parents = with_merges(rng, 40) if seed % 2 else line(40)
@@ -232,6 +234,7 @@ def test_probes_are_shared():
 
 
 @pytest.mark.parametrize(("count", "rate"), [(1, 0.1), (1, 0.5), (20, 0.1)])
+@pytest.mark.slow
 def test_other_flaky_tests_disturb_nothing(count, rate):
     def is_right(seed):
         rng = random.Random(seed)
@@ -248,6 +251,7 @@ def test_other_flaky_tests_disturb_nothing(count, rate):
 
 @pytest.mark.parametrize("options", [{}, {"flaky": True}])
 @pytest.mark.parametrize("others", [{"old": 0}, {"mended": (2, 9)}])
+@pytest.mark.slow
 def test_a_flaky_failure_among_steady_ones(others, options):
     rng, steady = random.Random(1), failing(**others)
 

@@ -191,6 +191,7 @@ def test_the_words_offered_hold_for_other_values():
 
 
 @pytest.mark.parametrize("row", [0, 150, 299])
+@pytest.mark.slow
 def test_a_metric_is_found_anywhere_in_a_long_output(row):
     def table(name, unit):
         rows = "".join(f"{name}_{at:03}x   {at:12}   {at + 1:6}\n" for at in range(300))
