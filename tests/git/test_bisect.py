@@ -52,6 +52,7 @@ def test_options(options, script, name):
 
 
 @pytest.mark.parametrize("script", ["true", "false"])
+@pytest.mark.slow
 def test_an_untested_end_is_never_trusted(script):
     assert blamed("good", script, code=3) is None
 

@@ -13,7 +13,7 @@ from snapshots import sh
 
 from guesscost.solvers import native
 
-pytestmark = [pytest.mark.usefixtures("repository"), pytest.mark.posix]
+pytestmark = [pytest.mark.usefixtures("repository"), pytest.mark.posix, pytest.mark.slow]
 
 QUICKLY = "c1", "--worktree", "--confirm", 0
 # It knows each module of the checkout by its file, as the finders of several build back ends do.
@@ -55,13 +55,11 @@ WAYS = [by_path, by_first_finder, by_last_finder, by_links, by_a_linked_folder]
 
 
 @pytest.mark.parametrize("way", WAYS)
-@pytest.mark.slow
 def test_imports_are_moved_to_the_worktree(site, way):
     way(site)
     assert "was read" not in finds("c7", *QUICKLY, *TEST)
 
 
-@pytest.mark.slow
 def test_the_finder_of_an_editable_install_is_no_copy_of_the_project(site):
     sh(install("2.0"))
     by_first_finder(site)
@@ -70,7 +68,6 @@ def test_the_finder_of_an_editable_install_is_no_copy_of_the_project(site):
     assert "was read" not in finds("c7", *QUICKLY, *TEST)
 
 
-@pytest.mark.slow
 def test_so_are_those_by_pythonpath_and_by_the_probe_itself(site, monkeypatch):
     source = os.path.abspath("src")
     code = f"import sys; sys.path.insert(0, {source!r}); import t"
@@ -87,7 +84,6 @@ def test_a_launcher_that_does_not_show_its_python(site):
 
 
 @pytest.mark.parametrize("way", WAYS)
-@pytest.mark.slow
 def test_a_module_that_the_commit_lacks_is_not_the_users(site, way):
     sh("touch src/pkg/new.py; git add .; git commit -qm New; git tag new")
     way(site)
@@ -134,7 +130,6 @@ def test_a_python_that_lives_in_the_checkout(site, monkeypatch):
     finds("c7", *QUICKLY, "--", "env", *variables, "-c", "import colorsys, t")
 
 
-@pytest.mark.slow
 def test_the_environment_that_runs_is_not_mixed_with_the_worktrees_own(site):
     by_path(site)
     (site / "tool.py").write_text("import t")
@@ -152,14 +147,12 @@ def test_a_namespace_package_lists_only_the_commits_modules(site):
     finds("new", "old", "--worktree", "--confirm", 0, "--", ".venv/bin/python", "-c", code)
 
 
-@pytest.mark.slow
 def test_a_commit_without_the_package_is_skipped(site):
     by_path(site)
     probe = shell(f"{os.getcwd()}/.venv/bin/python -c 'import pkg' 2> /dev/null")
     assert "has no package pkg" in cli("bisect", "good", "d", "-j", 2, *probe, code=4).stderr
 
 
-@pytest.mark.slow
 def test_the_users_own_sitecustomize_still_runs(site):
     by_path(site)
     (site / "sitecustomize.py").write_text("MARK = 1")
@@ -167,7 +160,6 @@ def test_the_users_own_sitecustomize_still_runs(site):
     finds("c7", *QUICKLY, "--", ".venv/bin/python", "-c", code)
 
 
-@pytest.mark.slow
 def test_a_copy_that_was_installed_from_the_checkout_stops_the_search(site):
     sh(install("2.0", "copy"))
     with unharmed():
@@ -177,7 +169,6 @@ def test_a_copy_that_was_installed_from_the_checkout_stops_the_search(site):
 
 
 @pytest.mark.linux
-@pytest.mark.slow
 def test_so_does_one_that_an_isolated_python_imports(site):
     sh(install("2.0", "copy"))
     probe = "--", ".venv/bin/python", "-I", "-B", "t.py"
@@ -190,7 +181,6 @@ def test_an_empty_environment_in_place_of_the_users_is_no_ground_for_a_pass(site
     assert "--share .venv" in cli("bisect", *QUICKLY, *shell(tool), code=1).stderr
 
 
-@pytest.mark.slow
 def test_an_environment_that_was_made_for_a_worktree_is_named(site):
     made = os.path.abspath("../made")
     probe = shell(f"{sys.executable} -m venv --without-pip {made}; {made}/bin/python -c ''")
@@ -205,7 +195,6 @@ def compiled(site, kernels):
     return "--", ".venv/bin/python", "-c", "import pkg.kernels, t"
 
 
-@pytest.mark.slow
 def test_a_compiled_module_of_the_checkout_stops_the_search_unless_shared(compiled):
     said = cli("bisect", *QUICKLY, *compiled, code=1).stderr
     assert "kernels.so, which was built" in said and "--share src/pkg/kernels.so" in said
@@ -216,7 +205,6 @@ def test_a_compiled_module_that_the_setup_builds_is_no_obstacle(compiled):
     finds("c7", *QUICKLY, "--setup", f"cp {native.kernels.__file__} src/pkg/kernels.so", *compiled)
 
 
-@pytest.mark.slow
 def test_a_package_in_a_build_folder_is_the_worktrees_own_or_stops_the_search(site):
     build = "mkdir -p build; cp -r src/pkg build; touch build/pkg/_version.py"
     sh(build)
@@ -231,7 +219,6 @@ def test_the_install_of_another_worktree_is_not_imported(site):
 
 
 @pytest.mark.parametrize("options", [["-j", 2, "--confirm", 0], ["--confirm", 2]])
-@pytest.mark.slow
 def test_worktrees_that_install_into_one_environment_take_turns(site, options):
     sh(install("2.0"))
     setup = f"flock {site.parent} {install('1.0', 'copy')}; sleep 0.3"
@@ -239,7 +226,6 @@ def test_worktrees_that_install_into_one_environment_take_turns(site, options):
     assert imported() == os.path.abspath("src/pkg/__init__.py")
 
 
-@pytest.mark.slow
 def test_an_install_into_an_environment_that_nothing_named_is_named(site):
     sh("mv .venv ../other")
     Path("../run").write_text(f'exec {os.path.abspath("..")}/o*r/bin/python "$@"')
@@ -256,7 +242,6 @@ def test_an_environment_that_the_probe_uses_is_not_missing(site):
 
 
 @pytest.mark.parametrize("failure", ["$env/bin/python t.py", "echo Command not found: t; false"])
-@pytest.mark.slow
 def test_a_tool_that_keeps_an_environment_for_each_folder(site, failure):
     by_path(site)
     own = f"[ $PWD = {os.getcwd()} ] && exec .venv/bin/python t.py"
@@ -268,7 +253,6 @@ def test_a_tool_that_keeps_an_environment_for_each_folder(site, failure):
     assert ": 7\n" in cli("resume", "--in-place").stdout
 
 
-@pytest.mark.slow
 def test_a_script_that_sets_pythonpath_only_if_it_is_unset(site, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     python = os.path.abspath(".venv/bin/python")

@@ -146,6 +146,7 @@ def test_a_script_that_asserts_is_a_test_whatever_its_name():
     assert "The command names app.py" in said
 
 
+@pytest.mark.slow
 def test_the_hunk_at_fault_is_told_from_those_that_it_needs(edited):
     test = "grep -q BUG code && exit 1; ! grep -q 20x code || exit 2"
     said = cli("narrow", *QUICK, *shell(test)).stdout

@@ -87,6 +87,7 @@ def test_every_boundary(passing, boundary):
         ("--on SIGKILL=abort", "kill -KILL $$", "abort"),
     ],
 )
+@pytest.mark.slow
 def test_what_each_ending_means(options, script, expected):
     result = run(f"1 {options}", script, code={"skip": 4, "abort": 1}.get(expected, 3))
     assert outcomes(result) == [expected] * (expected != "abort")

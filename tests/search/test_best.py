@@ -84,6 +84,7 @@ def test_an_open_range_grows_slowly_and_stops_on_a_plateau():
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_noisy_readings_give_a_value_as_good(seed):
     result = highest(noisy(hill, 0.05, seed), 256)
     value, reading, low, high = result.best
