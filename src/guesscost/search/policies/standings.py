@@ -45,6 +45,7 @@ class Standings:
     ) -> None:
         self._spec, self._observations, self._gains = spec, observations, gains
         self._scale, self._enough = Scale(gains), math.log1p(spec.settings.min_shift or 0)
+        self._medians = {at: self._scale.level(median(x)) for at, x in gains.by_value.items()}
         runs = [(at, max(self._scale.level(gain), -DEEPEST)) for at, gain in gains.runs]
         if gains.are_exact:  # Repeats would have the curves chase each small bump.
             runs = list(dict(runs).items())
@@ -119,7 +120,7 @@ class Standings:
             return None
         foot, fall = feet[-1], falls[0]
         edge = [at for at in way[: way.index(fall)] if at in gains.contenders][-1]
-        start, end = (self._scale.level(median(gains.by_value[at])) for at in (foot, edge))
+        start, end = self._medians[foot], self._medians[edge]
         climb, rest = abs(place(edge) - place(foot)), abs(place(fall) - place(edge))
         may_gain = (end - start) * rest > (self._enough - end) * climb
         low, high = sorted((edge, fall))
@@ -158,7 +159,7 @@ class Standings:
             return False
         top = 0 if self._gains.are_exact else self._levels[self._cells.cell[self.winner]]
         doubt = CLEAR * self._noise / math.sqrt(len(own))
-        return self._scale.level(median(own)) < top - self._enough - doubt
+        return self._medians[index] < top - self._enough - doubt
 
     def _is_no_worse(self, cell: int, winner: int) -> bool:
         if self._gains.are_exact:
@@ -168,12 +169,11 @@ class Standings:
 
     def _steep_gaps(self) -> list[tuple[int, int]]:
         """Return the gaps near the top across which the level changes by more than is enough."""
-        levels = {at: self._scale.level(median(x)) for at, x in self._gains.by_value.items()}
         steep = []
         # With exact readings, the way to the peak settles the narrow gaps.
         goes_finer = self._spec.statement.values.is_fine and not self._gains.are_exact
         for low, high in pairwise(sorted(self._observations.counts)):
-            lower, higher = sorted(levels.get(at, -math.inf) for at in (low, high))
+            lower, higher = sorted(self._medians.get(at, -math.inf) for at in (low, high))
             is_wide = not self._spec.settings.is_narrow(low + 1, high)
             has_room = is_wide or (goes_finer and high - low > 1 and lower > -math.inf)
             if has_room and higher > -NEAR and higher - lower > self._enough:
@@ -183,8 +183,7 @@ class Standings:
     def _peak(self, last: int) -> tuple[int, int, int]:
         """Return the leader, between the nearest values beyond which all read far worse."""
         gains, tested, leader = self._gains, self._observations.counts, self._gains.leader()
-        levels = {at: self._scale.level(median(gains.by_value[at])) for at in gains.contenders}
-        high = [at for at, level in levels.items() if level >= levels[leader] - FAR]
+        high = [at for at in gains.contenders if self._medians[at] >= self._medians[leader] - FAR]
         first = self._spec.settings.outermost[0]
         below = max((at for at in tested if at < min(high)), default=first)
         above = min((at for at in tested if at > max(high)), default=last)
